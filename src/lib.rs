@@ -1,0 +1,76 @@
+//! Converts NGF, the Go game record of the WBaduk (CyberOro) server, to SGF FF\[4\].
+//!
+//! [`convert`] does it in one call:
+//!
+//! ```
+//! let ngf = "Rated game\n19\nheron 3D*\notter 2D\nwww.cyberoro.com\n0\n0\n6\n\
+//!            20140705 [21:07]\n20\nWhite wins by resign!\n2\nPMABBREER\nPMACWEEEE\n";
+//!
+//! let conversion = ngf2sgf::convert(ngf.as_bytes(), &ngf2sgf::Options::default())?;
+//! assert!(conversion.sgf.contains("PW[heron]WR[3d*]"));
+//! assert!(conversion.sgf.ends_with(";B[qd];W[dd])\n"));
+//! assert!(conversion.warnings.is_empty());
+//! # Ok::<(), ngf2sgf::Error>(())
+//! ```
+//!
+//! For long streams, or to go on after a bad record, use the parts:
+//!
+//! ```text
+//! bytes → ngf::Reader → record::GameRecord → mapper::to_sgf → sgf::Game → bytes
+//! ```
+//!
+//! Turn off the default `cli` feature to leave out the command's dependencies.
+
+mod diagnostic;
+pub mod mapper;
+pub mod ngf;
+pub mod record;
+pub mod replay;
+pub mod sgf;
+
+pub use diagnostic::{Error, ErrorKind, Printable, Warning, WarningKind};
+
+/// The choices that [`convert`] offers.
+///
+/// ```
+/// let mut options = ngf2sgf::Options::default();
+/// options.charset = Some("cp949".parse()?);
+/// options.overrides.push("RU=Korean".parse()?);
+///
+/// let sgf = ngf2sgf::convert(b"\n9\n\xbf\xd6\n\n\n0\n\n\n\n\n\n0\n", &options)?.sgf;
+/// assert!(sgf.contains("PW[왜]RU[Korean]"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The encoding of the input, or `None` to detect each record's.
+    pub charset: Option<ngf::Charset>,
+    /// Properties to add to every game, replacing the record's own.
+    pub overrides: Vec<sgf::GameInfo>,
+}
+
+/// What [`convert`] gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Conversion {
+    /// An SGF collection with one game for each record.
+    pub sgf: String,
+    /// The warnings of all records, in input order.
+    pub warnings: Vec<Warning>,
+}
+
+/// Converts every record in `ngf`.
+///
+/// # Errors
+///
+/// The error of the first record that cannot be converted. [`ngf::Reader`] goes on past it.
+pub fn convert(ngf: &[u8], options: &Options) -> Result<Conversion, Error> {
+    let mut conversion = Conversion { sgf: String::new(), warnings: Vec::new() };
+    for parsed in ngf::Reader::new(ngf, options.charset) {
+        let parsed = parsed?;
+        conversion.sgf += &mapper::to_sgf(parsed.record, &options.overrides).to_string();
+        conversion.warnings.extend(parsed.warnings);
+    }
+    Ok(conversion)
+}

@@ -1,0 +1,189 @@
+//! Knows a header by its shape, among lines of which only the kind is known.
+
+use super::moves::MOVE_BYTES;
+
+/// What the splitter remembers of a line that is not blank.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    pub number: u64,
+    pub kind: Kind,
+    /// Where a record would start if this were its title. That is past the start of the line
+    /// when `cat` has stuck the title to the end of the record before.
+    pub title_at: usize,
+    pub title: Title,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Move {
+        is_first: bool,
+    },
+    /// The number of comments, or the end of one, in the `GI` dialect.
+    Closing,
+    Number {
+        is_board_size: bool,
+    },
+    Text,
+}
+
+/// What a line has from `title_at` on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Title {
+    Empty,
+    Gi,
+    Other,
+}
+
+impl Kind {
+    pub fn of(line: &[u8]) -> Self {
+        match line {
+            [b'P' | b'p', b'M' | b'm', rest @ ..] if line.len() == MOVE_BYTES => {
+                Self::Move { is_first: rest[..2].eq_ignore_ascii_case(b"AB") }
+            }
+            [b'-' | b'+', digits @ ..] | digits if is_digits(digits) => {
+                let is_board_size = matches!(line, [b'2'..=b'9'] | [b'1' | b'2', _]);
+                Self::Number { is_board_size }
+            }
+            _ => Self::Text,
+        }
+    }
+
+    /// Whether the line belongs to the body of a record for certain.
+    pub fn is_body(self) -> bool {
+        matches!(self, Self::Move { .. } | Self::Closing)
+    }
+}
+
+pub(super) fn is_digits(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Current,
+    Gi,
+}
+
+/// The most lines that a header has.
+pub(super) const HEADER_LINES: usize = 12;
+const GI_LINES: usize = 11;
+const SIZE: usize = 1;
+const HANDICAP: usize = 5;
+const MOVE_COUNT: usize = 11;
+
+/// Which lines of the input make up a header.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Layout {
+    pub dialect: Dialect,
+    /// Line numbers in order. The first is 0 where the header has no such line.
+    pub lines: [u64; HEADER_LINES],
+    /// Whether the blank lines allow another reading.
+    pub is_ambiguous: bool,
+}
+
+impl Layout {
+    pub fn first_line(&self) -> u64 {
+        if self.lines[0] > 0 { self.lines[0] } else { self.lines[1] }
+    }
+
+    pub fn last_line(&self) -> u64 {
+        self.lines[HEADER_LINES - 1]
+    }
+}
+
+/// The latest lines, of which those up to `floor` belong to an earlier header.
+#[derive(Clone, Copy)]
+pub(super) struct Window<'a> {
+    pub marks: &'a [Mark],
+    pub floor: u64,
+}
+
+impl Window<'_> {
+    /// The header that ends with the last line.
+    pub fn header(self) -> Option<Layout> {
+        match self.marks.last()? {
+            last if last.title == Title::Gi => self.gi_header(),
+            Mark { kind: Kind::Number { .. }, number, .. } => self.twelve_lines(*number, 0),
+            _ => None,
+        }
+    }
+
+    /// A header with one unreadable number, ending at the last line or just above line `below`.
+    pub fn damaged_header(self, below: u64) -> Option<Layout> {
+        let last = self.marks.last()?.number;
+        let ends = [last, below.saturating_sub(1), below.saturating_sub(2)];
+        ends.into_iter().filter(|&end| end >= last).find_map(|end| self.twelve_lines(end, 1))
+    }
+
+    /// Whether the lines, all above the floor, look like the start of a header.
+    pub fn starts_like_a_header(self) -> bool {
+        let is_size = |mark: &Mark| mark.kind == Kind::Number { is_board_size: true };
+        self.marks
+            .windows(2)
+            .any(|pair| is_size(&pair[0]) || pair.iter().all(|mark| mark.title == Title::Gi))
+    }
+
+    fn mark(self, number: u64) -> Option<Mark> {
+        let mark = self.marks.iter().rev().find(|mark| mark.number <= number)?;
+        (mark.number == number).then_some(*mark)
+    }
+
+    fn gi_header(self) -> Option<Layout> {
+        let marks = self.marks.last_chunk::<GI_LINES>()?;
+        let fits = marks[0].number >= self.floor
+            && marks.iter().all(|mark| mark.title == Title::Gi)
+            && marks[1..].iter().all(|mark| !mark.kind.is_body())
+            && (marks[0].number > self.floor || marks[0].kind.is_body());
+        let lines =
+            std::array::from_fn(|index| index.checked_sub(1).map_or(0, |at| marks[at].number));
+        fits.then_some(Layout { dialect: Dialect::Gi, lines, is_ambiguous: false })
+    }
+
+    /// Tries the lines as they stand, every second line, and the lines that are not blank.
+    fn twelve_lines(self, end: u64, unreadable: usize) -> Option<Layout> {
+        let readings = [self.spaced(end, 1), self.spaced(end, 2), self.without_blanks(end)];
+        let mut fitting =
+            readings.into_iter().flatten().filter(|lines| self.fits(lines, unreadable));
+        let mut lines = fitting.next()?;
+        let mut is_ambiguous = fitting.any(|other| other[SIZE..] != lines[SIZE..]);
+
+        let is_title = |number: u64| {
+            let mark = self.mark(number).filter(|mark| mark.title != Title::Empty);
+            mark.is_some_and(|mark| number > self.floor || mark.kind.is_body())
+        };
+        if !is_title(lines[0]) {
+            // Text one blank line above the size is a title and a gap, or a caption and no title.
+            let has_gap = lines[0] + 1 == lines[SIZE] && is_title(lines[0].saturating_sub(1));
+            lines[0] = if has_gap { lines[0] - 1 } else { 0 };
+            is_ambiguous |= has_gap;
+        }
+        Some(Layout { dialect: Dialect::Current, lines, is_ambiguous })
+    }
+
+    fn spaced(self, end: u64, step: u64) -> Option<[u64; HEADER_LINES]> {
+        let line = |index: usize| end.saturating_sub((MOVE_COUNT - index) as u64 * step);
+        // Text on just every other line is the sign of a wider spacing.
+        let alternates =
+            (SIZE..MOVE_COUNT).all(|index| self.mark(line(index)).is_some() == (index % 2 == 1));
+        (!alternates).then(|| std::array::from_fn(line))
+    }
+
+    fn without_blanks(self, end: u64) -> Option<[u64; HEADER_LINES]> {
+        let line = |index: usize| {
+            self.marks.iter().nth_back(MOVE_COUNT - index).map_or(0, |mark| mark.number)
+        };
+        (line(MOVE_COUNT) == end).then(|| std::array::from_fn(line))
+    }
+
+    fn fits(self, lines: &[u64; HEADER_LINES], unreadable: usize) -> bool {
+        let kind = |index: usize| self.mark(lines[index]).map(|mark| mark.kind);
+        let is_unreadable = |&index: &usize| !matches!(kind(index), Some(Kind::Number { .. }));
+        let inside = || self.marks.iter().rev().take_while(|mark| mark.number >= lines[SIZE]);
+        lines[SIZE] > self.floor
+            && [SIZE, HANDICAP, MOVE_COUNT].into_iter().filter(is_unreadable).count() <= unreadable
+            && lines[SIZE] >= self.marks[0].number
+            && !kind(SIZE).is_some_and(Kind::is_body)
+            // A reading may skip blank lines, but no text.
+            && inside().all(|mark| lines.contains(&mark.number))
+    }
+}

@@ -1,0 +1,238 @@
+//! Reads a result from its parts: side, win or loss, reason and margin.
+
+use super::number::{Amount, Form};
+use super::text::fold;
+use super::tokens::{Token, is_native_word, tokens};
+use super::words::Word;
+use crate::record::{Color, Outcome, Score, Victory};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ResultReading {
+    pub outcome: Outcome,
+    /// The difference of the totals after `>>`, in thousandths.
+    pub black_lead_before_komi: Option<i64>,
+    pub doubt: Option<Doubt>,
+    /// Whether it is more than a side and a number, which a comment could be by chance.
+    pub is_explicit: bool,
+    /// How many of its words confirm the encoding.
+    pub native_words: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    UnknownWords,
+    UnclearMargin,
+    StonesOrPoints,
+}
+
+/// What can be understood of a result line, if anything.
+pub(super) fn read_result(line: &str) -> Option<ResultReading> {
+    let folded = fold(line);
+    let plain = without_remarks(&folded);
+    let reading = read_plain(plain);
+    let says_little =
+        reading.is_none_or(|reading| matches!(reading.outcome, Outcome::Win(_, Victory::Unstated)));
+    if says_little && plain.len() < folded.len() {
+        // The brackets may hold the reason, as in "Black wins (time)".
+        return read_plain(&folded).filter(|whole| whole.doubt.is_none()).or(reading);
+    }
+    reading
+}
+
+/// The result in a comment, if the comment is nothing else.
+pub(super) fn read_result_comment(comment: &str) -> Option<ResultReading> {
+    read_result(comment)
+        .filter(|reading| reading.is_explicit && reading.doubt != Some(Doubt::UnknownWords))
+}
+
+/// The text without the bracketed remarks at its end. A side's total is not a remark.
+fn without_remarks(mut text: &str) -> &str {
+    loop {
+        let Some(inside) =
+            text.trim_end_matches([' ', '!', '.', '。']).strip_suffix([')', ']', '】'])
+        else {
+            return text;
+        };
+        match inside.rsplit_once(['(', '[', '【']) {
+            Some((before, remark))
+                if !(remark.trim().parse::<f64>().is_ok() && before.contains(">>")) =>
+            {
+                text = before;
+            }
+            _ => return text,
+        }
+    }
+}
+
+fn read_plain(text: &str) -> Option<ResultReading> {
+    let (sentence, totals) = match text.find('>') {
+        Some(at) if text[at..].starts_with(">>") => (&text[..at], Some(text[at + 2..].trim())),
+        _ => (text, None),
+    };
+    let mut native_words = 0;
+    let sentence: Vec<Token> = tokens(sentence)
+        .inspect(|token| native_words += usize::from(is_native_word(token)))
+        .map(|(token, _)| token)
+        .filter(|&token| token != Token::Punctuation && token != Token::Word(Word::Filler))
+        .collect();
+    let totals = totals.filter(|totals| !totals.is_empty()).map(read_totals);
+    let black_lead_before_komi = totals.flatten();
+
+    let margin = read_margin(&sentence, black_lead_before_komi.is_some());
+    let verdict = read_verdict(&sentence)?;
+    let ending =
+        agreed(&sentence, |word| if let Word::Ending(it) = word { Some(it) } else { None })?;
+    let reason = agreed(&sentence, |word| match word {
+        Word::Reason(it) | Word::Fault(it) => Some(it),
+        _ => None,
+    });
+    let winner = match verdict {
+        Verdict::Winner(winner) => Some(winner),
+        Verdict::OnlyNames(side) if margin != Ok(None) && reason == Some(None) => Some(side),
+        _ => None,
+    };
+    let (outcome, doubt) = match (winner, ending) {
+        (Some(winner), None) => {
+            let (victory, doubt) = match (reason, margin) {
+                (Some(None), Ok(Some(margin))) => (Victory::Points(margin), None),
+                (Some(reason), Ok(None)) => (reason.unwrap_or(Victory::Unstated), None),
+                (Some(None), Err(doubt)) => (Victory::Unstated, Some(doubt)),
+                _ => (reason.flatten().unwrap_or(Victory::Unstated), Some(Doubt::UnclearMargin)),
+            };
+            (Outcome::Win(winner, victory), doubt)
+        }
+        (None, Some(ending)) => (ending, (margin != Ok(None)).then_some(Doubt::UnclearMargin)),
+        _ => return None,
+    };
+    let has_unknown_words = sentence.iter().any(is_foreign_to_results) || totals == Some(None);
+    Some(ResultReading {
+        outcome,
+        black_lead_before_komi,
+        doubt: if has_unknown_words { Some(Doubt::UnknownWords) } else { doubt },
+        is_explicit: !matches!(verdict, Verdict::OnlyNames(_)) || totals.is_some(),
+        native_words,
+    })
+}
+
+fn is_foreign_to_results(token: &Token) -> bool {
+    matches!(token, Token::Unknown | Token::Word(Word::Rank(_) | Word::First | Word::Amateur))
+}
+
+/// The one thing that the picked words say, `Some(None)` if there are none, `None` if they differ.
+fn agreed<T: PartialEq>(sentence: &[Token], pick: fn(Word) -> Option<T>) -> Option<Option<T>> {
+    unanimous(sentence.iter().filter_map(|token| match token {
+        Token::Word(word) => pick(*word),
+        _ => None,
+    }))
+}
+
+fn unanimous<T: PartialEq>(mut claims: impl Iterator<Item = T>) -> Option<Option<T>> {
+    let first = claims.next();
+    claims.all(|claim| Some(claim) == first).then_some(first)
+}
+
+#[derive(Clone, Copy)]
+enum Verdict {
+    Winner(Color),
+    OnlyNames(Color),
+    NamesNobody,
+}
+
+/// Who won, or `None` if the words disagree. Each word speaks of the side named last before it.
+fn read_verdict(sentence: &[Token]) -> Option<Verdict> {
+    let side_of =
+        |token: &Token| if let Token::Word(Word::Side(it)) = token { Some(*it) } else { None };
+    let Some(mut side) = sentence.iter().find_map(side_of) else {
+        let claims_a_winner =
+            sentence.iter().any(|it| matches!(it, Token::Word(Word::Wins | Word::Loses)));
+        return (!claims_a_winner).then_some(Verdict::NamesNobody);
+    };
+    let (mut stated, mut implied, mut is_after_by) = (None, None, false);
+    for token in sentence {
+        let (claims, winner) = match *token {
+            Token::Word(Word::Wins) => (&mut stated, side),
+            Token::Word(Word::Loses) => (&mut stated, side.opponent()),
+            Token::Word(Word::Fault(_)) if !is_after_by => (&mut implied, side.opponent()),
+            Token::Word(Word::By) => {
+                is_after_by = true;
+                continue;
+            }
+            // Two sides before any verdict: word order alone cannot tell subject from object.
+            Token::Word(Word::Side(next)) if next != side && stated.or(implied).is_none() => {
+                return None;
+            }
+            _ => {
+                side = side_of(token).unwrap_or(side);
+                continue;
+            }
+        };
+        if claims.replace(winner) == Some(winner.opponent()) {
+            return None;
+        }
+    }
+    Some(stated.or(implied).map_or(Verdict::OnlyNames(side), Verdict::Winner))
+}
+
+/// The margin in points: at most one number and one fraction, added up.
+fn read_margin(sentence: &[Token], has_totals: bool) -> Result<Option<Score>, Doubt> {
+    let (mut number, mut fraction) = (None, None);
+    let mut rest = match sentence {
+        // A bare number before the side is the move count.
+        [Token::Amount(count), Token::Word(Word::Side(_)), ..] if count.form == Form::Whole => {
+            &sentence[1..]
+        }
+        _ => sentence,
+    };
+    while let [first, after @ ..] = rest {
+        let amount;
+        (amount, rest) = match (*first, after) {
+            (Token::Amount(_), [Token::Word(Word::Moves), after @ ..])
+            | (Token::Word(Word::Moves), [Token::Amount(_), after @ ..]) => (None, after),
+            (
+                Token::Amount(below),
+                [Token::Word(Word::PartsOf), Token::Amount(above), after @ ..],
+            ) => {
+                let parts = above.whole().zip(below.whole());
+                let fraction = parts.and_then(|(above, below)| Amount::fraction(above, below));
+                (Some(fraction.ok_or(Doubt::UnclearMargin)?), after)
+            }
+            (Token::Amount(amount), _) => (Some(amount), after),
+            (Token::Word(Word::Half), _) => (Amount::fraction(1, 2), after),
+            _ => (None, after),
+        };
+        if let Some(amount) = amount {
+            let slot = if amount.form == Form::Fraction { &mut fraction } else { &mut number };
+            if slot.replace(amount).is_some() {
+                return Err(Doubt::UnclearMargin);
+            }
+        }
+    }
+    let Some(finest) = fraction.or(number) else { return Ok(None) };
+    let sum: i64 = number.iter().chain(&fraction).map(|amount| amount.thousandths).sum();
+    let points_each = match finest.form {
+        _ if sum == 0 => return Err(Doubt::UnclearMargin),
+        _ if !sentence.contains(&Token::Word(Word::Stones)) => 1,
+        Form::Whole | Form::Decimal if has_totals => 1,
+        Form::Whole => return Err(Doubt::StonesOrPoints),
+        Form::Decimal | Form::Fraction => 2,
+    };
+    Ok(Some(Score::from_thousandths(sum * points_each)))
+}
+
+/// Black's lead in `white(66):black(89)`.
+fn read_totals(text: &str) -> Option<i64> {
+    let (mut side, mut sign, mut black, mut white) = (None, 1, None, None);
+    for (token, spelling) in tokens(text) {
+        match token {
+            Token::Word(Word::Side(color)) => (side, sign) = (Some(color), 1),
+            Token::Amount(amount) => {
+                let total = if side.take()? == Color::Black { &mut black } else { &mut white };
+                *total = Some(sign * amount.thousandths);
+            }
+            Token::Unknown if spelling == "-" => sign = -1,
+            Token::Punctuation | Token::Word(Word::Filler | Word::Points | Word::Stones) => {}
+            _ => return None,
+        }
+    }
+    Some(black? - white?)
+}

@@ -1,0 +1,96 @@
+//! What does not matter in a line: padding, letter case and character width.
+
+/// No-break space, byte order mark and ideographic space in UTF-8; no-break space in Windows-1252.
+const WIDE_PADDING: [&[u8]; 4] = [b"\xc2\xa0", UTF8_BOM, b"\xe3\x80\x80", b"\xa0"];
+pub(super) const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// Strips spaces and control bytes, which are never part of a character in any encoding we read.
+pub(super) fn trim_ascii(mut line: &[u8]) -> &[u8] {
+    while let [..=b' ', rest @ ..] | [rest @ .., ..=b' '] = line {
+        line = rest;
+    }
+    line
+}
+
+/// Strips wide padding too. That may cut a legacy character, so use it only to look for ASCII.
+pub(super) fn trim_padding(line: &[u8]) -> &[u8] {
+    let mut line = trim_ascii(trim_leading_padding(line));
+    while let [.., 0x80..=0xff] = line
+        && let Some(rest) = WIDE_PADDING.iter().find_map(|padding| line.strip_suffix(*padding))
+    {
+        line = trim_ascii(rest);
+    }
+    line
+}
+
+pub(super) fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
+    loop {
+        line = match line {
+            [..=b' ', rest @ ..] => rest,
+            [0x80..=0xff, ..] => {
+                match WIDE_PADDING.iter().find_map(|padding| line.strip_prefix(*padding)) {
+                    Some(rest) => rest,
+                    None => return line,
+                }
+            }
+            _ => return line,
+        }
+    }
+}
+
+/// Decoded text without padding, and with plain spaces for no-break ones.
+pub(super) fn tidy(text: &str) -> String {
+    let text = text.trim_matches(|c: char| is_space(c) || c == '\u{feff}');
+    if text.is_ascii() { text.to_owned() } else { text.replace(['\u{a0}', '\u{202f}'], " ") }
+}
+
+pub(super) fn is_space(c: char) -> bool {
+    c <= ' ' || c.is_whitespace()
+}
+
+/// Lower case, with single spaces, and ASCII for full-width signs and Thai digits.
+pub(super) fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars() {
+        let c = match c {
+            '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
+            '๐'..='๙' => char::from((c as u32 - '๐' as u32) as u8 + b'0'),
+            '−' => '-',
+            _ if is_space(c) => ' ',
+            _ => c,
+        };
+        if c != ' ' || !folded.ends_with(' ') {
+            folded.push(c.to_ascii_lowercase());
+        }
+    }
+    folded
+}
+
+/// A line of a record, and its number in the input.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Line<'a> {
+    pub number: u64,
+    pub bytes: &'a [u8],
+}
+
+/// The lines of a record, in which every line end is one LF.
+#[derive(Clone, Debug)]
+pub(super) struct Lines<'a> {
+    pub next_number: u64,
+    pub rest: &'a [u8],
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let end = memchr::memchr(b'\n', self.rest).unwrap_or(self.rest.len());
+        let line = Line { number: self.next_number, bytes: trim_ascii(&self.rest[..end]) };
+        self.rest = self.rest.get(end + 1..).unwrap_or_default();
+        self.next_number += 1;
+        Some(line)
+    }
+}

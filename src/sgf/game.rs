@@ -1,0 +1,145 @@
+//! A game tree without variations, and its layout as text.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::mem::discriminant;
+
+use super::{GameInfo, Text};
+use crate::record::{BoardSize, Color, Move, Point};
+
+/// The version has the first line to itself and fixed properties, so that it moves no line break.
+const OPENING: &str =
+    concat!("(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "]SZ[");
+const BYTES_PER_LINE: usize = 78;
+const MOVES_PER_LINE: usize = 12;
+
+/// One SGF game. Games written one after another form a collection.
+///
+/// ```
+/// use ngf2sgf::record::{BoardSize, Color, Move};
+/// use ngf2sgf::sgf::{Game, Text};
+///
+/// let size = BoardSize::default();
+/// let first = Move { color: Color::Black, point: size.point(16, 3) };
+/// let mut game = Game::new(size, Vec::new(), vec![first]);
+/// game.set_comment(1, Text::new("Or [a]").unwrap());
+/// assert!(game.to_string().ends_with(";B[qd]C[Or [a\\]])\n"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    size: BoardSize,
+    handicap_stones: Vec<Point>,
+    moves: Vec<Move>,
+    info: Vec<GameInfo>,
+    comments: BTreeMap<usize, Text>,
+}
+
+impl Game {
+    /// A game with no game-info and no comments.
+    ///
+    /// The points are not checked against `size` or the rules; [`crate::replay`] does that.
+    pub fn new(size: BoardSize, handicap_stones: Vec<Point>, moves: Vec<Move>) -> Self {
+        let info = Vec::with_capacity(12);
+        Self { size, handicap_stones, moves, info, comments: BTreeMap::new() }
+    }
+
+    /// Adds a property, or replaces the one with the same id.
+    pub fn set(&mut self, property: GameInfo) {
+        match self.info.iter_mut().find(|old| discriminant(*old) == discriminant(&property)) {
+            Some(old) => *old = property,
+            None => self.info.push(property),
+        }
+    }
+
+    /// Sets the comment on a move; 0 is the root. One past the last move is not written.
+    pub fn set_comment(&mut self, move_number: usize, comment: Text) {
+        self.comments.insert(move_number, comment);
+    }
+
+    /// Appends the game as UTF-8 with LF line ends, the last line included.
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        out.extend(OPENING.as_bytes());
+        out.extend(self.size.lines().to_string().as_bytes());
+        out.push(b']');
+        self.append_info(out);
+        self.append_handicap(out);
+        if let Some(comment) = self.comments.get(&0) {
+            out.push(b'\n');
+            append_property(out, "C", comment.as_str());
+        }
+        let mut written = 0;
+        for (&number, comment) in self.comments.range(1..self.moves.len() + 1) {
+            append_moves(out, &self.moves[written..number]);
+            append_property(out, "C", comment.as_str());
+            written = number;
+        }
+        append_moves(out, &self.moves[written..]);
+        out.extend(b")\n");
+    }
+
+    fn append_info(&self, out: &mut Vec<u8>) {
+        let mut width = BYTES_PER_LINE;
+        for (id, value) in self.info.iter().map(GameInfo::id_and_value) {
+            let needed = id.len() + value.len() + "[]".len();
+            width += needed;
+            if width > BYTES_PER_LINE {
+                out.push(b'\n');
+                width = needed;
+            }
+            append_property(out, id, value);
+        }
+    }
+
+    /// `PL` comes last: GNU Go 3.8 reports illegal stones when it precedes `AB`.
+    fn append_handicap(&self, out: &mut Vec<u8>) {
+        match self.handicap_stones.len() {
+            0 => return,
+            // sgfmill and SGFC object to HA[1].
+            1 => out.extend(b"\nAB"),
+            stones => out.extend(format!("\nHA[{stones}]AB").as_bytes()),
+        }
+        for point in &self.handicap_stones {
+            out.extend([b'[', b'a' + point.column(), b'a' + point.row(), b']']);
+        }
+        out.extend(b"PL[W]");
+    }
+}
+
+fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
+    for line in moves.chunks(MOVES_PER_LINE) {
+        out.push(b'\n');
+        for played in line {
+            let id = if played.color == Color::Black { b'B' } else { b'W' };
+            match played.point {
+                Some(point) => {
+                    let (column, row) = (b'a' + point.column(), b'a' + point.row());
+                    out.extend_from_slice(&[b';', id, b'[', column, row, b']']);
+                }
+                None => out.extend_from_slice(&[b';', id, b'[', b']']),
+            }
+        }
+    }
+}
+
+/// `[` is left bare: it needs no escape, and pysgf would keep the backslash.
+fn append_property(out: &mut Vec<u8>, id: &str, value: &str) {
+    out.extend(id.as_bytes());
+    out.push(b'[');
+    let value = value.as_bytes();
+    let mut written = 0;
+    for special in memchr::memchr2_iter(b']', b'\\', value) {
+        out.extend(&value[written..special]);
+        out.push(b'\\');
+        written = special;
+    }
+    out.extend(&value[written..]);
+    out.push(b']');
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut bytes = Vec::new();
+        self.append_to(&mut bytes);
+        f.write_str(&String::from_utf8_lossy(&bytes))
+    }
+}

@@ -1,0 +1,153 @@
+//! The FF[4] value types. Each holds its text unescaped, and is never empty.
+
+use chrono::{Datelike, NaiveDate};
+
+use crate::record::{Color, Outcome, Score, Victory};
+
+macro_rules! value_types {
+    ($($(#[$doc:meta])* $name:ident: $expected:literal,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct $name(String);
+
+        impl $name {
+            pub(super) const EXPECTED: &str = $expected;
+
+            /// The value, unescaped.
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+    )*};
+}
+
+value_types! {
+    /// Text on one line.
+    SimpleText: "some text",
+    /// Text that may have several lines.
+    Text: "some text",
+    /// A decimal number.
+    Real: "a number such as 6.5",
+    /// The value of `DT`: a SimpleText in the form that FF\[4\] makes mandatory.
+    Dates: "a date such as 2014-07-05, 2014-07 or 2014-07-05,06",
+    /// The value of `RE`: a SimpleText in the form that FF\[4\] makes mandatory.
+    GameResult: "a result such as B+R, W+6.5, B+T, W+F, 0, Void or ?",
+}
+
+impl SimpleText {
+    /// The text with control characters turned to spaces, unless it is blank.
+    pub fn new(text: impl Into<String>) -> Option<Self> {
+        spaced(text.into(), char::is_control).map(Self)
+    }
+}
+
+impl Text {
+    /// The text with control characters other than line ends turned to spaces, unless it is blank.
+    pub fn new(text: impl Into<String>) -> Option<Self> {
+        let mut text = text.into();
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n");
+        }
+        spaced(text, |c| c.is_control() && c != '\n').map(Self)
+    }
+}
+
+fn spaced(mut text: String, is_forbidden: impl Fn(char) -> bool) -> Option<String> {
+    if text.contains(&is_forbidden) {
+        text = text.replace(is_forbidden, " ");
+    }
+    (!text.trim_start().is_empty()).then_some(text)
+}
+
+impl Real {
+    /// The number, if it is digits with an optional sign and an optional fraction after a dot.
+    pub fn new(text: &str) -> Option<Self> {
+        is_unsigned_real(text.strip_prefix(['+', '-']).unwrap_or(text)).then(|| Self(text.into()))
+    }
+}
+
+fn is_unsigned_real(text: &str) -> bool {
+    text.splitn(2, '.').all(is_digits)
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl From<Score> for Real {
+    fn from(score: Score) -> Self {
+        Self(score.to_string())
+    }
+}
+
+impl From<u64> for Real {
+    fn from(number: u64) -> Self {
+        Self(number.to_string())
+    }
+}
+
+impl Dates {
+    /// Dates as `YYYY-MM-DD`, `YYYY-MM` or `YYYY`, joined by commas. After the first, a date may
+    /// leave out the leading parts that it shares with the one before.
+    pub fn new(text: &str) -> Option<Self> {
+        let mut parts: Vec<&str> = Vec::new();
+        for date in text.split(',') {
+            let given: Vec<&str> = date.split('-').collect();
+            let shared = match (given[0].len(), given.len()) {
+                (4, _) => 0,
+                (_, 2) if parts.len() > 1 => 1,
+                _ => parts.len().checked_sub(given.len()).filter(|&shared| shared > 0)?,
+            };
+            parts.truncate(shared);
+            parts.extend(given);
+            let number = |index: usize, width: usize| match parts.get(index) {
+                Some(part) => part.parse().ok().filter(|_| part.len() == width && is_digits(part)),
+                None => Some(1_u16),
+            };
+            let (year, month, day) = (number(0, 4)?, number(1, 2)?, number(2, 2)?);
+            NaiveDate::from_ymd_opt(year.into(), month.into(), day.into())
+                .filter(|_| parts.len() <= 3)?;
+        }
+        Some(Self(text.into()))
+    }
+
+    /// One day, if its year has four digits.
+    pub fn day(date: NaiveDate) -> Option<Self> {
+        (0..=9999).contains(&date.year()).then(|| Self(date.to_string()))
+    }
+}
+
+impl GameResult {
+    /// The result, if it is `0`, `Draw`, `Void`, `?`, or `B+` or `W+` with an optional margin or
+    /// `R`, `Resign`, `T`, `Time`, `F` or `Forfeit`.
+    pub fn new(text: &str) -> Option<Self> {
+        let is_valid = match text.split_once('+') {
+            Some(("B" | "W", "" | "R" | "Resign" | "T" | "Time" | "F" | "Forfeit")) => true,
+            Some(("B" | "W", margin)) => is_unsigned_real(margin),
+            _ => matches!(text, "0" | "Draw" | "Void" | "?"),
+        };
+        is_valid.then(|| Self(text.into()))
+    }
+}
+
+impl From<Outcome> for GameResult {
+    fn from(outcome: Outcome) -> Self {
+        Self(match outcome {
+            Outcome::Draw => "0".into(),
+            Outcome::Void => "Void".into(),
+            Outcome::Unknown => "?".into(),
+            Outcome::Win(winner, victory) => {
+                let winner = if winner == Color::Black { "B+" } else { "W+" };
+                match victory {
+                    Victory::Points(margin) if margin.thousandths() > 0 => {
+                        format!("{winner}{margin}")
+                    }
+                    Victory::Resignation => [winner, "R"].concat(),
+                    Victory::Time => [winner, "T"].concat(),
+                    Victory::Forfeit => [winner, "F"].concat(),
+                    Victory::Points(_) | Victory::Unstated => winner.into(),
+                }
+            }
+        })
+    }
+}
