@@ -1,0 +1,57 @@
+//! A file that gets its name only when it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use super::paths::parent_of;
+
+/// Dropping a draft removes it. Only a kill leaves one behind, as `.ngf2sgf-*.tmp`.
+pub struct Draft(NamedTempFile);
+
+impl Draft {
+    /// Starts a draft in the directory of `path`.
+    pub fn beside(path: &Path) -> io::Result<Self> {
+        // Opened here so that the mode follows the umask and errors hold no random name.
+        let create =
+            |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
+        tempfile::Builder::new()
+            .prefix(".ngf2sgf-")
+            .suffix(".tmp")
+            .make_in(parent_of(path), create)
+            .map(Self)
+    }
+
+    /// The same, making any missing directories.
+    pub fn with_directories(path: &Path) -> io::Result<Self> {
+        match Self::beside(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                fs::create_dir_all(parent_of(path))?;
+                Self::beside(path)
+            }
+            other => other,
+        }
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.0.as_file_mut().write_all(bytes)
+    }
+
+    pub fn read_back(&self) -> io::Result<impl BufRead> {
+        let mut file = self.0.as_file();
+        file.rewind()?;
+        Ok(BufReader::new(file))
+    }
+
+    /// Takes the name, replacing what has it.
+    pub fn replace(self, path: &Path) -> io::Result<()> {
+        self.0.persist(path).map(drop).map_err(|failure| failure.error)
+    }
+
+    /// Takes the name, or fails with `AlreadyExists`.
+    pub fn claim(self, path: &Path) -> io::Result<()> {
+        self.0.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    }
+}

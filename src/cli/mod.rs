@@ -1,0 +1,50 @@
+//! Everything between the command line and the library.
+
+mod args;
+mod chunk;
+mod console;
+mod diagnostic;
+mod draft;
+mod guard;
+mod inputs;
+mod ordered;
+mod paths;
+mod plan;
+mod publish;
+mod report;
+mod run;
+mod sink;
+mod worker;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use args::Request;
+use diagnostic::UsageError;
+
+const WRONG_USAGE: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let outcome = match args::parse() {
+        Ok(Request::Convert(config)) => run::run(config),
+        Ok(Request::Print(text)) => print(&text).map(|()| ExitCode::SUCCESS),
+        Err(help) => {
+            console::print_usage(&help);
+            return ExitCode::from(WRONG_USAGE);
+        }
+    };
+    outcome.unwrap_or_else(|error| {
+        console::print_fatal(&error);
+        if error.is::<UsageError>() { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
+    })
+}
+
+fn print(text: &[u8]) -> anyhow::Result<()> {
+    let mut stdout = anstream::stdout();
+    match stdout.write_all(text).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
+}

@@ -1,0 +1,70 @@
+//! Paths: how to show them, and when two are one.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fmt::Write;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use ngf2sgf::Printable;
+
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub fn is_ngf(path: &Path) -> bool {
+    let ending = path.as_os_str().as_encoded_bytes().last_chunk::<4>();
+    ending.is_some_and(|ending| ending.eq_ignore_ascii_case(b".ngf"))
+}
+
+/// The path with `\xNN` for each byte that is not UTF-8.
+pub fn as_text(path: &Path) -> String {
+    let mut text = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        text += chunk.valid();
+        for byte in chunk.invalid() {
+            // Writing to a string cannot fail.
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// The path as it may be shown on a terminal.
+pub fn printable(path: &Path) -> String {
+    Printable(&as_text(path)).to_string()
+}
+
+pub fn parent_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a path leads through its links, whether or not anything is there yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let mut path = Cow::Borrowed(path);
+    for _ in 0..MOST_LINKS {
+        if let Ok(real) = fs::canonicalize(&path) {
+            return real;
+        }
+        let Ok(target) = fs::read_link(&path) else { break };
+        path = parent_of(&path).join(target).into();
+    }
+    match path.components().next_back() {
+        Some(Component::Normal(name)) => resolve(parent_of(&path)).join(name),
+        Some(Component::ParentDir) if path.parent().is_some_and(|parent| parent != "") => {
+            parent_of(&resolve(parent_of(&path))).into()
+        }
+        _ => path.into(),
+    }
+}
+
+/// A name as the platform's usual file system compares it.
+pub fn comparable(name: &OsStr) -> Cow<'_, OsStr> {
+    match name.to_str() {
+        Some(text) if cfg!(any(windows, target_os = "macos")) => {
+            Cow::Owned(text.to_lowercase().into())
+        }
+        _ => name.into(),
+    }
+}
