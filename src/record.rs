@@ -63,10 +63,6 @@ impl BoardSize {
         (column < self.0 && row < self.0).then_some(Point { column, row })
     }
 
-    pub(crate) fn contains(self, point: Point) -> bool {
-        self.point(point.column, point.row).is_some()
-    }
-
     /// The name players give a point, such as `Q16`: no column `I`, and rows count upwards.
     pub(crate) fn name_of(self, point: Point) -> String {
         let letter = char::from(b'A' + point.column + u8::from(point.column >= 8));

@@ -66,10 +66,12 @@ impl Charset {
 
     /// Decodes a line. The server cuts names to a number of bytes, even within a character.
     pub(super) fn decode(self, line: &[u8], is_player: bool) -> (Cow<'_, str>, Damage) {
-        let text = self.decode_lossy(line);
-        if text.is_ascii() {
-            return (text, Damage::None);
+        if line.is_ascii()
+            && let Ok(text) = str::from_utf8(line)
+        {
+            return (text.into(), Damage::None);
         }
+        let text = self.decode_lossy(line);
         // Legacy decoders turn unassigned bytes into the control characters after DEL.
         let is_invalid = |c: char| {
             c == char::REPLACEMENT_CHARACTER

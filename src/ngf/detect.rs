@@ -91,7 +91,7 @@ impl Trial {
                 }
                 Role::Result => read_result(&text).map_or(0, |result| result.native_words),
                 Role::LastComment => {
-                    read_result_comment(&tidy(&text)).map_or(0, |result| result.native_words)
+                    read_result_comment(&tidy(text)).map_or(0, |result| result.native_words)
                 }
                 Role::Other => 0,
             };

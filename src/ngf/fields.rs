@@ -1,5 +1,7 @@
 //! The meaning of each header line.
 
+use std::borrow::Cow;
+
 use super::date::{read_date, read_time};
 use super::handicap::{LARGEST_HANDICAP, handicap_stones};
 use super::komi::read_komi;
@@ -63,9 +65,9 @@ impl Field {
 
 /// A decoded line and its number.
 #[derive(Default)]
-pub(super) struct Entry {
+pub(super) struct Entry<'a> {
     pub line: u64,
-    pub text: String,
+    pub text: Cow<'a, str>,
 }
 
 /// The viewer takes this main time for a marker, not for minutes.
@@ -74,12 +76,12 @@ const MAIN_TIME_MARKER: u32 = 599;
 /// Fills a record from the header. A line that only describes the game is never an error: if it
 /// cannot be read, it draws a warning and is kept as a note.
 pub(super) struct HeaderReader<'a> {
-    pub entries: [Entry; FIELDS],
+    pub entries: [Entry<'a>; FIELDS],
     pub record: &'a mut GameRecord,
     pub warnings: &'a mut Warnings,
 }
 
-impl HeaderReader<'_> {
+impl<'a> HeaderReader<'a> {
     /// Reads the lines that put stones on the board, and gives the handicap.
     pub fn read_board(&mut self) -> Result<u8, Error> {
         let refuse = |field: Field, kind, what, expected: &str| {
@@ -106,14 +108,14 @@ impl HeaderReader<'_> {
     pub fn read_description(
         mut self,
         handicap: u8,
-        commented_result: Option<(ResultReading, Entry)>,
+        commented_result: Option<(ResultReading, Entry<'a>)>,
     ) {
-        self.record.event = self.take(Field::Event).map(|entry| entry.text);
-        self.record.place = self.take(Field::Place).map(|entry| entry.text);
+        self.record.event = self.take(Field::Event).map(|entry| entry.text.into_owned());
+        self.record.place = self.take(Field::Place).map(|entry| entry.text.into_owned());
         self.record.white = read_player(&self.entries[Field::White as usize].text);
         self.record.black = read_player(&self.entries[Field::Black as usize].text);
         for field in [Field::FirstUnknown, Field::SecondUnknown] {
-            let note = self.take(field).map(|entry| entry.text);
+            let note = self.take(field).map(|entry| entry.text.into_owned());
             self.record.notes.extend(note);
         }
         let result = match commented_result {
@@ -251,7 +253,7 @@ impl HeaderReader<'_> {
         text.parse().or_else(|_| fold(text).parse()).ok()
     }
 
-    fn take(&mut self, field: Field) -> Option<Entry> {
+    fn take(&mut self, field: Field) -> Option<Entry<'a>> {
         Some(std::mem::take(&mut self.entries[field as usize]))
             .filter(|entry| !entry.text.is_empty())
     }

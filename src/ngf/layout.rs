@@ -141,9 +141,16 @@ impl Window<'_> {
 
     /// Tries the lines as they stand, every second line, and the lines that are not blank.
     fn twelve_lines(self, end: u64, unreadable: usize) -> Option<Layout> {
-        let readings = [self.spaced(end, 1), self.spaced(end, 2), self.without_blanks(end)];
-        let mut fitting =
-            readings.into_iter().flatten().filter(|lines| self.fits(lines, unreadable));
+        let spaced = |step: u64| {
+            let line = |index: usize| end.saturating_sub((MOVE_COUNT - index) as u64 * step);
+            self.reading(line, unreadable).filter(|lines| !self.alternates(lines))
+        };
+        let unspaced = |index: usize| {
+            self.marks.iter().nth_back(MOVE_COUNT - index).map_or(0, |mark| mark.number)
+        };
+        let without_blanks =
+            self.reading(unspaced, unreadable).filter(|lines| lines[MOVE_COUNT] == end);
+        let mut fitting = [spaced(1), spaced(2), without_blanks].into_iter().flatten();
         let mut lines = fitting.next()?;
         let mut is_ambiguous = fitting.any(|other| other[SIZE..] != lines[SIZE..]);
 
@@ -160,30 +167,29 @@ impl Window<'_> {
         Some(Layout { dialect: Dialect::Current, lines, is_ambiguous })
     }
 
-    fn spaced(self, end: u64, step: u64) -> Option<[u64; HEADER_LINES]> {
-        let line = |index: usize| end.saturating_sub((MOVE_COUNT - index) as u64 * step);
-        // Text on just every other line is the sign of a wider spacing.
-        let alternates =
-            (SIZE..MOVE_COUNT).all(|index| self.mark(line(index)).is_some() == (index % 2 == 1));
-        (!alternates).then(|| std::array::from_fn(line))
-    }
-
-    fn without_blanks(self, end: u64) -> Option<[u64; HEADER_LINES]> {
-        let line = |index: usize| {
-            self.marks.iter().nth_back(MOVE_COUNT - index).map_or(0, |mark| mark.number)
-        };
-        (line(MOVE_COUNT) == end).then(|| std::array::from_fn(line))
-    }
-
-    fn fits(self, lines: &[u64; HEADER_LINES], unreadable: usize) -> bool {
-        let kind = |index: usize| self.mark(lines[index]).map(|mark| mark.kind);
-        let is_unreadable = |&index: &usize| !matches!(kind(index), Some(Kind::Number { .. }));
-        let inside = || self.marks.iter().rev().take_while(|mark| mark.number >= lines[SIZE]);
-        lines[SIZE] > self.floor
-            && [SIZE, HANDICAP, MOVE_COUNT].into_iter().filter(is_unreadable).count() <= unreadable
-            && lines[SIZE] >= self.marks[0].number
-            && !kind(SIZE).is_some_and(Kind::is_body)
+    /// The header with these line numbers, if the lines have its shape.
+    fn reading(
+        self,
+        line: impl Fn(usize) -> u64,
+        unreadable: usize,
+    ) -> Option<[u64; HEADER_LINES]> {
+        if line(SIZE) <= self.floor || line(SIZE) < self.marks[0].number {
+            return None;
+        }
+        let lines = std::array::from_fn(line);
+        let kinds =
+            [SIZE, HANDICAP, MOVE_COUNT].map(|index| self.mark(lines[index]).map(|mark| mark.kind));
+        let numbers = kinds.iter().filter(|kind| matches!(kind, Some(Kind::Number { .. }))).count();
+        let mut inside = self.marks.iter().rev().take_while(|mark| mark.number >= lines[SIZE]);
+        let fits = numbers + unreadable >= kinds.len()
+            && !kinds[0].is_some_and(Kind::is_body)
             // A reading may skip blank lines, but no text.
-            && inside().all(|mark| lines.contains(&mark.number))
+            && inside.all(|mark| lines.contains(&mark.number));
+        fits.then_some(lines)
+    }
+
+    /// Text on just every other line is the sign of a wider spacing.
+    fn alternates(self, lines: &[u64; HEADER_LINES]) -> bool {
+        (SIZE..MOVE_COUNT).all(|index| self.mark(lines[index]).is_some() == (index % 2 == 1))
     }
 }

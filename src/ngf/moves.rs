@@ -9,6 +9,17 @@ use crate::{Error, ErrorKind, WarningKind};
 pub(super) const MOVE_BYTES: usize = 9;
 /// Move `ZZ`. What the server counts after it is not known.
 pub(super) const LAST_COUNTED_MOVE: usize = 26 * 26 - 1;
+/// `PM` and the counter, by move number.
+static MOVE_STARTS: [[u8; 4]; LAST_COUNTED_MOVE + 1] = {
+    let mut starts = [*b"PMAA"; LAST_COUNTED_MOVE + 1];
+    let mut number = 0;
+    while number <= LAST_COUNTED_MOVE {
+        starts[number][2] += (number / 26) as u8;
+        starts[number][3] += (number % 26) as u8;
+        number += 1;
+    }
+    starts
+};
 /// Up to the first pair of coordinates, which is all that a move needs.
 const ESSENTIAL_BYTES: usize = 7;
 
@@ -60,38 +71,35 @@ impl MoveReader<'_> {
     }
 
     /// A shortcut for the lines in which `read_move` would find nothing to report.
+    #[inline(never)]
     fn read_faultless(&self, lines: &mut Lines<'_>, moves: &mut Vec<Move>) {
-        let (before, mut rest) = (moves.len(), lines.rest);
-        while let [
-            b'P',
-            b'M',
-            high,
-            low,
-            color,
-            column,
-            row,
-            row_again,
-            column_again,
-            b'\n',
-            after @ ..,
-        ] = rest
-        {
-            let point = self.size.point(column.wrapping_sub(b'B'), row.wrapping_sub(b'B'));
-            let is_faultless = point.is_some()
-                & ((*color == b'B') | (*color == b'W'))
-                & ((column, row) == (column_again, row_again))
-                & (counter_value(*high, *low) == Some(moves.len() + 1));
-            if !is_faultless {
+        let before = moves.len();
+        let (whole_lines, _) = lines.rest.as_chunks::<{ MOVE_BYTES + 1 }>();
+        let starts = MOVE_STARTS.get(before + 1..).unwrap_or_default();
+        let size = self.size;
+        let point = move |line: &[u8; MOVE_BYTES + 1]| {
+            size.point(line[5].wrapping_sub(b'B'), line[6].wrapping_sub(b'B'))
+        };
+        let mut count = 0;
+        for (line, start) in whole_lines.iter().zip(starts) {
+            let [p, m, high, low, color, coordinates @ .., end] = *line;
+            let pairs = u32::from_le_bytes(coordinates);
+            if u32::from_le_bytes([p, m, high, low]) != u32::from_le_bytes(*start)
+                || end != b'\n'
+                || pairs != pairs.swap_bytes()
+                || point(line).is_none()
+                || !matches!(color, b'B' | b'W')
+            {
                 break;
             }
-            moves.push(Move {
-                color: if *color == b'B' { Color::Black } else { Color::White },
-                point,
-            });
-            rest = after;
+            count += 1;
         }
-        lines.rest = rest;
-        lines.next_number += (moves.len() - before) as u64;
+        moves.extend(whole_lines[..count].iter().map(|line| Move {
+            color: if line[4] == b'B' { Color::Black } else { Color::White },
+            point: point(line),
+        }));
+        lines.rest = &lines.rest[count * (MOVE_BYTES + 1)..];
+        lines.next_number += count as u64;
     }
 
     fn read_move(
@@ -120,9 +128,10 @@ impl MoveReader<'_> {
                 format!(" is off the {lines}x{lines} board; expected coordinates from B to {last}");
             return Err(self.error(line, "the move", &why));
         }
-        if number <= LAST_COUNTED_MOVE && counter_value(high, low) != Some(number) {
-            let [high, low] =
-                [number / 26, number % 26].map(|digit| char::from(b'A' + digit as u8));
+        if let Some(&[_, _, expected @ ..]) = MOVE_STARTS.get(number)
+            && expected != [high, low]
+        {
+            let [high, low] = expected.map(char::from);
             let why = format_args!(
                 "is out of sequence; expected the counter {high}{low} for move {number}"
             );
@@ -219,9 +228,4 @@ fn whole_move(text: &[u8], number: usize) -> Option<[u8; MOVE_BYTES]> {
         _ => false,
     };
     fits.then_some(letters)
-}
-
-fn counter_value(high: u8, low: u8) -> Option<usize> {
-    let (high, low) = (high.wrapping_sub(b'A'), low.wrapping_sub(b'A'));
-    ((high < 26) & (low < 26)).then_some(usize::from(high) * 26 + usize::from(low))
 }

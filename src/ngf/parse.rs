@@ -65,7 +65,7 @@ impl RawRecord {
         let charset = self.choose_charset(&parts, &mut warnings);
         self.warn_of_layout(parts.caption, charset, &mut warnings);
 
-        let mut entries: [Entry; FIELDS] = Default::default();
+        let mut entries: [Entry<'_>; FIELDS] = Default::default();
         for (field, line) in parts.header {
             let is_player = matches!(field, Field::White | Field::Black);
             entries[field as usize] = decode(line, is_player, charset, &mut warnings);
@@ -165,7 +165,7 @@ impl RawRecord {
     fn warn_of_layout(&self, caption: Option<Line<'_>>, charset: Charset, warnings: &mut Warnings) {
         let first_line = self.layout.first_line();
         if let Some(line) = caption {
-            let text = tidy(&charset.decode_lossy(line.bytes));
+            let text = tidy(charset.decode_lossy(line.bytes));
             let message = format_args!(
                 "found {} above the header on line {first_line}, and left it out; expected the header first",
                 Quoted(&text)
@@ -182,9 +182,14 @@ impl RawRecord {
     }
 }
 
-fn decode(line: Line<'_>, is_player: bool, charset: Charset, warnings: &mut Warnings) -> Entry {
+fn decode<'a>(
+    line: Line<'a>,
+    is_player: bool,
+    charset: Charset,
+    warnings: &mut Warnings,
+) -> Entry<'a> {
     let (text, damage) = charset.decode(line.bytes, is_player);
-    let text = tidy(&text);
+    let text = tidy(text);
     match damage {
         Damage::None => {}
         Damage::CutName => {
@@ -206,12 +211,12 @@ fn decode(line: Line<'_>, is_player: bool, charset: Charset, warnings: &mut Warn
 }
 
 /// Puts the comments in the record, and gives the result that one on the last move states.
-fn read_tail(
-    tail: &Tail<'_>,
+fn read_tail<'a>(
+    tail: &'a Tail<'_>,
     charset: Charset,
     record: &mut GameRecord,
     warnings: &mut Warnings,
-) -> Result<Option<(ResultReading, Entry)>, Error> {
+) -> Result<Option<(ResultReading, Entry<'a>)>, Error> {
     if let Some(line) = tail.stray.iter().find(|line| is_move(trim_padding(line.bytes))) {
         let message = format!(
             "found the move {} among the comments; expected all moves before them",

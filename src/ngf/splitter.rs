@@ -134,15 +134,13 @@ impl Scanner {
         }
         let room = limits::RECORD_BYTES.saturating_sub(bytes.len()) / (MOVE_BYTES + 1);
         let most = room.min(limits::MOVES.saturating_sub(*moves + 1));
-        let (mut current, mut taken) = (plain_move(chunk), 0);
-        while let Some((line, rest)) = current.filter(|_| taken < most) {
-            current = plain_move(rest);
-            if current.is_none() {
-                break;
-            }
-            bytes.extend_from_slice(&line);
-            (*chunk, taken) = (rest, taken + 1);
+        if most == 0 {
+            return;
         }
+        let taken = match chunk.get(MOVE_BYTES) {
+            Some(b'\r') => copy_plain_moves::<{ MOVE_BYTES + 2 }>(chunk, most, bytes),
+            _ => copy_plain_moves::<{ MOVE_BYTES + 1 }>(chunk, most, bytes),
+        };
         *moves += taken;
         self.line += taken as u64;
         self.line_start = bytes.len();
@@ -335,20 +333,31 @@ impl GiTail {
     }
 }
 
-/// A move line other than the first, with LF for its line end, and what follows it.
-#[inline]
-fn plain_move(chunk: &[u8]) -> Option<([u8; MOVE_BYTES + 1], &[u8])> {
-    // Letters have this bit; spaces, line ends and the last byte of any padding do not.
-    const LETTER_BITS: u64 = 0x4040_4040_4040_4040;
-    let (line, after) = chunk.split_first_chunk::<{ MOVE_BYTES + 1 }>()?;
-    let [b'P', letters @ .., line_end] = *line else { return None };
-    let rest = match (line_end, after) {
-        (b'\r', [b'\n', rest @ ..]) | (b'\n', rest) => rest,
-        _ => return None,
+/// Copies all but the last of the leading move lines of `LENGTH` bytes, and counts them.
+fn copy_plain_moves<const LENGTH: usize>(
+    chunk: &mut &[u8],
+    most: usize,
+    out: &mut Vec<u8>,
+) -> usize {
+    // Letters have the bit of `@`; spaces, line ends and the last byte of any padding do not.
+    let head = |line: &[u8]| line.first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes));
+    let letter_bits = head(b"\xff\xff@@@@@@");
+    let line_end: &[u8] = if LENGTH == MOVE_BYTES + 1 { b"\n" } else { b"\r\n" };
+    let is_plain = |line: &&[u8; LENGTH]| {
+        let is_first = head(*line) & head(b"\0\0\x1f\x1f\0\0\0\0") == head(b"\0\0\x01\x02\0\0\0\0");
+        head(*line) & letter_bits == head(b"PM@@@@@@")
+            && line[8] >= b'@'
+            && line[8] < 0x80
+            && line.ends_with(line_end)
+            && !is_first
     };
-    let is_first = letters[1..3].eq_ignore_ascii_case(b"AB");
-    let is_plain = letters[0] == b'M' && u64::from_le_bytes(letters) & LETTER_BITS == LETTER_BITS;
-    let mut line = *line;
-    line[MOVE_BYTES] = b'\n';
-    (is_plain && !is_first).then_some((line, rest))
+    let (lines, _) = chunk.as_chunks::<LENGTH>();
+    let count = lines.iter().take_while(is_plain).count().saturating_sub(1).min(most);
+    let start = out.len();
+    out.resize(start + count * (MOVE_BYTES + 1), b'\n');
+    for (copy, line) in out[start..].as_chunks_mut::<{ MOVE_BYTES + 1 }>().0.iter_mut().zip(lines) {
+        copy[..MOVE_BYTES].copy_from_slice(&line[..MOVE_BYTES]);
+    }
+    *chunk = &chunk[count * LENGTH..];
+    count
 }

@@ -1,5 +1,7 @@
 //! What does not matter in a line: padding, letter case and character width.
 
+use std::borrow::Cow;
+
 /// No-break space, byte order mark and ideographic space in UTF-8; no-break space in Windows-1252.
 const WIDE_PADDING: [&[u8]; 4] = [b"\xc2\xa0", UTF8_BOM, b"\xe3\x80\x80", b"\xa0"];
 pub(super) const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
@@ -39,9 +41,13 @@ pub(super) fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
 }
 
 /// Decoded text without padding, and with plain spaces for no-break ones.
-pub(super) fn tidy(text: &str) -> String {
-    let text = text.trim_matches(|c: char| is_space(c) || c == '\u{feff}');
-    if text.is_ascii() { text.to_owned() } else { text.replace(['\u{a0}', '\u{202f}'], " ") }
+pub(super) fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
+    const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
+    let trimmed = text.trim_matches(|c: char| is_space(c) || c == '\u{feff}');
+    if trimmed.len() == text.len() && (text.is_ascii() || !text.contains(NO_BREAK_SPACES)) {
+        return text;
+    }
+    trimmed.replace(NO_BREAK_SPACES, " ").into()
 }
 
 pub(super) fn is_space(c: char) -> bool {
@@ -49,7 +55,15 @@ pub(super) fn is_space(c: char) -> bool {
 }
 
 /// Lower case, with single spaces, and ASCII for full-width signs and Thai digits.
-pub(super) fn fold(text: &str) -> String {
+pub(super) fn fold(text: &str) -> Cow<'_, str> {
+    let has_plain_spaces = |pair: &[u8]| pair[0] > b' ' || pair[0] == b' ' && pair[1] != b' ';
+    if text.is_ascii()
+        && text.as_bytes().windows(2).all(has_plain_spaces)
+        && !text.ends_with(is_space)
+    {
+        let has_capitals = text.bytes().any(|byte| byte.is_ascii_uppercase());
+        return if has_capitals { text.to_ascii_lowercase().into() } else { text.into() };
+    }
     let mut folded = String::with_capacity(text.len());
     for c in text.chars() {
         let c = match c {
@@ -63,7 +77,7 @@ pub(super) fn fold(text: &str) -> String {
             folded.push(c.to_ascii_lowercase());
         }
     }
-    folded
+    folded.into()
 }
 
 /// A line of a record, and its number in the input.

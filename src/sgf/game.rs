@@ -107,17 +107,21 @@ impl Game {
 
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
     for line in moves.chunks(MOVES_PER_LINE) {
-        out.push(b'\n');
+        // Each node is one eight-byte store, of which the next node overwrites the spare bytes.
+        let (mut text, mut length) = ([b'\n'; 128 + 8], 1);
         for played in line {
-            let id = if played.color == Color::Black { b'B' } else { b'W' };
-            match played.point {
+            let white = u64::from(played.color == Color::White) * u64::from(b'W' - b'B');
+            let (node, node_length) = match played.point {
                 Some(point) => {
-                    let (column, row) = (b'a' + point.column(), b'a' + point.row());
-                    out.extend_from_slice(&[b';', id, b'[', column, row, b']']);
+                    let place = u64::from(u16::from_le_bytes([point.column(), point.row()]));
+                    (u64::from_le_bytes(*b";B[aa]  ") + (place << 24), 6)
                 }
-                None => out.extend_from_slice(&[b';', id, b'[', b']']),
-            }
+                None => (u64::from_le_bytes(*b";B[]    "), 4),
+            };
+            text[length % 128..][..8].copy_from_slice(&(node + (white << 8)).to_le_bytes());
+            length += node_length;
         }
+        out.extend(&text[..length]);
     }
 }
 
