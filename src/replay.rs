@@ -51,7 +51,6 @@ pub enum Violation {
 /// record.moves.push(Move { color: Color::White, point: Some(point) });
 /// assert_eq!(replay(&record).unwrap_err().violation, Violation::Occupied);
 /// ```
-#[inline(never)]
 pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
     let mut board = Board::new(record.size);
     for cell in record.handicap_stones.iter().copied().map(cell_of) {

@@ -2,30 +2,21 @@
 
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
-use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressStyle};
 use ngf2sgf::Printable;
 
 use super::diagnostic::{Diagnostic, Severity};
 use super::inputs::Input;
+use super::progress::Progress;
 use super::report::Status;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-/// A run shorter than this shows no progress.
-const PATIENCE: Duration = Duration::from_millis(300);
-
-enum Progress {
-    Off,
-    Due(Instant),
-    Shown(ProgressBar),
-}
 
 pub struct Console {
     is_quiet: bool,
-    progress: Progress,
+    progress: Option<Progress>,
     inputs: u64,
     by_status: [u64; 4],
     games: u64,
@@ -37,11 +28,7 @@ impl Console {
         // A bar would garble output that goes to the same screen.
         let has_room =
             io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
-        let progress = if has_room && !is_quiet {
-            Progress::Due(Instant::now() + PATIENCE)
-        } else {
-            Progress::Off
-        };
+        let progress = (has_room && !is_quiet).then(Progress::start);
         Self { is_quiet, progress, inputs: inputs as u64, by_status: [0; 4], games: 0, warnings: 0 }
     }
 
@@ -62,24 +49,16 @@ impl Console {
                 Printable(&input.name())
             );
         }
-        match &self.progress {
-            _ if text.is_empty() => {}
-            Progress::Shown(bar) => bar.suspend(|| print(&text)),
-            _ => print(&text),
+        if !text.is_empty() {
+            self.clear_progress();
+            print(&text);
         }
     }
 
     pub fn count_games(&mut self, games: u64) {
         self.games += games;
-        if matches!(self.progress, Progress::Due(due) if due <= Instant::now()) {
-            self.progress = Progress::Shown(new_bar(self.inputs));
-        }
-        if let Progress::Shown(bar) = &self.progress {
-            bar.set_position(if self.inputs > 1 {
-                self.by_status.iter().sum()
-            } else {
-                self.games
-            });
+        if let Some(progress) = &mut self.progress {
+            progress.update(self.by_status.iter().sum(), self.inputs, self.games);
         }
     }
 
@@ -95,10 +74,8 @@ impl Console {
         self.games
     }
 
-    pub fn end_progress(&mut self) {
-        if let Progress::Shown(bar) = std::mem::replace(&mut self.progress, Progress::Off) {
-            bar.finish_and_clear();
-        }
+    pub fn clear_progress(&mut self) {
+        self.progress.iter_mut().for_each(Progress::clear);
     }
 
     pub fn summarize(&self) {
@@ -114,17 +91,6 @@ impl Console {
             ));
         }
     }
-}
-
-fn new_bar(inputs: u64) -> ProgressBar {
-    let template = match inputs {
-        1 => "{spinner} {human_pos} games in {elapsed}",
-        _ => "{wide_bar} {human_pos}/{human_len} files, {eta} left",
-    };
-    let style =
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = if inputs == 1 { ProgressBar::no_length() } else { ProgressBar::new(inputs) };
-    bar.with_style(style)
 }
 
 pub fn print_fatal(error: &anyhow::Error) {

@@ -39,6 +39,10 @@ impl Draft {
         self.0.as_file_mut().write_all(bytes)
     }
 
+    pub fn append(mut self, bytes: &[u8]) -> io::Result<Self> {
+        self.write_all(bytes).map(|()| self)
+    }
+
     pub fn read_back(&self) -> io::Result<impl BufRead> {
         let mut file = self.0.as_file();
         file.rewind()?;
@@ -54,4 +58,36 @@ impl Draft {
     pub fn claim(self, path: &Path) -> io::Result<()> {
         self.0.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
     }
+}
+
+/// Writes a new file whole, or fails with `AlreadyExists`.
+pub fn create_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    if link_unnamed(path, bytes).is_ok() {
+        return Ok(());
+    }
+    Draft::with_directories(path)?.append(bytes)?.claim(path)
+}
+
+/// A draft with no name changes its directory once, not three times, and no kill leaves it behind.
+/// Whatever stops this, such as a file system without the feature, is left to a named draft.
+#[cfg(target_os = "linux")]
+fn link_unnamed(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let mut file = File::from(open(parent_of(path), flags, Mode::from_raw_mode(0o666))?);
+    file.write_all(bytes)?;
+    // Before Linux 6.10, only root may link a descriptor directly.
+    Ok(linkat(&file, "", CWD, path, AtFlags::EMPTY_PATH).or_else(|_| {
+        linkat(
+            CWD,
+            format!("/proc/self/fd/{}", file.as_raw_fd()),
+            CWD,
+            path,
+            AtFlags::SYMLINK_FOLLOW,
+        )
+    })?)
 }

@@ -10,6 +10,7 @@ mod inputs;
 mod ordered;
 mod paths;
 mod plan;
+mod progress;
 mod publish;
 mod report;
 mod run;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::args::Existing;
 use super::diagnostic::{Diagnostic, Trouble};
-use super::draft::Draft;
+use super::draft::{Draft, create_whole};
 use super::guard::Guard;
 use super::paths::printable;
 use super::report::Status;
@@ -17,45 +17,66 @@ pub enum Content<'a> {
     Drafted(Draft),
 }
 
-pub fn publish(
-    content: Content<'_>,
-    output: &Path,
+pub struct Publisher<'a> {
     existing: Existing,
-    guard: &Guard,
-) -> Result<Status, Diagnostic> {
-    let failed = |error: io::Error| Diagnostic::write_failed(output, &error);
-    let refuse =
-        |trouble, why: &str| Err(Diagnostic::of(trouble, format!("{} {why}", printable(output))));
-    let differs = || {
-        refuse(
-            Trouble::OutputExists,
-            "exists and differs; pass -f/--force to replace it, or --skip-existing to leave it",
-        )
-    };
+    guard: &'a Guard,
+    /// New outputs come in runs, and looking before each one would cost a tenth of the time.
+    expects_new: bool,
+}
 
-    if fs::symlink_metadata(output).is_err() {
-        return match content.into_draft(output).map_err(failed)?.claim(output) {
-            Ok(()) => Ok(Status::Ok),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => differs(),
-            Err(error) => Err(failed(error)),
+impl<'a> Publisher<'a> {
+    pub fn new(existing: Existing, guard: &'a Guard) -> Self {
+        Self { existing, guard, expects_new: false }
+    }
+
+    pub fn publish(&mut self, content: Content<'_>, output: &Path) -> Result<Status, Diagnostic> {
+        if let Content::InMemory(sgf) = content
+            && self.expects_new
+            && create_whole(output, sgf).is_ok()
+        {
+            return Ok(Status::Ok);
+        }
+        self.expects_new = fs::symlink_metadata(output).is_err();
+        let created = match content {
+            _ if !self.expects_new => return self.update(content, output),
+            Content::InMemory(sgf) => create_whole(output, sgf),
+            Content::Drafted(draft) => draft.claim(output),
         };
+        created.map(|()| Status::Ok).map_err(|error| Diagnostic::write_failed(output, &error))
     }
-    if fs::metadata(output).is_ok_and(|old| !old.is_file()) {
-        return refuse(Trouble::OutputProtected, "is not a regular file, and is never replaced");
-    }
-    // A file that cannot be read counts as different.
-    if content.matches(output).unwrap_or(false) {
-        return Ok(Status::Unchanged);
-    }
-    if let Some(objection) = guard.objection(output) {
-        return refuse(Trouble::OutputProtected, &format!("{objection}, and is never replaced"));
-    }
-    match existing {
-        Existing::Fail => differs(),
-        Existing::Skip => Ok(Status::Skipped),
-        Existing::Replace => {
-            content.into_draft(output).and_then(|draft| draft.replace(output)).map_err(failed)?;
-            Ok(Status::Ok)
+
+    fn update(&self, content: Content<'_>, output: &Path) -> Result<Status, Diagnostic> {
+        let refuse = |trouble, why: &str| {
+            Err(Diagnostic::of(trouble, format!("{} {why}", printable(output))))
+        };
+        if fs::metadata(output).is_ok_and(|old| !old.is_file()) {
+            return refuse(
+                Trouble::OutputProtected,
+                "is not a regular file, and is never replaced",
+            );
+        }
+        // A file that cannot be read counts as different.
+        if content.matches(output).unwrap_or(false) {
+            return Ok(Status::Unchanged);
+        }
+        if let Some(objection) = self.guard.objection(output) {
+            return refuse(
+                Trouble::OutputProtected,
+                &format!("{objection}, and is never replaced"),
+            );
+        }
+        match self.existing {
+            Existing::Fail => refuse(
+                Trouble::OutputExists,
+                "exists and differs; pass -f/--force to replace it, or --skip-existing to leave it",
+            ),
+            Existing::Skip => Ok(Status::Skipped),
+            Existing::Replace => {
+                let replaced = content.into_draft(output).and_then(|draft| draft.replace(output));
+                replaced
+                    .map(|()| Status::Ok)
+                    .map_err(|error| Diagnostic::write_failed(output, &error))
+            }
         }
     }
 }
@@ -64,10 +85,7 @@ impl Content<'_> {
     fn into_draft(self, output: &Path) -> io::Result<Draft> {
         match self {
             Self::Drafted(draft) => Ok(draft),
-            Self::InMemory(sgf) => {
-                let mut draft = Draft::with_directories(output)?;
-                draft.write_all(sgf).map(|()| draft)
-            }
+            Self::InMemory(sgf) => Draft::with_directories(output)?.append(sgf),
         }
     }
 

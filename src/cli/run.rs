@@ -20,7 +20,7 @@ use super::inputs::{self, Input, Kind};
 use super::ordered::for_each_in_order;
 use super::paths::{as_text, is_dash, printable};
 use super::plan::{assign_outputs, leads_to};
-use super::publish::{Content, publish};
+use super::publish::{Content, Publisher};
 use super::report::{Entry, Report, Status};
 use super::sink::{Sink, is_stream};
 use super::worker::{Attempt, FILES_PER_BATCH, Job};
@@ -167,11 +167,8 @@ impl<'a> Run<'a> {
             |chunk| {
                 if let Some(output) = &input.output {
                     let is_sound = entry.status == Status::Ok && !chunk.has_error();
-                    draft = is_sound.then(|| {
-                        let mut draft =
-                            draft.take().unwrap_or_else(|| Draft::with_directories(output))?;
-                        draft.write_all(&chunk.sgf).map(|()| draft)
-                    });
+                    let so_far = || draft.take().unwrap_or_else(|| Draft::with_directories(output));
+                    draft = is_sound.then(so_far).map(|draft| draft?.append(&chunk.sgf));
                 }
                 self.absorb(input, chunk, entry)
             },
@@ -180,9 +177,8 @@ impl<'a> Run<'a> {
             return ControlFlow::Continue(());
         };
         let draft = draft.map_err(|error| Diagnostic::write_failed(output, &error));
-        match draft
-            .and_then(|draft| publish(Content::Drafted(draft), output, config.existing, guard))
-        {
+        let mut publisher = Publisher::new(config.existing, guard);
+        match draft.and_then(|draft| publisher.publish(Content::Drafted(draft), output)) {
             Ok(status) => entry.status = status,
             Err(error) => self.absorb(input, Chunk::of_error(error), entry)?,
         }
@@ -190,7 +186,7 @@ impl<'a> Run<'a> {
     }
 
     fn finish(mut self, is_complete: bool) -> anyhow::Result<ExitCode> {
-        self.console.end_progress();
+        self.console.clear_progress();
         let has_failure = self.console.has_failure();
         let collection = match self.collection {
             Some((sink, path)) if sink.is_draft() && is_complete && self.console.games() > 0 => {

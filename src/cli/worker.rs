@@ -11,14 +11,17 @@ use super::chunk::Chunk;
 use super::diagnostic::Diagnostic;
 use super::guard::Guard;
 use super::inputs::{Input, Kind};
-use super::publish::{Content, publish};
+use super::publish::{Content, Publisher};
 use super::report::Status;
 
 pub const FILES_PER_BATCH: usize = 64;
 /// About twenty games. A larger input is streamed, so that memory does not depend on it.
 const SMALL_FILE_BYTES: usize = 64 << 10;
 /// The most that a batch keeps for its turn; its remaining files wait unread.
-const HELD_BYTES: usize = 512 << 10;
+const HELD_BYTES: usize = 1 << 20;
+
+const TYPICAL_FILE_BYTES: usize = 4 << 10;
+const TYPICAL_DIAGNOSTIC_BYTES: usize = 256;
 
 /// What all threads share.
 pub struct Job {
@@ -34,50 +37,61 @@ pub enum Attempt {
 }
 
 impl Job {
+    /// Reads all the files, converts them all, then writes them all: system calls in between
+    /// would keep evicting the converter from the processor's caches.
     pub fn attempt_all(&self, batch: Range<usize>) -> Vec<(usize, Attempt)> {
-        const DIAGNOSTIC_BYTES: usize = 256;
-        let mut buffer = Vec::with_capacity(SMALL_FILE_BYTES);
-        let mut held = 0;
-        let attempt = |index: usize| {
-            let input = &self.guard.inputs[index];
-            let attempt = match &input.kind {
-                Kind::Refused(why) => {
-                    Attempt::Done(Chunk::of_error((**why).clone()), Status::Failed)
-                }
-                Kind::File if held < HELD_BYTES => self.attempt(input, &mut buffer),
-                _ => Attempt::Deferred,
-            };
-            if let Attempt::Done(chunk, _) = &attempt {
-                held += chunk.sgf.len() + chunk.diagnostics.len() * DIAGNOSTIC_BYTES;
-            }
-            (index, attempt)
-        };
-        batch.map(attempt).collect()
-    }
+        let inputs = &self.guard.inputs[batch.clone()];
+        let mut buffer = Vec::with_capacity(inputs.len() * TYPICAL_FILE_BYTES);
+        let reads: Vec<_> = inputs.iter().map(|input| read_small(input, &mut buffer)).collect();
 
-    fn attempt(&self, input: &Input, buffer: &mut Vec<u8>) -> Attempt {
-        buffer.clear();
-        let read = File::open(&input.path)
-            .and_then(|file| file.take(SMALL_FILE_BYTES as u64).read_to_end(buffer));
-        let mut chunk = match read {
-            Ok(SMALL_FILE_BYTES) => return Attempt::Deferred,
-            Ok(_) => {
-                Chunk::convert(Splitter::new(buffer.as_slice(), self.config.charset), &self.config)
-            }
-            Err(error) => Chunk::of_error(Diagnostic::read_failed(error)),
+        let mut held = 0;
+        let convert = |read: Option<Result<Range<usize>, Diagnostic>>| {
+            let chunk = match read.filter(|read| read.is_err() || held < HELD_BYTES)? {
+                Ok(bytes) => {
+                    Chunk::convert(Splitter::new(&buffer[bytes], self.config.charset), &self.config)
+                }
+                Err(error) => Chunk::of_error(error),
+            };
+            held += chunk.sgf.len() + chunk.diagnostics.len() * TYPICAL_DIAGNOSTIC_BYTES;
+            Some(chunk)
         };
-        let mut status = if chunk.has_error() { Status::Failed } else { Status::Ok };
-        if let Some(output) = &input.output {
-            let sgf = std::mem::take(&mut chunk.sgf);
-            if status == Status::Ok {
-                status =
-                    publish(Content::InMemory(&sgf), output, self.config.existing, &self.guard)
-                        .unwrap_or_else(|error| {
-                            chunk.diagnostics.push(error);
-                            Status::Failed
-                        });
-            }
-        }
-        Attempt::Done(chunk, status)
+        let chunks: Vec<_> = reads.into_iter().map(convert).collect();
+
+        let mut publisher = Publisher::new(self.config.existing, &self.guard);
+        let attempts = inputs.iter().zip(chunks).map(|(input, chunk)| match chunk {
+            Some(chunk) => deliver(chunk, input, &mut publisher),
+            None => Attempt::Deferred,
+        });
+        batch.zip(attempts).collect()
     }
+}
+
+fn deliver(mut chunk: Chunk, input: &Input, publisher: &mut Publisher<'_>) -> Attempt {
+    let mut status = if chunk.has_error() { Status::Failed } else { Status::Ok };
+    if let Some(output) = &input.output {
+        let sgf = std::mem::take(&mut chunk.sgf);
+        if status == Status::Ok {
+            status = publisher.publish(Content::InMemory(&sgf), output).unwrap_or_else(|error| {
+                chunk.diagnostics.push(error);
+                Status::Failed
+            });
+        }
+    }
+    Attempt::Done(chunk, status)
+}
+
+/// Appends a small file to `buffer`, and gives its place there. `None` defers the input.
+fn read_small(input: &Input, buffer: &mut Vec<u8>) -> Option<Result<Range<usize>, Diagnostic>> {
+    let start = buffer.len();
+    let read = match &input.kind {
+        Kind::Refused(why) => return Some(Err((**why).clone())),
+        Kind::File if start < HELD_BYTES => File::open(&input.path)
+            .and_then(|file| file.take(SMALL_FILE_BYTES as u64).read_to_end(buffer)),
+        _ => return None,
+    };
+    if matches!(read, Ok(SMALL_FILE_BYTES)) {
+        buffer.truncate(start);
+        return None;
+    }
+    Some(read.map(|length| start..start + length).map_err(Diagnostic::read_failed))
 }

@@ -71,7 +71,6 @@ impl MoveReader<'_> {
     }
 
     /// A shortcut for the lines in which `read_move` would find nothing to report.
-    #[inline(never)]
     fn read_faultless(&self, lines: &mut Lines<'_>, moves: &mut Vec<Move>) {
         let before = moves.len();
         let (whole_lines, _) = lines.rest.as_chunks::<{ MOVE_BYTES + 1 }>();
