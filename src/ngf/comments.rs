@@ -21,9 +21,9 @@ pub(super) struct Tail<'a> {
 }
 
 pub(super) struct Comment {
-    pub line: u64,
+    line: u64,
     pub move_number: usize,
-    pub bytes: Vec<u8>,
+    bytes: Vec<u8>,
     pub is_closed: bool,
 }
 
@@ -84,6 +84,10 @@ impl<'a> Tail<'a> {
 }
 
 impl Comment {
+    pub fn text(&self) -> Line<'_> {
+        Line { number: self.line, bytes: trim_ascii(&self.bytes) }
+    }
+
     /// Takes the text up to the closing mark, and gives back what follows it.
     fn extend<'a>(&mut self, text: &'a [u8]) -> &'a [u8] {
         let end = memmem::find(text, COMMENT_END);

@@ -141,6 +141,9 @@ impl Window<'_> {
 
     /// Tries the lines as they stand, every second line, and the lines that are not blank.
     fn twelve_lines(self, end: u64, unreadable: usize) -> Option<Layout> {
+        if end < self.marks[0].number + (MOVE_COUNT - SIZE) as u64 {
+            return None;
+        }
         let spaced = |step: u64| {
             let line = |index: usize| end.saturating_sub((MOVE_COUNT - index) as u64 * step);
             self.reading(line, unreadable).filter(|lines| !self.alternates(lines))

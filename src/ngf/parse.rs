@@ -114,13 +114,13 @@ impl RawRecord {
         Parts { caption, header, moves: lines, tail }
     }
 
-    fn choose_charset(&self, parts: &Parts<'_>, warnings: &mut Warnings) -> Charset {
-        let mut native_lines = Vec::new();
+    fn choose_charset<'a>(&self, parts: &'a Parts<'_>, warnings: &mut Warnings) -> Charset {
+        let mut first_native = None;
         let mut samples = Vec::new();
-        let mut add = |line: u64, bytes, role| {
-            if !<[u8]>::is_ascii(bytes) {
-                native_lines.push(line);
-                samples.push(Sample { bytes, role });
+        let mut add = |line: Line<'a>, role| {
+            if !line.bytes.is_ascii() {
+                first_native = first_native.or(Some(line));
+                samples.push(Sample { bytes: line.bytes, role });
             }
         };
         for (field, line) in parts.header {
@@ -129,17 +129,13 @@ impl RawRecord {
                 Field::Result => Role::Result,
                 _ => Role::Other,
             };
-            add(line.number, line.bytes, role);
+            add(line, role);
         }
         let comments = parts.tail.as_ref().map_or(&[][..], |tail| &tail.comments);
         let last_commented = comments.iter().map(|comment| comment.move_number).max();
         for comment in comments {
             let is_last = Some(comment.move_number) == last_commented;
-            add(
-                comment.line,
-                &comment.bytes,
-                if is_last { Role::LastComment } else { Role::Other },
-            );
+            add(comment.text(), if is_last { Role::LastComment } else { Role::Other });
         }
 
         let is_marked = trim_ascii(&self.bytes).starts_with(UTF8_BOM)
@@ -150,13 +146,14 @@ impl RawRecord {
         match self.charset.map_or_else(|| detect(&samples), Detected::Confirmed) {
             Detected::Confirmed(charset) => charset,
             Detected::Guessed(charset) => {
-                let text = charset.decode_lossy(samples[0].bytes);
+                let line = first_native.unwrap_or_default();
+                let text = charset.decode_lossy(line.bytes);
                 let message = format_args!(
                     "guessed the encoding {charset}, which gives {}; no rank or result word confirms it, \
                      so pass --encoding if that is wrong",
                     Quoted(&text)
                 );
-                warnings.add(native_lines[0], WarningKind::EncodingGuess, message);
+                warnings.add(line.number, WarningKind::EncodingGuess, message);
                 charset
             }
         }
@@ -189,7 +186,8 @@ fn decode<'a>(
     warnings: &mut Warnings,
 ) -> Entry<'a> {
     let (text, damage) = charset.decode(line.bytes, is_player);
-    let text = tidy(text);
+    // Lines come without ASCII padding.
+    let text = if line.bytes.is_ascii() { text } else { tidy(text) };
     match damage {
         Damage::None => {}
         Damage::CutName => {
@@ -237,8 +235,7 @@ fn read_tail<'a>(
         record.moves.iter().rposition(|played| played.point.is_some()).map_or(0, |index| index + 1);
     let mut result = None;
     for comment in &tail.comments {
-        let entry =
-            decode(Line { number: comment.line, bytes: &comment.bytes }, false, charset, warnings);
+        let entry = decode(comment.text(), false, charset, warnings);
         let (number, moves) = (comment.move_number, record.moves.len());
         if !comment.is_closed {
             warnings.add(

@@ -1,8 +1,5 @@
 //! Cuts a rank or a result into numbers and known words.
 
-use std::cmp::Reverse;
-use std::sync::LazyLock;
-
 use super::number::{Amount, leading_amount};
 use super::words::{WORDS, Word};
 
@@ -51,23 +48,48 @@ fn leading_token(text: &str, first: char) -> (Token, usize) {
 }
 
 fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
-    static BY_FIRST_LETTER: LazyLock<Vec<(char, &str, Word)>> = LazyLock::new(|| {
-        let spellings = WORDS.iter().flat_map(|&(word, row)| {
-            row.split('|').filter_map(move |text| Some((text.chars().next()?, text, word)))
-        });
-        let mut index: Vec<_> = spellings.collect();
-        index.sort_unstable_by_key(|&(first, spelling, _)| (first, Reverse(spelling.len())));
-        index
-    });
-    let is_letter = |c: char| c.is_ascii_lowercase();
-    let start = BY_FIRST_LETTER.partition_point(|entry| entry.0 < first);
-    let mut entries = BY_FIRST_LETTER[start..].iter().take_while(|entry| entry.0 == first);
-    entries.find_map(|&(_, spelling, word)| {
-        let rest = text.strip_prefix(spelling)?;
-        let is_mid_word = is_letter(first) && rest.starts_with(is_letter);
-        (!is_mid_word).then_some((word, spelling.len()))
-    })
+    let text = text.as_bytes();
+    let bucket = &BUCKETS[usize::from(text[first.len_utf8() - 1])];
+    let mut longest = None;
+    for &[row, start, length] in bucket.iter().take_while(|[.., length]| *length > 0) {
+        let (word, spellings) = WORDS[usize::from(row)];
+        let spelling = &spellings.as_bytes()[start.into()..][..length.into()];
+        let is_match =
+            spelling.len() <= text.len() && spelling.iter().zip(text).all(|(a, b)| a == b);
+        let is_mid_word = || {
+            first.is_ascii_lowercase()
+                && text.get(spelling.len()).is_some_and(u8::is_ascii_lowercase)
+        };
+        if is_match && !is_mid_word() && longest.is_none_or(|(_, best)| best < spelling.len()) {
+            longest = Some((word, spelling.len()));
+        }
+    }
+    longest
 }
+
+/// The row, start and length of each word, by the last byte of its first character. It is built
+/// by the compiler, so that no run pays for it. If a bucket overflows, make them all larger.
+static BUCKETS: [[[u8; 3]; 20]; 256] = {
+    let (mut buckets, mut used) = ([[[0; 3]; 20]; 256], [0; 256]);
+    let mut row = 0;
+    while row < WORDS.len() {
+        let spellings = WORDS[row].1.as_bytes();
+        assert!(row < 256 && spellings.len() < 256);
+        let (mut start, mut end) = (0, 0);
+        while end <= spellings.len() {
+            if end == spellings.len() || spellings[end] == b'|' {
+                let trailing_bytes = spellings[start].leading_ones().saturating_sub(1) as usize;
+                let key = spellings[start + trailing_bytes] as usize;
+                buckets[key][used[key]] = [row as u8, start as u8, (end - start) as u8];
+                used[key] += 1;
+                start = end + 1;
+            }
+            end += 1;
+        }
+        row += 1;
+    }
+    buckets
+};
 
 #[cfg(test)]
 mod tests {

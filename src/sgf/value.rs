@@ -37,24 +37,23 @@ value_types! {
 impl SimpleText {
     /// The text with control characters turned to spaces, unless it is blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
-        spaced(text.into(), char::is_control).map(Self)
+        spaced(text.into(), ' ').map(Self)
     }
 }
 
 impl Text {
     /// The text with control characters other than line ends turned to spaces, unless it is blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
-        let mut text = text.into();
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n");
-        }
-        spaced(text, |c| c.is_control() && c != '\n').map(Self)
+        spaced(text.into(), '\n').map(Self)
     }
 }
 
-fn spaced(mut text: String, is_forbidden: impl Fn(char) -> bool) -> Option<String> {
-    if text.contains(&is_forbidden) {
-        text = text.replace(is_forbidden, " ");
+fn spaced(mut text: String, line_end: char) -> Option<String> {
+    // Control characters are below the space, DEL, or start with C2 in UTF-8.
+    let is_suspect =
+        |byte: u8| (byte < b' ') & (char::from(byte) != line_end) | (byte == 0x7f) | (byte == 0xc2);
+    if text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+        text = text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != line_end, " ");
     }
     (!text.trim_start().is_empty()).then_some(text)
 }
