@@ -15,9 +15,9 @@ pub(super) struct Mark {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    Move {
-        is_first: bool,
-    },
+    FirstMove,
+    SecondMove,
+    LaterMove,
     /// The number of comments, or the end of one, in the `GI` dialect.
     Closing,
     Number {
@@ -37,8 +37,12 @@ pub(super) enum Title {
 impl Kind {
     pub fn of(line: &[u8]) -> Self {
         match line {
-            [b'P' | b'p', b'M' | b'm', rest @ ..] if line.len() == MOVE_BYTES => {
-                Self::Move { is_first: rest[..2].eq_ignore_ascii_case(b"AB") }
+            [b'P' | b'p', b'M' | b'm', counter @ .., _, _, _, _, _] if line.len() == MOVE_BYTES => {
+                match counter {
+                    [b'A' | b'a', b'B' | b'b'] => Self::FirstMove,
+                    [b'A' | b'a', b'C' | b'c'] => Self::SecondMove,
+                    _ => Self::LaterMove,
+                }
             }
             [b'-' | b'+', digits @ ..] | digits if is_digits(digits) => {
                 let is_board_size = matches!(line, [b'2'..=b'9'] | [b'1' | b'2', _]);
@@ -48,9 +52,13 @@ impl Kind {
         }
     }
 
+    pub fn is_move(self) -> bool {
+        matches!(self, Self::FirstMove | Self::SecondMove | Self::LaterMove)
+    }
+
     /// Whether the line belongs to the body of a record for certain.
     pub fn is_body(self) -> bool {
-        matches!(self, Self::Move { .. } | Self::Closing)
+        self.is_move() || self == Self::Closing
     }
 }
 

@@ -3,12 +3,14 @@
 //! [`Reader`] yields one parsed record at a time. It is a [`Splitter`], which only finds where
 //! records start, followed by [`RawRecord::parse`], which can run on other threads.
 
+mod boundary;
 mod charset;
 mod comments;
 mod date;
 mod detect;
 mod fields;
 mod foreign;
+mod guess;
 mod handicap;
 mod komi;
 mod layout;
@@ -20,6 +22,8 @@ mod outcome;
 mod parse;
 mod pending;
 mod player;
+mod scanner;
+mod script;
 mod source;
 mod splitter;
 mod text;

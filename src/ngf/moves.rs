@@ -198,32 +198,24 @@ pub(super) fn warn_of_trailing_text(line: Line<'_>, charset: Charset, warnings: 
     warnings.add(line.number, WarningKind::TrailingText, message);
 }
 
-/// Whether a line that is not blank is a move rather than stray text.
+/// Whether a line is a move rather than stray text.
 pub(super) fn is_move(text: &[u8]) -> bool {
-    starts_with_sound_move(text)
-        || whole_move(text, 1).is_some() && matches!(text[4], b'B' | b'W' | b'b' | b'w')
+    let has_color = |letters: [u8; MOVE_BYTES]| matches!(letters[4], b'B' | b'W' | b'b' | b'w');
+    starts_with_sound_move(text) || whole_move(text, usize::MAX).is_some_and(has_color)
 }
 
-/// The letters of a line that has the form of a move, with a counter that may be longer past `ZZ`.
+/// Whether a line is a move with a counter of three bytes, which is allowed past `ZZ`.
+pub(super) fn is_long_move(text: &[u8], number: usize) -> bool {
+    text.len() == MOVE_BYTES + 1 && whole_move(text, number).is_some()
+}
+
+/// The letters of a line that has the form of a move.
 fn whole_move(text: &[u8], number: usize) -> Option<[u8; MOVE_BYTES]> {
-    let [
-        p @ (b'P' | b'p'),
-        m @ (b'M' | b'm'),
-        ref counter @ ..,
-        color,
-        column,
-        row,
-        row_again,
-        column_again,
-    ] = *text
-    else {
-        return None;
-    };
-    let (&high, &low) = counter.first().zip(counter.last())?;
-    let letters = [p, m, high, low, color, column, row, row_again, column_again];
-    let fits = match counter.len() {
-        2 => !text.contains(&b' '),
-        3 => number > LAST_COUNTED_MOVE && starts_with_sound_move(&letters),
+    let mut letters = *text.last_chunk::<MOVE_BYTES>()?;
+    letters[..2].copy_from_slice(&text[..2]);
+    let fits = match text.len() - MOVE_BYTES {
+        0 => text[..2].eq_ignore_ascii_case(b"PM") && !text.contains(&b' '),
+        1 => number > LAST_COUNTED_MOVE && starts_with_sound_move(&letters),
         _ => false,
     };
     fits.then_some(letters)

@@ -23,11 +23,26 @@ pub(super) struct Pending {
     /// Whether the text is what is left of a record, and so cannot be a mere caption.
     pub is_broken: bool,
     pub moves: usize,
+    pub stage: Stage,
     pub charset: Option<Charset>,
     pub ready: VecDeque<Result<RawRecord, Error>>,
 }
 
+/// How far a record has got. Only the `GI` dialect has anything after the moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Stage {
+    #[default]
+    Moves,
+    PastMoves,
+    InComment,
+}
+
 impl Pending {
+    pub fn new() -> Self {
+        const TYPICAL_RECORD_BYTES: usize = 4096;
+        Self { bytes: Vec::with_capacity(TYPICAL_RECORD_BYTES), first_line: 1, ..Self::default() }
+    }
+
     /// Ends the record before the title in `line`, and starts one with this header, or none.
     pub fn cut(&mut self, line: u64, header: Option<Layout>) -> Result<(), Error> {
         let kept = self.marks.partition_point(|mark| mark.number < line);
@@ -44,7 +59,8 @@ impl Pending {
             self.marks.drain(..kept);
             self.marks.iter_mut().for_each(|mark| mark.title_at -= title_at);
         }
-        (self.header, self.is_broken, self.moves) = (header, header.is_none(), 0);
+        (self.header, self.is_broken) = (header, header.is_none());
+        (self.moves, self.stage) = (0, Stage::Moves);
         Ok(())
     }
 

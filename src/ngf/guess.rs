@@ -1,0 +1,93 @@
+//! Picks among encodings that all decode a record, when no known word tells them apart.
+
+use std::cmp::Reverse;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, WINDOWS_1252};
+
+use super::charset::{Charset, Damage};
+use super::detect::{Role, Sample};
+
+/// More text than this makes a guess slower, not better.
+const MOST_BYTES: usize = 4096;
+/// On a name or two, the general detector often falls for a reading of rare characters.
+const PLAUSIBLE_PERCENT: usize = 60;
+
+struct Reading {
+    charset: Charset,
+    text: Vec<u8>,
+    everyday_percent: usize,
+}
+
+pub(super) fn guess(candidates: impl Iterator<Item = Charset>, samples: &[Sample<'_>]) -> Charset {
+    let mut readings: Vec<_> = candidates.map(|charset| Reading::of(charset, samples)).collect();
+    readings.sort_by_key(|reading| Reverse(reading.everyday_percent));
+    // Legacy text is rarely valid UTF-8 with characters of three bytes by chance.
+    let long_utf8 = readings.iter().find(|reading| {
+        reading.charset.encoding() == UTF_8 && reading.text.iter().any(|&byte| byte >= 0xe0)
+    });
+    let mut plausible =
+        readings.iter().filter(|reading| reading.everyday_percent >= PLAUSIBLE_PERCENT);
+    let best = long_utf8
+        .or_else(|| plausible.find(|reading| reading.is_general_guess()))
+        .or(readings.first());
+    best.map_or(Charset::of(WINDOWS_1252), |reading| reading.charset)
+}
+
+impl Reading {
+    fn of(charset: Charset, samples: &[Sample<'_>]) -> Self {
+        let mut text = Vec::new();
+        for sample in samples {
+            let mut line = sample.bytes;
+            // The general detector would rule the encoding out for one cut character.
+            if sample.role == Role::Player && charset.decode(line, true).1 == Damage::CutName {
+                line = &line[..line.iter().rposition(|byte| !byte.is_ascii()).unwrap_or(0)];
+            }
+            text.extend(line.iter().chain(b"\n").take(MOST_BYTES - text.len()));
+        }
+        Self { charset, everyday_percent: everyday_percent(charset.encoding(), &text), text }
+    }
+
+    fn is_general_guess(&self) -> bool {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&self.text, false);
+        detector.guess(None, Utf8Detection::Deny) == self.charset.encoding()
+    }
+}
+
+/// The share of the bytes beyond ASCII that belong to common characters.
+fn everyday_percent(encoding: &'static Encoding, mut text: &[u8]) -> usize {
+    let (mut common, mut all, mut previous) = (0, 0, b' ');
+    while let [first, ref rest @ ..] = *text {
+        let second = rest.first().copied().unwrap_or(b' ');
+        let is_by_latin = previous.is_ascii_alphabetic() || second.is_ascii_alphabetic();
+        // Each double-byte encoding has its common characters in one block.
+        let (length, is_common) = match (encoding.name(), first) {
+            (_, ..0x80) => (0, false),
+            ("EUC-KR", _) => (2, is_everyday_hangul([first, second])),
+            ("GBK", _) => (2, matches!(first, 0xb0..=0xd7) && second > 0xa0),
+            ("Big5", _) => (2, matches!(first, 0xa4..=0xc6)),
+            ("Shift_JIS", 0xa1..=0xdf) => (1, false),
+            ("Shift_JIS", _) => (2, matches!(first, 0x82 | 0x83 | 0x88..=0x98)),
+            ("windows-874", _) => (1, matches!(first, 0xa1..=0xec) && !is_by_latin),
+            ("windows-1252", _) => (1, first >= 0xc0 && is_by_latin),
+            _ => (1, false),
+        };
+        common += length * usize::from(is_common);
+        all += length;
+        previous = first;
+        text = text.get(length.max(1)..).unwrap_or_default();
+    }
+    100 * common / all.max(1)
+}
+
+/// A syllable of the standard set with no doubled first consonant and a common last one, if any.
+fn is_everyday_hangul(pair: [u8; 2]) -> bool {
+    let (text, _) = EUC_KR.decode_without_bom_handling(&pair);
+    let Some(syllable @ '가'..='힣') = text.chars().next() else { return false };
+    let index = u32::from(syllable) - u32::from('가');
+    let (initial, last) = (index / (21 * 28), index % 28);
+    pair.iter().all(|&byte| byte > 0xa0)
+        && !matches!(initial, 1 | 4 | 8 | 10 | 13)
+        && matches!(last, 0 | 1 | 4 | 8 | 16 | 17 | 21)
+}
