@@ -3,7 +3,7 @@
 //! A header is known by its shape as soon as its last line arrives. The first move is a second
 //! anchor, for a header too damaged to have that shape, so that it fails its own record only.
 
-use super::layout::{HEADER_LINES, Kind, Layout, Mark, Window};
+use super::layout::{HEADER_LINES, Kind, Layout, Mark, Title, Window};
 use super::limits::{self, Limit};
 use super::moves::LAST_COUNTED_MOVE;
 use super::pending::{Pending, Stage};
@@ -52,7 +52,9 @@ impl Pending {
 
     fn look_above_first_move(&mut self, line: u64) -> Result<(), Error> {
         let above = self.window(line);
-        if let Some(header) = (Window { floor: 0, ..above }).header() {
+        if let Some(header) = (Window { floor: 0, ..above }).header()
+            && self.moves == 0
+        {
             // The header taken earlier was the remains of one, lined up with this one by chance.
             self.header = None;
             self.start_record(header)
@@ -81,22 +83,17 @@ impl Pending {
     }
 
     fn start_record(&mut self, header: Layout) -> Result<(), Error> {
-        let title_line = header.first_line();
-        if !self.cut_off_stuck_header(title_line)? {
-            self.cut_off_broken_header(title_line)?;
-        }
-        self.cut(title_line, Some(header))
+        self.cut_off_broken_header(header.first_line())?;
+        self.cut(header.first_line(), Some(header))
     }
 
-    /// A record with no moves and no final newline leaves its count, 0, in front of the next title.
-    fn cut_off_stuck_header(&mut self, title_line: u64) -> Result<bool, Error> {
-        let above = self.window(title_line + 1);
-        let title =
-            above.marks.last().filter(|title| self.bytes.get(title.title_at) == Some(&b'0'));
-        let Some(header) = title.and_then(|_| above.damaged_header(0)) else { return Ok(false) };
-        let title = above.marks.len() - 1;
-        self.marks[title].title_at += 1;
-        self.cut(header.first_line(), Some(header)).map(|()| true)
+    /// Whether a number on this line would be the last line of a header.
+    pub fn awaits_move_count(&self, number: u64) -> bool {
+        let kind = Kind::Number { is_board_size: false };
+        let count = Mark { number, kind, title_at: 0, title: Title::Empty, has_ending: false };
+        Window { marks: &[&self.marks[..], &[count]].concat(), floor: self.floor() }
+            .header()
+            .is_some()
     }
 
     /// Makes the remains of a header above line `below` a record of their own.

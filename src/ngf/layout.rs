@@ -11,6 +11,8 @@ pub(super) struct Mark {
     /// when `cat` has stuck the title to the end of the record before.
     pub title_at: usize,
     pub title: Title,
+    /// Whether the line starts with the end of a record.
+    pub has_ending: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,21 +108,34 @@ pub(super) struct Window<'a> {
     pub floor: u64,
 }
 
+/// How a header may depart from the usual shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Allowance {
+    None,
+    OneUnreadableNumber,
+    /// Text on just every other line, which is otherwise the sign of a wider spacing.
+    Alternation,
+}
+
 impl Window<'_> {
     /// The header that ends with the last line.
     pub fn header(self) -> Option<Layout> {
         match self.marks.last()? {
+            Mark { kind: Kind::Number { .. }, number, .. } => {
+                self.twelve_lines(*number, Allowance::None)
+            }
             last if last.title == Title::Gi => self.gi_header(),
-            Mark { kind: Kind::Number { .. }, number, .. } => self.twelve_lines(*number, 0),
             _ => None,
         }
     }
 
-    /// A header with one unreadable number, ending at the last line or just above line `below`.
+    /// A header of not quite the usual shape, ending at the last line or just above line `below`.
     pub fn damaged_header(self, below: u64) -> Option<Layout> {
         let last = self.marks.last()?.number;
         let ends = [last, below.saturating_sub(1), below.saturating_sub(2)];
-        ends.into_iter().filter(|&end| end >= last).find_map(|end| self.twelve_lines(end, 1))
+        let ends = ends.into_iter().filter(|&end| end >= last);
+        let with = |allowance| ends.clone().find_map(|end| self.twelve_lines(end, allowance));
+        with(Allowance::OneUnreadableNumber).or_else(|| with(Allowance::Alternation))
     }
 
     /// Whether the lines, all above the floor, look like the start of a header.
@@ -141,37 +156,40 @@ impl Window<'_> {
         let fits = marks[0].number >= self.floor
             && marks.iter().all(|mark| mark.title == Title::Gi)
             && marks[1..].iter().all(|mark| !mark.kind.is_body())
-            && (marks[0].number > self.floor || marks[0].kind.is_body());
+            && (marks[0].number > self.floor || marks[0].has_ending);
         let lines =
             std::array::from_fn(|index| index.checked_sub(1).map_or(0, |at| marks[at].number));
         fits.then_some(Layout { dialect: Dialect::Gi, lines, is_ambiguous: false })
     }
 
     /// Tries the lines as they stand, every second line, and the lines that are not blank.
-    fn twelve_lines(self, end: u64, unreadable: usize) -> Option<Layout> {
+    fn twelve_lines(self, end: u64, allowance: Allowance) -> Option<Layout> {
         if end < self.marks[0].number + (MOVE_COUNT - SIZE) as u64 {
             return None;
         }
         let spaced = |step: u64| {
             let line = |index: usize| end.saturating_sub((MOVE_COUNT - index) as u64 * step);
-            self.reading(line, unreadable).filter(|lines| !self.alternates(lines))
+            self.reading(line, allowance)
+                .filter(|lines| allowance == Allowance::Alternation || !self.alternates(lines))
         };
         let unspaced = |index: usize| {
             self.marks.iter().nth_back(MOVE_COUNT - index).map_or(0, |mark| mark.number)
         };
         let without_blanks =
-            self.reading(unspaced, unreadable).filter(|lines| lines[MOVE_COUNT] == end);
+            self.reading(unspaced, allowance).filter(|lines| lines[MOVE_COUNT] == end);
         let mut fitting = [spaced(1), spaced(2), without_blanks].into_iter().flatten();
         let mut lines = fitting.next()?;
         let mut is_ambiguous = fitting.any(|other| other[SIZE..] != lines[SIZE..]);
 
         let is_title = |number: u64| {
             let mark = self.mark(number).filter(|mark| mark.title != Title::Empty);
-            mark.is_some_and(|mark| number > self.floor || mark.kind.is_body())
+            mark.is_some_and(|mark| number > self.floor || number == self.floor && mark.has_ending)
         };
         if !is_title(lines[0]) {
             // Text one blank line above the size is a title and a gap, or a caption and no title.
-            let has_gap = lines[0] + 1 == lines[SIZE] && is_title(lines[0].saturating_sub(1));
+            let is_blank = self.mark(lines[0]).is_none();
+            let has_gap =
+                is_blank && lines[0] + 1 == lines[SIZE] && is_title(lines[0].saturating_sub(1));
             lines[0] = if has_gap { lines[0] - 1 } else { 0 };
             is_ambiguous |= has_gap;
         }
@@ -182,7 +200,7 @@ impl Window<'_> {
     fn reading(
         self,
         line: impl Fn(usize) -> u64,
-        unreadable: usize,
+        allowance: Allowance,
     ) -> Option<[u64; HEADER_LINES]> {
         if line(SIZE) <= self.floor || line(SIZE) < self.marks[0].number {
             return None;
@@ -192,14 +210,13 @@ impl Window<'_> {
             [SIZE, HANDICAP, MOVE_COUNT].map(|index| self.mark(lines[index]).map(|mark| mark.kind));
         let numbers = kinds.iter().filter(|kind| matches!(kind, Some(Kind::Number { .. }))).count();
         let mut inside = self.marks.iter().rev().take_while(|mark| mark.number >= lines[SIZE]);
-        let fits = numbers + unreadable >= kinds.len()
+        let fits = numbers + usize::from(allowance == Allowance::OneUnreadableNumber) >= kinds.len()
             && !kinds[0].is_some_and(Kind::is_body)
             // A reading may skip blank lines, but no text.
             && inside.all(|mark| lines.contains(&mark.number));
         fits.then_some(lines)
     }
 
-    /// Text on just every other line is the sign of a wider spacing.
     fn alternates(self, lines: &[u64; HEADER_LINES]) -> bool {
         (SIZE..MOVE_COUNT).all(|index| self.mark(lines[index]).is_some() == (index % 2 == 1))
     }

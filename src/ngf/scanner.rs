@@ -80,24 +80,29 @@ impl Scanner {
 
     /// `None` for a blank line.
     fn mark_line(&mut self) -> Option<Mark> {
-        let Pending { bytes, header, moves, stage, .. } = &mut self.pending;
+        let Pending { ref bytes, header, moves, .. } = self.pending;
         let whole = &bytes[self.line_start..];
         let text = Some(trim_padding(whole)).filter(|text| !text.is_empty())?;
-        let mut kind =
-            if is_long_move(text, *moves + 1) { Kind::LaterMove } else { Kind::of(text) };
+        let mut kind = if is_long_move(text, moves + 1) { Kind::LaterMove } else { Kind::of(text) };
         // How much of the text ends the record before, should the rest be a title.
         let mut ending = 0;
-        let is_in_record = header.is_some() || *moves > 0;
-        let is_first_again = *moves > 0 && text.get(2..4) == Some(b"AB");
+        let is_in_record = header.is_some() || moves > 0;
+        let is_first_again = moves > 0 && text.get(2..4) == Some(b"AB");
         if is_in_record && !is_first_again && starts_with_sound_move(text) {
             ending = MOVE_BYTES;
         }
         if is_in_record && header.is_none_or(|header| header.dialect == Dialect::Gi) {
             let closing;
-            (*stage, closing) = follow_gi_tail(*stage, kind, text);
+            (self.pending.stage, closing) = follow_gi_tail(self.pending.stage, kind, text);
             if let Some(length) = closing {
                 (kind, ending) = (Kind::Closing, length);
             }
+        }
+        // A record with no moves ends with its count.
+        if matches!(text, [b'0', next, ..] if !next.is_ascii_digit())
+            && self.pending.awaits_move_count(self.line)
+        {
+            (kind, ending) = (Kind::Number { is_board_size: false }, 1);
         }
         let title = match trim_padding(&text[ending..]) {
             [] => Title::Empty,
@@ -106,7 +111,7 @@ impl Scanner {
         };
         let indent = text.as_ptr().addr() - whole.as_ptr().addr();
         let title_at = self.line_start + if ending > 0 { indent + ending } else { 0 };
-        Some(Mark { number: self.line, kind, title_at, title })
+        Some(Mark { number: self.line, kind, title_at, title, has_ending: ending > 0 })
     }
 }
 

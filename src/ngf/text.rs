@@ -40,14 +40,17 @@ pub(super) fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
     }
 }
 
-/// Decoded text without padding, and with plain spaces for no-break ones.
+/// Decoded lines without padding, and with plain spaces for no-break ones.
 pub(super) fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
-    const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
-    let trimmed = text.trim_matches(|c: char| is_space(c) || c == '\u{feff}');
-    if trimmed.len() == text.len() && (text.is_ascii() || !text.contains(NO_BREAK_SPACES)) {
+    let is_padding = |c: char| is_space(c) || c == '\u{feff}';
+    if text.trim_matches(is_padding).len() == text.len()
+        && !text.contains(['\n', '\u{a0}', '\u{202f}'])
+    {
         return text;
     }
-    trimmed.replace(NO_BREAK_SPACES, " ").into()
+    let lines: Vec<_> =
+        text.trim_matches(is_padding).lines().map(|line| line.trim_matches(is_padding)).collect();
+    lines.join("\n").replace(['\u{a0}', '\u{202f}'], " ").into()
 }
 
 pub(super) fn is_space(c: char) -> bool {

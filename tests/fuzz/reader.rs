@@ -1,0 +1,24 @@
+//! Any bytes give errors or valid SGF, however reads split them.
+
+#![no_main]
+
+use std::io::BufReader;
+
+use ngf2sgf::ngf::Reader;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let whole: Vec<_> = Reader::new(bytes, None).collect();
+    let in_pieces = BufReader::with_capacity(1 + bytes.len() % 29, bytes);
+    assert_eq!(whole, Reader::new(in_pieces, None).collect::<Vec<_>>());
+    assert!(!whole.is_empty());
+
+    for parsed in whole.into_iter().flatten() {
+        assert!(parsed.warnings.iter().all(|warning| warning.line > 0));
+        assert!(!parsed.warnings.iter().any(|warning| warning.message.contains(char::is_control)));
+        let nodes = parsed.record.moves.len() + 1;
+        let sgf = ngf2sgf::mapper::to_sgf(parsed.record, &[]).to_string();
+        let games = sgf_parse::go::parse(&sgf).expect(&sgf);
+        assert_eq!((games.len(), games[0].main_variation().count()), (1, nodes), "{sgf}");
+        games[0].validate().expect(&sgf);
+    }
+});

@@ -1,0 +1,131 @@
+use ngf2sgf::ngf::{Charset, Reader};
+
+use crate::convert_bytes;
+use crate::support::*;
+
+fn charset_of(bytes: &[u8], label: Option<&str>) -> &'static str {
+    Reader::new(bytes, label.map(|label| label.parse().unwrap()))
+        .next()
+        .unwrap()
+        .unwrap()
+        .charset
+        .name()
+}
+
+#[test]
+fn one_native_rank_or_result_confirms_the_encoding() {
+    for (label, name, rank, result) in [
+        ("EUC-KR", "뷁솔개", "2단", "흑 불계승"),
+        ("Shift_JIS", "ﾄﾋﾞ十ソ", "2段", "黒中押し勝ち"),
+        ("GBK", "时越", "二段", "黑中盘胜"),
+        ("Big5", "功蓋鳶", "2段", "黑中盤勝"),
+        ("windows-874", "เหยี่ยว", "2ดั้ง", "ขาวยอมแพ้"),
+    ] {
+        let by_rank = ngf().with(WHITE, format!("{name} {rank}"));
+        let by_result = ngf().with(WHITE, format!("{name} 2D")).with(RESULT, result);
+        for (record, label) in [(&by_rank, label), (&by_result, label), (&by_rank, "UTF-8")] {
+            let bytes = encode(&record.text(), label);
+            let (game, warnings) = convert_bytes(&bytes);
+            assert_eq!(
+                [game.get("PW"), game.get("WR"), game.get("RE")],
+                [name, "2d", "B+R"].map(Some)
+            );
+            assert_eq!((warnings, charset_of(&bytes, None)), (vec![], label));
+        }
+    }
+    assert_eq!(charset_of(ngf().text().as_bytes(), None), "ASCII");
+}
+
+#[test]
+fn a_name_alone_is_a_guess() {
+    for (label, name) in [
+        ("euc-kr", "김솔개"),
+        ("euc-kr", "신상"),
+        ("shift_jis", "ひばり"),
+        ("shift_jis", "渡辺"),
+        ("gbk", "时越"),
+        ("big5", "林志明"),
+        ("windows-874", "ประยูร"),
+        ("windows-1252", "Noé"),
+        ("windows-1252", "Süßmilch"),
+    ] {
+        let (game, warnings) =
+            convert_bytes(encode(&ngf().with(BLACK, format!("{name} 3D")).text(), label));
+        assert_eq!((game.get("PB"), warnings), (Some(name), vec![("encoding-guess", 4)]));
+    }
+}
+
+#[test]
+fn ordinary_utf8_needs_no_confirmation() {
+    for name in [
+        "Noé",
+        "Noe\u{301} Franc\u{327}ois",
+        "Лунь",
+        "Nguyễn Ưng",
+        "Lǐ Yuān",
+        "go솔개99",
+        "★鳶とび★",
+        "kite🦅",
+    ] {
+        let (game, warnings) = convert_bytes(ngf().with(BLACK, name).text());
+        assert_eq!((game.get("PB"), warnings), (Some(name), vec![]));
+    }
+}
+
+#[test]
+fn a_name_cut_within_a_character_costs_only_that_character() {
+    for (label, name, rank) in [
+        ("euc-kr", "솔개새", "3단"),
+        ("gbk", "红隼鸟", "3段"),
+        ("shift_jis", "鳶の鳥", "3段"),
+        ("utf-8", "솔개새", "3단"),
+    ] {
+        let mut cut_name = encode(name, label);
+        cut_name.pop();
+        let whole = encode(&ngf().with(WHITE, format!("@ {rank}")).text(), label);
+        let at = whole.iter().position(|&byte| byte == b'@').unwrap();
+        let (game, warnings) = convert_bytes([&whole[..at], &cut_name, &whole[at + 1..]].concat());
+        assert_eq!(game.get("PW").unwrap(), name.chars().take(2).collect::<String>());
+        assert_eq!((game.get("WR"), warnings), (Some("3d"), vec![("cut-name", 3)]));
+    }
+}
+
+#[test]
+fn a_broken_byte_elsewhere_does_not_cost_the_encoding() {
+    let mut bytes = encode(&ngf().with(WHITE, "솔개 3단").text(), "euc-kr");
+    bytes[0] = 0xff;
+    let (game, warnings) = convert_bytes(bytes);
+    assert_eq!((game.get("EV"), game.get("PW")), (Some("\u{fffd}lub night"), Some("솔개")));
+    assert_eq!(warnings, [("invalid-bytes", 1)]);
+}
+
+#[test]
+fn a_named_encoding_overrides_detection_and_a_mark_overrides_both() {
+    let text = ngf().with(WHITE, "솔개 3단").text();
+    assert_eq!(charset_of(&encode(&text, "euc-kr"), Some("gbk")), "GBK");
+    let marked = format!("\u{feff}{text}");
+    for named in ["gbk", "utf-16le"] {
+        assert_eq!(charset_of(marked.as_bytes(), Some(named)), "UTF-8");
+        assert_eq!(charset_of(&encode(&marked, "utf-16be"), Some(named)), "UTF-16BE");
+    }
+}
+
+#[test]
+fn labels_are_the_ones_people_type() {
+    for (name, labels) in [
+        ("EUC-KR", "euc-kr cp949 CP-949 ms949 uhc euckr"),
+        ("Shift_JIS", "sjis cp932 shift_jis Shift-JIS windows-31j"),
+        ("GBK", "gbk gb2312 cp936"),
+        ("Big5", "big5 cp950"),
+        ("windows-874", "tis-620 cp874 windows-874"),
+        ("windows-1252", "cp1252 latin1"),
+        ("UTF-8", "utf8 UTF-8"),
+    ] {
+        for label in labels.split(' ') {
+            assert_eq!(label.parse::<Charset>().unwrap().name(), name);
+        }
+    }
+    for label in ["", "ebcdic", "iso-2022-jp", "iso-2022-kr", "x-user-defined"] {
+        assert!(label.parse::<Charset>().is_err(), "{label}");
+    }
+}

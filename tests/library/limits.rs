@@ -1,0 +1,57 @@
+use std::io::{self, BufReader, Read};
+
+use ngf2sgf::ngf::Reader;
+
+use crate::outline;
+use crate::support::*;
+
+const GOOD: &str = "Club night/5";
+
+#[test]
+fn a_line_may_have_64_kib() {
+    let with_place =
+        |bytes| ngf().text() + &ngf().inserting(18, &" ".repeat(bytes)).text() + &ngf().text();
+    assert_eq!(outline(with_place(65_536)), [GOOD; 3]);
+    assert_eq!(outline(with_place(65_537)), [GOOD, "limit-exceeded@35"]);
+}
+
+#[test]
+fn a_record_may_have_10_000_moves() {
+    let with_moves = |extra| ngf_of(&("B W ".repeat(5000) + extra)).text() + &ngf().text();
+    assert_eq!(outline(with_moves("")), ["Club night/10000", GOOD]);
+    assert_eq!(outline(with_moves("B")), ["limit-exceeded@10013"]);
+}
+
+#[test]
+fn a_record_may_have_1_mib() {
+    let record = ngf().text();
+    let of_size = |bytes: usize| format!("{record}{}{record}", "\n".repeat(bytes - record.len()));
+    assert_eq!(outline(of_size(1 << 20)), [GOOD; 2]);
+    assert_eq!(outline(of_size((1 << 20) + 1)), ["limit-exceeded@1"]);
+}
+
+struct Endless(std::iter::Cycle<std::vec::IntoIter<u8>>);
+
+impl Read for Endless {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        buffer.fill_with(|| self.0.next().unwrap());
+        Ok(buffer.len())
+    }
+}
+
+#[test]
+fn endless_input_is_refused() {
+    let record = ngf().text();
+    for (start, repeated, cause) in [
+        ("", "\0", "64 KiB"),
+        ("", "just some words over and over\n", "no NGF header"),
+        ("", "PMABBCCCC\nPMACWDDDD\nPMADBEEEE\n", "no NGF header"),
+        (&*record, "just some words over and over\n", "1 MiB"),
+        (&*record, "PMZZBAAAA\n", "10,000 moves"),
+    ] {
+        let input = start.as_bytes().chain(Endless(Vec::from(repeated).into_iter().cycle()));
+        let errors: Vec<_> =
+            Reader::new(BufReader::new(input), None).map(Result::unwrap_err).collect();
+        assert!(matches!(&errors[..], [error] if error.message.contains(cause)), "{errors:?}");
+    }
+}

@@ -1,0 +1,76 @@
+//! The library, from bytes to SGF that sgf-parse reads back.
+
+mod encodings;
+mod gi_dialect;
+mod header;
+mod limits;
+mod moves;
+mod plain_board;
+mod properties;
+mod replay;
+mod results;
+mod saved;
+mod streams;
+#[path = "../support/mod.rs"]
+mod support;
+mod writer;
+
+use ngf2sgf::ngf::Reader;
+use ngf2sgf::{Error, Options};
+use support::{Game, Ngf, read_sgf};
+
+type Codes = Vec<(&'static str, u64)>;
+
+/// The only game in the input, and the code and line of each warning.
+fn convert_bytes(bytes: impl AsRef<[u8]>) -> (Game, Codes) {
+    let conversion = ngf2sgf::convert(bytes.as_ref(), &Options::default()).unwrap();
+    let mut games = read_sgf(&conversion.sgf);
+    assert_eq!(games.len(), 1);
+    (games.remove(0), conversion.warnings.iter().map(|it| (it.kind.code(), it.line)).collect())
+}
+
+fn convert(ngf: Ngf) -> (Game, Codes) {
+    convert_bytes(ngf.text())
+}
+
+#[track_caller]
+fn clean(ngf: Ngf) -> Game {
+    let (game, warnings) = convert(ngf.clone());
+    assert_eq!(warnings, [], "{ngf:?}");
+    game
+}
+
+fn error_of(bytes: impl AsRef<[u8]>) -> Error {
+    ngf2sgf::convert(bytes.as_ref(), &Options::default()).unwrap_err()
+}
+
+/// Each record in a few words: its event, move count and warnings, or its error.
+fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let describe = |parsed: Result<ngf2sgf::ngf::ParsedRecord, Error>| match parsed {
+        Ok(parsed) => {
+            let warnings: String = parsed
+                .warnings
+                .iter()
+                .map(|it| format!(" {}@{}", it.kind.code(), it.line))
+                .collect();
+            format!(
+                "{}/{}{warnings}",
+                parsed.record.event.unwrap_or_default(),
+                parsed.record.moves.len()
+            )
+        }
+        Err(error) => format!("{}@{}", error.kind.code(), error.line.unwrap_or(0)),
+    };
+    Reader::new(bytes.as_ref(), None).map(describe).collect()
+}
+
+#[test]
+fn clean_fixtures_give_their_sgf_without_a_warning() {
+    for path in support::fixtures("clean") {
+        let conversion =
+            ngf2sgf::convert(&std::fs::read(&path).unwrap(), &Options::default()).unwrap();
+        assert_eq!(conversion.sgf, support::expected_sgf(&path), "{path:?}");
+        assert_eq!(conversion.warnings, [], "{path:?}");
+        assert_eq!(read_sgf(&conversion.sgf).len(), 1);
+    }
+}

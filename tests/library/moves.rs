@@ -1,0 +1,65 @@
+use crate::support::*;
+use crate::{clean, convert, error_of};
+
+#[test]
+fn coordinates_run_from_the_top_left_and_skip_no_letter() {
+    let game = clean(ngf_of("Baa Waa").with(13, "PMABBBTTB").with(14, "PMACWIJJI"));
+    assert_eq!(game.moves, "Bas Whi");
+    assert_eq!(clean(ngf_of("Btt Wyy").with(SIZE, 25)).moves, "Btt Wyy");
+    assert_eq!(clean(ngf_of("Baa Wbb").with(SIZE, 2)).moves, "Baa Wbb");
+}
+
+#[test]
+fn the_count_may_or_may_not_include_passes() {
+    for count in [2, 4] {
+        assert_eq!(clean(ngf_of("Bcc W Bdd W").with(COUNT, count)).moves, "Bcc W Bdd W");
+    }
+    assert_eq!(convert(ngf_of("Bcc W Bdd W").with(COUNT, 3)).1, [("move-count", 12)]);
+}
+
+#[test]
+fn the_counter_is_not_checked_past_zz() {
+    let passes = "B W ".repeat(400);
+    let longer = ngf_of(&passes).with(12 + 700, "PMBAYWAAAA");
+    assert_eq!(clean(longer).moves, passes.trim());
+}
+
+#[test]
+fn small_faults_warn_and_lose_no_move() {
+    for (record, warnings) in [
+        (ngf().with(COUNT, 90), vec![("move-count", 12)]),
+        (ngf().with(COUNT, "five"), vec![("move-count", 12)]),
+        (ngf().with(COUNT, ""), vec![("move-count", 12)]),
+        (ngf().with(15, "PMAXBHHHH").with(16, "PMAYWDDDD"), vec![("move-counter", 15)]),
+        (ngf().with(15, "PMABBHHHH"), vec![("move-counter", 15)]),
+        (ngf().with(14, "PMACWHDDD"), vec![("coordinate-mismatch", 14)]),
+        (ngf().with(17, "PMAFBFF"), vec![("cut-move", 17)]),
+        (ngf().inserting(18, "PMAG"), vec![("cut-move", 18)]),
+        (ngf().with(17, "PMAFBFFFF the end"), vec![("trailing-text", 17)]),
+        (
+            ngf().inserting(18, "").inserting(19, "PM me now").inserting(20, "bye"),
+            vec![("trailing-text", 19)],
+        ),
+    ] {
+        let (game, found) = convert(record.clone());
+        assert_eq!((&*game.moves, found), (MOVES, warnings), "{record:?}");
+    }
+}
+
+#[test]
+fn a_move_that_cannot_be_placed_is_an_error() {
+    for (record, line) in [
+        (ngf().with(SIZE, 6), 13),
+        (ngf().with(15, "PMADBUBBU"), 15),
+        (ngf().with(15, "PMADBABBA"), 15),
+        (ngf().with(17, "PMAFB1221"), 17),
+        (ngf().with(17, "PMAFXFFFF"), 17),
+        (ngf().with(15, "PMADBHH"), 15),
+        (ngf().with(15, "PMADBHHHH!"), 15),
+        (ngf().inserting(13, "Moves:"), 13),
+        (ngf().inserting(16, "lunch"), 16),
+    ] {
+        let error = error_of(record.text());
+        assert_eq!((error.kind.code(), error.line), ("bad-move", Some(line)), "{record:?}");
+    }
+}

@@ -1,0 +1,186 @@
+//! What must hold for any input. The seed is fixed, so every run tries the same cases.
+
+use std::io::BufReader;
+
+use ngf2sgf::Options;
+use ngf2sgf::ngf::Reader;
+use ngf2sgf::record::{BoardSize, Color, GameRecord, Move};
+use ngf2sgf::replay::replay;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::plain_board::{PlainBoard, Spot};
+use crate::support::*;
+
+/// Each encoding with characters that trouble it, such as those that end in the byte of `\` or `]`.
+const ALPHABETS: [(&str, &str); 9] = [
+    ("utf-8", "é솔鳶ก🦅"),
+    ("utf-16le", "é솔鳶ก🦅ਊ"),
+    ("utf-16be", "é솔鳶ก🦅ਊ"),
+    ("euc-kr", "솔개뷁똠段"),
+    ("shift_jis", "ソ表ゾ能ﾄﾞ"),
+    ("gbk", "时越乗乚聽"),
+    ("big5", "許功蓋也包"),
+    ("windows-874", "นก่ี"),
+    ("windows-1252", "éßÿ€"),
+];
+
+/// Points to try, most of them near a corner so that stones meet. `None` is a pass.
+fn attempts() -> impl Strategy<Value = (u8, Vec<Option<Spot>>)> {
+    (2..=25_u8, 2..=7_u8, any::<bool>()).prop_flat_map(|(size, span, is_far)| {
+        let line = move || (0..span.min(size)).prop_map(move |line| if is_far { size - 1 - line } else { line });
+        let spot = prop_oneof![20 => (line(), line()).prop_map(Some), 2 => (0..size, 0..size).prop_map(Some), 1 => Just(None)];
+        (Just(size), vec(spot, 0..200))
+    })
+}
+
+fn color_of(index: usize) -> Color {
+    [Color::Black, Color::White][index % 2]
+}
+
+fn legal_game() -> impl Strategy<Value = (Ngf, String)> {
+    attempts().prop_map(|(size, spots)| {
+        let (mut board, mut moves) = (PlainBoard::new(size), Vec::new());
+        for spot in spots {
+            if board.play(color_of(moves.len()), spot).is_ok() {
+                let place = spot.map_or(vec![], |(x, y)| vec![b'a' + x, b'a' + y]);
+                moves
+                    .push(["B", "W"][moves.len() % 2].to_owned() + str::from_utf8(&place).unwrap());
+            }
+        }
+        (ngf_of(&moves.join(" ")).with(SIZE, size), moves.join(" "))
+    })
+}
+
+fn awkward_name(picks: &[Index], alphabet: &str) -> String {
+    let mut pieces: Vec<String> =
+        r"]|[|\|:|;|(|)|. |a b|19|3D|PMABBREER".split('|').map(String::from).collect();
+    pieces.extend(alphabet.chars().map(String::from));
+    picks.iter().map(|pick| pick.get(&pieces).as_str()).collect::<String>().trim().to_owned()
+}
+
+/// Mostly pieces of NGF, since random bytes alone would never get past the search for a header.
+fn mangled_input() -> impl Strategy<Value = Vec<u8>> {
+    let records = [
+        ngf(),
+        ngf_of(""),
+        ngf().with(WHITE, "솔개 3단"),
+        ngf().gi(&["GI1", "IDB[5] 黑胜[EndTxt]"]),
+    ];
+    let words = "\n|\r|\r\n|\r\r\n|0|19\n|GI|GI0\n|IDB[1]|[EndTxt]|PMABBCCCC\n|PMACWDDDD\r\n|]|\\|\u{a0}|\u{feff}|白胜|1/4|>>|(|\x1b";
+    let piece = prop_oneof![
+        select(words.split('|').map(Vec::from).collect::<Vec<_>>()),
+        vec(any::<u8>(), 0..4)
+    ];
+    let edits = vec((any::<Index>(), 0..12_usize, piece), 0..8);
+    let mangled = (vec(select(records.to_vec()), 1..4), select(vec!["\n", "\r\n"]), edits)
+        .prop_map(|(records, end, edits)| {
+            let mut bytes =
+                records.iter().map(Ngf::text).collect::<String>().replace('\n', end).into_bytes();
+            for (at, removed, piece) in edits {
+                let at = at.index(bytes.len() + 1);
+                bytes.splice(at..bytes.len().min(at + removed), piece);
+            }
+            bytes
+        });
+    let as_utf16 = |bytes: Vec<u8>| {
+        encode(&format!("\u{feff}{}", String::from_utf8_lossy(&bytes)), "utf-16le")
+    };
+    prop_oneof![8 => mangled.clone(), 1 => mangled.prop_map(as_utf16), 1 => vec(any::<u8>(), 0..400)]
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(361),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn a_legal_game_comes_back_the_same(
+        (record, moves) in legal_game(),
+        (label, alphabet) in select(&ALPHABETS[..]),
+        line_end in select(vec!["\n", "\r\n", "\r", "\r\r\n"]),
+        names in [vec(any::<Index>(), 1..6), vec(any::<Index>(), 1..6)],
+    ) {
+        let [white, black] = names.map(|picks| awkward_name(&picks, alphabet));
+        let text = record.with(WHITE, format!("{white} 4D")).with(BLACK, format!("{black} 12K?")).text();
+        let mut options = Options::default();
+        options.charset = label.parse().ok();
+        let conversion = ngf2sgf::convert(&encode(&text.replace('\n', line_end), label), &options).unwrap();
+        let games = read_sgf(&conversion.sgf);
+        prop_assert_eq!(conversion.warnings, []);
+        prop_assert_eq!(["PW", "WR", "PB", "BR"].map(|id| games[0].get(id)), [&white, "4d", &black, "12k?"].map(Some));
+        prop_assert_eq!(&games[0].moves, &moves);
+    }
+
+    #[test]
+    fn the_fast_replay_agrees_with_a_plain_one((size, spots) in attempts()) {
+        let (mut plain, mut record) = (PlainBoard::new(size), GameRecord::default());
+        record.size = BoardSize::new(size).unwrap();
+        for spot in spots {
+            let color = color_of(record.moves.len());
+            record.moves.push(Move { color, point: spot.and_then(|(x, y)| record.size.point(x, y)) });
+            let expected = plain.play(color, spot).map_err(|violation| (record.moves.len(), violation));
+            prop_assert_eq!(replay(&record).map(drop).map_err(|it| (it.number, it.violation)), expected);
+            if expected.is_err() {
+                record.moves.pop();
+            }
+        }
+        let board = replay(&record).unwrap();
+        for (x, y) in (0..size).flat_map(|x| (0..size).map(move |y| (x, y))) {
+            prop_assert_eq!(board.stone_at(record.size.point(x, y).unwrap()), plain.stones.get(&(x, y)).copied());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(2000))]
+
+    #[test]
+    fn any_bytes_give_an_error_or_valid_sgf(bytes in mangled_input()) {
+        let results: Vec<_> = Reader::new(&bytes[..], None).collect();
+        prop_assert!(!results.is_empty());
+        for result in results {
+            let messages = match result {
+                Ok(parsed) => {
+                    let moves = parsed.record.moves.len();
+                    let games = read_sgf(&ngf2sgf::mapper::to_sgf(parsed.record, &[]).to_string());
+                    prop_assert_eq!((games.len(), games[0].moves.split_whitespace().count()), (1, moves));
+                    parsed.warnings.into_iter().map(|warning| warning.message).collect()
+                }
+                Err(error) => error.message,
+            };
+            prop_assert!(!messages.contains(char::is_control));
+        }
+    }
+
+    #[test]
+    fn the_way_reads_split_the_input_changes_nothing(bytes in mangled_input(), capacity in 1..40_usize) {
+        let whole: Vec<_> = Reader::new(&bytes[..], None).collect();
+        let split: Vec<_> = Reader::new(BufReader::with_capacity(capacity, &bytes[..]), None).collect();
+        prop_assert_eq!(whole, split);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(12))]
+
+    #[test]
+    fn a_cut_record_is_never_silently_whole((record, _) in legal_game(), is_gi in any::<bool>(), is_second in any::<bool>()) {
+        let record = if is_gi { record.gi(&["GI1", "IDB[0] a", "b[EndTxt]"]) } else { record };
+        let before = if is_second { ngf().text() } else { String::new() };
+        let text = record.text().replace('\n', "\r\n");
+        for length in 1..text.trim_end().len() {
+            let cut = ngf2sgf::convert((before.clone() + &text[..length]).as_bytes(), &Options::default());
+            prop_assert!(cut.map_or(true, |cut| !cut.warnings.is_empty()), "{}", &text[..length]);
+        }
+    }
+}

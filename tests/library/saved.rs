@@ -1,0 +1,117 @@
+//! Files as editors, mail and other systems leave them.
+
+use crate::support::*;
+use crate::{clean, convert, convert_bytes, error_of};
+
+fn variants(text: &str) -> Vec<Vec<u8>> {
+    let each_line = |before: &str, after: &str| {
+        text.lines().map(|line| format!("{before}{line}{after}")).collect::<String>()
+    };
+    let lower_moves = text.lines().map(|line| {
+        if line.starts_with("PM") { line.to_lowercase() + "\n" } else { format!("{line}\n") }
+    });
+    let marked = format!("\u{feff}{text}");
+    let texts = [
+        each_line("", "\r\n"),
+        each_line("", "\r"),
+        each_line("", "\r\r\n"),
+        each_line("", "\n\n"),
+        each_line("", "\r\r"),
+        each_line("", "\r\n \r\n"),
+        each_line("\t ", "  \n"),
+        each_line("\u{a0}", "\u{3000}\n"),
+        each_line("", "\0\0\n"),
+        text.replacen('\n', "\r", 3).replacen('\n', "\r\n", 7),
+        text.trim_end().into(),
+        format!("\n \n\n{text}\n\n"),
+        format!("{text}\x1a"),
+        format!("{}\x1a\0\0", text.trim_end()),
+        text.replace(' ', "\u{a0}"),
+        lower_moves.collect(),
+        marked.clone(),
+    ];
+    let utf16 = ["utf-16le", "utf-16be"]
+        .into_iter()
+        .flat_map(|label| [encode(&marked, label), encode(text, label)]);
+    texts.into_iter().map(String::into_bytes).chain(utf16).collect()
+}
+
+#[test]
+fn the_way_a_file_was_saved_changes_nothing() {
+    for record in [
+        ngf(),
+        ngf_of(""),
+        ngf().with(EVENT, "").with(PLACE, ""),
+        ngf().with(DATE, 20190412).with(BLACK, 9),
+        ngf().with(WHITE, "솔개 3단").with(RESULT, "흑 불계승"),
+        ngf().gi(&["GI1", "IDB[2] one", "", "two[EndTxt]"]),
+    ] {
+        let expected = clean(record.clone());
+        for bytes in variants(&record.text()) {
+            let (game, warnings) = convert_bytes(&bytes);
+            assert_eq!(
+                (&game, warnings),
+                (&expected, vec![]),
+                "{:?}",
+                String::from_utf8_lossy(&bytes)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_legacy_no_break_space_is_no_guess() {
+    let bytes = encode(&ngf().text().replace(' ', "\u{a0}"), "windows-1252");
+    assert_eq!(convert_bytes(bytes), convert(ngf()));
+}
+
+#[test]
+fn blank_lines_may_stand_between_any_two_lines() {
+    for line in 3..=18 {
+        assert_eq!(clean(ngf().inserting(line, "").inserting(line, " ")), clean(ngf()), "{line}");
+    }
+    assert_eq!(convert_bytes(ngf().text().replace('\n', "\n\n\n")), convert(ngf()));
+}
+
+#[test]
+fn a_blank_line_below_the_title_is_ambiguous() {
+    assert_eq!(convert(ngf().inserting(2, "")), (clean(ngf()), vec![("ambiguous-header", 1)]));
+}
+
+#[test]
+fn a_caption_warns_and_changes_nothing() {
+    for record in [ngf(), ngf().with(EVENT, ""), ngf().gi(&["GI0"])] {
+        let captioned = record.clone().inserting(1, "").inserting(1, "From my notebook");
+        assert_eq!(convert(captioned), (clean(record), vec![("caption", 1)]));
+    }
+}
+
+#[test]
+fn line_numbers_hold_for_every_line_end() {
+    for end in ["\n", "\r", "\r\n", "\r\r\n"] {
+        let text = ngf().with(EVENT, "").with(16, "PMAEXDDDD").text().replace('\n', end);
+        assert_eq!(error_of(text).line, Some(16), "{end:?}");
+    }
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    let long_sgf = format!("(;FF[4]{})", ";B[aa]".repeat(20_000));
+    let stored_zip = [b"PK\x03\x04\n", ngf().text().as_bytes()].concat();
+    for (bytes, name) in [
+        (&b""[..], "empty"),
+        (b"\xef\xbb\xbf \r\n", "empty"),
+        (b"\xef\xbb\xbf\n( ;SZ[9])", "SGF"),
+        (long_sgf.as_bytes(), "SGF"),
+        (b"\\HS\r\n\\[GAMEINFOMAIN=GTIME:0\\]\r\n", "GIB"),
+        (b"[Header]\r\nLang=JP\r\n", "UGF"),
+        (b"<HTML><title>404</title>", "HTML"),
+        (&stored_zip, "ZIP"),
+        (b"\x1f\x8b\x08\0", "gzip"),
+        (b"shopping list\nmilk\n", "no complete header"),
+    ] {
+        let message = error_of(bytes).message;
+        assert!(message.contains(name), "{message}");
+    }
+    assert_eq!(clean(ngf().with(EVENT, "(;-) <html>")).get("EV"), Some("(;-) <html>"));
+}

@@ -1,0 +1,143 @@
+//! Where one record ends and the next begins.
+
+use std::io::{self, BufReader, Read};
+
+use ngf2sgf::ngf::Reader;
+
+use crate::outline;
+use crate::support::*;
+
+fn titled(title: &str) -> Ngf {
+    ngf().with(EVENT, title)
+}
+
+#[test]
+fn any_two_records_can_be_concatenated() {
+    let records = [
+        (titled("A"), "A/5"),
+        (titled(""), "/5"),
+        (titled("19"), "19/5"),
+        (titled("GIants"), "GIants/5"),
+        (titled("PMasterGo"), "PMasterGo/5"),
+        (titled("\u{feff}marked"), "marked/5"),
+        (titled("name").with(WHITE, "PMABBREER"), "name/5"),
+        (ngf_of("").with(EVENT, "none"), "none/0"),
+        (ngf_of("Bcc").with(EVENT, "one"), "one/1"),
+        (titled("old").gi(&["GI0"]), "old/5"),
+        (titled("2006").gi(&["GI1", "IDB[1] a", "b[EndTxt]"]), "2006/5"),
+        (ngf_of("").with(EVENT, "bare").gi(&["GI0"]), "bare/0"),
+    ];
+    for (first, first_outline) in &records {
+        for (second, second_outline) in &records {
+            let (first, second) = (first.text(), second.text());
+            let expected = [*first_outline, *second_outline];
+            for joint in ["\n", "\r\n\n\n\n", "\n\x1a", ""] {
+                // A number stuck to a count is another count.
+                if joint.is_empty() && first.ends_with("0\n") && second.starts_with("19") {
+                    continue;
+                }
+                let text = format!("{}{joint}{second}", first.trim_end());
+                assert_eq!(outline(&text), expected, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_title_may_look_like_a_first_move() {
+    assert_eq!(outline(titled("PMABBREER x").text().repeat(2)), ["PMABBREER x/5"; 2]);
+}
+
+#[test]
+fn each_record_has_its_own_encoding() {
+    let record = |title: &str, rank: &str, label| {
+        encode(&titled(title).with(WHITE, format!("x {rank}")).text(), label)
+    };
+    let stream = [
+        record("대국", "1단", "euc-kr"),
+        record("対局", "1段", "sjis"),
+        record("对局", "1段", "gbk"),
+    ];
+    assert_eq!(outline(stream.concat()), ["대국/5", "対局/5", "对局/5"]);
+}
+
+#[test]
+fn a_damaged_record_fails_alone() {
+    let damaged = [
+        (ngf().with(SIZE, 40), "bad-size@19"),
+        (ngf().with(SIZE, "big"), "bad-size@19"),
+        (ngf().with(HANDICAP, "?"), "bad-handicap@23"),
+        (ngf().with(SIZE, "big").with(HANDICAP, "?"), "no-header@18"),
+        (ngf().without(KOMI), "no-header@18"),
+        (ngf().without(COUNT), "no-header@18"),
+        (ngf_of("Bcc").without(KOMI), "no-header@18"),
+        (Ngf(ngf().0[COUNT..].to_vec()), "no-header@18"),
+        (ngf().gi(&["GI0"]).without(4), "no-header@18"),
+        (ngf().inserting(15, "lunch"), "bad-move@32"),
+    ];
+    for (record, error) in damaged {
+        for last in [titled("Z"), titled("Z").with(SIZE, 9), titled("Z").gi(&["GI0"])] {
+            let text = titled("A").text() + &record.text();
+            assert_eq!(outline(&text), ["A/5", error], "{text}");
+            let text = text + &last.text();
+            assert_eq!(outline(&text), ["A/5", error, "Z/5"], "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_header_cut_short_fails_alone() {
+    for (lines, size) in (3..COUNT).flat_map(|lines| [(lines, 9), (lines, 19)]) {
+        let text = titled("A").text() + &ngf().first(lines).text();
+        assert_eq!(outline(&text), ["A/5", "no-header@18"]);
+        // The last of the remains may be reported as a caption of the next record.
+        let found = outline(text + &titled("Z").with(SIZE, size).text());
+        assert_eq!(found[..2], ["A/5", "no-header@18"]);
+        assert_eq!(found.last().unwrap().split(" caption").next(), Some("Z/5"));
+    }
+}
+
+#[test]
+fn a_record_cut_short_does_not_swallow_the_next() {
+    let cut_moves = titled("A").first(14);
+    let no_tail = titled("A").gi(&[]);
+    let open_comment = titled("A").gi(&["GI1", "IDB[1] hm"]);
+    for (first, expected) in [
+        (cut_moves, "A/2 move-count@12"),
+        (no_tail, "A/5 comment-count@16"),
+        (open_comment, "A/5 cut-comment@18"),
+    ] {
+        for second in [titled("Z"), titled("Z").gi(&["GI0"])] {
+            assert_eq!(outline(first.text() + &second.text()), [expected, "Z/5"]);
+        }
+    }
+}
+
+#[test]
+fn text_before_or_between_records_is_reported() {
+    let record = titled("A").text();
+    assert_eq!(outline(format!("{record}-- \nbye\n{record}")), ["A/5 trailing-text@18", "A/5"]);
+    assert_eq!(outline(format!("(;SZ[9])\n{record}")), ["other-format@0", "A/5"]);
+    assert_eq!(
+        outline(record.clone() + &ngf_of("").with(SIZE, "big").text()),
+        ["A/5", "bad-size@19"]
+    );
+    assert_eq!(outline(ngf().first(5).text() + &record), ["no-header@1", "A/5"]);
+}
+
+struct Broken;
+
+impl Read for Broken {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::other("unplugged"))
+    }
+}
+
+#[test]
+fn a_record_is_whole_once_the_next_header_is_and_a_read_error_ends_the_input() {
+    let text = ngf().text() + &ngf().first(COUNT).text();
+    let mut reader = Reader::new(BufReader::new(text.as_bytes().chain(Broken)), None);
+    assert_eq!(reader.next().unwrap().unwrap().record.moves.len(), 5);
+    assert_eq!(reader.next().unwrap().unwrap_err().to_string(), "cannot read: unplugged");
+    assert!(reader.next().is_none());
+}

@@ -1,0 +1,174 @@
+//! Builds NGF for tests, and reads SGF back with sgf-parse.
+
+// Each test program uses its own part of this.
+#![allow(dead_code)]
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use sgf_parse::SgfProp;
+use sgf_parse::go::{Move, Prop};
+
+pub const EVENT: usize = 1;
+pub const SIZE: usize = 2;
+pub const WHITE: usize = 3;
+pub const BLACK: usize = 4;
+pub const PLACE: usize = 5;
+pub const HANDICAP: usize = 6;
+pub const BYOYOMI: usize = 7;
+pub const KOMI: usize = 8;
+pub const DATE: usize = 9;
+pub const MAIN_TIME: usize = 10;
+pub const RESULT: usize = 11;
+pub const COUNT: usize = 12;
+
+pub const MOVES: &str = "Bcg Wgc Bgg Wcc Bee";
+
+/// The lines of a record.
+#[derive(Clone, Debug)]
+pub struct Ngf(pub Vec<String>);
+
+/// A clean record with moves such as `Bcg Wgc B`, where a bare colour is a pass.
+pub fn ngf_of(moves: &str) -> Ngf {
+    let header = "Club night|19|kestrel     4D*|marten      3D|www.example.org|0|0|6|20190412 [20:15]|10|Black wins by resign!";
+    let mut lines: Vec<String> = header.split('|').map(String::from).collect();
+    lines.push(moves.split_whitespace().count().to_string());
+    for (number, played) in (1..).zip(moves.split_whitespace()) {
+        let letter = |index: usize| char::from(b'A' + (index % 26) as u8);
+        let place = |at| played.as_bytes().get(at).map_or('A', |c| letter((c - b'a' + 1).into()));
+        let (high, low, color, x, y) =
+            (letter(number / 26), letter(number), &played[..1], place(1), place(2));
+        lines.push(format!("PM{high}{low}{color}{x}{y}{y}{x}"));
+    }
+    Ngf(lines)
+}
+
+pub fn ngf() -> Ngf {
+    ngf_of(MOVES)
+}
+
+impl Ngf {
+    pub fn with(mut self, line: usize, text: impl ToString) -> Self {
+        self.0[line - 1] = text.to_string();
+        self
+    }
+
+    pub fn without(mut self, line: usize) -> Self {
+        self.0.remove(line - 1);
+        self
+    }
+
+    /// Puts in a line that then has this number.
+    pub fn inserting(mut self, line: usize, text: &str) -> Self {
+        self.0.insert(line - 1, text.into());
+        self
+    }
+
+    pub fn first(mut self, lines: usize) -> Self {
+        self.0.truncate(lines);
+        self
+    }
+
+    /// The same game in the `GI` dialect, followed by `tail`.
+    pub fn gi(self, tail: &[&str]) -> Self {
+        let order = [EVENT, WHITE, BLACK, 0, 0, DATE, SIZE, HANDICAP, BYOYOMI, KOMI, COUNT];
+        let header =
+            order.map(|line| format!("GI{}", if line == 0 { "" } else { &self.0[line - 1] }));
+        let tail = tail.iter().map(|line| line.to_string());
+        Self(header.into_iter().chain(self.0[COUNT..].iter().cloned()).chain(tail).collect())
+    }
+
+    pub fn text(&self) -> String {
+        self.0.join("\n") + "\n"
+    }
+}
+
+pub fn encode(text: &str, label: &str) -> Vec<u8> {
+    match label {
+        "utf-16le" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "utf-16be" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => {
+            let (bytes, _, lost) =
+                encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(text);
+            assert!(!lost, "{label} cannot hold {text:?}");
+            bytes.into()
+        }
+    }
+}
+
+/// A game as sgf-parse sees it.
+#[derive(Debug, Default, PartialEq)]
+pub struct Game {
+    pub root: BTreeMap<String, String>,
+    pub moves: String,
+    pub comments: BTreeMap<usize, String>,
+}
+
+impl Game {
+    pub fn get(&self, id: &str) -> Option<&str> {
+        self.root.get(id).map(String::as_str)
+    }
+}
+
+/// Panics unless sgf-parse finds every game valid.
+pub fn read_sgf(sgf: &str) -> Vec<Game> {
+    let name = |point: &sgf_parse::go::Point| {
+        String::from_utf8(vec![b'a' + point.x, b'a' + point.y]).unwrap()
+    };
+    let read_game = |tree: &sgf_parse::SgfNode<Prop>| {
+        tree.validate().unwrap();
+        let (mut game, mut moves) = (Game::default(), Vec::new());
+        for (number, node) in tree.main_variation().enumerate() {
+            for property in node.properties() {
+                let id = property.identifier();
+                let value = match property {
+                    Prop::Unknown(..) | Prop::Invalid(..) => panic!("{property:?} in {sgf}"),
+                    Prop::B(Move::Move(point)) | Prop::W(Move::Move(point)) => name(point),
+                    Prop::SZ((width, height)) if width == height => width.to_string(),
+                    Prop::AB(points) => {
+                        sorted(&points.iter().map(name).collect::<Vec<_>>().join(" "))
+                    }
+                    _ => unescape(&property.to_string()[id.len()..]),
+                };
+                match id.as_str() {
+                    "B" | "W" => moves.push(id + &value),
+                    "C" => assert!(game.comments.insert(number, value).is_none()),
+                    _ => assert!(
+                        number == 0 && !value.is_empty() && game.root.insert(id, value).is_none()
+                    ),
+                }
+            }
+        }
+        Game { moves: moves.join(" "), ..game }
+    };
+    sgf_parse::go::parse(sgf).unwrap().iter().map(read_game).collect()
+}
+
+fn unescape(bracketed: &str) -> String {
+    let mut chars = bracketed[1..bracketed.len() - 1].chars();
+    std::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) }))
+        .collect()
+}
+
+pub fn sorted(words: &str) -> String {
+    let mut words: Vec<_> = words.split(' ').collect();
+    words.sort();
+    words.join(" ")
+}
+
+/// The NGF files in a folder of `fixtures`.
+pub fn fixtures(folder: &str) -> Vec<PathBuf> {
+    let entries =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(folder).read_dir().unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "ngf"));
+    paths.sort();
+    assert!(!paths.is_empty());
+    paths
+}
+
+/// The SGF stored beside a fixture, as this version writes it.
+pub fn expected_sgf(fixture: &Path) -> String {
+    let stored = std::fs::read_to_string(fixture.with_extension("sgf")).unwrap();
+    stored.replace("AP[ngf2sgf:0.1.0]", concat!("AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "]"))
+}
