@@ -1,0 +1,132 @@
+//! The real command, in temporary directory trees.
+
+mod collection;
+mod inputs;
+mod parallel;
+mod per_file;
+mod pipes;
+mod report;
+#[path = "../support/mod.rs"]
+mod support;
+#[cfg(unix)]
+mod unix;
+mod usage;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use support::{EVENT, SIZE, ngf, read_sgf};
+
+/// A clean record, known by its event.
+fn game(event: &str) -> String {
+    ngf().with(EVENT, event).text()
+}
+
+/// Fails on line 2.
+fn bad_game() -> String {
+    ngf().with(SIZE, 40).text()
+}
+
+/// Warns on line 8.
+fn doubtful_game() -> String {
+    ngf().with(support::KOMI, "six").text()
+}
+
+/// Long enough to be streamed rather than read whole.
+fn many_games(count: usize) -> String {
+    (0..count).map(|number| game(&format!("g{number}"))).collect()
+}
+
+fn events(sgf: &str) -> Vec<String> {
+    read_sgf(sgf).into_iter().map(|mut game| game.root.remove("EV").unwrap()).collect()
+}
+
+struct Tree(tempfile::TempDir);
+
+#[derive(Debug, PartialEq)]
+struct Ran {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Tree {
+    fn of(files: &[(&str, &str)]) -> Self {
+        let tree = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| tree.write(name, text));
+        tree
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    fn read(&self, name: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Every file under a directory, hidden ones too.
+    fn files(&self, directory: &str) -> Vec<String> {
+        let root = self.path(directory);
+        let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().flatten();
+        let name =
+            |path: &Path| path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
+        entries
+            .filter(|entry| !entry.file_type().is_dir())
+            .map(|entry| name(entry.path()))
+            .collect()
+    }
+
+    /// The command, with arguments that are split at spaces.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ngf2sgf"));
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        self.feed(arguments, "")
+    }
+
+    fn feed(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Ran {
+        finish(self.command(arguments), stdin)
+    }
+}
+
+fn finish(command: Command, stdin: impl Into<Vec<u8>>) -> Ran {
+    let output = assert_cmd::Command::from_std(command).write_stdin(stdin).output().unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    Ran {
+        code: output.status.code().unwrap_or(-1),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: if cfg!(windows) { stderr.replace('\\', "/") } else { stderr },
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn says(self, part: &str) -> Self {
+        assert!(self.stderr.contains(part), "{part:?} is not in {:?}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn succeeds_silently(self) -> Self {
+        assert_eq!((self.code, &*self.stderr), (0, ""));
+        self
+    }
+}

@@ -1,0 +1,120 @@
+//! `--out-dir` and `--beside`
+
+use crate::*;
+
+/// Small inputs are read whole and large ones are streamed, with the same rules.
+fn both_sizes() -> [String; 2] {
+    [game("a"), many_games(900)]
+}
+
+#[test]
+fn outputs_mirror_the_tree() {
+    let tree = Tree::of(&[
+        ("games/a/x.NGF", &game("x")),
+        ("games/v1.2.ngf", &game("v")),
+        ("other/y.txt", &game("y")),
+    ]);
+    let ran = tree.run("games/ other/y.txt -d out/new").exits(0);
+    assert_eq!(
+        ran.stderr,
+        "3 inputs: 3 ok, 0 unchanged, 0 skipped, 0 failed; 3 games, 0 warnings\n"
+    );
+    assert_eq!(tree.files("out/new"), ["a/x.sgf", "v1.2.sgf", "y.sgf"]);
+    assert_eq!(tree.read("out/new/a/x.sgf"), tree.run("games/a/x.NGF").stdout);
+
+    tree.run("games --beside -q").succeeds_silently();
+    assert_eq!(tree.files("games"), ["a/x.NGF", "a/x.sgf", "v1.2.ngf", "v1.2.sgf"]);
+}
+
+#[test]
+fn a_rerun_changes_nothing_even_after_an_upgrade() {
+    for text in both_sizes() {
+        let tree = Tree::of(&[("0.ngf", &game("first")), ("a.ngf", &text)]);
+        tree.run("a.ngf --beside").exits(0);
+        tree.run(". --beside").exits(0).says("1 ok, 1 unchanged");
+        let older = tree.read("a.sgf").replace(env!("CARGO_PKG_VERSION"), "0.0.1-alpha.7");
+        tree.write("a.sgf", &older);
+        for flag in ["", "--force", "--skip-existing"] {
+            tree.run(&format!("a.ngf --beside {flag}")).exits(0).says("1 unchanged");
+        }
+        assert_eq!(tree.read("a.sgf"), older);
+    }
+}
+
+#[test]
+fn an_output_that_differs_is_kept_skipped_or_replaced() {
+    for text in both_sizes() {
+        let tree = Tree::of(&[("0.ngf", &game("first")), ("a.ngf", &text)]);
+        let fresh = tree.run("a.ngf").stdout;
+        for edited in [
+            fresh.replacen(";W[gc]", ";W[gc]C[mine]", 1),
+            fresh.clone() + "\n",
+            fresh.trim_end().into(),
+            String::new(),
+        ] {
+            tree.write("out/a.sgf", &edited);
+            tree.run(". -d out")
+                .exits(1)
+                .says("-f/--force")
+                .says("--skip-existing")
+                .says("[output-exists]");
+            tree.run(". -d out --skip-existing").exits(0).says("1 skipped");
+            assert_eq!(tree.read("out/a.sgf"), edited);
+            tree.run(". -d out -f").exits(0).says("1 ok");
+            assert_eq!(tree.read("out/a.sgf"), fresh);
+        }
+        assert_eq!(tree.files("out"), ["0.sgf", "a.sgf"]);
+    }
+}
+
+#[test]
+fn an_input_with_a_failed_record_writes_nothing() {
+    for text in both_sizes() {
+        let tree = Tree::of(&[
+            ("a.ngf", &format!("{text}{}{text}", bad_game())),
+            ("b.ngf", &game("b")),
+            ("out/c.sgf", "old"),
+        ]);
+        tree.write("c.ngf", text + &doubtful_game());
+        tree.run(". -d out --strict --force").exits(1).says("1 ok").says("2 failed");
+        assert_eq!(
+            (tree.files("out"), &*tree.read("out/c.sgf")),
+            (vec!["b.sgf".into(), "c.sgf".into()], "old")
+        );
+    }
+}
+
+#[test]
+fn of_two_inputs_for_one_output_the_first_gets_it() {
+    let tree =
+        Tree::of(&[("a/x.ngf", &game("a")), ("b/x.ngf", &game("b")), ("b/x.txt", &game("text"))]);
+    tree.run("a b -d out --force").exits(1).says("a/x.ngf and b/x.ngf both map to out/x.sgf");
+    assert_eq!(events(&tree.read("out/x.sgf")), ["a"]);
+    tree.run("b a/../b/x.txt --beside --force").exits(1).says("[output-collision]");
+    assert_eq!(events(&tree.read("b/x.sgf")), ["b"]);
+}
+
+#[test]
+fn an_output_never_replaces_an_input_or_a_directory() {
+    let text = game("misnamed");
+    let tree = Tree::of(&[
+        ("x.sgf", &text),
+        ("in/x.ngf", &game("x")),
+        ("y.ngf", &text),
+        ("y.sgf/keep", ""),
+    ]);
+    for arguments in ["x.sgf --beside -f", "in x.sgf -d . -f", "y.ngf --beside -f"] {
+        tree.run(arguments).exits(1).says("[output-protected]");
+    }
+    assert_eq!(tree.read("x.sgf"), text);
+}
+
+#[test]
+fn a_failed_write_fails_only_its_input() {
+    for text in both_sizes() {
+        let tree =
+            Tree::of(&[("in/a/x.ngf", &text), ("in/b.ngf", &text), ("out/a", "a file in the way")]);
+        tree.run("in -d out").exits(1).says("in/a/x.ngf: error: cannot write out/a/x.sgf");
+        assert_eq!(tree.files("out"), ["a", "b.sgf"]);
+    }
+}

@@ -1,0 +1,69 @@
+//! Live and closed pipes. The deadline only keeps a failing test from hanging.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use crate::*;
+
+fn start(tree: &Tree, arguments: &str) -> Child {
+    tree.command(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+fn within_deadline<T: Send + 'static>(wait: impl FnOnce() -> T + Send + 'static) -> T {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(wait()));
+    receiver.recv_timeout(Duration::from_secs(120)).unwrap()
+}
+
+#[test]
+fn a_game_is_passed_on_as_soon_as_the_next_header_has_arrived() {
+    for (jobs, line_end) in [("-j 1", "\n"), ("-j 3", "\r\n"), ("-j 3", "\r")] {
+        let tree = Tree::of(&[]);
+        let mut child = start(&tree, jobs);
+        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let header = ngf().first(support::COUNT).text().replace('\n', line_end);
+        let moves = ngf().text().replace('\n', line_end)[header.len()..].to_owned();
+        let last_lines = within_deadline(move || {
+            let mut ends = BufReader::new(stdout)
+                .lines()
+                .map(Result::unwrap)
+                .filter(|line| line.ends_with(')'));
+            stdin.write_all(header.as_bytes()).unwrap();
+            let mut round = || {
+                stdin.write_all((moves.clone() + &header).as_bytes()).unwrap();
+                ends.next().unwrap()
+            };
+            [(); 4].map(|()| round())
+        });
+        assert_eq!(last_lines, [";B[cg];W[gc];B[gg];W[cc];B[ee])"; 4]);
+        child.wait().unwrap();
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly_with_the_status_so_far() {
+    for (first, code, messages) in [(game("a"), 0, 0), (bad_game(), 1, 1)] {
+        let tree = Tree::of(&[("a.ngf", &first), ("z.ngf", &bad_game())]);
+        let mut child = start(&tree, "a.ngf - z.ngf -j 2");
+        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        stdin.write_all(many_games(2).as_bytes()).unwrap();
+        BufReader::new(stdout)
+            .lines()
+            .map(Result::unwrap)
+            .find(|line| line.contains("EV[g0]"))
+            .unwrap();
+        // The input stays open, so only the closed output can end the run.
+        let output = within_deadline(move || {
+            while stdin.write_all(game("more").as_bytes()).is_ok() {}
+            child.wait_with_output().unwrap()
+        });
+        assert_eq!((output.status.code(), output.stderr.lines().count()), (Some(code), messages));
+    }
+}

@@ -1,0 +1,75 @@
+use serde_json::{Value, json};
+
+use crate::support::{WHITE, encode};
+use crate::*;
+
+fn entries(text: &str) -> Vec<Value> {
+    let text = if cfg!(windows) { text.replace(r"\\", "/") } else { text.into() };
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn each_input_has_one_object_in_order() {
+    let tree = Tree::of(&[
+        ("in/b.ngf", &bad_game()),
+        ("in/c.ngf", &game("c")),
+        ("in/d.ngf", &game("d")),
+        ("out/d.sgf", "mine"),
+    ]);
+    tree.write(
+        "in/a.ngf",
+        encode(&(doubtful_game() + &ngf().with(WHITE, "솔개 3단").text()), "euc-kr"),
+    );
+    tree.run("in/c.ngf -d out").exits(0);
+    tree.run("in -d out -q --skip-existing --report out/report.jsonl").exits(1);
+
+    let report = entries(&tree.read("out/report.jsonl"));
+    let warning = json!({"line": 8, "severity": "warning", "code": "bad-komi", "message": "the komi is \"six\"; expected a number such as 6 or 6.5"});
+    let first = json!({
+        "input": "in/a.ngf", "output": "out/a.sgf", "status": "ok", "games": 2,
+        "encodings": ["ASCII", "EUC-KR"], "diagnostics": [warning], "diagnostics_omitted": 0,
+    });
+    assert_eq!(report[0], first);
+    let rest: Vec<_> =
+        report[1..].iter().map(|it| json!([it["status"], it["output"], it["games"]])).collect();
+    assert_eq!(
+        json!(rest),
+        json!([["failed", null, 0], ["unchanged", "out/c.sgf", 1], ["skipped", "out/d.sgf", 1]])
+    );
+}
+
+#[test]
+fn diagnostics_past_100_are_counted() {
+    let ran = Tree::of(&[]).feed("--check --report -", doubtful_game().repeat(130)).exits(0);
+    let entry = entries(&ran.stdout).remove(0);
+    assert_eq!(entry["diagnostics"].as_array().unwrap().len(), 100);
+    assert_eq!(
+        json!([entry["input"], entry["output"], entry["diagnostics_omitted"]]),
+        json!(["<stdin>", null, 30])
+    );
+}
+
+#[test]
+fn a_collection_is_an_output_only_if_it_was_written() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    for expected in [json!("all.sgf"), json!(null)] {
+        tree.run("a.ngf gone.ngf -o all.sgf --report r").exits(1);
+        let report = entries(&tree.read("r"));
+        assert_eq!((&report[0]["output"], &report[1]["output"]), (&expected, &json!(null)));
+        assert_eq!(report[1]["diagnostics"][0]["line"], json!(null));
+    }
+}
+
+#[test]
+fn the_report_never_shares_a_path_with_an_output() {
+    let tree = Tree::of(&[("in/a.ngf", &game("a"))]);
+    for arguments in [
+        "-o x --report in/../x",
+        "-d out --report ./out/a.sgf",
+        "--beside --report in/a.sgf",
+        "--report -",
+    ] {
+        tree.run(&format!("in {arguments}")).exits(2).says("cannot both go to");
+    }
+    assert_eq!(tree.files("."), ["in/a.ngf"]);
+}

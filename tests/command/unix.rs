@@ -1,0 +1,170 @@
+//! Links, devices, modes and kills.
+
+use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+
+use crate::*;
+
+/// Runs a shell line in which `$0` is the command.
+fn shell(tree: &Tree, line: &str) -> Ran {
+    let mut command = Command::new("sh");
+    command.current_dir(tree.path(".")).args(["-c", line, env!("CARGO_BIN_EXE_ngf2sgf")]);
+    finish(command, "")
+}
+
+#[test]
+fn a_search_takes_links_to_files_but_no_linked_directory_and_no_pipe() {
+    let tree = Tree::of(&[("in/a.ngf", &game("a")), ("elsewhere/b.ngf", &game("b"))]);
+    symlink("../elsewhere", tree.path("in/directory.ngf")).unwrap();
+    symlink("../elsewhere/b.ngf", tree.path("in/link.ngf")).unwrap();
+    assert_eq!(
+        events(&shell(&tree, r#"mkfifo in/pipe.ngf && "$0" in"#).succeeds_silently().stdout),
+        ["a", "b"]
+    );
+    symlink("gone", tree.path("in/dangling.ngf")).unwrap();
+    tree.run("in").exits(1).says("in/dangling.ngf: error: cannot read");
+}
+
+#[test]
+fn no_link_or_redirection_leads_to_overwriting_an_input() {
+    let text = game("a");
+    let tree = Tree::of(&[("a.txt", &text), ("other.ngf", &text)]);
+    symlink("a.txt", tree.path("soft")).unwrap();
+    symlink("other.ngf", tree.path("to-ngf")).unwrap();
+    fs::hard_link(tree.path("a.txt"), tree.path("a.sgf")).unwrap();
+    for arguments in [
+        "a.txt -o soft",
+        "soft -o a.txt",
+        "a.txt -o a.sgf",
+        "a.txt -o to-ngf",
+        "-o a.txt < a.txt",
+        "a.txt >> a.txt",
+    ] {
+        shell(&tree, &format!(r#""$0" -f {arguments}"#)).exits(2).says("never written to");
+    }
+    tree.run("a.txt --beside -f").exits(1).says("[output-protected]");
+    assert_eq!(["a.txt", "a.sgf", "other.ngf"].map(|name| tree.read(name)), [&*text; 3]);
+}
+
+#[test]
+fn outputs_that_meet_through_a_link_collide() {
+    let tree =
+        Tree::of(&[("in/a/x.ngf", &game("a")), ("in/b/x.ngf", &game("b")), ("out/keep", "")]);
+    symlink("a", tree.path("out/b")).unwrap();
+    tree.run("in -d out -f").exits(1).says("[output-collision]");
+    assert_eq!(events(&tree.read("out/a/x.sgf")), ["a"]);
+    symlink("all.sgf", tree.path("report")).unwrap();
+    tree.run("in -o all.sgf --report report").exits(2);
+}
+
+#[test]
+fn links_pipes_and_open_files_are_written_to_not_replaced() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("target", "old"), ("log", "start\n")]);
+    let sgf = tree.run("a.ngf").stdout;
+    symlink("target", tree.path("link")).unwrap();
+    tree.run("a.ngf -o link").succeeds_silently();
+    assert!(tree.path("link").is_symlink() && tree.read("target") == sgf);
+
+    assert_eq!(shell(&tree, r#"mkfifo pipe; cat pipe & "$0" a.ngf -o pipe; wait"#).stdout, sgf);
+    assert!(tree.path("pipe").metadata().unwrap().file_type().is_fifo());
+    shell(&tree, r#""$0" a.ngf -o /dev/stdout >> log"#).succeeds_silently();
+    assert_eq!(tree.read("log"), format!("start\n{sgf}"));
+}
+
+#[test]
+fn outputs_follow_the_umask() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &many_games(900))]);
+    shell(&tree, r#"umask 027; "$0" -q . --beside --report r && "$0" . -o all"#)
+        .succeeds_silently();
+    for name in ["a.sgf", "b.sgf", "r", "all"] {
+        assert_eq!(tree.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}
+
+/// A limit on file size fails a write as a full disk does, or kills the process in mid-write.
+#[test]
+fn a_full_disk_or_a_kill_leaves_no_partial_output_and_a_rerun_finishes() {
+    for (trap, code) in [("trap '' XFSZ;", 1), ("", -1)] {
+        for games in [20, 900] {
+            let tree = Tree::of(&[
+                ("in/a.ngf", &game("a")),
+                ("in/b.ngf", &many_games(games)),
+                ("all.sgf", "old"),
+            ]);
+            for arguments in ["in -d out", "in -o all.sgf -f"] {
+                shell(&tree, &format!(r#"ulimit -c 0; ulimit -f 2; {trap} exec "$0" {arguments}"#))
+                    .exits(code);
+            }
+            let mut left = tree.files("out");
+            left.retain(|name| code == 1 || !name.ends_with(".tmp"));
+            assert_eq!((left, &*tree.read("all.sgf")), (vec!["a.sgf".into()], "old"));
+
+            tree.run("in -d out").exits(0).says("1 ok, 1 unchanged");
+            assert_eq!(events(&tree.read("out/b.sgf")).len(), games);
+        }
+    }
+}
+
+#[test]
+fn an_endless_device_is_refused_and_the_next_input_is_read() {
+    let ran = Tree::of(&[("a.ngf", &game("a"))]).run("/dev/zero a.ngf").exits(1);
+    assert_eq!(events(&ran.says("/dev/zero:1: error: ").stdout), ["a"]);
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use super::*;
+
+    #[test]
+    fn a_failed_write_to_a_stream_is_an_error() {
+        let tree = Tree::of(&[("a.ngf", &game("a"))]);
+        for arguments in [
+            "a.ngf > /dev/full",
+            "a.ngf -o /dev/full",
+            "a.ngf --check --report /dev/full",
+            "--man > /dev/full",
+        ] {
+            shell(&tree, &format!(r#""$0" {arguments}"#)).exits(1).says("cannot write");
+        }
+    }
+
+    #[test]
+    fn file_names_need_not_be_utf8() {
+        let tree = Tree::of(&[]);
+        tree.write(OsStr::from_bytes(b"in/\xb9\xd9\n.ngf"), doubtful_game());
+        tree.run("in -d out --report r").exits(0).says(r"in/\xb9\xd9\n.ngf:8: warning");
+        assert!(tree.path(OsStr::from_bytes(b"out/\xb9\xd9\n.sgf")).exists());
+        assert!(
+            tree.read("r")
+                .starts_with(r#"{"input":"in/\\xb9\\xd9\n.ngf","output":"out/\\xb9\\xd9\n.sgf""#)
+        );
+    }
+
+    /// util-linux's `script` provides the terminal.
+    #[test]
+    fn a_terminal_gets_help_colour_and_progress() {
+        let tree = Tree::of(&[("a.ngf", &doubtful_game())]);
+        if shell(&tree, "script --version | grep util-linux").code != 0 {
+            return eprintln!("skipped: no `script` command");
+        }
+        let on_terminal = |line: &str| {
+            shell(
+                &tree,
+                &format!(
+                    r#"unset NO_COLOR; N="$0" TERM=xterm SHELL=sh script -qec '{line}' /dev/null"#
+                ),
+            )
+        };
+        assert!(on_terminal(r#""$N""#).exits(2).stdout.contains("Examples:"));
+        let slow = |flags| {
+            on_terminal(&format!(r#"(sleep 1; cat a.ngf) | "$N" --check {flags} a.ngf -"#))
+                .exits(0)
+                .stdout
+        };
+        let screen = slow("");
+        assert!(screen.contains("] 1/2 files") && screen.contains("\x1b[33mwarning"), "{screen:?}");
+        assert_eq!(slow("-q").trim_matches(['\0', '^', '@', 'D', '\x08']), "");
+    }
+}

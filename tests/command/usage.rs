@@ -1,0 +1,128 @@
+//! Flags, messages and exit codes.
+
+use crate::support::*;
+use crate::*;
+
+#[test]
+fn fixtures_give_their_sgf_and_their_messages() {
+    for path in fixtures("clean").into_iter().chain(fixtures("damaged")) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let tree = Tree::of(&[]);
+        tree.write(name, fs::read(&path).unwrap());
+        let stderr = fs::read_to_string(path.with_extension("stderr")).unwrap_or_default();
+        let expected =
+            Ran { code: stderr.contains(": error: ").into(), stdout: expected_sgf(&path), stderr };
+        assert_eq!(tree.run(name), expected);
+    }
+}
+
+#[test]
+fn standard_input_is_the_default_and_has_a_name() {
+    let tree = Tree::of(&[]);
+    for arguments in ["", "-"] {
+        let ran = tree.feed(arguments, game("a") + &bad_game() + &game("b")).exits(1);
+        assert_eq!(events(&ran.stdout), ["a", "b"]);
+        assert!(ran.stderr.starts_with("<stdin>:19: error: "), "{}", ran.stderr);
+    }
+    tree.run("").exits(1).says("<stdin>: error: the input is empty");
+}
+
+#[test]
+fn strict_fails_only_the_record_with_a_warning() {
+    let (tree, input) = (Tree::of(&[]), doubtful_game() + &game("a"));
+    assert_eq!(events(&tree.feed("", &*input).exits(0).says(":8: warning: ").stdout).len(), 2);
+    assert_eq!(
+        events(&tree.feed("--strict -q", &*input).exits(1).says(":8: error: ").stdout),
+        ["a"]
+    );
+}
+
+#[test]
+fn quiet_leaves_only_errors() {
+    let tree = Tree::of(&[("a.ngf", &doubtful_game()), ("b.ngf", &bad_game())]);
+    tree.run("-q --check a.ngf").succeeds_silently();
+    assert_eq!(
+        tree.run("-q --check a.ngf b.ngf").exits(1).says("b.ngf:2: error").stderr.lines().count(),
+        1
+    );
+}
+
+#[test]
+fn check_writes_nothing_and_ends_with_a_summary() {
+    let tree = Tree::of(&[("a.ngf", &doubtful_game()), ("b.ngf", &bad_game())]);
+    let ran = tree.run("--check .").exits(1);
+    assert!(
+        ran.stderr
+            .ends_with("\n2 inputs: 1 ok, 0 unchanged, 0 skipped, 1 failed; 1 game, 1 warning\n")
+    );
+    assert_eq!((&*ran.stdout, tree.files(".").len()), ("", 2));
+}
+
+#[test]
+fn set_and_encoding_reach_the_output() {
+    let input = encode(&ngf().with(WHITE, "马华 1D").text(), "gbk");
+    let ran =
+        Tree::of(&[]).feed("-e gb2312 --set RU=Chinese --set KM=7.5", input).succeeds_silently();
+    let game = read_sgf(&ran.stdout).remove(0);
+    assert_eq!(["PW", "RU", "KM"].map(|id| game.get(id)), ["马华", "Chinese", "7.5"].map(Some));
+}
+
+#[test]
+fn wrong_usage_exits_2_and_writes_nothing() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    for arguments in [
+        "--nonsense",
+        "a.ngf --set HA=2",
+        "a.ngf --set KM=six",
+        "a.ngf -e klingon",
+        "a.ngf -j 0",
+        "a.ngf -o x --check",
+        "a.ngf -d x --beside",
+        "a.ngf -d x --force --skip-existing",
+        "a.ngf -o x --skip-existing",
+        "a.ngf --skip-existing",
+        "a.ngf - -d x",
+        "--beside",
+    ] {
+        assert_eq!(tree.run(arguments).exits(2).says("error").stdout, "");
+    }
+    assert_eq!(tree.files("."), ["a.ngf"]);
+}
+
+#[test]
+fn help_completions_and_the_manual_go_to_standard_output() {
+    for (arguments, part) in [
+        ("--help", "ngf2sgf game.ngf > game.sgf"),
+        ("--version", env!("CARGO_PKG_VERSION")),
+        ("--completions bash", "--skip-existing"),
+        ("--completions powershell", "--skip-existing"),
+        ("--man", ".TH ngf2sgf 1"),
+    ] {
+        let stdout = Tree::of(&[]).run(arguments).succeeds_silently().stdout;
+        assert!(stdout.contains(part) && !stdout.contains('\x1b'), "{arguments}");
+    }
+}
+
+#[test]
+fn colour_needs_a_terminal_and_yields_to_no_color() {
+    let has_colour = |variables: &[(&str, &str)]| {
+        let tree = Tree::of(&[]);
+        let mut command = tree.command("");
+        command.envs(variables.iter().copied());
+        finish(command, bad_game()).stderr.contains("\x1b[")
+    };
+    assert!(!has_colour(&[]));
+    assert!(has_colour(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!has_colour(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let tree = Tree::of(&[]);
+    for arguments in
+        ["\x07\u{9b}.ngf", "--\x07\u{9b}", "--set \x07\u{9b}", "-o \x07\u{9b}/x", "-e utf8"]
+    {
+        let stderr = tree.feed(arguments, ngf().with(RESULT, "a\x07\u{9b}b").text()).stderr;
+        assert!(stderr.contains("u{9b}") && !stderr.contains(['\x07', '\u{9b}']), "{stderr:?}");
+    }
+}
