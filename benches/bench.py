@@ -1,0 +1,160 @@
+"""Measure ngf2sgf beside cat, cp -r, md5sum and pysgf. docs/performance.md has the method."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean, median
+
+import corpus
+
+PROJECT = Path(__file__).resolve().parent.parent
+Command = list[str | Path]
+WITH_PYSGF = """
+import sys, pathlib, pysgf
+source, target = map(pathlib.Path, sys.argv[1:])
+target.mkdir()
+for path in source.rglob("*.ngf"):
+    (target / (path.stem + ".sgf")).write_text(pysgf.GoGame.parse_file(str(path)).sgf())
+"""
+
+
+@dataclass
+class Bench:
+    output: Path
+    rounds: int
+
+    def seconds(self, command: Command, stdout: Path = Path(os.devnull)) -> float:
+        """The wall time of one run into a fresh output directory."""
+        shutil.rmtree(self.output, ignore_errors=True)
+        program = shutil.which(command[0]) or sys.exit(f"{command[0]} is not installed")
+        with stdout.open("wb") as sink:
+            redirect = [(os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
+            environment = dict(os.environ)
+            start = time.perf_counter()
+            _, status = os.waitpid(
+                os.posix_spawn(program, tuple(command), environment, file_actions=redirect), 0
+            )
+            elapsed = time.perf_counter() - start
+        return elapsed if status == 0 else sys.exit(f"failed: {command}")
+
+    def peak_memory(self, command: Command) -> str:
+        """By GNU time, since a child of this script would be charged with the script's memory."""
+        gnu_time = shutil.which("gtime") or shutil.which("time")
+        if not gnu_time:
+            return "needs GNU time"
+        record = self.output.with_name("peak")
+        self.seconds([gnu_time, "-f", "%M", "-o", record, *command])
+        return f"{int(record.read_text()) / 1024:.1f} MiB"
+
+    def compare(
+        self,
+        label: str,
+        games: int,
+        ours: Command,
+        theirs: Command,
+        repeat: float = 1,
+        stdout: Path = Path(os.devnull),
+    ) -> None:
+        """Print one row from alternating runs, after a pair to warm up."""
+        rounds = max(3, round(self.rounds * repeat))
+        pairs = [
+            (self.seconds(ours, stdout), self.seconds(theirs, stdout)) for _ in range(rounds + 1)
+        ][1:]
+        our_time, their_time = (median(times) for times in zip(*pairs))
+        ratios = sorted(mine / other for mine, other in pairs)
+        print(
+            f"| {label} | {our_time * 1e3:,.1f} ms | {their_time * 1e3:,.1f} ms | {median(ratios):.3g} "
+            f"| {ratios[rounds // 4]:.3g} to {ratios[-1 - rounds // 4]:.3g} "
+            f"| {games / our_time:,.0f} | {self.peak_memory(ours)} |",
+            flush=True,
+        )
+
+
+def python_with_pysgf() -> Path:
+    environment = PROJECT / "target" / "venv"
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    subprocess.run([environment / "bin" / "pip", "install", "--quiet", "pysgf==1.0.0"], check=True)
+    return environment / "bin" / "python"
+
+
+def measure(ngf2sgf: Path, games: list[bytes], scratch: Path, rounds: int) -> None:
+    bench = Bench(scratch / "out", rounds)
+    korean = [corpus.in_korean(game) for game in games]
+    per_megabyte = 1e6 / mean(map(len, games))
+
+    def convert_tree(name: str, source: list[bytes], files: int) -> Command:
+        return [ngf2sgf, "-q", corpus.write_tree(scratch / name, source, files), "-d", bench.output]
+
+    def stream(name: str, source: list[bytes], megabytes: int) -> Path:
+        return corpus.write_stream(scratch / name, source, round(megabytes * per_megabyte))
+
+    print("| Work, beside | ngf2sgf | Other | Ratio | Middle half | Games/s | Peak memory |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    one = corpus.write_stream(scratch / "one.ngf", games, 1)
+    bench.compare("one file, `cat`", 1, [ngf2sgf, one], ["cat", one], repeat=50)
+
+    tree = convert_tree("tree", games, 20_000)
+    bench.compare(
+        "20,000 files, `cp -r`", 20_000, tree, ["cp", "-r", scratch / "tree", bench.output]
+    )
+    bench.compare(
+        "20,000 CP949 files, ASCII", 20_000, convert_tree("tree-ko", korean, 20_000), tree
+    )
+
+    big, count = stream("big.ngf", games, 100), round(100 * per_megabyte)
+    bench.compare("100 MB stream, `md5sum`", count, [ngf2sgf, big], ["md5sum", big], repeat=2)
+    bench.compare(
+        "the same into a file, `md5sum`",
+        count,
+        [ngf2sgf, big],
+        ["md5sum", big],
+        stdout=scratch / "big.sgf",
+    )
+    bench.compare(
+        "100 MB CP949 stream, ASCII",
+        count,
+        [ngf2sgf, stream("big-ko.ngf", korean, 100)],
+        [ngf2sgf, big],
+    )
+
+    few = convert_tree("few", games, 1_000)
+    pysgf: Command = [python_with_pysgf(), "-c", WITH_PYSGF, scratch / "few", bench.output]
+    bench.compare("1,000 files, pysgf", 1_000, few, pysgf, repeat=0.2)
+    bench.compare(
+        "200,000 files, 20,000", 200_000, convert_tree("many", games, 200_000), tree, repeat=0.3
+    )
+
+    print()
+    for megabytes in (17, 170):
+        peak = bench.peak_memory([ngf2sgf, "-j", "2", stream("big.ngf", games, megabytes)])
+        print(f"Peak memory for a {megabytes} MB stream with two jobs: {peak}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--corpus", type=Path, help="an NGF stream, or .gz of one (default: generated games)"
+    )
+    parser.add_argument("--seed", type=int, default=1, help="for the generated games")
+    parser.add_argument("--rounds", type=int, default=21, help="pairs of runs for each row")
+    parser.add_argument(
+        "--scratch", type=Path, default=Path("/dev/shm"), help="memory-backed, with 2.5 GB free"
+    )
+    options = parser.parse_args()
+    games = corpus.load(options.corpus) if options.corpus else corpus.generate(700, options.seed)
+    if not games:
+        sys.exit(f"{options.corpus}: found no record")
+    build: Command = ["cargo", "build", "--release", "--locked", "--target-dir", PROJECT / "target"]
+    subprocess.run(build, cwd=PROJECT, check=True)
+    with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
+        measure(PROJECT / "target" / "release" / "ngf2sgf", games, Path(scratch), options.rounds)
+
+
+if __name__ == "__main__":
+    main()
