@@ -18,10 +18,8 @@ pub fn for_each_in_order<T, U: Send + 'static, B>(
     work: impl Fn(T) -> U + Send + Sync + 'static,
     mut take: impl FnMut(U) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    // Most runs have one item, and must not pay for threads or for counting cores.
-    if let Some(first) = items.next() {
-        take(work(first))?;
-    }
+    // Most runs end within these, and must not pay for threads or for counting cores.
+    items.by_ref().take(2).try_for_each(|item| take(work(item)))?;
     let left = items.size_hint().1.unwrap_or(usize::MAX);
     let cores = || thread::available_parallelism().ok();
     let threads = if left < 2 {

@@ -5,9 +5,11 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::args::Destination;
-use super::diagnostic::{Diagnostic, Trouble};
+use super::diagnostic::{Diagnostic, Trouble, UsageError};
+use super::guard::Stream;
 use super::inputs::{Input, Kind};
-use super::paths::{comparable, parent_of, printable, resolve};
+use super::paths::{comparable, is_dash, parent_of, printable, resolve};
+use super::sink::{Sink, is_stream};
 
 /// Names the outputs. Of the inputs that map to one, all but the first are refused.
 pub fn assign_outputs(inputs: &mut [Input], destination: &Destination) {
@@ -35,8 +37,29 @@ pub fn assign_outputs(inputs: &mut [Input], destination: &Destination) {
     }
 }
 
+pub fn check_report_is_no_output(
+    report: &Path,
+    collection: Option<&Path>,
+    inputs: &[Input],
+) -> Result<(), UsageError> {
+    let is_stdout = |path| is_dash(path) || is_stream(path, Stream::Stdout);
+    let mut outputs = inputs.iter().filter_map(|input| input.output.as_deref());
+    let is_shared = match collection {
+        Some(collection) if is_stdout(collection) => is_stdout(report),
+        Some(collection) => leads_to(report)(collection) || leads_to(collection)(report),
+        None => outputs.any(leads_to(report)),
+    };
+    if is_shared {
+        return Err(UsageError(format!(
+            "the report and SGF cannot both go to {}",
+            Sink::name(report)
+        )));
+    }
+    Ok(())
+}
+
 /// Whether writing to `path` would write to `output`, by any spelling.
-pub fn leads_to(path: &Path) -> impl Fn(&Path) -> bool {
+fn leads_to(path: &Path) -> impl Fn(&Path) -> bool {
     let real = resolve(path);
     move |output| {
         let is_same = |a: &OsStr, b: &OsStr| comparable(a) == comparable(b);

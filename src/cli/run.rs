@@ -13,16 +13,16 @@ use ngf2sgf::ngf::Splitter;
 use super::args::{Config, Destination, Existing};
 use super::chunk::{Batches, Chunk};
 use super::console::Console;
-use super::diagnostic::{Diagnostic, Severity, Trouble, UsageError};
+use super::diagnostic::{Diagnostic, Severity, Trouble};
 use super::draft::Draft;
-use super::guard::{Guard, Stream};
+use super::guard::Guard;
 use super::inputs::{self, Input, Kind};
 use super::ordered::for_each_in_order;
 use super::paths::{as_text, is_dash, printable};
-use super::plan::{assign_outputs, leads_to};
+use super::plan::{assign_outputs, check_report_is_no_output};
 use super::publish::{Content, Publisher};
 use super::report::{Entry, Report, Status};
-use super::sink::{Sink, is_stream};
+use super::sink::Sink;
 use super::worker::{Attempt, FILES_PER_BATCH, Job};
 
 const READ_BYTES: usize = 128 << 10;
@@ -215,25 +215,4 @@ impl<'a> Run<'a> {
         collection?;
         Ok(if has_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
-}
-
-fn check_report_is_no_output(
-    report: &Path,
-    collection: Option<&Path>,
-    inputs: &[Input],
-) -> Result<(), UsageError> {
-    let is_stdout = |path| is_dash(path) || is_stream(path, Stream::Stdout);
-    let mut outputs = inputs.iter().filter_map(|input| input.output.as_deref());
-    let is_shared = match collection {
-        Some(collection) if is_stdout(collection) => is_stdout(report),
-        Some(collection) => leads_to(report)(collection) || leads_to(collection)(report),
-        None => outputs.any(leads_to(report)),
-    };
-    if is_shared {
-        return Err(UsageError(format!(
-            "the report and SGF cannot both go to {}",
-            Sink::name(report)
-        )));
-    }
-    Ok(())
 }

@@ -47,27 +47,25 @@ pub(super) fn read_result_comment(comment: &str) -> Option<ResultReading> {
 
 /// The text without the bracketed remarks at its end. A side's total is not a remark.
 fn without_remarks(mut text: &str) -> &str {
-    loop {
-        let Some(inside) =
-            text.trim_end_matches([' ', '!', '.', '。']).strip_suffix([')', ']', '】'])
-        else {
-            return text;
-        };
-        match inside.rsplit_once(['(', '[', '【']) {
-            Some((before, remark))
-                if !(remark.trim().parse::<f64>().is_ok() && before.contains(">>")) =>
-            {
-                text = before;
-            }
-            _ => return text,
-        }
+    let totals_at = totals_mark(text).unwrap_or(text.len());
+    while let Some(inside) =
+        text.trim_end_matches([' ', '!', '.', '。']).strip_suffix([')', ']', '】'])
+        && let Some((before, remark)) = inside.rsplit_once(['(', '[', '【'])
+        && (before.len() < totals_at || remark.trim().parse::<f64>().is_err())
+    {
+        text = before;
     }
+    text
+}
+
+fn totals_mark(text: &str) -> Option<usize> {
+    text.find('>').filter(|&at| text[at..].starts_with(">>"))
 }
 
 fn read_plain(text: &str) -> Option<ResultReading> {
-    let (sentence, totals) = match text.find('>') {
-        Some(at) if text[at..].starts_with(">>") => (&text[..at], Some(text[at + 2..].trim())),
-        _ => (text, None),
+    let (sentence, totals) = match totals_mark(text) {
+        Some(at) => (&text[..at], Some(text[at + ">>".len()..].trim())),
+        None => (text, None),
     };
     let mut native_words = 0;
     let sentence: Vec<Token> = tokens(sentence)
