@@ -7,7 +7,7 @@
 //!            20140705 [21:07]\n20\nWhite wins by resign!\n2\nPMABBREER\nPMACWEEEE\n";
 //!
 //! let conversion = ngf2sgf::convert(ngf.as_bytes(), &ngf2sgf::Options::default())?;
-//! assert!(conversion.sgf.contains("PW[heron]WR[3d*]"));
+//! assert!(conversion.sgf.contains("PB[otter]BR[2d]"));
 //! assert!(conversion.sgf.ends_with(";B[qd];W[dd])\n"));
 //! assert!(conversion.warnings.is_empty());
 //! # Ok::<(), ngf2sgf::Error>(())

@@ -26,7 +26,7 @@ Exit status: 0 if everything converted, 1 if anything failed, 2 for wrong usage.
 #[command(name = "ngf2sgf", version, after_help = EXAMPLES)]
 #[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside", "check"])))]
 struct Args {
-    /// NGF files, directories to search for *.ngf, or - for standard input (the default)
+    /// NGF files, directories to search, or - for standard input (the default)
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
@@ -34,7 +34,7 @@ struct Args {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 
-    /// Write one SGF file for each input under DIR, keeping the folder structure
+    /// Write one SGF file for each input, in the same folders under DIR
     #[arg(short = 'd', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out_dir: Option<PathBuf>,
 
@@ -46,7 +46,7 @@ struct Args {
     #[arg(long)]
     check: bool,
 
-    /// Replace outputs that differ; with -o, replace FILE even if something failed
+    /// Replace outputs that differ; with -o, even if something failed
     #[arg(short, long)]
     force: bool,
 
@@ -54,7 +54,7 @@ struct Args {
     #[arg(long, conflicts_with_all = ["force", "output"])]
     skip_existing: bool,
 
-    /// Read this encoding (utf-8, cp949, sjis, gbk, big5, tis-620...) instead of detecting it
+    /// Read this encoding, such as cp949, sjis, gbk, big5 or tis-620
     #[arg(short, long, value_name = "LABEL")]
     encoding: Option<Charset>,
 

@@ -42,19 +42,19 @@ pub fn parent_of(path: &Path) -> &Path {
 /// Where a path leads through its links, whether or not anything is there yet.
 pub fn resolve(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let mut path = Cow::Borrowed(path);
-    for _ in 0..MOST_LINKS {
-        if let Ok(real) = fs::canonicalize(&path) {
-            return real;
-        }
-        let Ok(target) = fs::read_link(&path) else { break };
-        path = parent_of(&path).join(target).into();
+    resolve_within(path, MOST_LINKS)
+}
+
+/// The bound on links ends a loop of them.
+fn resolve_within(path: &Path, links: usize) -> PathBuf {
+    if let Ok(real) = fs::canonicalize(path) {
+        return real;
     }
-    match path.components().next_back() {
-        Some(Component::Normal(name)) => resolve(parent_of(&path)).join(name),
-        Some(Component::ParentDir) if path.parent().is_some_and(|parent| parent != "") => {
-            parent_of(&resolve(parent_of(&path))).into()
-        }
+    let parent = parent_of(path);
+    match (fs::read_link(path), path.components().next_back()) {
+        (Ok(target), _) if links > 0 => resolve_within(&parent.join(target), links - 1),
+        (_, Some(Component::Normal(name))) => resolve_within(parent, links).join(name),
+        (_, Some(Component::ParentDir)) => parent_of(&resolve_within(parent, links)).into(),
         _ => path.into(),
     }
 }

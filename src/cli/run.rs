@@ -194,7 +194,8 @@ impl<'a> Run<'a> {
                 match sink.finish(may_replace) {
                     Ok(true) => Ok(true),
                     Ok(false) => Err(anyhow::anyhow!(
-                        "{} is kept as it was, because something failed; pass -f/--force to replace it with the games that converted",
+                        "{} is kept as it was, because something failed; \
+                         pass -f/--force to replace it with the games that converted",
                         printable(path)
                     )),
                     Err(error) => {

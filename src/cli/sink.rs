@@ -39,8 +39,11 @@ impl Sink {
 
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let is_in_place = || {
-            fs::metadata(path).is_ok_and(|file| !file.is_file())
-                || path.starts_with("/dev/fd")
+            // Opening reports whatever keeps the path from being looked up.
+            fs::metadata(path).map_or_else(
+                |error| error.kind() != io::ErrorKind::NotFound,
+                |file| !file.is_file(),
+            ) || path.starts_with("/dev/fd")
                 || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul")
                 || is_stream(path, Stream::Stderr)
         };

@@ -21,6 +21,9 @@ impl Pending {
         }
         let above = self.marks.last().copied();
         self.marks.push(mark);
+        if mark.title == Title::Utf16 && self.header.is_some() {
+            return self.cut(mark.number, None);
+        }
         if !mark.kind.is_move() || self.stage == Stage::InComment {
             return self
                 .window(mark.number + 1)

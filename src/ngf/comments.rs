@@ -1,109 +1,82 @@
-//! What follows the moves in the `GI` dialect: `GI2`, then comments such as `IDB[7] text[EndTxt]`.
+//! Puts the comments of a `GI` record on their moves.
 
-use std::str::FromStr;
+use super::charset::Charset;
+use super::entry::Entry;
+use super::moves::{is_move, warn_of_trailing_text};
+use super::outcome::{ResultReading, read_result_comment};
+use super::tail::Tail;
+use super::text::trim_padding;
+use crate::diagnostic::{Quoted, Warnings};
+use crate::record::GameRecord;
+use crate::{Error, ErrorKind, WarningKind};
 
-use memchr::memmem;
-
-use super::text::{Line, Lines, trim_ascii, trim_padding};
-
-pub(super) const COMMENT_START: &[u8] = b"IDB[";
-pub(super) const COMMENT_END: &[u8] = b"[EndTxt]";
-
-/// The tail of a record, not yet decoded.
-#[derive(Default)]
-pub(super) struct Tail<'a> {
-    /// The stated number of comments, and its line.
-    pub count: Option<(usize, u64)>,
-    pub comments: Vec<Comment>,
-    /// The lines that are part of neither.
-    pub stray: Vec<Line<'a>>,
-    pub last_line: u64,
-}
-
-pub(super) struct Comment {
-    line: u64,
-    pub move_number: usize,
-    bytes: Vec<u8>,
-    pub is_closed: bool,
-}
-
-/// Takes the tail off the lines below a `GI` header, leaving the moves.
-pub(super) fn split_tail<'a>(body: &mut Lines<'a>, is_double_spaced: bool) -> Tail<'a> {
-    let mut tail = Tail { last_line: body.next_number - 1, ..Tail::default() };
-    let mut lines = body.clone();
-    let mut move_bytes = None;
-    loop {
-        let unread = lines.rest.len();
-        let Some(line) = lines.next() else { break };
-        let text = trim_padding(line.bytes);
-        if text.starts_with(b"GI") || text.starts_with(COMMENT_START) {
-            move_bytes.get_or_insert(body.rest.len() - unread);
+/// Gives the result that a comment on the last move states, if any. Passes after it do not count.
+pub(super) fn read_comments<'a>(
+    tail: &'a Tail<'_>,
+    charset: Charset,
+    record: &mut GameRecord,
+    warnings: &mut Warnings,
+) -> Result<Option<(ResultReading, Entry<'a>)>, Error> {
+    check_stray_lines(tail, charset, warnings)?;
+    check_count(tail, warnings);
+    let last_stone =
+        record.moves.iter().rposition(|played| played.point.is_some()).map_or(0, |index| index + 1);
+    let mut result = None;
+    for comment in &tail.comments {
+        let entry = Entry::decode(comment.text(), false, charset, warnings);
+        let (number, moves) = (comment.move_number, record.moves.len());
+        if !comment.is_closed {
+            let text = Quoted(&entry.text);
+            let message = format!("the comment {text} is not closed; expected [EndTxt]");
+            warnings.add(entry.line, WarningKind::CutComment, message);
         }
-        let is_spacing =
-            is_double_spaced && text.is_empty() && (line.number - tail.last_line) % 2 == 1;
-        if move_bytes.is_some() && !is_spacing {
-            tail.read_line(line);
+        if number > moves {
+            let message = format!("found a comment on move {number}; expected at most {moves}");
+            warnings.add(entry.line, WarningKind::CommentMove, message);
+            record.notes.push(format!("Comment on move {number}: {}", entry.text));
+            continue;
         }
-        if !text.is_empty() {
-            tail.last_line = line.number;
+        let text = record.comments.entry(number).or_default();
+        text.extend([if text.is_empty() { "" } else { "\n" }, &entry.text]);
+        if number >= last_stone
+            && let Some(reading) = read_result_comment(&entry.text)
+        {
+            result = Some((reading, entry));
         }
     }
-    body.rest = &body.rest[..move_bytes.unwrap_or(body.rest.len())];
-    tail
+    Ok(result)
 }
 
-impl<'a> Tail<'a> {
-    fn read_line(&mut self, line: Line<'a>) {
-        let mut text = line.bytes;
-        if let Some(open) = self.comments.last_mut().filter(|comment| !comment.is_closed) {
-            // A new comment ends one that lost its closing mark.
-            if comment_start(text).is_none() {
-                open.bytes.push(b'\n');
-                text = open.extend(text);
-            }
+fn check_stray_lines(
+    tail: &Tail<'_>,
+    charset: Charset,
+    warnings: &mut Warnings,
+) -> Result<(), Error> {
+    if let Some(line) = tail.stray.iter().find(|line| is_move(trim_padding(line.bytes))) {
+        let message = format!(
+            "found the move {} among the comments; expected all moves before them",
+            Quoted(&charset.decode_lossy(line.bytes))
+        );
+        return Err(Error::at(line.number, ErrorKind::Move, message));
+    }
+    if let Some(&line) = tail.stray.first() {
+        warn_of_trailing_text(line, charset, warnings);
+    }
+    Ok(())
+}
+
+fn check_count(tail: &Tail<'_>, warnings: &mut Warnings) {
+    let found = tail.comments.len();
+    match tail.count {
+        Some((stated, _)) if stated == found => {}
+        Some((stated, line)) => {
+            let message = format!("found {found} comments; expected {stated}, as this line says");
+            warnings.add(line, WarningKind::CommentCount, message);
         }
-        while let Some((move_number, rest)) = comment_start(text) {
-            let mut comment =
-                Comment { line: line.number, move_number, bytes: Vec::new(), is_closed: false };
-            text = comment.extend(rest);
-            self.comments.push(comment);
-        }
-        let count = trim_padding(text).strip_prefix(b"GI").and_then(number);
-        match count {
-            Some(count) if self.count.is_none() => self.count = Some((count, line.number)),
-            _ if trim_padding(text).is_empty() => {}
-            // The first is the one to report, and a move among the rest makes it an error.
-            _ if self.stray.is_empty()
-                || self.stray.len() == 1 && super::moves::is_move(trim_padding(text)) =>
-            {
-                self.stray.push(Line { bytes: text, ..line });
-            }
-            _ => {}
+        None => {
+            let message =
+                "the record may be cut short; expected GI and the number of comments next";
+            warnings.add(tail.last_line, WarningKind::CommentCount, message);
         }
     }
-}
-
-impl Comment {
-    pub fn text(&self) -> Line<'_> {
-        Line { number: self.line, bytes: trim_ascii(&self.bytes) }
-    }
-
-    /// Takes the text up to the closing mark, and gives back what follows it.
-    fn extend<'a>(&mut self, text: &'a [u8]) -> &'a [u8] {
-        let end = memmem::find(text, COMMENT_END);
-        self.is_closed = end.is_some();
-        self.bytes.extend(trim_ascii(&text[..end.unwrap_or(text.len())]));
-        end.map_or(&[], |end| &text[end + COMMENT_END.len()..])
-    }
-}
-
-/// The move number in a leading `IDB[7]`, and the text after it.
-fn comment_start(text: &[u8]) -> Option<(usize, &[u8])> {
-    let rest = super::text::trim_leading_padding(text).strip_prefix(COMMENT_START)?;
-    let close = memchr::memchr(b']', rest)?;
-    Some((number(&rest[..close])?, &rest[close + 1..]))
-}
-
-fn number<T: FromStr>(digits: &[u8]) -> Option<T> {
-    str::from_utf8(digits).ok()?.trim().parse().ok()
 }

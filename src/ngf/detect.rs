@@ -52,7 +52,8 @@ pub(super) fn detect(samples: &[Sample<'_>]) -> Detected {
     let mut trials = Vec::new();
     for encoding in CANDIDATES {
         let trial = Trial::of(Charset::of(encoding), samples);
-        if trial.words >= 2 && trial.damage == Damage::None {
+        // The words have different bytes in each encoding, so no later one can do better.
+        if trial.words > 0 && trial.damage == Damage::None {
             return Detected::Confirmed(trial.charset);
         }
         trials.push(trial);
@@ -96,5 +97,24 @@ impl Trial {
         // "José" is a Western name, not "Jos" and half a character.
         let damage = if has_native_text { damage } else { Damage::InvalidBytes };
         Self { charset, damage, words }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ngf::words::WORDS;
+
+    #[test]
+    fn no_word_reads_as_a_word_in_another_encoding() {
+        let words = WORDS.iter().flat_map(|(_, row)| row.split('|'));
+        let native: Vec<_> = words.filter(|word| !word.is_ascii()).collect();
+        for (word, written_in) in native.iter().flat_map(|word| CANDIDATES.map(|it| (word, it))) {
+            let (bytes, _, is_lossy) = written_in.encode(word);
+            for read_as in CANDIDATES.into_iter().filter(|&it| it != written_in && !is_lossy) {
+                let (misread, _) = read_as.decode_without_bom_handling(&bytes);
+                assert!(!native.contains(&&*misread), "{word} {misread}");
+            }
+        }
     }
 }

@@ -1,8 +1,7 @@
 //! The meaning of each header line.
 
-use std::borrow::Cow;
-
 use super::date::{read_date, read_time};
+use super::entry::Entry;
 use super::handicap::{LARGEST_HANDICAP, handicap_stones};
 use super::komi::read_komi;
 use super::layout::{Dialect, HEADER_LINES};
@@ -61,13 +60,6 @@ impl Field {
             ],
         }
     }
-}
-
-/// A decoded line and its number.
-#[derive(Default)]
-pub(super) struct Entry<'a> {
-    pub line: u64,
-    pub text: Cow<'a, str>,
 }
 
 /// The viewer takes this main time for a marker, not for minutes.
@@ -163,8 +155,9 @@ impl<'a> HeaderReader<'a> {
         };
         self.record.komi = Some(komi.score);
         if let Some((implied, (_, result))) = komi.contradiction.zip(result) {
-            let message = format_args!(
-                "the totals in the result imply a komi of {implied}; expected {}, as on line {}, and kept that",
+            let message = format!(
+                "the totals in the result imply a komi of {implied}; \
+                 expected {}, as on line {}, and kept that",
                 komi.score, entry.line
             );
             self.warnings.add(result.line, WarningKind::KomiMismatch, message);
@@ -241,8 +234,7 @@ impl<'a> HeaderReader<'a> {
                 if stated == found
                     || stated == moves.iter().filter(|it| it.point.is_some()).count() => {}
             Some(stated) => {
-                let message =
-                    format_args!("found {found} moves; expected {stated}, as this line says");
+                let message = format!("found {found} moves; expected {stated}, as this line says");
                 self.warnings.add(entry.line, WarningKind::MoveCount, message);
             }
         }

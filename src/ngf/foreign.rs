@@ -24,6 +24,9 @@ pub(super) fn other_text(text: &[u8]) -> Option<Error> {
         _ if start.starts_with(b"\\hs") || has("\\[game") => "a Tygem GIB file",
         _ if start.starts_with(b"[header]") || has("ver=ugf") => "a PandaNet UGF file",
         [b'<', ..] if ["html", "<head", "<body"].into_iter().any(has) => "an HTML page",
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            return Some(found("a UTF-16 file inside a stream", " (convert that file on its own)"));
+        }
         _ => return None,
     };
     Some(found(name, ""))

@@ -33,6 +33,8 @@ pub(super) enum Kind {
 pub(super) enum Title {
     Empty,
     Gi,
+    /// The byte order mark of another file, which cannot be read in mid-stream.
+    Utf16,
     Other,
 }
 

@@ -131,15 +131,12 @@ impl MoveReader<'_> {
             && expected != [high, low]
         {
             let [high, low] = expected.map(char::from);
-            let why = format_args!(
-                "is out of sequence; expected the counter {high}{low} for move {number}"
-            );
-            self.warn(line, WarningKind::MoveCounter, why);
+            let why =
+                format!("is out of sequence; expected the counter {high}{low} for move {number}");
+            self.warn(line, WarningKind::MoveCounter, &why);
         }
         if (column, row) != (column_again, row_again) {
-            let why = format_args!(
-                "has two different points; expected the same one twice, and used the first"
-            );
+            let why = "has two different points; expected the same one twice, and used the first";
             self.warn(line, WarningKind::CoordinateMismatch, why);
         }
         Ok(Move { color, point })
@@ -157,11 +154,7 @@ impl MoveReader<'_> {
             && text.iter().zip(b"PM").all(|(found, expected)| found.eq_ignore_ascii_case(expected))
             && !text.contains(&b' ');
         let (letters, stray) = if is_cut_move {
-            self.warn(
-                line,
-                WarningKind::CutMove,
-                format_args!("is cut short; expected a move of nine letters"),
-            );
+            self.warn(line, WarningKind::CutMove, "is cut short; expected nine letters");
             let letters = text.first_chunk::<ESSENTIAL_BYTES>();
             let mended = letters.map(|&[p, m, high, low, color, column, row]| {
                 [p, m, high, low, color, column, row, row, column]
@@ -178,7 +171,7 @@ impl MoveReader<'_> {
         letters.map(|letters| self.read_move(&letters, line, number)).transpose()
     }
 
-    fn warn(&mut self, line: Line<'_>, kind: WarningKind, why: std::fmt::Arguments<'_>) {
+    fn warn(&mut self, line: Line<'_>, kind: WarningKind, why: &str) {
         let text = String::from_utf8_lossy(line.bytes);
         self.warnings.add(line.number, kind, format_args!("the move {} {why}", Quoted(&text)));
     }
@@ -191,8 +184,9 @@ impl MoveReader<'_> {
 
 pub(super) fn warn_of_trailing_text(line: Line<'_>, charset: Charset, warnings: &mut Warnings) {
     let text = charset.decode_lossy(line.bytes);
-    let message = format_args!(
-        "found {} after the last move, and left it out with the text below it; expected the end of the record",
+    let message = format!(
+        "found {} after the last move, and left it out with the text below it; \
+         expected the end of the record",
         Quoted(&text)
     );
     warnings.add(line.number, WarningKind::TrailingText, message);

@@ -2,18 +2,19 @@
 
 use encoding_rs::UTF_8;
 
-use super::charset::{Charset, Damage};
-use super::comments::{Tail, split_tail};
+use super::charset::Charset;
+use super::comments::read_comments;
 use super::detect::{Detected, Role, Sample, detect};
-use super::fields::{Entry, FIELDS, Field, HeaderReader};
-use super::layout::{Dialect, Layout};
-use super::moves::{MoveReader, is_move, line_of_move, warn_of_trailing_text};
-use super::outcome::{ResultReading, read_result_comment};
+use super::entry::Entry;
+use super::fields::{FIELDS, Field, HeaderReader};
+use super::layout::{Dialect, HEADER_LINES, Layout};
+use super::moves::{MoveReader, line_of_move};
+use super::tail::{Tail, split_tail};
 use super::text::{Line, Lines, UTF8_BOM, tidy, trim_ascii, trim_leading_padding, trim_padding};
 use crate::diagnostic::{Quoted, Warnings};
 use crate::record::GameRecord;
 use crate::replay::{IllegalMove, replay};
-use crate::{Error, ErrorKind, Warning, WarningKind};
+use crate::{Error, Warning, WarningKind};
 
 /// The text of one record, as [`super::Splitter`] found it.
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ pub struct ParsedRecord {
 /// A record's lines, sorted but not yet decoded.
 struct Parts<'a> {
     caption: Option<Line<'a>>,
-    header: [(Field, Line<'a>); super::layout::HEADER_LINES],
+    header: [(Field, Line<'a>); HEADER_LINES],
     moves: Lines<'a>,
     tail: Option<Tail<'a>>,
 }
@@ -68,7 +69,7 @@ impl RawRecord {
         let mut entries: [Entry<'_>; FIELDS] = Default::default();
         for (field, line) in parts.header {
             let is_player = matches!(field, Field::White | Field::Black);
-            entries[field as usize] = decode(line, is_player, charset, &mut warnings);
+            entries[field as usize] = Entry::decode(line, is_player, charset, &mut warnings);
         }
         let mut header = HeaderReader { entries, record: &mut record, warnings: &mut warnings };
         let handicap = header.read_board()?;
@@ -76,7 +77,7 @@ impl RawRecord {
         header.record.moves =
             MoveReader { size, charset, warnings: header.warnings }.read(parts.moves.clone())?;
         let commented_result = match &parts.tail {
-            Some(tail) => read_tail(tail, charset, header.record, header.warnings)?,
+            Some(tail) => read_comments(tail, charset, header.record, header.warnings)?,
             None => None,
         };
         header.read_description(handicap, commented_result);
@@ -148,9 +149,9 @@ impl RawRecord {
             Detected::Guessed(charset) => {
                 let line = first_native.unwrap_or_default();
                 let text = charset.decode_lossy(line.bytes);
-                let message = format_args!(
-                    "guessed the encoding {charset}, which gives {}; no rank or result word confirms it, \
-                     so pass --encoding if that is wrong",
+                let message = format!(
+                    "guessed the encoding {charset}, which gives {}; no rank or result word \
+                     confirms it, so pass --encoding if that is wrong",
                     Quoted(&text)
                 );
                 warnings.add(line.number, WarningKind::EncodingGuess, message);
@@ -163,108 +164,19 @@ impl RawRecord {
         let first_line = self.layout.first_line();
         if let Some(line) = caption {
             let text = tidy(charset.decode_lossy(line.bytes));
-            let message = format_args!(
-                "found {} above the header on line {first_line}, and left it out; expected the header first",
+            let message = format!(
+                "found {} above the header on line {first_line}, and left it out; \
+                 expected the header first",
                 Quoted(&text)
             );
             warnings.add(line.number, WarningKind::Caption, message);
         }
         if self.layout.is_ambiguous {
-            let message = format_args!(
-                "blank lines let the header be read in two ways, and it was read from this line; \
-                 expected twelve lines in a row"
-            );
+            let message = "blank lines let the header be read in two ways, and it was read from this line; \
+                 expected twelve lines in a row";
             warnings.add(first_line, WarningKind::AmbiguousHeader, message);
         }
     }
-}
-
-fn decode<'a>(
-    line: Line<'a>,
-    is_player: bool,
-    charset: Charset,
-    warnings: &mut Warnings,
-) -> Entry<'a> {
-    let (text, damage) = charset.decode(line.bytes, is_player);
-    // Lines come without ASCII padding.
-    let text = if line.bytes.is_ascii() { text } else { tidy(text) };
-    match damage {
-        Damage::None => {}
-        Damage::CutName => {
-            let message = format_args!(
-                "the name in {} ends in part of a character, which was left out; expected whole {charset} characters",
-                Quoted(&text)
-            );
-            warnings.add(line.number, WarningKind::CutName, message);
-        }
-        Damage::InvalidBytes => {
-            let message = format_args!(
-                "{} has bytes that are not text, which were replaced; expected {charset} (--encoding names another)",
-                Quoted(&text)
-            );
-            warnings.add(line.number, WarningKind::InvalidBytes, message);
-        }
-    }
-    Entry { line: line.number, text }
-}
-
-/// Puts the comments in the record, and gives the result that one on the last move states.
-fn read_tail<'a>(
-    tail: &'a Tail<'_>,
-    charset: Charset,
-    record: &mut GameRecord,
-    warnings: &mut Warnings,
-) -> Result<Option<(ResultReading, Entry<'a>)>, Error> {
-    if let Some(line) = tail.stray.iter().find(|line| is_move(trim_padding(line.bytes))) {
-        let message = format!(
-            "found the move {} among the comments; expected all moves before them",
-            Quoted(&charset.decode_lossy(line.bytes))
-        );
-        return Err(Error::at(line.number, ErrorKind::Move, message));
-    }
-    if let Some(&line) = tail.stray.first() {
-        warn_of_trailing_text(line, charset, warnings);
-    }
-    let found = tail.comments.len();
-    match tail.count {
-        Some((stated, _)) if stated == found => {}
-        Some((stated, line)) => warnings.add(line, WarningKind::CommentCount, format_args!("found {found} comments; expected {stated}, as this line says")),
-        None => warnings.add(tail.last_line, WarningKind::CommentCount, format_args!("the record may be cut short; expected GI and the number of comments after the moves")),
-    }
-    let last_stone =
-        record.moves.iter().rposition(|played| played.point.is_some()).map_or(0, |index| index + 1);
-    let mut result = None;
-    for comment in &tail.comments {
-        let entry = decode(comment.text(), false, charset, warnings);
-        let (number, moves) = (comment.move_number, record.moves.len());
-        if !comment.is_closed {
-            warnings.add(
-                entry.line,
-                WarningKind::CutComment,
-                format_args!(
-                    "the comment {} is not closed; expected [EndTxt]",
-                    Quoted(&entry.text)
-                ),
-            );
-        }
-        if number > moves {
-            warnings.add(
-                entry.line,
-                WarningKind::CommentMove,
-                format_args!("found a comment on move {number}; expected a move up to {moves}"),
-            );
-            record.notes.push(format!("Comment on move {number}: {}", entry.text));
-            continue;
-        }
-        let text = record.comments.entry(number).or_default();
-        text.extend([if text.is_empty() { "" } else { "\n" }, &entry.text]);
-        if number >= last_stone
-            && let Some(reading) = read_result_comment(&entry.text)
-        {
-            result = Some((reading, entry));
-        }
-    }
-    Ok(result)
 }
 
 fn warn_of_illegal_move(
@@ -276,7 +188,7 @@ fn warn_of_illegal_move(
     let IllegalMove { number, violation } = illegal;
     let played = record.moves[number - 1];
     let place = played.point.map_or("pass".into(), |point| record.size.name_of(point));
-    let message = format_args!(
+    let message = format!(
         "move {number} ({} {place}) {violation}; expected a legal move, but kept it",
         played.color
     );

@@ -102,7 +102,8 @@ impl Pending {
                 "the input is empty; expected NGF text".into(),
             );
         };
-        foreign::other_text(text).unwrap_or_else(|| {
+        let line = Some(first.number).filter(|_| self.first_line > 1);
+        foreign::other_text(text).map(|error| Error { line, ..error }).unwrap_or_else(|| {
             let message = format!(
                 "found no complete header in the text that starts {}; expected twelve lines with \
                  the board size on the 2nd, the handicap on the 6th and the move count on the 12th, \

@@ -1,12 +1,12 @@
 //! Cuts chunks into lines within the limits, and marks each with its kind.
 
 use super::charset::Charset;
-use super::comments::{COMMENT_END, COMMENT_START};
 use super::layout::{Dialect, Kind, Mark, Title, is_digits};
 use super::limits::{self, Limit};
 use super::line_ends::LineEnds;
 use super::moves::{MOVE_BYTES, is_long_move, starts_with_sound_move};
 use super::pending::{Pending, Stage};
+use super::tail::{COMMENT_END, COMMENT_START};
 use super::text::trim_padding;
 use crate::Error;
 
@@ -107,6 +107,7 @@ impl Scanner {
         let title = match trim_padding(&text[ending..]) {
             [] => Title::Empty,
             [b'G', b'I', ..] => Title::Gi,
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Title::Utf16,
             _ => Title::Other,
         };
         let indent = text.as_ptr().addr() - whole.as_ptr().addr();

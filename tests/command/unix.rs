@@ -57,6 +57,16 @@ fn outputs_that_meet_through_a_link_collide() {
 }
 
 #[test]
+fn a_loop_of_links_is_an_error() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    symlink("deeper/and", tree.path("deeper")).unwrap();
+    symlink("itself", tree.path("itself")).unwrap();
+    for arguments in ["-d deeper", "-o deeper", "-d itself", "-o itself"] {
+        tree.run(&format!("a.ngf {arguments}")).exits(1).says("cannot write");
+    }
+}
+
+#[test]
 fn links_pipes_and_open_files_are_written_to_not_replaced() {
     let tree = Tree::of(&[("a.ngf", &game("a")), ("target", "old"), ("log", "start\n")]);
     let sgf = tree.run("a.ngf").stdout;

@@ -62,6 +62,15 @@ fn each_record_has_its_own_encoding() {
 }
 
 #[test]
+fn a_utf16_file_in_mid_stream_is_an_error_of_its_own() {
+    for label in ["utf-16le", "utf-16be"] {
+        let utf16 = encode(&format!("\u{feff}{}", ngf().text()), label);
+        let stream = [titled("A").text().into_bytes(), utf16, titled("Z").text().into_bytes()];
+        assert_eq!(outline(stream.concat()), ["A/5", "other-format@18", "Z/5"]);
+    }
+}
+
+#[test]
 fn a_damaged_record_fails_alone() {
     let damaged = [
         (ngf().with(SIZE, 40), "bad-size@19"),
