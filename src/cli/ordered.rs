@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 const MOST_THREADS: usize = 256;
-const RESULTS_AHEAD_PER_THREAD: usize = 4;
+const RESULTS_AHEAD_PER_THREAD: usize = 2;
 
 /// Calls `take`, on this thread, with the `work` done on each item, until it breaks.
 ///

@@ -24,11 +24,14 @@ impl Pending {
         if mark.title == Title::Utf16 && self.header.is_some() {
             return self.cut(mark.number, None);
         }
-        if !mark.kind.is_move() || self.stage == Stage::InComment {
-            return self
-                .window(mark.number + 1)
-                .header()
-                .map_or(Ok(()), |header| self.start_record(header));
+        if self.stage == Stage::InComment {
+            // A comment can hold any lines, so only a header with its first move ends an open one.
+            let header = (mark.kind == Kind::FirstMove).then(|| self.window(mark.number).header());
+            let Some(header) = header.flatten() else { return Ok(()) };
+            self.start_record(header)?;
+        } else if !mark.kind.is_move() {
+            let header = self.window(mark.number + 1).header();
+            return header.map_or(Ok(()), |header| self.start_record(header));
         }
         match (above.filter(|above| above.number > self.floor()), mark.kind) {
             (Some(_), Kind::FirstMove) => self.look_above_first_move(mark.number)?,

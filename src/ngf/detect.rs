@@ -7,7 +7,6 @@ use super::guess::guess;
 use super::outcome::{read_result, read_result_comment};
 use super::player::split_rank;
 use super::script::keeps_to_one_script_a_word;
-use super::text::tidy;
 
 /// A line or comment that has bytes beyond ASCII.
 #[derive(Clone, Copy)]
@@ -89,7 +88,7 @@ impl Trial {
                 }
                 Role::Result => read_result(&text).map_or(0, |result| result.native_words),
                 Role::LastComment => {
-                    read_result_comment(&tidy(text)).map_or(0, |result| result.native_words)
+                    read_result_comment(&text).map_or(0, |result| result.native_words)
                 }
                 Role::Other => 0,
             };

@@ -41,7 +41,8 @@ pub(super) fn read_result(line: &str) -> Option<ResultReading> {
 
 /// The result in a comment, if the comment is nothing else.
 pub(super) fn read_result_comment(comment: &str) -> Option<ResultReading> {
-    read_result(comment)
+    const LONGEST: usize = 1024;
+    read_result(Some(comment).filter(|comment| comment.len() <= LONGEST)?)
         .filter(|reading| reading.is_explicit && reading.doubt != Some(Doubt::UnknownWords))
 }
 

@@ -37,6 +37,14 @@ fn comments_go_to_their_moves() {
 }
 
 #[test]
+fn a_comment_may_have_the_shape_of_a_header() {
+    for line in ["19", "GI0"] {
+        let text = [line; 14].join("\n");
+        assert_eq!(clean(ngf().gi(&["GI1", &format!("IDB[1]{text}[EndTxt]")])).comments[&1], text);
+    }
+}
+
+#[test]
 fn only_a_whole_result_on_the_last_move_is_the_result() {
     for (comment, result) in [
         ("IDB[5] 白胜2目半(快讯)[EndTxt]", Some("W+2.5")),
