@@ -56,7 +56,14 @@ impl Draft {
 
     /// Takes the name, or fails with `AlreadyExists`.
     pub fn claim(self, path: &Path) -> io::Result<()> {
-        self.0.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+        match self.0.persist_noclobber(path) {
+            Ok(_) => Ok(()),
+            Err(_) if fs::symlink_metadata(path).is_ok() => {
+                Err(io::ErrorKind::AlreadyExists.into())
+            }
+            // Some removable and network file systems have only the plain rename.
+            Err(failure) => Self(failure.file).replace(path),
+        }
     }
 }
 
@@ -81,13 +88,7 @@ fn link_unnamed(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::from(open(parent_of(path), flags, Mode::from_raw_mode(0o666))?);
     file.write_all(bytes)?;
     // Before Linux 6.10, only root may link a descriptor directly.
-    Ok(linkat(&file, "", CWD, path, AtFlags::EMPTY_PATH).or_else(|_| {
-        linkat(
-            CWD,
-            format!("/proc/self/fd/{}", file.as_raw_fd()),
-            CWD,
-            path,
-            AtFlags::SYMLINK_FOLLOW,
-        )
-    })?)
+    let by_name = || format!("/proc/self/fd/{}", file.as_raw_fd());
+    let linked = linkat(&file, "", CWD, path, AtFlags::EMPTY_PATH);
+    Ok(linked.or_else(|_| linkat(CWD, by_name(), CWD, path, AtFlags::SYMLINK_FOLLOW))?)
 }

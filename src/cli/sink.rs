@@ -38,18 +38,9 @@ impl Sink {
     }
 
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let is_in_place = || {
-            // Opening reports whatever keeps the path from being looked up.
-            fs::metadata(path).map_or_else(
-                |error| error.kind() != io::ErrorKind::NotFound,
-                |file| !file.is_file(),
-            ) || path.starts_with("/dev/fd")
-                || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul")
-                || is_stream(path, Stream::Stderr)
-        };
         if is_dash(path) || is_stream(path, Stream::Stdout) {
             Ok(Self::Stdout)
-        } else if is_in_place() {
+        } else if !is_replaceable(path) {
             File::options().append(true).open(path).map(Self::InPlace)
         } else {
             let target = resolve(path);
@@ -83,6 +74,18 @@ impl Sink {
             other => other.map(|()| true),
         }
     }
+}
+
+/// Whether the path names a plain file, or none yet. For any other, opening it says what is wrong.
+fn is_replaceable(path: &Path) -> bool {
+    let is_file_or_new = match fs::metadata(path) {
+        Ok(file) => file.is_file(),
+        Err(error) => error.kind() == io::ErrorKind::NotFound,
+    };
+    let names_directory = path.to_string_lossy().ends_with(std::path::is_separator);
+    let is_held_open = path.starts_with("/dev/fd") || is_stream(path, Stream::Stderr);
+    let is_null_device = cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
+    is_file_or_new && !names_directory && !is_held_open && !is_null_device
 }
 
 /// Whether the path leads to the file or pipe behind a standard stream.

@@ -64,7 +64,7 @@ impl Charset {
         encoding.decode_without_bom_handling(line).0
     }
 
-    /// Decodes a line. The server cuts names to a number of bytes, even within a character.
+    /// Decodes a line. A player's name may have been cut to length within a character.
     pub(super) fn decode(self, line: &[u8], is_player: bool) -> (Cow<'_, str>, Damage) {
         if line.is_ascii()
             && let Ok(text) = str::from_utf8(line)
