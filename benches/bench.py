@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median
 
@@ -28,10 +28,14 @@ for path in source.rglob("*.ngf"):
 class Bench:
     output: Path
     rounds: int
+    # A virtual machine may give freed memory back to its host, and is slow to use it again.
+    bytes_to_touch: int = 0
 
     def seconds(self, command: Command, stdout: Path = Path(os.devnull)) -> float:
         """The wall time of one run into a fresh output directory."""
         shutil.rmtree(self.output, ignore_errors=True)
+        touched = b"x" * self.bytes_to_touch
+        del touched
         program = shutil.which(command[0]) or sys.exit(f"{command[0]} is not installed")
         with stdout.open("wb") as sink:
             redirect = [(os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
@@ -69,8 +73,8 @@ class Bench:
         our_time, their_time = (median(times) for times in zip(*pairs))
         ratios = sorted(mine / other for mine, other in pairs)
         print(
-            f"| {label} | {our_time * 1e3:,.1f} ms | {their_time * 1e3:,.1f} ms | {median(ratios):.3g} "
-            f"| {ratios[rounds // 4]:.3g} to {ratios[-1 - rounds // 4]:.3g} "
+            f"| {label} | {our_time * 1e3:,.1f} ms | {their_time * 1e3:,.1f} ms "
+            f"| {median(ratios):.3g} | {ratios[rounds // 4]:.3g} to {ratios[-1 - rounds // 4]:.3g} "
             f"| {games / our_time:,.0f} | {self.peak_memory(ours)} |",
             flush=True,
         )
@@ -126,9 +130,13 @@ def measure(ngf2sgf: Path, games: list[bytes], scratch: Path, rounds: int) -> No
     few = convert_tree("few", games, 1_000)
     pysgf: Command = [python_with_pysgf(), "-c", WITH_PYSGF, scratch / "few", bench.output]
     bench.compare("1,000 files, pysgf", 1_000, few, pysgf, repeat=0.2)
-    bench.compare(
-        "200,000 files, 20,000", 200_000, convert_tree("many", games, 200_000), tree, repeat=0.3
-    )
+
+    many = convert_tree("many", games, 200_000)
+    copy_many: Command = ["cp", "-r", scratch / "many", bench.output]
+    bench.compare("200,000 files, `cp -r`", 200_000, many, copy_many, repeat=0.3)
+    bench.compare("200,000 files, 20,000", 200_000, many, tree, repeat=0.3)
+    warm = replace(bench, bytes_to_touch=2 << 30)
+    warm.compare("the same in warm memory", 200_000, many, tree, repeat=0.3)
 
     print()
     for megabytes in (17, 170):
