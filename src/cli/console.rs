@@ -16,6 +16,7 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 pub struct Console {
     is_quiet: bool,
+    is_closed: bool,
     progress: Option<Progress>,
     inputs: u64,
     by_status: [u64; 4],
@@ -29,7 +30,15 @@ impl Console {
         let has_room =
             io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
         let progress = (has_room && !is_quiet).then(Progress::start);
-        Self { is_quiet, progress, inputs: inputs as u64, by_status: [0; 4], games: 0, warnings: 0 }
+        Self {
+            is_quiet,
+            is_closed: false,
+            progress,
+            inputs: inputs as u64,
+            by_status: [0; 4],
+            games: 0,
+            warnings: 0,
+        }
     }
 
     pub fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
@@ -51,8 +60,13 @@ impl Console {
         }
         if !text.is_empty() {
             self.clear_progress();
-            print(&text);
+            self.is_closed =
+                try_print(&text).is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
         }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     pub fn count_games(&mut self, games: u64) {
@@ -113,11 +127,15 @@ pub fn print_usage(error: &clap::Error) {
     print(&text);
 }
 
-/// Colours are dropped unless the terminal and `NO_COLOR` allow them.
 fn print(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = try_print(text);
+}
+
+/// Colours are dropped unless the terminal and `NO_COLOR` allow them.
+fn try_print(text: &str) -> io::Result<()> {
     let mut stderr = anstream::stderr();
     let plain = (stderr.current_choice() == anstream::ColorChoice::Never)
         .then(|| anstream::adapter::strip_str(text).to_string());
-    // There is nowhere left to report a failure, and the work itself can go on.
-    let _ = stderr.write_all(plain.as_deref().unwrap_or(text).as_bytes());
+    stderr.write_all(plain.as_deref().unwrap_or(text).as_bytes())
 }

@@ -77,13 +77,14 @@ impl Report {
         }
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.sink.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     pub fn finish(mut self, is_collection_written: bool) -> io::Result<()> {
         for entry in self.held.take().unwrap_or_default() {
             self.add(Entry { output: entry.output.filter(|_| is_collection_written), ..entry });
         }
-        match self.sink {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            sink => sink?.finish(true).map(drop),
-        }
+        if self.is_closed() { Ok(()) } else { self.sink?.finish(true).map(drop) }
     }
 }

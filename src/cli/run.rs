@@ -101,7 +101,7 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// Breaks when the collection can take no more.
+    /// Breaks when what the run produces has nowhere to go.
     fn take(&mut self, input: &Input, attempt: Attempt) -> ControlFlow<()> {
         let mut entry = Entry::default();
         let flow = match attempt {
@@ -120,7 +120,20 @@ impl<'a> Run<'a> {
             (entry.input, entry.output) = (input.name(), output.map(as_text));
             report.add(entry);
         }
-        flow
+        flow?;
+        self.break_if_check_is_unread()
+    }
+
+    /// A check makes only its report or, without one, its diagnostics. Other runs have SGF to finish.
+    fn break_if_check_is_unread(&self) -> ControlFlow<()> {
+        let is_unread = match &self.report {
+            Some((report, _)) => report.is_closed(),
+            None => self.console.is_closed(),
+        };
+        match self.job.config.destination {
+            Destination::Nowhere if is_unread => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
     }
 
     fn absorb(&mut self, input: &Input, mut chunk: Chunk, entry: &mut Entry) -> ControlFlow<()> {
@@ -137,7 +150,8 @@ impl<'a> Run<'a> {
         self.console.show(input, &chunk.diagnostics);
         self.console.count_games(chunk.games);
         entry.add(chunk);
-        flow
+        flow?;
+        self.break_if_check_is_unread()
     }
 
     /// Converts an input of any length, its records in parallel.
@@ -203,11 +217,11 @@ impl<'a> Run<'a> {
                     }
                 }
             }
-            Some(_) => Ok(false),
-            None => {
+            None if is_complete => {
                 self.console.summarize();
                 Ok(false)
             }
+            _ => Ok(false),
         };
         if let Some((report, path)) = self.report {
             let finished = report.finish(matches!(collection, Ok(true)));

@@ -67,3 +67,41 @@ fn a_closed_pipe_ends_the_run_quietly_with_the_status_so_far() {
         assert_eq!((output.status.code(), output.stderr.lines().count()), (Some(code), messages));
     }
 }
+
+/// A command whose standard output and error both go to a pipe that nobody reads any more.
+fn unread(tree: &Tree, arguments: &str) -> Child {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    drop(reader);
+    // Another test's child holds the reader for a moment if it was just starting.
+    while writer.write_all(b" ").is_ok() {}
+    let mut command = tree.command(arguments);
+    command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
+    command.spawn().unwrap()
+}
+
+#[test]
+fn a_check_that_nobody_reads_ends_with_the_status_so_far() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    for (arguments, code) in [("--check -", 1), ("--check --report - a.ngf -", 0)] {
+        let mut child = unread(&tree, arguments);
+        let mut stdin = child.stdin.take().unwrap();
+        let status = within_deadline(move || {
+            while stdin.write_all(bad_game().as_bytes()).is_ok() {}
+            child.wait().unwrap()
+        });
+        assert_eq!(status.code(), Some(code), "{arguments}");
+    }
+}
+
+#[test]
+fn files_are_still_written_when_nobody_reads_the_messages() {
+    for (arguments, last) in [
+        (". -d out", "out/z.sgf"),
+        (". --beside --report -", "z.sgf"),
+        (". --check --report report", "report"),
+    ] {
+        let tree = Tree::of(&[("a.ngf", &bad_game()), ("z.ngf", &game("z"))]);
+        assert_eq!(unread(&tree, arguments).wait().unwrap().code(), Some(1));
+        assert!(tree.read(last).contains(if last == "report" { "z.ngf" } else { "EV[z]" }));
+    }
+}
