@@ -143,7 +143,7 @@ impl<'a> Run<'a> {
         {
             flow = ControlFlow::Break(());
             if error.kind() != io::ErrorKind::BrokenPipe {
-                let message = format!("cannot write {}: {error}", Sink::name(path));
+                let message = format!("{}: {error}", Sink::cannot_write(path));
                 chunk.diagnostics.push(Diagnostic::of(Trouble::WriteFailed, message));
             }
         }
@@ -212,9 +212,7 @@ impl<'a> Run<'a> {
                          pass -f/--force to replace it with the games that converted",
                         printable(path)
                     )),
-                    Err(error) => {
-                        Err(error).with_context(|| format!("cannot write {}", printable(path)))
-                    }
+                    Err(error) => Err(error).with_context(|| Sink::cannot_write(path)),
                 }
             }
             None if is_complete => {
@@ -225,7 +223,7 @@ impl<'a> Run<'a> {
         };
         if let Some((report, path)) = self.report {
             let finished = report.finish(matches!(collection, Ok(true)));
-            finished.with_context(|| format!("cannot write {}", Sink::name(path)))?;
+            finished.with_context(|| Sink::cannot_write(path))?;
         }
         collection?;
         Ok(if has_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })

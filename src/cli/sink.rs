@@ -46,11 +46,15 @@ impl Sink {
             let target = resolve(path);
             Draft::beside(&target).map(|draft| Self::Draft { draft, target })
         }
-        .with_context(|| format!("cannot write {}", printable(path)))
+        .with_context(|| Self::cannot_write(path))
     }
 
     pub fn name(path: &Path) -> String {
         if is_dash(path) { "standard output".into() } else { printable(path) }
+    }
+
+    pub fn cannot_write(path: &Path) -> String {
+        format!("cannot write {}", Self::name(path))
     }
 
     /// Writes without buffering, so that a live pipe is never held up.
