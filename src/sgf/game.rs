@@ -106,9 +106,11 @@ impl Game {
 }
 
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
+    /// Holds a whole line, so the remainder below changes nothing; it spares a bounds check.
+    const ROOM: usize = (1 + MOVES_PER_LINE * ";B[aa]".len()).next_power_of_two();
     for line in moves.chunks(MOVES_PER_LINE) {
         // Each node is one eight-byte store, of which the next node overwrites the spare bytes.
-        let (mut text, mut length) = ([b'\n'; 128 + 8], 1);
+        let (mut text, mut length) = ([b'\n'; ROOM + 8], 1);
         for played in line {
             let white = u64::from(played.color == Color::White) * u64::from(b'W' - b'B');
             let (node, node_length) = match played.point {
@@ -118,7 +120,7 @@ fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
                 }
                 None => (u64::from_le_bytes(*b";B[]    "), 4),
             };
-            text[length % 128..][..8].copy_from_slice(&(node + (white << 8)).to_le_bytes());
+            text[length % ROOM..][..8].copy_from_slice(&(node + (white << 8)).to_le_bytes());
             length += node_length;
         }
         out.extend(&text[..length]);
