@@ -21,11 +21,16 @@
 //!
 //! Turn off the default `cli` feature to leave out the command's dependencies.
 
+mod charset;
 mod diagnostic;
+mod input;
+mod language;
 pub mod mapper;
 pub mod ngf;
+mod parsed;
 pub mod record;
 pub mod replay;
+mod setup;
 pub mod sgf;
 
 pub use diagnostic::{Error, ErrorKind, Printable, Warning, WarningKind};

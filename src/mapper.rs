@@ -48,17 +48,14 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
 
 /// Lower case, because OGS and Kombilo read no other.
 fn rank_text(rank: Rank) -> String {
-    let grade = match rank.grade {
+    let mut text = rank.level.to_string();
+    text.push(match rank.grade {
         Grade::Kyu => 'k',
         Grade::Dan => 'd',
         Grade::Professional => 'p',
-    };
-    let certainty = match rank.certainty {
-        Some(Certainty::Established) => "*",
-        Some(Certainty::Uncertain) => "?",
-        None => "",
-    };
-    format!("{}{grade}{certainty}", rank.level)
+    });
+    text.extend(rank.certainty.map(|it| if it == Certainty::Established { '*' } else { '?' }));
+    text
 }
 
 fn overtime_text(Byoyomi { periods, seconds }: Byoyomi) -> String {

@@ -41,6 +41,13 @@ pub struct GameRecord {
     pub comments: BTreeMap<usize, String>,
 }
 
+impl GameRecord {
+    /// The number of moves that are not passes.
+    pub(crate) fn stones_played(&self) -> usize {
+        self.moves.iter().filter(|played| played.point.is_some()).count()
+    }
+}
+
 /// The number of lines on each side of a square board, 19 by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BoardSize(u8);

@@ -58,24 +58,26 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
             board.place(cell, BLACK);
         }
     }
-    let mut previous_color =
-        record.moves.first().map_or(Color::White, |first| first.color.opponent());
-    for (number, played) in (1..).zip(&record.moves) {
-        let illegal = |violation| IllegalMove { number, violation };
-        if std::mem::replace(&mut previous_color, played.color) == played.color {
-            return Err(illegal(Violation::SameColor));
+    let mut due = record.moves.first().map_or(Color::Black, |first| first.color);
+    for (index, played) in record.moves.iter().enumerate() {
+        let number = index + 1;
+        if played.color != due {
+            return Err(IllegalMove { number, violation: Violation::SameColor });
         }
         if let Some(point) = played.point {
-            let color = if played.color == Color::Black { BLACK } else { WHITE };
-            board.play(cell_of(point), color, number).map_err(illegal)?;
+            let color = if due == Color::Black { BLACK } else { WHITE };
+            board
+                .play(cell_of(point), color, number)
+                .map_err(|violation| IllegalMove { number, violation })?;
         }
+        due = due.opponent();
     }
     Ok(board)
 }
 
 /// Rows are this many cells apart, which leaves an edge around the largest board.
-const STRIDE: usize = 32;
-const CELLS: usize = STRIDE * (STRIDE + 3);
+const STRIDE: usize = BoardSize::LARGEST as usize + 1;
+const CELLS: usize = STRIDE * (STRIDE + 1) + 1;
 
 // A cell is its content plus the number of empty cells next to it. So a stone with no liberty of
 // its own equals its colour, and only such a stone calls for a search of its chain.
@@ -90,15 +92,14 @@ const VISITED: u8 = 64;
 #[derive(Clone, Debug)]
 pub struct Board {
     cells: [u8; CELLS],
-    /// The stones of the chain being searched.
-    chain: [u16; CELLS],
+    /// The stones of the chain that was searched last.
+    chain: Vec<usize>,
     /// The cell of the last ko, and the number of the move that may not retake it.
     ko: Option<(usize, usize)>,
 }
 
-/// The remainders change no number; they spare the bounds checks.
 fn cell_of(point: Point) -> usize {
-    (usize::from(point.row()) % STRIDE + 1) * STRIDE + usize::from(point.column()) % STRIDE + 1
+    (usize::from(point.row()) + 1) * STRIDE + usize::from(point.column()) + 1
 }
 
 fn neighbours(cell: usize) -> [usize; 4] {
@@ -117,21 +118,23 @@ impl Board {
 
     fn new(size: BoardSize) -> Self {
         let lines = usize::from(size.lines());
-        let mut cells = [EDGE + 1; CELLS];
+        let mut cells = [EDGE + 4; CELLS];
         for (index, row) in cells.chunks_exact_mut(STRIDE).skip(1).take(lines).enumerate() {
             row[1..=lines].fill(if index == 0 || index == lines - 1 { 3 } else { 4 });
             row[1] -= 1;
             row[lines] -= 1;
         }
-        Self { cells, chain: [0; CELLS], ko: None }
+        Self { cells, chain: Vec::with_capacity(64), ko: None }
     }
 
-    /// Puts a stone down, and gives the cells around it.
+    /// Puts a stone down, and gives what is around it.
     fn place(&mut self, cell: usize, color: u8) -> [u8; 4] {
-        self.cells[cell] += color;
-        neighbours(cell).map(|next| {
-            self.cells[next] -= 1;
-            self.cells[next]
+        // One slice from the cell above to the cell below costs one bounds check instead of five.
+        let area = &mut self.cells[cell - STRIDE..][..=2 * STRIDE];
+        area[STRIDE] += color;
+        neighbours(STRIDE).map(|next| {
+            area[next] -= 1;
+            area[next]
         })
     }
 
@@ -141,65 +144,65 @@ impl Board {
             return Err(Violation::Occupied);
         }
         let around = self.place(cell, own);
-        let enemy = own ^ (BLACK | WHITE);
-        let (mut captured, mut captured_at) = (0, 0);
-        for (next, content) in neighbours(cell).into_iter().zip(around) {
-            if content == enemy && !self.has_free_neighbour(next, enemy) {
-                let stones = self.remove_if_dead(next, enemy);
-                captured += stones;
-                captured_at = if stones > 0 { next } else { captured_at };
-            }
+        // Most moves take no stone's last liberty, and have one of their own.
+        if before > 0 && !around.contains(&(own ^ (BLACK | WHITE))) {
+            return Ok(());
         }
-        if before == 0 && !self.has_free_neighbour(cell, own) {
-            if self.ko == Some((cell, number)) {
-                return Err(Violation::Ko);
-            }
-            if self.remove_if_dead(cell, own) > 0 {
-                return Err(Violation::Suicide);
-            }
-            if captured == 1 && around.iter().all(|&next| next & own == 0) {
-                self.ko = Some((captured_at, number + 1));
-            }
-        }
-        Ok(())
+        self.settle_fight(cell, own, number)
     }
 
-    /// Takes the chain at `start` off the board if it has no liberty, and counts its stones.
-    fn remove_if_dead(&mut self, start: usize, color: u8) -> usize {
-        if self.cells[start] != color {
-            return 0;
+    /// Removes what a stone has captured, and checks for ko and suicide.
+    #[inline(never)]
+    fn settle_fight(&mut self, cell: usize, own: u8, number: usize) -> Result<(), Violation> {
+        let (enemy, is_surrounded) = (own ^ (BLACK | WHITE), self.cells[cell] == own);
+        let (mut captured, mut captured_at) = (0, 0);
+        for next in neighbours(cell) {
+            if self.cells[next] == enemy && !self.has_liberty(next, enemy) {
+                (captured, captured_at) = (captured + self.remove_chain(enemy), next);
+            }
         }
+        let is_alone = || neighbours(cell).iter().all(|&next| self.cells[next] & own == 0);
+        match (is_surrounded, captured) {
+            (true, _) if self.ko == Some((cell, number)) => return Err(Violation::Ko),
+            (true, 1) if is_alone() => self.ko = Some((captured_at, number + 1)),
+            _ => {}
+        }
+        let is_suicide = is_surrounded && captured == 0 && !self.has_liberty(cell, own);
+        if is_suicide { Err(Violation::Suicide) } else { Ok(()) }
+    }
+
+    /// Whether the chain of a stone that has no liberty of its own has one elsewhere. If it has
+    /// none, `chain` lists its stones.
+    fn has_liberty(&mut self, start: usize, color: u8) -> bool {
+        let is_free = |content: u8| (color + 1..=color + LIBERTIES).contains(&content);
+        if neighbours(start).into_iter().any(|next| is_free(self.cells[next])) {
+            return true;
+        }
+        self.chain.clear();
+        self.chain.push(start);
         self.cells[start] = VISITED;
-        self.chain[0] = start as u16;
-        let (mut searched, mut found, mut is_alive) = (0, 1, false);
-        while searched < found && !is_alive {
-            let stone = usize::from(self.chain[searched]);
-            is_alive = self.has_free_neighbour(stone, color);
-            for next in neighbours(stone) {
-                let is_new = self.cells[next] == color;
-                self.chain[found] = next as u16;
-                found += usize::from(is_new);
-                self.cells[next] += u8::from(is_new) * (VISITED - color);
+        let (mut searched, mut is_alive) = (0, false);
+        while let Some(&stone) = self.chain.get(searched).filter(|_| !is_alive) {
+            let area = &mut self.cells[stone - STRIDE..][..=2 * STRIDE];
+            for next in neighbours(STRIDE) {
+                is_alive |= is_free(area[next]);
+                if area[next] == color {
+                    area[next] = VISITED;
+                    self.chain.push(stone - STRIDE + next);
+                }
             }
             searched += 1;
         }
-        let stones = self.chain[..found].iter().map(|&stone| usize::from(stone));
-        if is_alive {
-            stones.for_each(|stone| self.cells[stone] = color);
-            return 0;
-        }
-        for stone in stones {
-            self.cells[stone] -= VISITED;
-            neighbours(stone).into_iter().for_each(|next| self.cells[next] += 1);
-        }
-        found
+        self.chain.iter().for_each(|&stone| self.cells[stone] = color);
+        is_alive
     }
 
-    /// Whether a stone of this colour with a liberty is next to the cell.
-    fn has_free_neighbour(&self, cell: usize, color: u8) -> bool {
-        // All four at once, without branches: any liberty carries into the colour's bit.
-        let each = |byte: u8| u32::from_le_bytes([byte; 4]);
-        let around = u32::from_le_bytes(neighbours(cell).map(|next| self.cells[next]));
-        ((around & each(LIBERTIES)) + each(color - 1)) & around & each(color) != 0
+    /// Takes the stones of `chain` off the board, and counts them.
+    fn remove_chain(&mut self, color: u8) -> usize {
+        for &stone in &self.chain {
+            self.cells[stone] -= color;
+            neighbours(stone).into_iter().for_each(|next| self.cells[next] += 1);
+        }
+        self.chain.len()
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use ngf2sgf::{Warning, WarningKind};
 use serde::Serialize;
 
 use super::paths::printable;
@@ -52,13 +53,15 @@ impl Diagnostic {
         Self::of(Trouble::WriteFailed, format!("cannot write {}: {error}", printable(output)))
     }
 
-    pub fn of_warning(warning: ngf2sgf::Warning, severity: Severity) -> Self {
-        Self {
-            line: Some(warning.line),
-            severity,
-            code: warning.kind.code(),
-            message: warning.message,
-        }
+    pub fn of_warning(warning: Warning, severity: Severity) -> Self {
+        // The library knows no flags.
+        let hint = match warning.kind {
+            WarningKind::EncodingGuess => ", so pass --encoding if that is wrong",
+            WarningKind::InvalidBytes => " (--encoding names another)",
+            _ => "",
+        };
+        let (line, code) = (Some(warning.line), warning.kind.code());
+        Self { line, severity, code, message: warning.message + hint }
     }
 }
 

@@ -1,21 +1,13 @@
 //! Everything between the command line and the library.
 
 mod args;
-mod chunk;
-mod console;
+mod convert;
 mod diagnostic;
-mod draft;
-mod guard;
-mod inputs;
-mod ordered;
+mod input;
+mod output;
 mod paths;
-mod plan;
-mod progress;
-mod publish;
 mod report;
 mod run;
-mod sink;
-mod worker;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -24,6 +16,7 @@ use anyhow::Context;
 
 use args::Request;
 use diagnostic::UsageError;
+use report::console;
 
 const WRONG_USAGE: u8 = 2;
 

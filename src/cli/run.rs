@@ -1,83 +1,72 @@
 //! One run of the command: every input in order, then the files that end it.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::fs;
+use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Context;
-use ngf2sgf::ngf::Splitter;
 
 use super::args::{Config, Destination, Existing};
-use super::chunk::{Batches, Chunk};
-use super::console::Console;
+use super::convert::{Converted, convert_all};
 use super::diagnostic::{Diagnostic, Severity, Trouble};
-use super::draft::Draft;
-use super::guard::Guard;
-use super::inputs::{self, Input, Kind};
-use super::ordered::for_each_in_order;
+use super::input::{self, Input, InputKind};
+use super::output::plan::{assign_outputs, check_report_is_no_output};
+use super::output::protect::ProtectedFiles;
+use super::output::publish::{Content, Publisher, Status};
+use super::output::sink::Sink;
 use super::paths::{as_text, is_dash, printable};
-use super::plan::{assign_outputs, check_report_is_no_output};
-use super::publish::{Content, Publisher};
-use super::report::{Entry, Report, Status};
-use super::sink::Sink;
-use super::worker::{Attempt, FILES_PER_BATCH, Job};
-
-const READ_BYTES: usize = 128 << 10;
+use super::report::console::Console;
+use super::report::json::{InputReport, Report};
+use super::report::tally::Tally;
 
 pub fn run(config: Config) -> anyhow::Result<ExitCode> {
-    let mut found = inputs::find(&config.inputs);
+    let mut found = input::find(&config.inputs);
     if found.inputs.is_empty() {
         std::mem::swap(&mut found.inputs, &mut found.empty_directories);
     }
     assign_outputs(&mut found.inputs, &config.destination);
-    let job = Arc::new(Job { config, guard: Guard::new(found.inputs) });
+    // A worker may still be waiting for input when the run ends, so what it reads is never freed.
+    let (config, inputs) = (&*Box::leak(Box::new(config)), &*found.inputs.leak());
+    let protected = &*Box::leak(Box::new(ProtectedFiles::new(inputs)));
 
-    let mut run = Run::open(&job)?;
+    let mut run = Run::open(config, inputs, protected)?;
     for directory in &found.empty_directories {
-        if let Kind::Refused(why) = &directory.kind {
-            run.console
-                .show(directory, &[Diagnostic { severity: Severity::Warning, ..(**why).clone() }]);
+        if let InputKind::Refused(why) = &directory.kind {
+            run.show(directory, &[Diagnostic { severity: Severity::Warning, ..(**why).clone() }]);
         }
     }
-    let inputs = job.guard.inputs.len();
-    let batches = (0..inputs)
-        .step_by(FILES_PER_BATCH)
-        .map(move |start| start..inputs.min(start + FILES_PER_BATCH));
-    let worker = Arc::clone(&job);
-    let end = for_each_in_order(
-        job.config.jobs,
-        batches,
-        move |batch| worker.attempt_all(batch),
-        |attempts| {
-            attempts
-                .into_iter()
-                .try_for_each(|(index, attempt)| run.take(&job.guard.inputs[index], attempt))
-        },
-    );
+    let end = convert_all(inputs, config, run.publisher, |converted| run.take(converted));
     run.finish(end.is_continue())
 }
 
-struct Run<'a> {
-    job: &'a Arc<Job>,
+struct Run {
+    config: &'static Config,
+    publisher: Publisher<'static>,
     console: Console,
-    collection: Option<(Sink, &'a Path)>,
-    report: Option<(Report, &'a Path)>,
+    tally: Tally,
+    collection: Option<(Sink, &'static Path)>,
+    report: Option<(Report, &'static Path)>,
+    /// What has come so far of the input whose turn it is, and the SGF for its own file.
+    current: InputReport,
+    content: Option<Content>,
 }
 
-impl<'a> Run<'a> {
-    fn open(job: &'a Arc<Job>) -> anyhow::Result<Self> {
-        let Job { config, guard } = &**job;
+impl Run {
+    fn open(
+        config: &'static Config,
+        inputs: &[Input],
+        protected: &'static ProtectedFiles<'_>,
+    ) -> anyhow::Result<Self> {
         let collection = match &config.destination {
             Destination::Collection(path) => Some(path.as_path()),
             _ => None,
         };
         let report = config.report.as_deref();
-        collection.into_iter().chain(report).try_for_each(|path| Sink::check(path, guard))?;
+        collection.into_iter().chain(report).try_for_each(|path| Sink::check(path, protected))?;
         if let Some(report) = report {
-            check_report_is_no_output(report, collection, &guard.inputs)?;
+            check_report_is_no_output(report, collection, inputs)?;
             if let Destination::Directory(directory) = &config.destination {
                 // The report may be meant to go inside it.
                 fs::create_dir_all(directory)
@@ -89,123 +78,94 @@ impl<'a> Run<'a> {
         let open = |path| Sink::open(path).map(|sink| (sink, path));
         let collection = collection.map(open).transpose()?;
         let may_be_discarded = collection.as_ref().is_some_and(|(sink, _)| sink.is_draft());
-        let report = report
-            .map(open)
-            .transpose()?
-            .map(|(sink, path)| (Report::new(sink, may_be_discarded), path));
+        let report = report.map(open).transpose()?;
         Ok(Self {
-            job,
-            console: Console::new(guard.inputs.len(), config.is_quiet, writes_to_stdout),
+            config,
+            publisher: Publisher::new(config.existing, protected),
+            console: Console::new(inputs.len(), config.is_quiet, writes_to_stdout),
+            tally: Tally::default(),
             collection,
-            report,
+            report: report.map(|(sink, path)| (Report::new(sink, may_be_discarded), path)),
+            current: InputReport::default(),
+            content: None,
         })
     }
 
     /// Breaks when what the run produces has nowhere to go.
-    fn take(&mut self, input: &Input, attempt: Attempt) -> ControlFlow<()> {
-        let mut entry = Entry::default();
-        let flow = match attempt {
-            Attempt::Done(chunk, status) => {
-                entry.status = status;
-                self.absorb(input, chunk, &mut entry)
+    fn take(&mut self, mut converted: Converted) -> ControlFlow<()> {
+        let (input, is_last) = (converted.input, converted.is_last);
+        let is_written = self.write(&mut converted);
+        self.show(input, &converted.diagnostics);
+        self.tally.games += converted.games;
+        self.current.add(converted);
+        if is_last || !is_written || self.is_unread_check() {
+            self.end_input(input);
+        }
+        self.console.show_progress(&self.tally);
+        if is_written && !self.is_unread_check() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
+
+    /// Passes the SGF on. False if the collection takes no more.
+    fn write(&mut self, converted: &mut Converted) -> bool {
+        let sgf = std::mem::take(&mut converted.sgf);
+        if let Some((sink, path)) = &mut self.collection {
+            let Err(error) = sink.write_all(&sgf) else { return true };
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                let message = format!("{}: {error}", Sink::cannot_write(path));
+                converted.add_diagnostic(Diagnostic::of(Trouble::WriteFailed, message));
             }
-            Attempt::Deferred => self.stream(input, &mut entry),
-        };
-        self.console.count_input(entry.status);
+            return false;
+        }
+        let content = self.content.take();
+        let has_failed = [self.current.status, converted.status].contains(&Status::Failed);
+        if let Some(output) = &converted.input.output
+            && !has_failed
+            && (content.is_some() || !sgf.is_empty())
+        {
+            match content.unwrap_or_default().append(&sgf, output) {
+                Ok(content) if converted.is_last => converted.publish(content, &mut self.publisher),
+                Ok(content) => self.content = Some(content),
+                Err(error) => converted.add_diagnostic(Diagnostic::write_failed(output, &error)),
+            }
+        }
+        true
+    }
+
+    fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+        let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning);
+        self.tally.warnings += warnings.count() as u64;
+        self.console.show(input, diagnostics);
+    }
+
+    fn end_input(&mut self, input: &Input) {
+        let mut ended = std::mem::take(&mut self.current);
+        self.tally.count_input(ended.status);
         if let Some((report, _)) = &mut self.report {
             let output = match &self.collection {
-                Some((_, path)) => Some(*path).filter(|path| entry.games > 0 && !is_dash(path)),
-                None => input.output.as_deref().filter(|_| entry.status != Status::Failed),
+                Some((_, path)) => Some(*path).filter(|path| ended.games > 0 && !is_dash(path)),
+                None => input.output.as_deref().filter(|_| ended.status != Status::Failed),
             };
-            (entry.input, entry.output) = (input.name(), output.map(as_text));
-            report.add(entry);
+            (ended.input, ended.output) = (input.name(), output.map(as_text));
+            report.add(ended);
         }
-        flow?;
-        self.break_if_check_is_unread()
     }
 
     /// A check makes only its report or, without one, its diagnostics. Other runs have SGF to finish.
-    fn break_if_check_is_unread(&self) -> ControlFlow<()> {
-        let is_unread = match &self.report {
-            Some((report, _)) => report.is_closed(),
-            None => self.console.is_closed(),
-        };
-        match self.job.config.destination {
-            Destination::Nowhere if is_unread => ControlFlow::Break(()),
-            _ => ControlFlow::Continue(()),
-        }
-    }
-
-    fn absorb(&mut self, input: &Input, mut chunk: Chunk, entry: &mut Entry) -> ControlFlow<()> {
-        let mut flow = ControlFlow::Continue(());
-        if let Some((sink, path)) = &mut self.collection
-            && let Err(error) = sink.write_all(&chunk.sgf)
-        {
-            flow = ControlFlow::Break(());
-            if error.kind() != io::ErrorKind::BrokenPipe {
-                let message = format!("{}: {error}", Sink::cannot_write(path));
-                chunk.diagnostics.push(Diagnostic::of(Trouble::WriteFailed, message));
-            }
-        }
-        self.console.show(input, &chunk.diagnostics);
-        self.console.count_games(chunk.games);
-        entry.add(chunk);
-        flow?;
-        self.break_if_check_is_unread()
-    }
-
-    /// Converts an input of any length, its records in parallel.
-    fn stream(&mut self, input: &Input, entry: &mut Entry) -> ControlFlow<()> {
-        let reader: Box<dyn Read + Send> = match input.kind {
-            Kind::Stdin => Box::new(io::stdin()),
-            _ => match File::open(&input.path) {
-                Ok(file) => Box::new(file),
-                Err(error) => {
-                    return self.absorb(
-                        input,
-                        Chunk::of_error(Diagnostic::read_failed(error)),
-                        entry,
-                    );
-                }
-            },
-        };
-        let Job { config, guard } = &**self.job;
-        let batches =
-            Batches(Splitter::new(BufReader::with_capacity(READ_BYTES, reader), config.charset));
-        let worker = Arc::clone(self.job);
-        let mut draft = None;
-        for_each_in_order(
-            config.jobs,
-            batches,
-            move |batch| Chunk::convert(batch, &worker.config),
-            |chunk| {
-                if let Some(output) = &input.output {
-                    let is_sound = entry.status == Status::Ok && !chunk.has_error();
-                    let so_far = || draft.take().unwrap_or_else(|| Draft::with_directories(output));
-                    draft = is_sound.then(so_far).map(|draft| draft?.append(&chunk.sgf));
-                }
-                self.absorb(input, chunk, entry)
-            },
-        )?;
-        let Some((draft, output)) = draft.zip(input.output.as_ref()) else {
-            return ControlFlow::Continue(());
-        };
-        let draft = draft.map_err(|error| Diagnostic::write_failed(output, &error));
-        let mut publisher = Publisher::new(config.existing, guard);
-        match draft.and_then(|draft| publisher.publish(Content::Drafted(draft), output)) {
-            Ok(status) => entry.status = status,
-            Err(error) => self.absorb(input, Chunk::of_error(error), entry)?,
-        }
-        ControlFlow::Continue(())
+    fn is_unread_check(&self) -> bool {
+        matches!(self.config.destination, Destination::Nowhere)
+            && self.report.as_ref().map_or(self.console.is_closed(), |(it, _)| it.is_closed())
     }
 
     fn finish(mut self, is_complete: bool) -> anyhow::Result<ExitCode> {
-        self.console.clear_progress();
-        let has_failure = self.console.has_failure();
+        self.console.end_progress();
+        let has_failure = self.tally.has_failure();
         let collection = match self.collection {
-            Some((sink, path)) if sink.is_draft() && is_complete && self.console.games() > 0 => {
-                let may_replace = !has_failure || self.job.config.existing == Existing::Replace;
-                match sink.finish(may_replace) {
+            Some((sink, path)) if sink.is_draft() && is_complete && self.tally.games > 0 => {
+                match sink.finish(!has_failure || self.config.existing == Existing::Replace) {
                     Ok(true) => Ok(true),
                     Ok(false) => Err(anyhow::anyhow!(
                         "{} is kept as it was, because something failed; \
@@ -216,7 +176,7 @@ impl<'a> Run<'a> {
                 }
             }
             None if is_complete => {
-                self.console.summarize();
+                self.console.summarize(&self.tally);
                 Ok(false)
             }
             _ => Ok(false),

@@ -1,82 +1,153 @@
-//! Puts the comments of a `GI` record on their moves.
+//! Reads the comments of a `GI` record, and puts them on their moves.
 
-use super::charset::Charset;
-use super::entry::Entry;
-use super::moves::{is_move, warn_of_trailing_text};
-use super::outcome::{ResultReading, read_result_comment};
-use super::tail::Tail;
-use super::text::trim_padding;
-use crate::diagnostic::{Quoted, Warnings};
-use crate::record::GameRecord;
-use crate::{Error, ErrorKind, WarningKind};
+use super::comment_syntax::Piece;
+use super::layout::GI;
+use super::move_syntax::MoveLine;
+use crate::charset::{DecodedLine, Role, Sample};
+use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
+use crate::input::text::{Line, Lines, trim_ascii, trim_padding};
+use crate::language::result::{ResultReading, read_result_comment};
+use crate::parsed::Parsing;
 
-/// Gives the result that a comment on the last move states, if any. Passes after it do not count.
-pub(super) fn read_comments<'a>(
-    tail: &'a Tail<'_>,
-    charset: Charset,
-    record: &mut GameRecord,
-    warnings: &mut Warnings,
-) -> Result<Option<(ResultReading, Entry<'a>)>, Error> {
-    check_stray_lines(tail, charset, warnings)?;
-    check_count(tail, warnings);
-    let last_stone =
-        record.moves.iter().rposition(|played| played.point.is_some()).map_or(0, |index| index + 1);
-    let mut result = None;
-    for comment in &tail.comments {
-        let entry = Entry::decode(comment.text(), false, charset, warnings);
-        let (number, moves) = (comment.move_number, record.moves.len());
-        if !comment.is_closed {
-            let text = Quoted(&entry.text);
-            let message = format!("the comment {text} is not closed; expected [EndTxt]");
-            warnings.add(entry.line, WarningKind::CutComment, message);
-        }
-        if number > moves {
-            let message = format!("found a comment on move {number}; expected at most {moves}");
-            warnings.add(entry.line, WarningKind::CommentMove, message);
-            record.notes.push(format!("Comment on move {number}: {}", entry.text));
-            continue;
-        }
-        let text = record.comments.entry(number).or_default();
-        text.extend([if text.is_empty() { "" } else { "\n" }, &entry.text]);
-        if number >= last_stone
-            && let Some(reading) = read_result_comment(&entry.text)
-        {
-            result = Some((reading, entry));
-        }
-    }
-    Ok(result)
+/// All that follows the moves, not yet decoded.
+#[derive(Default)]
+pub(super) struct Comments<'a> {
+    /// The stated number of comments, and its line.
+    count: Option<(usize, u64)>,
+    comments: Vec<Comment>,
+    /// The first line, and the first move, that are part of neither.
+    stray_text: Option<Line<'a>>,
+    stray_move: Option<Line<'a>>,
+    last_line: u64,
 }
 
-fn check_stray_lines(
-    tail: &Tail<'_>,
-    charset: Charset,
-    warnings: &mut Warnings,
-) -> Result<(), Error> {
-    if let Some(line) = tail.stray.iter().find(|line| is_move(trim_padding(line.bytes))) {
-        let message = format!(
-            "found the move {} among the comments; expected all moves before them",
-            Quoted(&charset.decode_lossy(line.bytes))
-        );
-        return Err(Error::at(line.number, ErrorKind::Move, message));
-    }
-    if let Some(&line) = tail.stray.first() {
-        warn_of_trailing_text(line, charset, warnings);
-    }
-    Ok(())
+struct Comment {
+    line: u64,
+    move_number: usize,
+    bytes: Vec<u8>,
+    is_closed: bool,
 }
 
-fn check_count(tail: &Tail<'_>, warnings: &mut Warnings) {
-    let found = tail.comments.len();
-    match tail.count {
-        Some((stated, _)) if stated == found => {}
-        Some((stated, line)) => {
-            let message = format!("found {found} comments; expected {stated}, as this line says");
-            warnings.add(line, WarningKind::CommentCount, message);
+impl<'a> Comments<'a> {
+    /// Takes the comments off the lines below a `GI` header, leaving the moves.
+    pub fn split_off(body: &mut Lines<'a>, is_double_spaced: bool) -> Self {
+        let mut found = Self { last_line: body.next_number - 1, ..Self::default() };
+        let (mut lines, mut move_bytes) = (body.clone(), None);
+        while let (unread, Some(line)) = (lines.rest.len(), lines.next()) {
+            let text = trim_padding(line.bytes);
+            if text.starts_with(GI) || Piece::read(text, false).is_some() {
+                move_bytes.get_or_insert(body.rest.len() - unread);
+            }
+            let is_spacing =
+                is_double_spaced && text.is_empty() && (line.number - found.last_line) % 2 == 1;
+            if move_bytes.is_some() && !is_spacing {
+                found.read_line(line);
+            }
+            if !text.is_empty() {
+                found.last_line = line.number;
+            }
         }
-        None => {
+        body.rest = &body.rest[..move_bytes.unwrap_or(body.rest.len())];
+        found
+    }
+
+    fn read_line(&mut self, mut line: Line<'a>) {
+        let mut is_in_comment = self.comments.last().is_some_and(|last| !last.is_closed);
+        while let Some((piece, rest)) = Piece::read(line.bytes, is_in_comment) {
+            match (piece, self.comments.last_mut()) {
+                (Piece::Count(count), _) if self.count.is_none() => {
+                    self.count = Some((count, line.number));
+                }
+                (Piece::Comment { move_number: Some(move_number), text, is_closed }, _) => {
+                    let bytes = trim_ascii(text).to_vec();
+                    self.comments.push(Comment {
+                        line: line.number,
+                        move_number,
+                        bytes,
+                        is_closed,
+                    });
+                }
+                (Piece::Comment { text, is_closed, .. }, Some(open)) => {
+                    open.bytes.extend(b"\n".iter().chain(trim_ascii(text)));
+                    open.is_closed = is_closed;
+                }
+                _ => break,
+            }
+            (line.bytes, is_in_comment) = (rest, false);
+        }
+        if MoveLine::read(trim_padding(line.bytes)).is_some() {
+            self.stray_move.get_or_insert(line);
+        } else if !line.is_blank() {
+            self.stray_text.get_or_insert(line);
+        }
+    }
+
+    pub fn samples(&self) -> impl Iterator<Item = Sample<'_>> {
+        let last = self.comments.iter().map(|comment| comment.move_number).max();
+        self.comments.iter().map(move |comment| Sample {
+            line: Line { number: comment.line, bytes: trim_ascii(&comment.bytes) },
+            role: if Some(comment.move_number) == last { Role::LastComment } else { Role::Other },
+        })
+    }
+
+    /// Adds the decoded samples to a record that has its moves. Gives the result that a comment on
+    /// the last move states, with its line. Passes after that move do not count.
+    pub fn add_to<'b>(
+        &self,
+        parsing: &mut Parsing,
+        texts: &'b [DecodedLine<'b>],
+    ) -> Result<Option<(ResultReading, &'b DecodedLine<'b>)>, Error> {
+        self.check(parsing)?;
+        let Parsing { record, warnings, .. } = parsing;
+        let last_stone =
+            record.moves.iter().rposition(|it| it.point.is_some()).map_or(0, |at| at + 1);
+        let mut result = None;
+        for (comment, line) in self.comments.iter().zip(texts) {
+            let (number, moves) = (comment.move_number, record.moves.len());
+            if !comment.is_closed {
+                let text = Quoted(&line.text);
+                let message = format!("the comment {text} is not closed; expected [EndTxt]");
+                warnings.add(line.number, WarningKind::CutComment, message);
+            }
+            if number > moves {
+                let message = format!("found a comment on move {number}; expected at most {moves}");
+                warnings.add(line.number, WarningKind::CommentMove, message);
+                record.notes.push(format!("Comment on move {number}: {}", line.text));
+                continue;
+            }
+            let text = record.comments.entry(number).or_default();
+            text.extend([if text.is_empty() { "" } else { "\n" }, &line.text]);
+            if number >= last_stone
+                && let Some(reading) = read_result_comment(&line.text)
+            {
+                result = Some((reading, line));
+            }
+        }
+        Ok(result)
+    }
+
+    fn check(&self, parsing: &mut Parsing) -> Result<(), Error> {
+        if let Some(line) = self.stray_move {
+            let text = parsing.quote(line);
             let message =
-                "the record may be cut short; expected GI and the number of comments next";
-            warnings.add(tail.last_line, WarningKind::CommentCount, message);
+                format!("found the move {text} among the comments; expected all moves before them");
+            return Err(Error::at(line.number, ErrorKind::Move, message));
         }
+        if let Some(line) = self.stray_text {
+            parsing.warn_of_trailing_text(line);
+        }
+        let found = self.comments.len();
+        let (line, message) = match self.count {
+            Some((stated, _)) if stated == found => return Ok(()),
+            Some((stated, line)) => {
+                (line, format!("found {found} comments; expected {stated}, as this line says"))
+            }
+            None => (
+                self.last_line,
+                "the record may be cut short; expected GI and the number of comments next".into(),
+            ),
+        };
+        parsing.warnings.add(line, WarningKind::CommentCount, message);
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The komi line, which leaves out the half point, and what the result adds to it.
 
-use super::number::{Form, leading_amount};
-use super::outcome::ResultReading;
+use crate::language::number::{Form, leading_amount};
+use crate::language::result::ResultReading;
 use crate::record::{Color, Outcome, Score, Victory};
 
 pub(super) struct Komi {

@@ -3,43 +3,60 @@
 //! [`Reader`] yields one parsed record at a time. It is a [`Splitter`], which only finds where
 //! records start, followed by [`RawRecord::parse`], which can run on other threads.
 
-mod boundary;
-mod charset;
+mod comment_syntax;
 mod comments;
-mod date;
-mod detect;
-mod entry;
-mod fields;
-mod foreign;
-mod guess;
-mod handicap;
+mod header;
 mod komi;
 mod layout;
-mod limits;
-mod line_ends;
-mod margin;
+mod move_syntax;
 mod moves;
-mod number;
-mod outcome;
 mod parse;
-mod pending;
-mod player;
-mod scanner;
-mod script;
-mod source;
-mod splitter;
-mod tail;
-mod text;
-mod tokens;
-mod words;
+mod split;
 
 use std::io::BufRead;
 
-pub use charset::{Charset, UnknownCharset};
-pub use parse::{ParsedRecord, RawRecord};
-pub use splitter::Splitter;
+pub use parse::RawRecord;
 
-use crate::Error;
+pub use crate::charset::{Charset, UnknownCharset};
+use crate::diagnostic::Error;
+use crate::input::records::Records;
+pub use crate::parsed::ParsedRecord;
+
+/// The unparsed records of an input, each as soon as the header after it has arrived.
+///
+/// The lower bound of `size_hint` is the number of records to be had without reading more.
+///
+/// ```
+/// let input = "Rated game\n9\nheron 3D\notter 2D\n\n0\n0\n6\n\n\n\n0\n".repeat(3);
+///
+/// for raw in ngf2sgf::ngf::Splitter::new(input.as_bytes(), None) {
+///     let raw = raw?;
+///     let parsed = std::thread::spawn(move || raw.parse()).join().unwrap()?;
+///     assert_eq!(parsed.record.white.name.as_deref(), Some("heron"));
+/// }
+/// # Ok::<(), ngf2sgf::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Splitter<R>(Records<R, split::NgfCutter>);
+
+impl<R: BufRead> Splitter<R> {
+    /// Takes the same arguments as [`Reader::new`].
+    pub fn new(input: R, charset: Option<Charset>) -> Self {
+        Self(Records::new(input, charset, split::NgfCutter::new()))
+    }
+}
+
+impl<R: BufRead> Iterator for Splitter<R> {
+    type Item = Result<RawRecord, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.0.next()?.map(|text| RawRecord { text, charset: self.0.charset() }))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
 
 /// The records of an input, in memory that depends on one record and not on the input.
 ///

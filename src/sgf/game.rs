@@ -106,24 +106,17 @@ impl Game {
 }
 
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
-    /// Holds a whole line, so the remainder below changes nothing; it spares a bounds check.
-    const ROOM: usize = (1 + MOVES_PER_LINE * ";B[aa]".len()).next_power_of_two();
     for line in moves.chunks(MOVES_PER_LINE) {
-        // Each node is one eight-byte store, of which the next node overwrites the spare bytes.
-        let (mut text, mut length) = ([b'\n'; ROOM + 8], 1);
+        out.push(b'\n');
         for played in line {
-            let white = u64::from(played.color == Color::White) * u64::from(b'W' - b'B');
-            let (node, node_length) = match played.point {
-                Some(point) => {
-                    let place = u64::from(u16::from_le_bytes([point.column(), point.row()]));
-                    (u64::from_le_bytes(*b";B[aa]  ") + (place << 24), 6)
+            let color = if played.color == Color::Black { b'B' } else { b'W' };
+            match played.point {
+                Some(at) => {
+                    out.extend([b';', color, b'[', b'a' + at.column(), b'a' + at.row(), b']'])
                 }
-                None => (u64::from_le_bytes(*b";B[]    "), 4),
-            };
-            text[length % ROOM..][..8].copy_from_slice(&(node + (white << 8)).to_le_bytes());
-            length += node_length;
+                None => out.extend([b';', color, b'[', b']']),
+            }
         }
-        out.extend(&text[..length]);
     }
 }
 
@@ -131,14 +124,10 @@ fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
 fn append_property(out: &mut Vec<u8>, id: &str, value: &str) {
     out.extend(id.as_bytes());
     out.push(b'[');
-    let value = value.as_bytes();
-    let mut written = 0;
-    for special in memchr::memchr2_iter(b']', b'\\', value) {
-        out.extend(&value[written..special]);
-        out.push(b'\\');
-        written = special;
+    match memchr::memchr2(b']', b'\\', value.as_bytes()) {
+        None => out.extend(value.as_bytes()),
+        Some(_) => out.extend(value.replace('\\', r"\\").replace(']', r"\]").as_bytes()),
     }
-    out.extend(&value[written..]);
     out.push(b']');
 }
 

@@ -33,7 +33,7 @@ fn doubtful_game() -> String {
     ngf().with(support::KOMI, "six").text()
 }
 
-/// Long enough to be streamed rather than read whole.
+/// Records in order. A few hundred are more than one batch holds.
 fn many_games(count: usize) -> String {
     (0..count).map(|number| game(&format!("g{number}"))).collect()
 }

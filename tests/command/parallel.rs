@@ -6,7 +6,6 @@ fn any_number_of_jobs_gives_the_same_bytes() {
     for number in 0..400 {
         let text = match number {
             77 | 300 => [many_games(1500), doubtful_game(), many_games(700)].concat(),
-            // Enough in one batch for the rest of it to be put off.
             128..160 => many_games(300),
             _ if number % 13 == 0 => bad_game(),
             _ if number % 7 == 0 => doubtful_game(),

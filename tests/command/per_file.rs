@@ -2,9 +2,9 @@
 
 use crate::*;
 
-/// Small inputs are read whole and large ones are streamed, with the same rules.
-fn both_sizes() -> [String; 2] {
-    [game("a"), many_games(900)]
+/// An input in one batch, in several, and too long to wait in memory. The rules are the same.
+fn all_sizes() -> [String; 3] {
+    [game("a"), many_games(300), many_games(5000)]
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn outputs_mirror_the_tree() {
 
 #[test]
 fn a_rerun_changes_nothing_even_after_an_upgrade() {
-    for text in both_sizes() {
+    for text in all_sizes() {
         let tree = Tree::of(&[("0.ngf", &game("first")), ("a.ngf", &text)]);
         tree.run("a.ngf --beside").exits(0);
         tree.run(". --beside").exits(0).says("1 ok, 1 unchanged");
@@ -43,7 +43,7 @@ fn a_rerun_changes_nothing_even_after_an_upgrade() {
 
 #[test]
 fn an_output_that_differs_is_kept_skipped_or_replaced() {
-    for text in both_sizes() {
+    for text in all_sizes() {
         let tree = Tree::of(&[("0.ngf", &game("first")), ("a.ngf", &text)]);
         let fresh = tree.run("a.ngf").stdout;
         for edited in [
@@ -69,7 +69,7 @@ fn an_output_that_differs_is_kept_skipped_or_replaced() {
 
 #[test]
 fn an_input_with_a_failed_record_writes_nothing() {
-    for text in both_sizes() {
+    for text in all_sizes() {
         let tree = Tree::of(&[
             ("a.ngf", &format!("{text}{}{text}", bad_game())),
             ("b.ngf", &game("b")),
@@ -111,7 +111,7 @@ fn an_output_never_replaces_an_input_or_a_directory() {
 
 #[test]
 fn a_failed_write_fails_only_its_input() {
-    for text in both_sizes() {
+    for text in all_sizes() {
         let tree =
             Tree::of(&[("in/a/x.ngf", &text), ("in/b.ngf", &text), ("out/a", "a file in the way")]);
         tree.run("in -d out").exits(1).says("in/a/x.ngf: error: cannot write out/a/x.sgf");

@@ -152,13 +152,11 @@ mod linux {
         );
     }
 
-    /// util-linux's `script` provides the terminal.
     #[test]
+    #[ignore = "needs util-linux's `script`, which provides the terminal"]
     fn a_terminal_gets_help_colour_and_progress() {
         let tree = Tree::of(&[("a.ngf", &doubtful_game())]);
-        if shell(&tree, "script --version | grep util-linux").code != 0 {
-            return eprintln!("skipped: no `script` command");
-        }
+        shell(&tree, "script --version | grep util-linux").exits(0);
         let on_terminal = |line: &str| {
             shell(
                 &tree,
@@ -174,7 +172,10 @@ mod linux {
                 .stdout
         };
         let screen = slow("");
-        assert!(screen.contains("] 1/2 files") && screen.contains("\x1b[33mwarning"), "{screen:?}");
+        assert!(
+            screen.contains("/2 files, 2 games") && screen.contains("\x1b[33mwarning"),
+            "{screen:?}"
+        );
         assert_eq!(slow("-q").trim_matches(['\0', '^', '@', 'D', '\x08']), "");
     }
 }

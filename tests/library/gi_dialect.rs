@@ -1,5 +1,5 @@
 use crate::support::*;
-use crate::{clean, convert, convert_bytes, error_of};
+use crate::{clean, convert, convert_bytes, outline};
 
 #[test]
 fn the_old_header_has_the_same_game() {
@@ -78,5 +78,7 @@ fn a_damaged_tail_warns() {
 
 #[test]
 fn a_move_among_the_comments_is_an_error() {
-    assert_eq!(error_of(ngf().gi(&["GI0", "bye", "PMAGWBBBB"]).text()).line, Some(19));
+    let record = ngf().gi(&["GI0", "bye", "PMAGWBBBB"]);
+    assert_eq!(outline(record.text()), ["Club night/5", "no-header@18"]);
+    assert_eq!(outline(record.with(11, "GI6").text()), ["bad-move@19"]);
 }

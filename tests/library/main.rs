@@ -5,6 +5,7 @@ mod gi_dialect;
 mod header;
 mod limits;
 mod moves;
+mod neighbours;
 mod plain_board;
 mod properties;
 mod replay;
@@ -17,9 +18,16 @@ mod writer;
 
 use ngf2sgf::ngf::Reader;
 use ngf2sgf::{Error, Options};
+use proptest::test_runner::{Config, RngSeed};
 use support::{Game, Ngf, read_sgf};
 
 type Codes = Vec<(&'static str, u64)>;
+
+/// The seed is fixed, so every run tries the same cases. `PROPTEST_CASES` asks for more of them.
+fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
+    Config { cases, rng_seed: RngSeed::Fixed(361), failure_persistence: None, ..Config::default() }
+}
 
 /// The only game in the input, and the code and line of each warning.
 fn convert_bytes(bytes: impl AsRef<[u8]>) -> (Game, Codes) {

@@ -1,4 +1,4 @@
-//! What must hold for any input. The seed is fixed, so every run tries the same cases.
+//! What must hold for any input.
 
 use std::io::BufReader;
 
@@ -9,22 +9,23 @@ use ngf2sgf::replay::replay;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use crate::plain_board::{PlainBoard, Spot};
+use crate::seeded;
 use crate::support::*;
 
-/// Each encoding with characters that trouble it, such as those that end in the byte of `\` or `]`.
-const ALPHABETS: [(&str, &str); 9] = [
-    ("utf-8", "é솔鳶ก🦅"),
-    ("utf-16le", "é솔鳶ก🦅ਊ"),
-    ("utf-16be", "é솔鳶ก🦅ਊ"),
-    ("euc-kr", "솔개뷁똠段"),
-    ("shift_jis", "ソ表ゾ能ﾄﾞ"),
-    ("gbk", "时越乗乚聽"),
-    ("big5", "許功蓋也包"),
-    ("windows-874", "นก่ี"),
-    ("windows-1252", "éßÿ€"),
+/// Each encoding with characters that trouble it, such as those that end in the byte of `\` or `]`,
+/// and with a result that confirms it.
+const ALPHABETS: [(&str, &str, &str); 9] = [
+    ("utf-8", "é솔鳶ก🦅", "흑 불계승"),
+    ("utf-16le", "é솔鳶ก🦅ਊ", "흑 불계승"),
+    ("utf-16be", "é솔鳶ก🦅ਊ", "흑 불계승"),
+    ("euc-kr", "솔개뷁똠段", "흑 불계승"),
+    ("shift_jis", "ソ表ゾ能ﾄﾞ", "黒中押し勝ち"),
+    ("gbk", "时越乗乚聽", "黑中盘胜"),
+    ("big5", "許功蓋也包", "黑中盤勝"),
+    ("windows-874", "นก่ี", "ขาวยอมแพ้"),
+    ("windows-1252", "éßÿ€", "White resigns"),
 ];
 
 /// Points to try, most of them near a corner so that stones meet. `None` is a pass.
@@ -91,34 +92,49 @@ fn mangled_input() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![8 => mangled.clone(), 1 => mangled.prop_map(as_utf16), 1 => vec(any::<u8>(), 0..400)]
 }
 
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(361),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
-
 proptest! {
-    #![proptest_config(config(200))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn a_legal_game_comes_back_the_same(
         (record, moves) in legal_game(),
-        (label, alphabet) in select(&ALPHABETS[..]),
+        (label, alphabet, result) in select(&ALPHABETS[..]),
+        is_named in any::<bool>(),
         line_end in select(vec!["\n", "\r\n", "\r", "\r\r\n"]),
         names in [vec(any::<Index>(), 1..6), vec(any::<Index>(), 1..6)],
     ) {
         let [white, black] = names.map(|picks| awkward_name(&picks, alphabet));
-        let text = record.with(WHITE, format!("{white} 4D")).with(BLACK, format!("{black} 12K?")).text();
+        let text = record.with(WHITE, format!("{white} 4D")).with(BLACK, format!("{black} 12K?")).with(RESULT, result).text();
         let mut options = Options::default();
-        options.charset = label.parse().ok();
+        // Nothing in a record can confirm windows-1252.
+        options.charset = label.parse().ok().filter(|_| is_named || result.is_ascii());
         let conversion = ngf2sgf::convert(&encode(&text.replace('\n', line_end), label), &options).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
+        prop_assert_eq!(games[0].get("RE"), Some("B+R"));
         prop_assert_eq!(["PW", "WR", "PB", "BR"].map(|id| games[0].get(id)), [&white, "4d", &black, "12k?"].map(Some));
         prop_assert_eq!(&games[0].moves, &moves);
+    }
+
+    /// Padding keeps a line from both shortcuts, the splitter's and the parser's.
+    #[test]
+    fn the_shortcuts_over_moves_agree_with_the_plain_path(
+        (record, _) in legal_game(),
+        line_end in select(vec!["\n", "\r\n"]),
+        faults in vec((any::<Index>(), 0..9_usize, select(b"ABWZPMbw@[_1".to_vec())), 0..3),
+    ) {
+        let mut lines: Vec<_> = record.0.into_iter().map(String::into_bytes).collect();
+        for (at, column, byte) in faults {
+            let at = at.index(lines.len());
+            if at >= COUNT {
+                lines[at][column] = byte;
+            }
+        }
+        let read = |end: &str| {
+            let twice: Vec<_> = lines.iter().chain(&lines).flat_map(|it| [&it[..], end.as_bytes()].concat()).collect();
+            Reader::new(&twice[..], None).collect::<Vec<_>>()
+        };
+        prop_assert_eq!(read(line_end), read(" \n"));
     }
 
     #[test]
@@ -142,12 +158,15 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(2000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn any_bytes_give_an_error_or_valid_sgf(bytes in mangled_input()) {
+        // The sound record makes sure that the property cannot pass on errors alone.
+        let is_utf16 = bytes.starts_with(b"\xff\xfe");
+        let bytes = [encode(&format!("\u{feff}{}", ngf().text()), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
         let results: Vec<_> = Reader::new(&bytes[..], None).collect();
-        prop_assert!(!results.is_empty());
+        prop_assert!(results[0].is_ok());
         for result in results {
             let messages = match result {
                 Ok(parsed) => {
@@ -171,13 +190,15 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(12))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn a_cut_record_is_never_silently_whole((record, _) in legal_game(), is_gi in any::<bool>(), is_second in any::<bool>()) {
         let record = if is_gi { record.gi(&["GI1", "IDB[0] a", "b[EndTxt]"]) } else { record };
         let before = if is_second { ngf().text() } else { String::new() };
         let text = record.text().replace('\n', "\r\n");
+        let whole = ngf2sgf::convert((before.clone() + &text).as_bytes(), &Options::default());
+        prop_assert_eq!(whole.unwrap().warnings, []);
         for length in 1..text.trim_end().len() {
             let cut = ngf2sgf::convert((before.clone() + &text[..length]).as_bytes(), &Options::default());
             prop_assert!(cut.map_or(true, |cut| !cut.warnings.is_empty()), "{}", &text[..length]);

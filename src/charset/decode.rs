@@ -1,0 +1,126 @@
+//! The lines of a record, decoded in one encoding, and what that cost.
+
+use std::borrow::Cow;
+
+use encoding_rs::UTF_8;
+
+use super::label::Charset;
+use crate::diagnostic::{Quoted, WarningKind, Warnings};
+use crate::input::text::Line;
+use crate::language::spelling::{is_space, tidy};
+
+/// A header line or a comment, not yet decoded.
+#[derive(Clone, Copy)]
+pub struct Sample<'a> {
+    pub line: Line<'a>,
+    pub role: Role,
+}
+
+/// Which words a line may have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Player,
+    Result,
+    LastComment,
+    Other,
+}
+
+/// A record's samples as one encoding reads them.
+pub struct Reading<'a> {
+    pub charset: Charset,
+    /// One for each sample.
+    pub lines: Vec<DecodedLine<'a>>,
+}
+
+pub struct DecodedLine<'a> {
+    pub number: u64,
+    pub text: Cow<'a, str>,
+    pub(super) damage: Damage,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Damage {
+    #[default]
+    None,
+    CutName,
+    InvalidBytes,
+}
+
+impl DecodedLine<'static> {
+    pub const EMPTY: Self = Self { number: 0, text: Cow::Borrowed(""), damage: Damage::None };
+}
+
+impl Sample<'_> {
+    pub(super) fn is_ascii(&self) -> bool {
+        self.line.bytes.is_ascii()
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn of(charset: Charset, samples: &[Sample<'a>]) -> Self {
+        Self { charset, lines: samples.iter().map(|sample| decode(sample, charset)).collect() }
+    }
+
+    /// The worst damage to any line.
+    pub(super) fn damage(&self) -> Damage {
+        match self.lines.iter().map(|line| line.damage).max().unwrap_or_default() {
+            // "José" is a Western name, not "Jos" and half a character.
+            Damage::CutName if self.lines.iter().all(|it| it.text.is_ascii()) => {
+                Damage::InvalidBytes
+            }
+            damage => damage,
+        }
+    }
+
+    pub(super) fn warn_of_damage(&self, warnings: &mut Warnings) {
+        for DecodedLine { number, text, damage } in &self.lines {
+            let (text, charset) = (Quoted(text), self.charset);
+            match damage {
+                Damage::None => {}
+                Damage::CutName => {
+                    let message = format!(
+                        "the name in {text} ends in part of a character, which was left out; \
+                         expected whole {charset} characters"
+                    );
+                    warnings.add(*number, WarningKind::CutName, message);
+                }
+                Damage::InvalidBytes => {
+                    let message = format!(
+                        "{text} has bytes that are not text, which were replaced; expected {charset}"
+                    );
+                    warnings.add(*number, WarningKind::InvalidBytes, message);
+                }
+            }
+        }
+    }
+}
+
+fn decode<'a>(sample: &Sample<'a>, charset: Charset) -> DecodedLine<'a> {
+    let Line { number, bytes } = sample.line;
+    if sample.is_ascii()
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return DecodedLine { number, text: text.into(), damage: Damage::None };
+    }
+    let mut text = charset.decode_lossy(bytes);
+    // Legacy decoders turn unassigned bytes into the control characters after DEL.
+    let is_invalid = |c: char| {
+        c == char::REPLACEMENT_CHARACTER
+            || ('\u{80}'..'\u{a0}').contains(&c) && charset.encoding() != UTF_8
+    };
+    let mut damage = Damage::None;
+    if let Some((name, rest)) = text.split_once(is_invalid) {
+        // The server cuts a long name to length, even within a character.
+        let is_end_of_name = rest.is_empty()
+            || rest.starts_with(is_space) && !rest.trim_start_matches(is_space).contains(is_space);
+        let is_cut_name = sample.role == Role::Player
+            && is_end_of_name
+            && !rest.contains(is_invalid)
+            && !charset.encoding().is_single_byte();
+        damage = if is_cut_name { Damage::CutName } else { Damage::InvalidBytes };
+        if is_cut_name {
+            text = [name, rest].concat().into();
+        }
+    }
+    DecodedLine { number, text: tidy(text), damage }
+}

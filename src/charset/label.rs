@@ -1,0 +1,93 @@
+//! Text encodings, by the labels that people type.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, X_USER_DEFINED};
+
+use crate::diagnostic::Quoted;
+
+/// A text encoding.
+///
+/// ```
+/// use ngf2sgf::ngf::Charset;
+///
+/// assert_eq!("cp949".parse::<Charset>()?.name(), "EUC-KR");
+/// assert!("klingon".parse::<Charset>().is_err());
+/// # Ok::<(), ngf2sgf::ngf::UnknownCharset>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Charset(Option<&'static Encoding>);
+
+/// A label that names no encoding that NGF can be in.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "found {}; expected an encoding such as utf-8, euc-kr, sjis, gbk, big5, tis-620 or windows-1252",
+    Quoted(.0)
+)]
+pub struct UnknownCharset(String);
+
+impl Charset {
+    /// Stands for a record that needed no choice of encoding.
+    pub(crate) const ASCII: Self = Self(None);
+
+    pub(crate) fn of(encoding: &'static Encoding) -> Self {
+        Self(Some(encoding))
+    }
+
+    /// The name in the WHATWG Encoding Standard, or `ASCII` for a record that needed none.
+    pub fn name(self) -> &'static str {
+        self.0.map_or("ASCII", Encoding::name)
+    }
+
+    pub(crate) fn encoding(self) -> &'static Encoding {
+        self.0.unwrap_or(UTF_8)
+    }
+
+    pub(crate) fn is_utf16(self) -> bool {
+        [UTF_16LE, UTF_16BE].contains(&self.encoding())
+    }
+
+    /// UTF-16 has become UTF-8 by the time that it is cut into lines.
+    pub(crate) fn decode_lossy(self, line: &[u8]) -> Cow<'_, str> {
+        let encoding = if self.is_utf16() { UTF_8 } else { self.encoding() };
+        encoding.decode_without_bom_handling(line).0
+    }
+}
+
+impl fmt::Display for Charset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Reads a WHATWG label, or a Windows code page such as `cp949`.
+impl FromStr for Charset {
+    type Err = UnknownCharset;
+
+    fn from_str(label: &str) -> Result<Self, UnknownCharset> {
+        let bare = label.to_ascii_lowercase().replace(['-', '_', ' '], "");
+        let standard = match bare
+            .trim_start_matches("cp")
+            .trim_start_matches("windows")
+            .trim_start_matches("ms")
+        {
+            "949" | "uhc" | "euckr" => "euc-kr",
+            "932" | "shiftjis" => "shift_jis",
+            "936" => "gbk",
+            "950" => "big5",
+            "874" | "tis620" => "windows-874",
+            "utf8sig" | "65001" => "utf-8",
+            "utf16" | "utf16le" => "utf-16le",
+            "utf16be" => "utf-16be",
+            _ => label,
+        };
+        let charset = Encoding::for_label(standard.as_bytes())
+            .filter(|&it| it != X_USER_DEFINED)
+            .map(Self::of);
+        let is_usable =
+            |charset: &Self| charset.encoding().is_ascii_compatible() || charset.is_utf16();
+        charset.filter(is_usable).ok_or_else(|| UnknownCharset(label.into()))
+    }
+}

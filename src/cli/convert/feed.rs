@@ -1,0 +1,107 @@
+//! Reads all the inputs in order, and deals their records out in batches of bounded size.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+
+use ngf2sgf::ngf::{RawRecord, Splitter};
+
+use crate::cli::args::Config;
+use crate::cli::diagnostic::Diagnostic;
+use crate::cli::input::{Input, InputKind};
+
+const READ_BYTES: usize = 64 << 10;
+/// A batch is full at either of these. The count bounds what tiny records can hold in diagnostics.
+const BATCH_RECORDS: usize = 128;
+const BATCH_BYTES: usize = 256 << 10;
+
+/// Records in a row from one input: all of a small one, or a part of a long one.
+pub struct Portion {
+    pub input: &'static Input,
+    pub records: Vec<Result<RawRecord, Diagnostic>>,
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
+type OpenInput = Splitter<BufReader<Box<dyn Read + Send>>>;
+
+pub struct Feed {
+    config: &'static Config,
+    /// The inputs that have not ended. The first may be open.
+    inputs: &'static [Input],
+    open: Option<OpenInput>,
+}
+
+/// How much a batch holds.
+#[derive(Default)]
+struct Load {
+    records: usize,
+    bytes: usize,
+}
+
+impl Feed {
+    pub fn new(inputs: &'static [Input], config: &'static Config) -> Self {
+        Self { config, inputs, open: None }
+    }
+
+    fn open(&self, input: &Input) -> Result<OpenInput, Diagnostic> {
+        let reader: Box<dyn Read + Send> = match &input.kind {
+            InputKind::Refused(why) => return Err((**why).clone()),
+            InputKind::Stdin => Box::new(io::stdin()),
+            _ => Box::new(File::open(&input.path).map_err(Diagnostic::read_failed)?),
+        };
+        Ok(Splitter::new(BufReader::with_capacity(READ_BYTES, reader), self.config.charset))
+    }
+
+    fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {
+        let mut portion =
+            Portion { input, records: Vec::new(), is_first: self.open.is_none(), is_last: true };
+        let mut splitter = match self.open.take().map_or_else(|| self.open(input), Ok) {
+            Ok(splitter) => splitter,
+            Err(error) => {
+                load.records += 1;
+                return Portion { records: vec![Err(error)], ..portion };
+            }
+        };
+        while let Some(record) = splitter.next() {
+            load.records += 1;
+            load.bytes += record.as_ref().map_or(0, RawRecord::byte_count);
+            portion.records.push(record.map_err(Diagnostic::from));
+            // What has come down a pipe goes on at once, and never waits for more.
+            let (arrived, left) = splitter.size_hint();
+            if left != Some(0) && (load.reaches(1) || arrived == 0 && input.may_wait()) {
+                (self.open, portion.is_last) = (Some(splitter), false);
+                break;
+            }
+        }
+        portion
+    }
+}
+
+impl Load {
+    /// Whether it fills a batch, or one of so many parts of a batch.
+    fn reaches(&self, parts: usize) -> bool {
+        self.records * parts >= BATCH_RECORDS || self.bytes * parts >= BATCH_BYTES
+    }
+}
+
+impl Iterator for Feed {
+    type Item = Vec<Portion>;
+
+    fn next(&mut self) -> Option<Vec<Portion>> {
+        let (mut batch, mut load) = (Vec::new(), Load::default());
+        // Half a batch starts no further input, so that few inputs are parted.
+        while let [input, later @ ..] = self.inputs
+            && (batch.is_empty() || !load.reaches(2) && !input.may_wait())
+        {
+            batch.push(self.read_portion(input, &mut load));
+            if self.open.is_none() {
+                self.inputs = later;
+            }
+        }
+        (!batch.is_empty()).then_some(batch)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, self.inputs.is_empty().then_some(0))
+    }
+}

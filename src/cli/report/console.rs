@@ -1,0 +1,127 @@
+//! Everything that goes to standard error: diagnostics, progress and the summary.
+
+use std::fmt::Write as _;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use ngf2sgf::Printable;
+
+use super::tally::Tally;
+use crate::cli::diagnostic::{Diagnostic, Severity};
+use crate::cli::input::Input;
+
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+/// A run shorter than this shows no progress.
+const PATIENCE: Duration = Duration::from_millis(250);
+
+pub struct Console {
+    is_quiet: bool,
+    is_closed: bool,
+    inputs: u64,
+    /// When the progress bar is due, if there is room for one.
+    bar_due: Option<Instant>,
+    bar: Option<ProgressBar>,
+}
+
+impl Console {
+    pub fn new(inputs: usize, is_quiet: bool, writes_to_stdout: bool) -> Self {
+        // A bar would garble output that goes to the same screen.
+        let has_room =
+            io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
+        let bar_due = (has_room && !is_quiet).then(|| Instant::now() + PATIENCE);
+        Self { is_quiet, is_closed: false, inputs: inputs as u64, bar_due, bar: None }
+    }
+
+    pub fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+        let mut text = String::new();
+        for Diagnostic { line, severity, code, message } in diagnostics {
+            let (style, label) = match severity {
+                Severity::Warning if self.is_quiet => continue,
+                Severity::Warning => (WARNING, "warning"),
+                Severity::Error => (ERROR, "error"),
+            };
+            let (name, line) = (input.name(), line.map(|it| format!(":{it}")).unwrap_or_default());
+            // Writing to a string cannot fail.
+            let _ = writeln!(
+                text,
+                "{}{line}: {style}{label}{style:#}: {message} [{code}]",
+                Printable(&name)
+            );
+        }
+        if !text.is_empty() {
+            let printed = self
+                .bar
+                .as_ref()
+                .map_or_else(|| try_print(&text), |bar| bar.suspend(|| try_print(&text)));
+            self.is_closed = printed.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    pub fn show_progress(&mut self, tally: &Tally) {
+        if self.bar_due.take_if(|due| *due <= Instant::now()).is_some() {
+            // How long a single stream goes on is not known.
+            let template = if self.inputs > 1 {
+                "[{bar:24}] {pos}/{len} files, {msg}"
+            } else {
+                "converting: {msg}"
+            };
+            let style =
+                ProgressStyle::with_template(template).ok().map(|it| it.progress_chars("#-"));
+            self.bar = style.map(|style| ProgressBar::new(self.inputs).with_style(style));
+        }
+        if let Some(bar) = &self.bar {
+            bar.update(|state| state.set_pos(tally.inputs()));
+            bar.set_message(format!("{} games", tally.games));
+        }
+    }
+
+    pub fn end_progress(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+
+    pub fn summarize(&self, tally: &Tally) {
+        if !self.is_quiet {
+            print(&format!("{tally}\n"));
+        }
+    }
+}
+
+pub fn print_fatal(error: &anyhow::Error) {
+    print(&format!("ngf2sgf: {ERROR}error{ERROR:#}: {error:#}\n"));
+}
+
+/// clap quotes arguments as they are, and a glob can make a file's name an argument.
+pub fn print_usage(error: &clap::Error) {
+    let arguments: Vec<String> =
+        std::env::args_os().map(|it| it.to_string_lossy().into()).collect();
+    let mut text = error.render().ansi().to_string();
+    if arguments.iter().any(|argument| Printable(argument).to_string() != *argument) {
+        let plain = error.render().to_string();
+        text = plain
+            .split('\n')
+            .map(|line| Printable(line).to_string())
+            .collect::<Vec<_>>()
+            .join("\n");
+    }
+    print(&text);
+}
+
+fn print(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = try_print(text);
+}
+
+/// Colours are dropped unless the terminal and `NO_COLOR` allow them.
+fn try_print(text: &str) -> io::Result<()> {
+    let mut stderr = anstream::stderr();
+    let plain = (stderr.current_choice() == anstream::ColorChoice::Never)
+        .then(|| anstream::adapter::strip_str(text).to_string());
+    stderr.write_all(plain.as_deref().unwrap_or(text).as_bytes())
+}

@@ -1,0 +1,59 @@
+//! Names the other kinds of file that people pass by mistake.
+
+use super::text::{Lines, trim_padding};
+use crate::diagnostic::{Error, ErrorKind};
+
+/// Checked before anything else, since an archive can hold NGF text uncompressed.
+pub fn archive(start: &[u8]) -> Option<Error> {
+    match start {
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
+            Some(found("a ZIP archive", " (unpack it, or pipe it through `unzip -p`)"))
+        }
+        [0x1f, 0x8b, ..] => Some(found("a gzip file", " (pipe it through `gzip -dc`)")),
+        _ => None,
+    }
+}
+
+/// The error for a line that opens another kind of file. A title can start with anything, so this
+/// is only asked of lines that belong to no record.
+pub fn opened_by(line: &[u8]) -> Option<Error> {
+    let starts = |starts: &[&str]| {
+        starts.iter().any(|start| {
+            line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+        })
+    };
+    let name = match line {
+        [b'(', rest @ ..] if opens_sgf_node(rest) => "an SGF file",
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            return Some(found("a UTF-16 file inside a stream", " (convert that file on its own)"));
+        }
+        _ if starts(&["\\HS", "\\[GAME"]) => "a Tygem GIB file",
+        _ if starts(&["[Header]", "Ver=UGF"]) => "a PandaNet UGF file",
+        _ if starts(&["<!doctype html", "<html", "<head", "<body"]) => "an HTML page",
+        _ => return archive(line),
+    };
+    Some(found(name, ""))
+}
+
+/// The same for the first such line of a text. If the text starts its input, the error is about
+/// the whole file and names no line.
+pub fn found_in(mut lines: Lines<'_>) -> Option<Error> {
+    let is_in_mid_stream = lines.next_number > 1;
+    lines.find_map(|line| {
+        let mut error = opened_by(trim_padding(line.bytes))?;
+        error.line = is_in_mid_stream.then_some(line.number);
+        Some(error)
+    })
+}
+
+/// Whether a property such as `GM[`, or nothing, follows an opening bracket.
+fn opens_sgf_node(text: &[u8]) -> bool {
+    let text = text.trim_ascii_start();
+    let text = text.strip_prefix(b";").unwrap_or(text).trim_ascii_start();
+    let letters = text.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    text.is_empty() || text[0].is_ascii_uppercase() && text.get(letters) == Some(&b'[')
+}
+
+fn found(name: &str, advice: &str) -> Error {
+    Error::of_input(ErrorKind::OtherFormat, format!("found {name}; expected NGF text{advice}"))
+}

@@ -1,0 +1,74 @@
+//! Lines of bytes, and the padding around them.
+
+/// No-break space, byte order mark and ideographic space in UTF-8; no-break space in Windows-1252.
+const WIDE_PADDING: [&[u8]; 4] = [b"\xc2\xa0", UTF8_BOM, b"\xe3\x80\x80", b"\xa0"];
+pub const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// Strips spaces and control bytes, which are never part of a character in any encoding we read.
+pub fn trim_ascii(mut line: &[u8]) -> &[u8] {
+    while let [..=b' ', rest @ ..] | [rest @ .., ..=b' '] = line {
+        line = rest;
+    }
+    line
+}
+
+/// Strips wide padding too. That may cut a legacy character, so use it only to look for ASCII.
+pub fn trim_padding(line: &[u8]) -> &[u8] {
+    let mut line = trim_ascii(trim_leading_padding(line));
+    while let [.., 0x80..=0xff] = line
+        && let Some(rest) = WIDE_PADDING.iter().find_map(|padding| line.strip_suffix(*padding))
+    {
+        line = trim_ascii(rest);
+    }
+    line
+}
+
+pub fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
+    loop {
+        line = match line {
+            [..=b' ', rest @ ..] => rest,
+            [0x80..=0xff, ..] => {
+                match WIDE_PADDING.iter().find_map(|padding| line.strip_prefix(*padding)) {
+                    Some(rest) => rest,
+                    None => return line,
+                }
+            }
+            _ => return line,
+        }
+    }
+}
+
+/// A line of a record, and its number in the input.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Line<'a> {
+    pub number: u64,
+    pub bytes: &'a [u8],
+}
+
+/// The lines of a record, in which every line end is one LF.
+#[derive(Clone, Debug)]
+pub struct Lines<'a> {
+    pub next_number: u64,
+    pub rest: &'a [u8],
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        trim_padding(self.bytes).is_empty()
+    }
+}
+
+impl<'a> Iterator for Lines<'a> {
+    type Item = Line<'a>;
+
+    fn next(&mut self) -> Option<Line<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let end = memchr::memchr(b'\n', self.rest).unwrap_or(self.rest.len());
+        let line = Line { number: self.next_number, bytes: trim_ascii(&self.rest[..end]) };
+        self.rest = self.rest.get(end + 1..).unwrap_or_default();
+        self.next_number += 1;
+        Some(line)
+    }
+}

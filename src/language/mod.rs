@@ -1,0 +1,10 @@
+//! What the five languages call numbers, ranks, dates and results.
+
+pub mod date;
+mod margin;
+pub mod number;
+pub mod player;
+pub mod result;
+pub mod spelling;
+mod tokens;
+pub mod words;

@@ -1,0 +1,164 @@
+//! Reads a result from its parts: side, win or loss, reason and margin.
+
+pub use super::margin::Doubt;
+use super::margin::{read_margin, read_totals};
+use super::spelling::fold;
+use super::tokens::{Token, is_native_word, tokens};
+use super::words::Word;
+use crate::record::{Color, Outcome, Victory};
+
+#[derive(Clone, Copy, Debug)]
+pub struct ResultReading {
+    pub outcome: Outcome,
+    /// The difference of the totals after `>>`, in thousandths.
+    pub black_lead_before_komi: Option<i64>,
+    pub doubt: Option<Doubt>,
+    /// Whether it is more than a side and a number, which a comment could be by chance.
+    pub is_explicit: bool,
+    /// How many of its words confirm the encoding.
+    pub native_words: usize,
+}
+
+/// What can be understood of a result line, if anything.
+pub fn read_result(line: &str) -> Option<ResultReading> {
+    let folded = fold(line);
+    let plain = without_remarks(&folded);
+    let reading = read_plain(plain);
+    let says_little =
+        reading.is_none_or(|reading| matches!(reading.outcome, Outcome::Win(_, Victory::Unstated)));
+    if says_little && plain.len() < folded.len() {
+        // The brackets may hold the reason, as in "Black wins (time)".
+        return read_plain(&folded).filter(|whole| whole.doubt.is_none()).or(reading);
+    }
+    reading
+}
+
+/// The result in a comment, if the comment is nothing else.
+pub fn read_result_comment(comment: &str) -> Option<ResultReading> {
+    const LONGEST: usize = 1024;
+    read_result(Some(comment).filter(|comment| comment.len() <= LONGEST)?)
+        .filter(|reading| reading.is_explicit && reading.doubt != Some(Doubt::UnknownWords))
+}
+
+/// The text without the bracketed remarks at its end. A side's total is not a remark.
+fn without_remarks(mut text: &str) -> &str {
+    let totals_at = totals_mark(text).unwrap_or(text.len());
+    while let Some(inside) =
+        text.trim_end_matches([' ', '!', '.', '。']).strip_suffix([')', ']', '】'])
+        && let Some((before, remark)) = inside.rsplit_once(['(', '[', '【'])
+        && (before.len() < totals_at || remark.trim().parse::<f64>().is_err())
+    {
+        text = before;
+    }
+    text
+}
+
+fn totals_mark(text: &str) -> Option<usize> {
+    text.find('>').filter(|&at| text[at..].starts_with(">>"))
+}
+
+fn read_plain(text: &str) -> Option<ResultReading> {
+    let (sentence, totals) = match totals_mark(text) {
+        Some(at) => (&text[..at], Some(text[at + ">>".len()..].trim())),
+        None => (text, None),
+    };
+    let mut native_words = 0;
+    let sentence: Vec<Token> = tokens(sentence)
+        .inspect(|token| native_words += usize::from(is_native_word(token)))
+        .map(|(token, _)| token)
+        .filter(|&token| token != Token::Punctuation && token != Token::Word(Word::Filler))
+        .collect();
+    let totals = totals.filter(|totals| !totals.is_empty()).map(read_totals);
+    let black_lead_before_komi = totals.flatten();
+
+    let margin = read_margin(&sentence, black_lead_before_komi.is_some());
+    let verdict = read_verdict(&sentence)?;
+    let ending =
+        agreed(&sentence, |word| if let Word::Ending(it) = word { Some(it) } else { None })?;
+    let reason = agreed(&sentence, |word| match word {
+        Word::Reason(it) | Word::Fault(it) => Some(it),
+        _ => None,
+    });
+    let winner = match verdict {
+        Verdict::Winner(winner) => Some(winner),
+        Verdict::OnlyNames(side) if margin != Ok(None) && reason == Some(None) => Some(side),
+        _ => None,
+    };
+    let (outcome, doubt) = match (winner, ending) {
+        (Some(winner), None) => {
+            let (victory, doubt) = match (reason, margin) {
+                (Some(None), Ok(Some(margin))) => (Victory::Points(margin), None),
+                (Some(reason), Ok(None)) => (reason.unwrap_or(Victory::Unstated), None),
+                (Some(None), Err(doubt)) => (Victory::Unstated, Some(doubt)),
+                _ => (reason.flatten().unwrap_or(Victory::Unstated), Some(Doubt::UnclearMargin)),
+            };
+            (Outcome::Win(winner, victory), doubt)
+        }
+        (None, Some(ending)) => (ending, (margin != Ok(None)).then_some(Doubt::UnclearMargin)),
+        _ => return None,
+    };
+    let has_unknown_words = sentence.iter().any(is_foreign_to_results) || totals == Some(None);
+    Some(ResultReading {
+        outcome,
+        black_lead_before_komi,
+        doubt: if has_unknown_words { Some(Doubt::UnknownWords) } else { doubt },
+        is_explicit: !matches!(verdict, Verdict::OnlyNames(_)) || totals.is_some(),
+        native_words,
+    })
+}
+
+fn is_foreign_to_results(token: &Token) -> bool {
+    matches!(token, Token::Unknown | Token::Word(Word::Rank(_) | Word::First | Word::Amateur))
+}
+
+/// The one thing that the picked words say, `Some(None)` if there are none, `None` if they differ.
+fn agreed<T: PartialEq>(sentence: &[Token], pick: fn(Word) -> Option<T>) -> Option<Option<T>> {
+    let mut claims = sentence.iter().filter_map(|token| match token {
+        Token::Word(word) => pick(*word),
+        _ => None,
+    });
+    let first = claims.next();
+    claims.all(|claim| Some(claim) == first).then_some(first)
+}
+
+#[derive(Clone, Copy)]
+enum Verdict {
+    Winner(Color),
+    OnlyNames(Color),
+    NamesNobody,
+}
+
+/// Who won, or `None` if the words disagree. Each word speaks of the side named last before it.
+fn read_verdict(sentence: &[Token]) -> Option<Verdict> {
+    let side_of =
+        |token: &Token| if let Token::Word(Word::Side(it)) = token { Some(*it) } else { None };
+    let Some(mut side) = sentence.iter().find_map(side_of) else {
+        let claims_a_winner =
+            sentence.iter().any(|it| matches!(it, Token::Word(Word::Wins | Word::Loses)));
+        return (!claims_a_winner).then_some(Verdict::NamesNobody);
+    };
+    let (mut stated, mut implied, mut is_after_by) = (None, None, false);
+    for token in sentence {
+        let (claims, winner) = match *token {
+            Token::Word(Word::Wins) => (&mut stated, side),
+            Token::Word(Word::Loses) => (&mut stated, side.opponent()),
+            Token::Word(Word::Fault(_)) if !is_after_by => (&mut implied, side.opponent()),
+            Token::Word(Word::By) => {
+                is_after_by = true;
+                continue;
+            }
+            // Two sides before any verdict: word order alone cannot tell subject from object.
+            Token::Word(Word::Side(next)) if next != side && stated.or(implied).is_none() => {
+                return None;
+            }
+            _ => {
+                side = side_of(token).unwrap_or(side);
+                continue;
+            }
+        };
+        if claims.replace(winner) == Some(winner.opponent()) {
+            return None;
+        }
+    }
+    Some(stated.or(implied).map_or(Verdict::OnlyNames(side), Verdict::Winner))
+}

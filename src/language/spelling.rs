@@ -1,0 +1,49 @@
+//! What does not matter in a text: padding and character width.
+
+use std::borrow::Cow;
+
+/// Decoded lines without padding, and with plain spaces for no-break ones.
+pub fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
+    let is_padding = |c: char| is_space(c) || c == '\u{feff}';
+    if text.trim_matches(is_padding).len() == text.len()
+        && !text.contains(['\n', '\u{a0}', '\u{202f}'])
+    {
+        return text;
+    }
+    let lines: Vec<_> =
+        text.trim_matches(is_padding).lines().map(|line| line.trim_matches(is_padding)).collect();
+    lines.join("\n").replace(['\u{a0}', '\u{202f}'], " ").into()
+}
+
+pub fn is_space(c: char) -> bool {
+    c <= ' ' || c.is_whitespace()
+}
+
+/// The text with single spaces, and with ASCII for full-width signs and Thai digits.
+pub fn fold(text: &str) -> Cow<'_, str> {
+    let is_plain_at = |(at, byte): (usize, u8)| {
+        byte.is_ascii_graphic() || byte == b' ' && text.as_bytes().get(at + 1) != Some(&b' ')
+    };
+    if text.bytes().enumerate().all(is_plain_at) {
+        return text.into();
+    }
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars() {
+        let c = match c {
+            '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
+            '๐'..='๙' => char::from((c as u32 - '๐' as u32) as u8 + b'0'),
+            '−' => '-',
+            _ if is_space(c) => ' ',
+            _ => c,
+        };
+        if c != ' ' || !folded.ends_with(' ') {
+            folded.push(c);
+        }
+    }
+    folded.into()
+}
+
+/// A number in digits of any width.
+pub fn whole_number<T: std::str::FromStr>(text: &str) -> Option<T> {
+    text.parse().or_else(|_| fold(text).parse()).ok()
+}

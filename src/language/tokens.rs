@@ -1,0 +1,111 @@
+//! Cuts a rank or a result into numbers and known words.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::number::{Amount, leading_amount};
+use super::words::{WORDS, Word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token {
+    Word(Word),
+    Amount(Amount),
+    Punctuation,
+    Unknown,
+}
+
+/// The tokens of a text that has been through [`super::spelling::fold`], each with its spelling.
+pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = (Token, &str)> {
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(' ');
+        let (token, length) = leading_token(text, text.chars().next()?);
+        let (spelling, rest) = text.split_at(length);
+        text = rest;
+        Some((token, spelling))
+    })
+}
+
+/// Whether a token is a known word that only the right encoding would show.
+pub(super) fn is_native_word(&(token, spelling): &(Token, &str)) -> bool {
+    matches!(token, Token::Word(_)) && !spelling.is_ascii()
+}
+
+fn leading_token(text: &str, first: char) -> (Token, usize) {
+    if !first.is_ascii_alphabetic()
+        && let Some((amount, length)) = leading_amount(text)
+    {
+        return (Token::Amount(amount), length);
+    }
+    if let Some((word, length)) = longest_word(text, first) {
+        return (Token::Word(word), length);
+    }
+    let run = |belongs: fn(&u8) -> bool| text.bytes().take_while(belongs).count();
+    match first {
+        'a'..='z' | 'A'..='Z' => (Token::Unknown, run(u8::is_ascii_alphabetic)),
+        '0'..='9' => (Token::Unknown, run(u8::is_ascii_digit)),
+        // A minus sign is no mere dash.
+        '-' if text[1..].starts_with(|c: char| c.is_ascii_digit()) => (Token::Unknown, 1),
+        _ if "!.,:;-~()[]、。・…【】".contains(first) => {
+            (Token::Punctuation, first.len_utf8())
+        }
+        _ => (Token::Unknown, first.len_utf8()),
+    }
+}
+
+fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
+    let entries = match u8::try_from(first.to_ascii_lowercase()) {
+        Ok(first @ ..0x80) => &ENGLISH[usize::from(first)],
+        _ => OTHER_LANGUAGES.get(&first)?,
+    };
+    let text = text.as_bytes();
+    let found = entries.iter().find(|(spelling, _)| {
+        // Only English sets its words apart, so only there must a match reach the end of one.
+        let is_mid_word = first.is_ascii_alphabetic()
+            && text.get(spelling.len()).is_some_and(u8::is_ascii_alphabetic);
+        !is_mid_word
+            && text
+                .get(..spelling.len())
+                .is_some_and(|it| it.eq_ignore_ascii_case(spelling.as_bytes()))
+    });
+    found.map(|&(spelling, word)| (word, spelling.len()))
+}
+
+/// The words that start with one character, the longest first.
+type Entries = Vec<(&'static str, Word)>;
+
+// Two indexes, so that a run of English records does not pay for the other languages.
+static ENGLISH: LazyLock<[Entries; 128]> = LazyLock::new(|| {
+    let mut words = index(true);
+    std::array::from_fn(|first| words.remove(&char::from(first as u8)).unwrap_or_default())
+});
+static OTHER_LANGUAGES: LazyLock<BTreeMap<char, Entries>> = LazyLock::new(|| index(false));
+
+fn index(is_ascii: bool) -> BTreeMap<char, Entries> {
+    let mut index = BTreeMap::<char, Entries>::new();
+    for &(word, row) in WORDS.iter().filter(|(_, row)| row.is_ascii() == is_ascii) {
+        for spelling in row.split('|') {
+            index
+                .entry(spelling.chars().next().unwrap_or_default())
+                .or_default()
+                .push((spelling, word));
+        }
+    }
+    index.values_mut().for_each(|entries| entries.sort_by_key(|(it, _)| Reverse(it.len())));
+    index
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_word_in_the_table_reads_as_its_own_meaning() {
+        for &(word, row) in WORDS {
+            for spelling in row.split('|') {
+                let folded = crate::language::spelling::fold(spelling);
+                assert_eq!(tokens(&folded).collect::<Vec<_>>(), [(Token::Word(word), spelling)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The words of ranks and results in every language. A new language is new rows here.
+
+use crate::record::Color::{Black, White};
+use crate::record::Grade::{Dan, Kyu, Professional};
+use crate::record::Outcome::{Draw, Unknown, Void};
+use crate::record::Victory::{Forfeit, Resignation, Time};
+use crate::record::{Color, Grade, Outcome, Victory};
+use Word::*;
+
+/// What a word means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
+    Side(Color),
+    Wins,
+    Loses,
+    /// How a game was decided, which fits the winner as well as the loser.
+    Reason(Victory),
+    /// What a loser did, so that a side named with only this has lost.
+    Fault(Victory),
+    /// Makes a fault a mere reason: "Black by resignation" did not resign.
+    By,
+    /// An outcome with no winner.
+    Ending(Outcome),
+    Points,
+    /// Points to the server, but two points each in Chinese counting.
+    Stones,
+    Half,
+    /// Joins a denominator to the numerator after it.
+    PartsOf,
+    Moves,
+    Filler,
+    Rank(Grade),
+    /// The "first" of first dan.
+    First,
+    Amateur,
+}
+
+/// Lower case, with `|` between the words of a row. The longest match wins.
+#[rustfmt::skip]
+pub const WORDS: &[(Word, &str)] = &[
+    // English
+    (Side(Black), "black|black's|b"),
+    (Side(White), "white|white's|w"),
+    (Wins, "win|wins|won|winner|victory|+"),
+    (Loses, "lose|loses|lost|loss"),
+    (Reason(Resignation), "r"),
+    (Fault(Resignation), "resi|resig|resign|resigns|resigned|resigning|resignation"),
+    (Reason(Time), "time|t"),
+    (Fault(Time), "timeout|time out|time-out|timed out|out of time|time over|time forfeit"),
+    (Reason(Forfeit), "default|walkover|f"),
+    (Fault(Forfeit), "forfeit|forfeits|forfeited|forfeiture|foul|illegal move|disqualification"),
+    (Fault(Forfeit), "disconnect|disconnects|disconnected|disconnection|disqualified"),
+    (By, "by|on|due to"),
+    (Ending(Draw), "draw|drawn|jigo|tie|tied"),
+    (Ending(Void), "void|no result|no contest|stopped|cancelled|canceled|aborted|annulled"),
+    (Ending(Unknown), "progressing|in progress|playing|ongoing|unfinished"),
+    (Points, "point|points|pt|pts|moku"),
+    (Half, "half"),
+    (Moves, "move|moves"),
+    (Filler, "a|the|and|game|is|has|ran|after|in|with"),
+    (Rank(Kyu), "k|kyu"),
+    (Rank(Dan), "d|dan"),
+    (Rank(Professional), "p|dp|pro"),
+
+    // Korean
+    (Side(Black), "흑"),
+    (Side(White), "백"),
+    (Wins, "승|승리|이김"),
+    (Loses, "패|패배"),
+    (Reason(Resignation), "불계"),
+    (Fault(Resignation), "투료|투석"),
+    (Reason(Time), "시간"),
+    (Fault(Time), "시간초과|시간 초과"),
+    (Reason(Forfeit), "부전|몰수"),
+    (Fault(Forfeit), "반칙|기권|실격|접속끊김|접속 끊김"),
+    (By, "로|으로"),
+    (Ending(Draw), "무승부|빅|화국"),
+    (Ending(Void), "무효|중지|중단|취소|대국중지|대국중단"),
+    (Ending(Unknown), "진행중|진행 중|대국중"),
+    (Points, "집|호"),
+    (Half, "반"),
+    (Moves, "수"),
+    (Filler, "대국|끝|완|총|만에|이|의|차"),
+    (Rank(Kyu), "급"),
+    (Rank(Dan), "단"),
+    (Rank(Professional), "프로"),
+    (First, "초"),
+    (Amateur, "아마"),
+
+    // Japanese
+    (Side(Black), "黒"),
+    (Side(White), "白"),
+    (Wins, "勝|勝ち|勝利"),
+    (Loses, "負|負け|敗"),
+    (Reason(Resignation), "中押|中押し"),
+    (Fault(Resignation), "投了"),
+    (Reason(Time), "時間"),
+    (Fault(Time), "時間切れ|時間切"),
+    (Reason(Forfeit), "不戦"),
+    (Fault(Forfeit), "反則|棄権|失格|切断|接続切れ"),
+    (By, "で|により"),
+    (Ending(Draw), "持碁|ジゴ|引き分け|引分"),
+    (Ending(Void), "無勝負|無効|中止|中断|対局中止|対局中断"),
+    (Ending(Unknown), "対局中|進行中"),
+    (Points, "目"),
+    (Half, "半"),
+    (Moves, "手"),
+    (Filler, "対局|完|番|の|が|まで|です|差|以下略"),
+    (Rank(Kyu), "級"),
+    (Rank(Dan), "段"),
+    (Rank(Professional), "プロ"),
+    (First, "初"),
+    (Amateur, "アマ"),
+
+    // Chinese, simplified and traditional, less the words it shares with Japanese
+    (Side(Black), "黑"),
+    (Wins, "胜|胜利|获胜|獲勝|赢|贏"),
+    (Loses, "负|败|输|輸"),
+    (Reason(Resignation), "中盘|中盤"),
+    (Fault(Resignation), "认输|認輸|投子"),
+    (Reason(Time), "时间"),
+    (Fault(Time), "超时|超時"),
+    (Reason(Forfeit), "不战|不戰"),
+    (Fault(Forfeit), "犯规|犯規|违规|違規|弃权|棄權|断线|斷線|掉线|掉線"),
+    (Ending(Draw), "和|和棋|和局|平局"),
+    (Ending(Void), "停止|无效|無效|无胜负|取消|对局中止|對局中止|对局中断|對局中斷"),
+    (Ending(Unknown), "进行中|对局中|對局中"),
+    (Points, "点|點"),
+    (Stones, "子"),
+    (PartsOf, "分之"),
+    (Filler, "棋|方|对局|對局|又|共|执|執|判"),
+    (Rank(Kyu), "级"),
+    (Rank(Professional), "职业|職業"),
+    (Amateur, "业余|業餘"),
+
+    // Thai
+    (Side(Black), "ดำ"),
+    (Side(White), "ขาว"),
+    (Wins, "ชนะ"),
+    (Loses, "แพ้"),
+    (Fault(Resignation), "ยอมแพ้"),
+    (Reason(Time), "เวลา"),
+    (Fault(Time), "หมดเวลา|เวลาหมด"),
+    (Reason(Forfeit), "บาย"),
+    (Fault(Forfeit), "ฟาวล์|ผิดกติกา"),
+    (By, "ด้วย|โดย|เพราะ"),
+    (Ending(Draw), "เสมอ"),
+    (Ending(Void), "ยกเลิก|โมฆะ"),
+    (Ending(Unknown), "กำลังเล่น|กำลังแข่ง"),
+    (Points, "แต้ม|คะแนน"),
+    (Half, "ครึ่ง"),
+    (Moves, "ตา"),
+    (Filler, "หมาก|ฝ่าย|สี|การ|เกม"),
+    (Rank(Kyu), "คิว"),
+    (Rank(Dan), "ดั้ง"),
+    (Rank(Professional), "โปร"),
+];

@@ -1,0 +1,208 @@
+//! Knows a header by its shape, and says how doubtful it is. Nothing here has state.
+
+use super::marked_line::{MarkedLine, Shape};
+use crate::input::text::trim_padding;
+use crate::ngf::comment_syntax::{Piece, closes_a_comment};
+use crate::ngf::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
+
+const GI_LINES: usize = 11;
+const SIZE: usize = 1;
+const HANDICAP: usize = 5;
+const MOVE_COUNT: usize = 11;
+
+/// Lines that have the shape of a header.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Candidate {
+    pub layout: Layout,
+    /// Whether a blank line parts the title from the size, so that it could be a caption instead.
+    pub has_gap: bool,
+    pub stated_moves: Option<u16>,
+    /// How many lines do not look like their field, such as a name that is a number.
+    misfits: u8,
+    has_first_move: bool,
+}
+
+impl Candidate {
+    /// A header that states moves and has none is as doubtful as one with four odd lines.
+    fn doubt(&self) -> u8 {
+        let lacks_moves = !self.has_first_move && self.stated_moves != Some(0);
+        self.misfits + if lacks_moves { 4 } else { 0 }
+    }
+
+    pub fn with_first_move(self) -> Self {
+        Self { has_first_move: true, ..self }
+    }
+
+    /// A name may look like a first move. It is one if a second follows, or if none is due.
+    pub fn is_proven_by(&self, line: &MarkedLine) -> bool {
+        self.has_first_move && (line.has_counter(2) || self.stated_moves == Some(1))
+    }
+
+    /// Whether the record before has ended for certain, even if a better candidate is to come.
+    pub fn is_flawless(&self) -> bool {
+        self.misfits == 0
+    }
+
+    /// A comment can hold any lines, so these must be convincing, and none of them may close it.
+    pub fn ends_an_open_comment(&self, recent: RecentLines<'_>) -> bool {
+        let mut own = recent.lines.iter().filter(|line| self.layout.lines.contains(&line.number()));
+        self.doubt() < 4 && !own.any(|line| closes_a_comment(line.text(recent.held)))
+    }
+
+    pub fn is_better_than(&self, earlier: &Self) -> bool {
+        self.doubt() < earlier.doubt() || self.doubt() == earlier.doubt() && self.has_first_move
+    }
+
+    /// The last line of a record with no moves may stand in for a missing title, or have one on it.
+    pub fn shares_lines_with(&self, earlier: &Self) -> bool {
+        let are_gi = [self, earlier].iter().all(|it| it.layout.dialect == Dialect::Gi);
+        let [title, second, ..] = self.layout.lines;
+        let first =
+            if title > 0 && (are_gi || earlier.stated_moves != Some(0)) { title } else { second };
+        first <= earlier.layout.last_line()
+    }
+}
+
+/// The latest lines that are not blank, and the text that they point into.
+#[derive(Clone, Copy)]
+pub(super) struct RecentLines<'a> {
+    pub lines: &'a [MarkedLine],
+    pub held: &'a [u8],
+}
+
+impl RecentLines<'_> {
+    /// The header that ends with the last line.
+    pub fn header(self) -> Option<Candidate> {
+        let last = self.lines.last()?;
+        match last.shape {
+            Shape::Gi => self.gi_header(),
+            _ if last.shape.move_count().is_some() => self.current_header(last.number(), 0),
+            _ => None,
+        }
+    }
+
+    /// The header just above line `below`, even if one of its three numbers is unreadable.
+    pub fn header_above(self, below: u64) -> Option<Candidate> {
+        let last = self.lines.last()?.number();
+        // The unreadable one may be a blank move count.
+        let mut ends =
+            [last, below - 1, below.saturating_sub(2)].into_iter().filter(|&end| end >= last);
+        self.header().or_else(|| ends.find_map(|end| self.current_header(end, 1)))
+    }
+
+    fn gi_header(self) -> Option<Candidate> {
+        let [title, others @ ..] = self.lines.last_chunk::<GI_LINES>()?;
+        // The title may be stuck to the end of the record before. The cutter checks that.
+        let has_title = || title.text(self.held).windows(GI.len()).any(|pair| pair == GI);
+        if !others.iter().all(|line| line.shape == Shape::Gi) || !has_title() {
+            return None;
+        }
+        let (mut lines, mut shapes) = ([0; HEADER_LINES], [Shape::Text; HEADER_LINES]);
+        for (index, line) in [title].into_iter().chain(others).enumerate() {
+            lines[index] = line.number();
+            if line.shape == Shape::Gi {
+                shapes[index] = Shape::of(trim_padding(&line.text(self.held)[GI.len()..]));
+            }
+        }
+        Some(candidate(Dialect::Gi, lines, &shapes[..GI_LINES]))
+    }
+
+    /// Tries the lines as they stand, every second line, and the lines that are not blank.
+    fn current_header(self, end: u64, unreadable: usize) -> Option<Candidate> {
+        let span = end - self.lines[0].number();
+        if span < (MOVE_COUNT - SIZE) as u64 {
+            return None;
+        }
+        let spaced = |step: u64| {
+            std::array::from_fn(|index| end.saturating_sub((MOVE_COUNT - index) as u64 * step))
+        };
+        let has_blank_lines = span >= self.lines.len() as u64;
+        if !has_blank_lines {
+            let size = self.lines.iter().nth_back(MOVE_COUNT - SIZE)?;
+            let may_fit = unreadable > 0 || matches!(size.shape, Shape::Number(_));
+            return may_fit.then(|| self.reading(spaced(1), unreadable))?;
+        }
+        let without_blanks = std::array::from_fn(|index| {
+            self.lines.iter().nth_back(MOVE_COUNT - index).map_or(0, MarkedLine::number)
+        });
+        let readings = [
+            self.reading(spaced(1), unreadable),
+            self.reading(spaced(2), unreadable),
+            self.reading(without_blanks, unreadable).filter(|it| it.layout.last_line() == end),
+        ];
+        let mut best = *readings.iter().flatten().min_by_key(|reading| reading.misfits)?;
+        best.layout.is_ambiguous = readings.iter().flatten().any(|other| {
+            other.layout.lines[SIZE..] != best.layout.lines[SIZE..]
+                && other.misfits <= best.misfits + 2
+        });
+        let [title, size, ..] = best.layout.lines;
+        if title + 1 == size && !self.has(title) && self.has(title.saturating_sub(1)) {
+            (best.layout.lines[0], best.has_gap) = (title - 1, true);
+        }
+        Some(best)
+    }
+
+    /// The header on these lines, if at most so many of its three numbers are unreadable.
+    fn reading(self, numbers: [u64; HEADER_LINES], unreadable: usize) -> Option<Candidate> {
+        let mut shapes = [Shape::Blank; HEADER_LINES];
+        let mut above = self.lines.iter().rev().peekable();
+        for (index, &number) in numbers.iter().enumerate().rev() {
+            // A reading may skip blank lines, but no text.
+            if index >= SIZE && (number == 0 || above.peek()?.number() > number) {
+                return None;
+            }
+            let Some(line) = above.next_if(|line| line.number() == number) else { continue };
+            shapes[index] = line.shape;
+            // A damaged header must not take the end of the record before for its own lines.
+            if unreadable > 0 && index >= SIZE && self.may_end_a_record(line) {
+                return None;
+            }
+        }
+        let is_number = |index: usize| matches!(shapes[index], Shape::Number(_));
+        let readable =
+            [is_number(SIZE), is_number(HANDICAP), shapes[MOVE_COUNT].move_count().is_some()];
+        (readable.iter().filter(|is_readable| !**is_readable).count() <= unreadable)
+            .then(|| candidate(Dialect::Current, numbers, &shapes))
+    }
+
+    fn has(self, number: u64) -> bool {
+        self.lines.iter().rev().any(|line| line.number() == number)
+    }
+
+    fn may_end_a_record(self, line: &MarkedLine) -> bool {
+        let text = line.text(self.held);
+        matches!(line.shape, Shape::Move(_))
+            || Piece::read(text, false).is_some()
+            || closes_a_comment(text)
+    }
+}
+
+fn candidate(dialect: Dialect, lines: [u64; HEADER_LINES], shapes: &[Shape]) -> Candidate {
+    let fields = dialect.fields().iter().zip(shapes);
+    Candidate {
+        layout: Layout { dialect, lines, is_ambiguous: false },
+        has_gap: false,
+        stated_moves: shapes.last().and_then(|shape| shape.move_count()),
+        misfits: fields.map(|(&field, &shape)| weight(field) * u8::from(!fits(field, shape))).sum(),
+        has_first_move: false,
+    }
+}
+
+/// A record cannot do without its board.
+fn weight(field: Field) -> u8 {
+    if matches!(field, Field::Size | Field::Handicap) { 3 } else { 1 }
+}
+
+fn fits(field: Field, shape: Shape) -> bool {
+    let is_figures = matches!(shape, Shape::Number(_) | Shape::Figures | Shape::ZeroThenText);
+    match (field, shape) {
+        (Field::Size, _) => shape.is_board_size(),
+        (Field::Handicap, _) => matches!(shape, Shape::Number(..=9)),
+        (Field::MoveCount, _) => shape.move_count().is_some(),
+        (_, Shape::Blank) => true,
+        // Either may be a year or a day.
+        (Field::Event | Field::Date, Shape::Number(number)) => number >= 1000,
+        (Field::Byoyomi | Field::Komi | Field::Date | Field::MainTime, _) => is_figures,
+        _ => !matches!(shape, Shape::Number(_)),
+    }
+}

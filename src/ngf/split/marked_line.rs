@@ -1,0 +1,106 @@
+//! What the splitter remembers of a line that is not blank: where it is, and its shape.
+
+use crate::input::text::{trim_leading_padding, trim_padding};
+use crate::ngf::layout::GI;
+use crate::ngf::move_syntax::MoveLine;
+
+/// A place in the text that the cutter holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Position {
+    pub line: u64,
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MarkedLine {
+    /// This is within the line once the record before has taken its share of it.
+    pub start: Position,
+    /// The length up to the padding at the end.
+    length: usize,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    Blank,
+    /// A whole number. One that is negative or huge is the largest.
+    Number(u16),
+    /// The count of a record with no moves, perhaps, to which `cat` has stuck a title.
+    ZeroThenText,
+    /// Text that starts like a number, as a date does.
+    Figures,
+    Move(MoveLine),
+    Gi,
+    Text,
+}
+
+impl MarkedLine {
+    /// `None` if the bytes, which start at `start`, are only padding.
+    pub fn new(start: Position, bytes: &[u8]) -> Option<Self> {
+        let indented = trim_leading_padding(bytes);
+        let text = Some(trim_padding(indented)).filter(|text| !text.is_empty())?;
+        let length = bytes.len() - indented.len() + text.len();
+        Some(Self { start, length, shape: Shape::of(text) })
+    }
+
+    pub fn number(&self) -> u64 {
+        self.start.line
+    }
+
+    pub fn end(&self) -> Position {
+        Position { offset: self.start.offset + self.length, ..self.start }
+    }
+
+    /// The line without padding, out of the cutter's text.
+    pub fn text<'a>(&self, held: &'a [u8]) -> &'a [u8] {
+        trim_leading_padding(&held[self.start.offset..self.end().offset])
+    }
+
+    /// What is left of the line when all but its last `length` bytes are taken.
+    pub fn last_part(&self, length: usize, held: &[u8]) -> Option<Self> {
+        let end = self.end().offset;
+        Self::new(Position { offset: end - length, ..self.start }, &held[end - length..end])
+    }
+
+    pub fn has_counter(&self, counter: u16) -> bool {
+        matches!(self.shape, Shape::Move(line) if line.counter == Some(counter))
+    }
+}
+
+impl Shape {
+    pub fn of(text: &[u8]) -> Self {
+        match text {
+            [] => Self::Blank,
+            [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => Self::of_figures(text),
+            [b'P' | b'p', ..] => MoveLine::read(text).map_or(Self::Text, |(it, _)| Self::Move(it)),
+            _ if text.starts_with(GI) => Self::Gi,
+            _ => Self::Text,
+        }
+    }
+
+    fn of_figures(text: &[u8]) -> Self {
+        match text {
+            [b'-' | b'+', digits @ ..] | digits if digits.iter().all(u8::is_ascii_digit) => {
+                let start = if text[0] == b'-' { u16::MAX } else { 0 };
+                Self::Number(digits.iter().fold(start, |number, digit| {
+                    number.saturating_mul(10).saturating_add(u16::from(digit - b'0'))
+                }))
+            }
+            [b'0', next, ..] if !next.is_ascii_digit() => Self::ZeroThenText,
+            _ => Self::Figures,
+        }
+    }
+
+    pub fn is_board_size(self) -> bool {
+        matches!(self, Self::Number(2..=25))
+    }
+
+    /// The number of moves that the line states, if it is the last of a header.
+    pub fn move_count(self) -> Option<u16> {
+        match self {
+            Self::Number(count) => Some(count),
+            Self::ZeroThenText => Some(0),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Follows the lines between two headers, to learn where the first one's record ends.
+
+use super::header_shape::Candidate;
+use super::marked_line::{MarkedLine, Position, Shape};
+use crate::input::other_format;
+use crate::input::text::trim_padding;
+use crate::ngf::comment_syntax::Piece;
+use crate::ngf::layout::{Dialect, Layout};
+use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MoveLine};
+
+/// A header and the lines below it, or lines with no header above them.
+#[derive(Debug, Default)]
+pub(super) struct Section {
+    header: Option<Layout>,
+    stated_moves: Option<usize>,
+    moves: usize,
+    passes: usize,
+    last_move: Option<MoveLine>,
+    stated_comments: Option<usize>,
+    comments: usize,
+    is_in_comment: bool,
+    /// The end of the last line that belongs to the record for certain.
+    end: Position,
+    /// The latest line past that end, if there is one.
+    loose_line: Option<Shape>,
+    /// Whether the lines past that end show a game, and so must not be left out as mere text.
+    has_loose_game: bool,
+}
+
+impl Section {
+    pub fn below(header: &Candidate, end: Position) -> Self {
+        let stated_moves = header.stated_moves.map(usize::from);
+        Self { header: Some(header.layout), stated_moves, end, ..Self::default() }
+    }
+
+    pub fn header(&self) -> Option<Layout> {
+        self.header
+    }
+
+    pub fn moves(&self) -> usize {
+        self.moves
+    }
+
+    pub fn end(&self) -> Position {
+        self.end
+    }
+
+    pub fn is_in_comment(&self) -> bool {
+        self.is_in_comment
+    }
+
+    pub fn has_loose_game(&self) -> bool {
+        self.has_loose_game
+    }
+
+    pub fn is_past_moves(&self) -> bool {
+        self.stated_comments.is_some() || self.comments > 0
+    }
+
+    /// Whether the record has all that it says it has.
+    pub fn is_complete(&self) -> bool {
+        let has_comments = self.stated_comments == Some(self.comments) && !self.is_in_comment;
+        self.header.is_some_and(|it| it.dialect == Dialect::Current || has_comments)
+            && self.has_all_moves()
+    }
+
+    /// Goes on as a section with no header, once the record has been cut off at its end.
+    pub fn lose_header(&mut self) {
+        (self.header, self.stated_moves, self.end.offset) = (None, None, 0);
+    }
+
+    /// Adds a line. `next` is the line below it, if that is known.
+    pub fn add(&mut self, line: &MarkedLine, next: Option<&MarkedLine>, held: &[u8]) {
+        let restarts = line.has_counter(1) && next.is_some_and(|next| next.has_counter(2));
+        if let rest @ [_, ..] = trim_padding(self.take_share(line, restarts, held)) {
+            self.add_loose(rest);
+        }
+    }
+
+    /// Adds moves that stand directly below the last one, in sequence and without a pass.
+    pub fn add_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
+        self.moves += count;
+        self.last_move = MoveLine::read(last_line).map(|(played, _)| played);
+        self.end = Position { line: self.end.line + count as u64, offset: end_offset };
+    }
+
+    /// Takes the section's share of a line that stands where the next header has its title, and
+    /// gives what is left. That is all of it, unless the title is missing or `cat` has stuck it on.
+    pub fn take_share_of_title(&mut self, line: MarkedLine, held: &[u8]) -> Option<MarkedLine> {
+        let text = line.text(held);
+        let is_shared = match (line.shape, Piece::read(text, self.is_in_comment)) {
+            (_, Some((Piece::Comment { .. }, _))) => self.may_have_comments(),
+            (_, Some((Piece::Count(count), _))) => count == 0 && self.may_have_comments(),
+            (Shape::Move(played), None) => self.expects(played),
+            _ => false,
+        };
+        let rest = if is_shared { self.take_share(&line, false, held) } else { text };
+        if rest.len() == text.len() { Some(line) } else { line.last_part(rest.len(), held) }
+    }
+
+    /// Takes the start of a line, as far as it belongs to the record, and gives the rest.
+    fn take_share<'a>(&mut self, line: &MarkedLine, restarts: bool, held: &'a [u8]) -> &'a [u8] {
+        let text = line.text(held);
+        let rest = match line.shape {
+            Shape::Move(played) if !self.is_in_comment => {
+                let is_own = !self.is_of_another_game(played, restarts);
+                self.has_loose_game |= self.header.is_none();
+                self.moves += 1;
+                self.passes += usize::from(played.is_pass());
+                self.last_move = Some(played);
+                if is_own || self.header.is_none() { &text[played.length()..] } else { text }
+            }
+            _ if self.may_have_comments() => self.add_comments(text),
+            _ => text,
+        };
+        if rest.len() < text.len() {
+            self.end = Position { offset: line.end().offset - rest.len(), ..line.end() };
+            self.loose_line = None;
+        }
+        rest
+    }
+
+    fn may_have_comments(&self) -> bool {
+        self.header.map_or(self.has_loose_game, |header| header.dialect == Dialect::Gi)
+    }
+
+    /// The count may or may not include the passes.
+    fn has_all_moves(&self) -> bool {
+        let has_skipped = self.moves <= LAST_COUNTED_MOVE
+            && self.last_move.is_some_and(|last| last.counter != Some(self.moves as u16));
+        let counts = self.moves - self.passes..=self.moves;
+        self.stated_moves.is_some_and(|stated| counts.contains(&stated)) && !has_skipped
+    }
+
+    fn is_in_sequence(&self, played: MoveLine) -> bool {
+        let last = self.last_move.map_or(Some(0), |last| last.counter);
+        last.is_some_and(|last| played.counter == Some(last + 1))
+    }
+
+    /// A title may look like a move, so the section takes only one that it has a place for.
+    fn expects(&self, played: MoveLine) -> bool {
+        let lacks_moves = self.stated_moves.is_none_or(|stated| self.moves - self.passes < stated);
+        match self.moves {
+            0 => self.header.is_some() && lacks_moves && played.counter == Some(1),
+            _ => self.is_in_sequence(played) || lacks_moves && played.counter != Some(1),
+        }
+    }
+
+    /// A record that has all its moves goes on only with the very next move, or the last one again.
+    /// Any record ends where the counter starts again.
+    fn is_of_another_game(&self, played: MoveLine, restarts: bool) -> bool {
+        let is_directly_below = self.loose_line.is_none() && !self.is_past_moves();
+        let is_uncounted = self.moves >= LAST_COUNTED_MOVE;
+        let is_next = self.is_in_sequence(played)
+            || self.last_move == Some(played)
+            || is_uncounted && !restarts;
+        !(is_directly_below && is_next) && (self.has_all_moves() || restarts && self.moves > 0)
+    }
+
+    /// Takes the pieces that belong to the record for certain, and gives the rest of the text.
+    fn add_comments<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
+        while let Some((piece, rest)) = Piece::read(text, self.is_in_comment) {
+            match piece {
+                Piece::Count(count) if self.stated_comments.is_none() => {
+                    self.stated_comments = Some(count)
+                }
+                // Only a closing mark proves that these lines were a comment, and not a lost game.
+                Piece::Comment { move_number: None, is_closed: true, .. } => {
+                    self.is_in_comment = false;
+                    self.has_loose_game &= self.header.is_none();
+                }
+                Piece::Comment { move_number: Some(_), .. }
+                    if self.has_loose_game && self.header.is_some() =>
+                {
+                    self.is_in_comment = false;
+                    break;
+                }
+                Piece::Comment { move_number: Some(_), is_closed, .. } => {
+                    self.comments += 1;
+                    self.is_in_comment = !is_closed;
+                }
+                _ => break,
+            }
+            text = rest;
+        }
+        text
+    }
+
+    /// A header shows in its size with more below it, or in two `GI` lines.
+    fn add_loose(&mut self, text: &[u8]) {
+        let shape = Shape::of(text);
+        let above = self.loose_line.replace(shape);
+        self.has_loose_game |= above.is_some_and(Shape::is_board_size)
+            || (above, shape) == (Some(Shape::Gi), Shape::Gi)
+            || matches!(shape, Shape::Move(_))
+            || other_format::opened_by(text).is_some();
+    }
+}

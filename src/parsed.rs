@@ -1,0 +1,86 @@
+//! What the parser of any format gives, and the checks that all of them end with.
+
+use crate::charset::{Charset, DecodedLine};
+use crate::diagnostic::{Quoted, Warning, WarningKind, Warnings};
+use crate::input::text::Line;
+use crate::record::GameRecord;
+use crate::replay::{IllegalMove, replay};
+
+/// A game, and how its reading went.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParsedRecord {
+    /// The game.
+    pub record: GameRecord,
+    /// The encoding that it was read in.
+    pub charset: Charset,
+    /// What was doubtful, in line order.
+    pub warnings: Vec<Warning>,
+}
+
+/// A record that a parser is filling in.
+pub(crate) struct Parsing {
+    pub record: GameRecord,
+    pub charset: Charset,
+    pub warnings: Warnings,
+}
+
+impl Parsing {
+    /// Keeps a line as it was written.
+    pub fn note(&mut self, label: &str, line: &DecodedLine<'_>) {
+        if !line.text.is_empty() {
+            self.record.notes.push([label, ": ", &line.text].concat());
+        }
+    }
+
+    /// A line that only describes the game is never an error: it draws a warning and is kept.
+    pub fn unreadable(
+        &mut self,
+        label: &str,
+        line: &DecodedLine<'_>,
+        kind: WarningKind,
+        expected: &str,
+    ) {
+        self.note(label, line);
+        let (what, text) = (label.to_ascii_lowercase(), Quoted(&line.text));
+        self.warnings.add(line.number, kind, format!("the {what} is {text}; expected {expected}"));
+    }
+
+    pub fn warn_of_caption(&mut self, line: Line<'_>, header_line: u64) {
+        let message = format!(
+            "found {} above the header on line {header_line}, and left it out; \
+             expected the header first",
+            self.quote(line)
+        );
+        self.warnings.add(line.number, WarningKind::Caption, message);
+    }
+
+    pub fn warn_of_trailing_text(&mut self, line: Line<'_>) {
+        let message = format!(
+            "found {} after the last move, and left it out with the text below it; \
+             expected the end of the record",
+            self.quote(line)
+        );
+        self.warnings.add(line.number, WarningKind::TrailingText, message);
+    }
+
+    /// A line as a message shows it.
+    pub fn quote(&self, line: Line<'_>) -> String {
+        Quoted(self.charset.decode_lossy(line.bytes).trim_start_matches('\u{feff}')).to_string()
+    }
+
+    /// Replays the game. `line_of_move` finds a move by its number, should one be illegal.
+    pub fn finish(mut self, line_of_move: impl FnOnce(usize) -> u64) -> ParsedRecord {
+        let Self { record, charset, .. } = self;
+        if let Err(IllegalMove { number, violation }) = replay(&record) {
+            let played = record.moves[number - 1];
+            let place = played.point.map_or("pass".into(), |point| record.size.name_of(point));
+            let message = format!(
+                "move {number} ({} {place}) {violation}; expected a legal move, but kept it",
+                played.color
+            );
+            self.warnings.add(line_of_move(number), WarningKind::IllegalMove, message);
+        }
+        ParsedRecord { record, charset, warnings: self.warnings.in_line_order() }
+    }
+}

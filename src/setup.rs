@@ -1,0 +1,46 @@
+//! The board before the first move: its size, and the handicap stones, which no file lists.
+
+use crate::diagnostic::{Error, ErrorKind, Quoted};
+use crate::language::spelling::whole_number;
+use crate::record::{BoardSize, Point};
+
+/// The size that the text on a line states.
+pub fn read_size(text: &str, line: u64) -> Result<BoardSize, Error> {
+    whole_number(text).and_then(BoardSize::new).ok_or_else(|| {
+        let message = format!("the board size is {}; expected a number from 2 to 25", Quoted(text));
+        Error::at(line, ErrorKind::Size, message)
+    })
+}
+
+/// The handicap that the text on a line states, and its stones.
+pub fn read_handicap(text: &str, line: u64, size: BoardSize) -> Result<(u8, Vec<Point>), Error> {
+    let refuse = |expected| {
+        let message = format!("the handicap is {}; expected {expected}", Quoted(text));
+        Error::at(line, ErrorKind::Handicap, message)
+    };
+    let handicap = whole_number(text).filter(|&handicap| handicap <= 9);
+    let handicap = handicap.ok_or_else(|| refuse("a number from 0 to 9"))?;
+    let stones = handicap_stones(size, handicap)
+        .ok_or_else(|| refuse("0 or 1, as only odd boards from 7x7 up have handicap points"))?;
+    Ok((handicap, stones))
+}
+
+/// The stones of a handicap, or `None` if the board has no star points for them.
+fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
+    let lines = size.lines();
+    if handicap < 2 {
+        return Some(Vec::new());
+    }
+    if lines < 7 || lines.is_multiple_of(2) {
+        return None;
+    }
+    let near = if lines < 13 { 2 } else { 3 };
+    let (middle, far) = (lines / 2, lines - 1 - near);
+    // The third stone is top left, not bottom right as elsewhere: real games replay only so.
+    let corners = [(far, near), (near, far), (near, near), (far, far)];
+    let sides = [(near, middle), (far, middle), (middle, near), (middle, far)];
+    let centre = (handicap >= 5 && handicap % 2 == 1).then_some((middle, middle));
+    let outer = usize::from(handicap) - usize::from(centre.is_some());
+    let stones = corners.into_iter().chain(sides).take(outer).chain(centre);
+    stones.map(|(column, row)| size.point(column, row)).collect()
+}

@@ -1,0 +1,211 @@
+//! The splitter's contract, over both dialects and every kind of damage.
+
+use ngf2sgf::ngf::Reader;
+use ngf2sgf::record::GameRecord;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::support::*;
+use crate::{outline, seeded};
+
+const JUNK: [&str; 20] = [
+    "",
+    "bye",
+    "0",
+    "9",
+    "19",
+    "GI",
+    "GI0",
+    "GI1",
+    "GIcup",
+    "PM league",
+    "PMasterGo",
+    "PMaster",
+    "PMABBCCCC",
+    "PMZZWDDDD",
+    "IDB[1] hm",
+    "IDB[1] hm[EndTxt]",
+    "[EndTxt]",
+    "(;SZ[9])",
+    "\\HS",
+    "20190412",
+];
+
+#[derive(Clone, Debug)]
+enum Damage {
+    CutEnd(Index),
+    CutStart(Index),
+    RemoveLines(Index, usize),
+    Replace(Index, &'static str),
+    Insert(Index, &'static str),
+    Join(Index),
+    Double(Index),
+    Swap(Index),
+    OnlyJunk(Vec<&'static str>),
+}
+
+fn damage() -> impl Strategy<Value = Damage> {
+    let (at, junk) = (any::<Index>, || select(&JUNK[..]));
+    prop_oneof![
+        3 => at().prop_map(Damage::CutEnd),
+        2 => at().prop_map(Damage::CutStart),
+        2 => (at(), 1..4_usize).prop_map(|(at, count)| Damage::RemoveLines(at, count)),
+        1 => (at(), junk()).prop_map(|(at, junk)| Damage::Replace(at, junk)),
+        1 => (at(), junk()).prop_map(|(at, junk)| Damage::Insert(at, junk)),
+        1 => at().prop_map(Damage::Join),
+        1 => at().prop_map(Damage::Double),
+        1 => at().prop_map(Damage::Swap),
+        2 => vec(junk(), 1..4).prop_map(Damage::OnlyJunk),
+    ]
+}
+
+fn damaged(record: &Ngf, damage: &Damage) -> String {
+    let (text, mut lines) = (record.text(), record.0.clone());
+    let line = |at: &Index| at.index(record.0.len() - 1);
+    match damage {
+        Damage::CutEnd(at) => return text[..at.index(text.len())].into(),
+        Damage::CutStart(at) => return text[at.index(text.len())..].into(),
+        Damage::RemoveLines(at, count) => {
+            drop(lines.drain(line(at)..record.0.len().min(line(at) + count)))
+        }
+        Damage::Replace(at, junk) => lines[line(at)] = junk.to_string(),
+        Damage::Insert(at, junk) => lines.insert(line(at), junk.to_string()),
+        Damage::Join(at) => {
+            let below = lines.remove(line(at) + 1);
+            lines[line(at)] += &below;
+        }
+        Damage::Double(at) => lines.insert(line(at), lines[line(at)].clone()),
+        Damage::Swap(at) => lines.swap(line(at), line(at) + 1),
+        Damage::OnlyJunk(junk) => return junk.join("\n") + "\n",
+    }
+    Ngf(lines).text()
+}
+
+fn sound_record() -> impl Strategy<Value = Ngf> {
+    let moves = [
+        "",
+        "Bcc",
+        "Bcc Wdd",
+        "Bcc W Bdd W",
+        MOVES,
+        "Baa Wbb Bcc Wdd Bee Wff Bgg Whh Bia Wib Bic Wid",
+    ];
+    let tails: [Option<&[&str]>; 6] = [
+        None,
+        None,
+        None,
+        Some(&["GI0"]),
+        Some(&["GI1", "IDB[0] welcome[EndTxt]"]),
+        Some(&["GI2", "IDB[0] a[EndTxt]", "IDB[0] see", "19", "PMABBCCCC", "GI[EndTxt]"]),
+    ];
+    let titles = ["Club night", "Club night", "PM league", "GIants", "2006", "PMasterGo"];
+    let names =
+        ["marten 3D", "marten 3D", "pmlord 2D", "PMABBREER", "pmnewbies", "GIant 1K", "4k 5K", ""];
+    let header =
+        (select(titles.to_vec()), select(names.to_vec()), select(vec![9, 19]), any::<bool>());
+    (select(moves.to_vec()), header, select(tails.to_vec())).prop_map(
+        |(moves, (title, black, size, has_place), tail)| {
+            let record = ngf_of(moves).with(EVENT, title).with(BLACK, black).with(SIZE, size);
+            let record = if has_place { record } else { record.with(PLACE, "") };
+            tail.map_or(record.clone(), |tail| record.gi(tail))
+        },
+    )
+}
+
+/// Records, some of them damaged. Each is known by its White player.
+fn stream() -> impl Strategy<Value = Vec<(Ngf, Option<Damage>)>> {
+    vec((sound_record(), proptest::option::weighted(0.5, damage())), 2..5).prop_map(|records| {
+        let named = |(number, (record, damage)): (usize, (Ngf, _))| {
+            (
+                Ngf(record
+                    .0
+                    .iter()
+                    .map(|it| it.replace("kestrel", &format!("w{number}x")))
+                    .collect()),
+                damage,
+            )
+        };
+        records.into_iter().enumerate().map(named).collect()
+    })
+}
+
+fn games_of(text: &str) -> Vec<GameRecord> {
+    Reader::new(text.as_bytes(), None).flatten().map(|parsed| parsed.record).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+
+    #[test]
+    fn a_sound_record_on_a_line_of_its_own_converts_whatever_stands_around_it(records in stream()) {
+        let pieces: Vec<_> = records.iter().map(|(record, damage)| match damage {
+            Some(damage) => damaged(record, damage).trim_end_matches('\n').to_owned() + "\n",
+            None => record.text(),
+        }).collect();
+        let (text, found) = (pieces.concat(), games_of(&pieces.concat()));
+        for (index, (record, _)) in records.iter().enumerate().filter(|(_, it)| it.1.is_none()) {
+            let alone = games_of(&record.text()).remove(0);
+            // Nothing tells a record's own next move from a stray one directly below it.
+            let (below, last) = (pieces[index + 1..].concat(), record.0.last().unwrap());
+            let next = format!("PMA{}", char::from(b'B' + alone.moves.len() as u8));
+            if [&next, last].iter().any(|it| it.starts_with("PM") && below.trim_start().starts_with(*it)) {
+                continue;
+            }
+            let Some(game) = found.iter().find(|game| game.white == alone.white) else {
+                return Err(TestCaseError::fail(format!("lost game {index} of\n{text}")));
+            };
+            // Nor can anything tell its own comments from stray ones.
+            let mut expected = alone.clone();
+            if record.0[1].starts_with("GI") && records.get(index + 1).is_some_and(|next| next.1.is_some()) {
+                prop_assert!(alone.comments.iter().all(|(at, own)| game.comments[at].starts_with(own)), "{}", text);
+                (expected.comments, expected.notes) = (game.comments.clone(), game.notes.clone());
+            }
+            prop_assert_eq!(game, &expected, "\n{}", text);
+        }
+    }
+
+    #[test]
+    fn no_game_goes_missing_without_an_error(records in stream(), is_stuck in any::<bool>()) {
+        let pieces: Vec<_> = records.iter().map(|(record, damage)| {
+            let text = damage.as_ref().map_or(record.text(), |damage| damaged(record, damage));
+            text.trim_end_matches('\n').to_owned() + if is_stuck { "" } else { "\n" }
+        }).collect();
+        // A game shows in a whole header, or in its opening moves.
+        let header = |record: &Ngf| Ngf(record.0[..COUNT - 1].to_vec()).text();
+        let headers = pieces.iter().zip(&records).filter(|(piece, it)| piece.contains(&header(&it.0)));
+        let openings = pieces.iter().filter(|piece| ["\nPMABB", "\nPMACW", "\nPMADB"].iter().all(|it| piece.contains(it)));
+        let (text, games) = (pieces.concat(), headers.count().max(openings.count()));
+        if let Ok(found) = Reader::new(text.as_bytes(), None).collect::<Result<Vec<_>, _>>() {
+            // A game between the start of one comment and the end of another is a sound comment.
+            let comments = found.iter().filter(|it| it.warnings.iter().all(|it| it.kind.code() != "cut-comment"));
+            let quoted = comments.flat_map(|it| it.record.comments.values()).map(|it| it.matches("\nPMABB").count().max(it.matches("4D*").count()));
+            prop_assert!(found.len() + quoted.sum::<usize>() >= games, "{} of {} games in\n{}", found.len(), games, text);
+        }
+    }
+}
+
+#[test]
+fn the_faults_that_cost_a_neighbour_its_game_stay_mended() {
+    let (current, gi) = (ngf().text(), ngf().gi(&["GI1", "IDB[5] hm[EndTxt]"]).text());
+    let pm = ngf().with(EVENT, "PM league").with(WHITE, "pmking 3D").with(BLACK, "pmlord 2D");
+    for (text, expected) in [
+        (pm.text(), &["PM league/5"][..]),
+        (format!("GIcup\nGIwren 1D\n{gi}"), &["no-header@1", "Club night/5"]),
+        (format!("{gi}GI\n{gi}"), &["Club night/5 trailing-text@19", "Club night/5"]),
+        (current.clone() + &current.replace("\nPMAB", "PMAB"), &["Club night/5", "no-header@18"]),
+        (gi[..gi.len() - 9].to_owned() + &gi, &["Club night/5 cut-comment@18", "no-header@19"]),
+        (current.clone() + "(;GM[1];B[pd])\n", &["Club night/5", "other-format@18"]),
+        (current.clone() + "PMaster\n", &["Club night/5 cut-move@18"]),
+    ] {
+        assert_eq!(outline(&text), expected, "{text}");
+    }
+}
+
+#[test]
+fn the_example_in_the_splitters_docs_holds() {
+    let first = ngf_of("Bqd Wdd").with(EVENT, "Rated game");
+    let last = ngf_of("").with(EVENT, "Spring cup").with(SIZE, 9);
+    let text = first.text() + &ngf().with(SIZE, 9).first(4).text() + &last.text();
+    assert_eq!(outline(text), ["Rated game/2", "no-header@15", "Spring cup/0"]);
+}
