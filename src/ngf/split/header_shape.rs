@@ -125,10 +125,13 @@ impl RecentLines<'_> {
         let without_blanks = std::array::from_fn(|index| {
             self.lines.iter().nth_back(MOVE_COUNT - index).map_or(0, MarkedLine::number)
         });
+        // Stray blank lines are a flaw, so the last reading counts one more misfit.
         let readings = [
             self.reading(spaced(1), unreadable),
             self.reading(spaced(2), unreadable),
-            self.reading(without_blanks, unreadable).filter(|it| it.layout.last_line() == end),
+            self.reading(without_blanks, unreadable)
+                .filter(|it| it.layout.last_line() == end)
+                .map(|it| Candidate { misfits: it.misfits + 1, ..it }),
         ];
         let mut best = *readings.iter().flatten().min_by_key(|reading| reading.misfits)?;
         best.layout.is_ambiguous = readings.iter().flatten().any(|other| {
