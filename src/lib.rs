@@ -27,33 +27,16 @@ mod input;
 mod language;
 pub mod mapper;
 pub mod ngf;
+mod options;
 mod parsed;
 pub mod record;
 pub mod replay;
 mod setup;
 pub mod sgf;
+pub mod stored;
 
 pub use diagnostic::{Error, ErrorKind, Printable, Warning, WarningKind};
-
-/// The choices that [`convert`] offers.
-///
-/// ```
-/// let mut options = ngf2sgf::Options::default();
-/// options.charset = Some("cp949".parse()?);
-/// options.overrides.push("RU=Korean".parse()?);
-///
-/// let sgf = ngf2sgf::convert(b"\n9\n\xbf\xd6\n\n\n0\n\n\n\n\n\n0\n", &options)?.sgf;
-/// assert!(sgf.contains("PW[왜]RU[Korean]"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The encoding of the input, or `None` to detect each record's.
-    pub charset: Option<ngf::Charset>,
-    /// Properties to add to every game, replacing the record's own.
-    pub overrides: Vec<sgf::GameInfo>,
-}
+pub use options::Options;
 
 /// What [`convert`] gives.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,9 +55,9 @@ pub struct Conversion {
 /// The error of the first record that cannot be converted. [`ngf::Reader`] goes on past it.
 pub fn convert(ngf: &[u8], options: &Options) -> Result<Conversion, Error> {
     let mut conversion = Conversion { sgf: String::new(), warnings: Vec::new() };
-    for parsed in ngf::Reader::new(ngf, options.charset) {
-        let parsed = parsed?;
-        conversion.sgf += &mapper::to_sgf(parsed.record, &options.overrides).to_string();
+    for parsed in ngf::Splitter::with_options(ngf, options) {
+        let parsed = parsed?.parse()?;
+        conversion.sgf += &mapper::to_sgf_with(parsed.record, options).to_string();
         conversion.warnings.extend(parsed.warnings);
     }
     Ok(conversion)

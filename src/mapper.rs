@@ -2,7 +2,8 @@
 
 use chrono::{NaiveTime, Timelike};
 
-use crate::record::{Byoyomi, Certainty, GameRecord, Grade, Rank};
+use crate::options::Options;
+use crate::record::{Byoyomi, GameRecord, Rules};
 use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text};
 
 /// The SGF game for a record, with `overrides` added to its properties or replacing them.
@@ -24,9 +25,9 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
         simple(record.place).map(GameInfo::Place),
         record.date.and_then(Dates::day).map(GameInfo::Date),
         simple(record.black.name).map(GameInfo::BlackPlayer),
-        simple(record.black.rank.map(rank_text)).map(GameInfo::BlackRank),
+        simple(record.black.rank.map(|it| it.to_string())).map(GameInfo::BlackRank),
         simple(record.white.name).map(GameInfo::WhitePlayer),
-        simple(record.white.rank.map(rank_text)).map(GameInfo::WhiteRank),
+        simple(record.white.rank.map(|it| it.to_string())).map(GameInfo::WhiteRank),
         record.komi.map(|komi| GameInfo::Komi(komi.into())),
         record.main_minutes.map(|minutes| GameInfo::TimeLimit(seconds(minutes).into())),
         simple(record.byoyomi.map(overtime_text)).map(GameInfo::Overtime),
@@ -38,6 +39,12 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
     for property in properties.into_iter().flatten().chain(overrides.iter().cloned()) {
         game.set(property);
     }
+    // The rules come last, so that adding them moved nothing that release 0.1.0 wrote.
+    if !overrides.iter().any(|property| matches!(property, GameInfo::Rules(_)))
+        && let Some(rules) = record.rules.map(rules_name).and_then(SimpleText::new)
+    {
+        game.set(GameInfo::Rules(rules));
+    }
     for (move_number, comment) in record.comments {
         if let Some(text) = Text::new(comment) {
             game.set_comment(move_number, text);
@@ -46,16 +53,19 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
     game
 }
 
-/// Lower case, because OGS and Kombilo read no other.
-fn rank_text(rank: Rank) -> String {
-    let mut text = rank.level.to_string();
-    text.push(match rank.grade {
-        Grade::Kyu => 'k',
-        Grade::Dan => 'd',
-        Grade::Professional => 'p',
-    });
-    text.extend(rank.certainty.map(|it| if it == Certainty::Established { '*' } else { '?' }));
-    text
+/// The same, with the `overrides` of the options and without their `omitted` properties.
+pub fn to_sgf_with(record: GameRecord, options: &Options) -> Game {
+    let mut game = to_sgf(record, &options.overrides);
+    options.omitted.iter().for_each(|&id| game.unset(id));
+    game
+}
+
+/// KataGo, KaTrain and OGS all know these names.
+fn rules_name(rules: Rules) -> &'static str {
+    match rules {
+        Rules::Korean => "Korean",
+        Rules::Chinese => "Chinese",
+    }
 }
 
 fn overtime_text(Byoyomi { periods, seconds }: Byoyomi) -> String {

@@ -3,7 +3,8 @@
 use crate::charset::{Charset, DecodedLine};
 use crate::diagnostic::{Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
-use crate::record::GameRecord;
+use crate::language::result::{Doubt, ResultReading, read_result};
+use crate::record::{GameRecord, Outcome};
 use crate::replay::{IllegalMove, replay};
 
 /// A game, and how its reading went.
@@ -46,10 +47,41 @@ impl Parsing {
         self.warnings.add(line.number, kind, format!("the {what} is {text}; expected {expected}"));
     }
 
+    /// Reads a result that is written as a sentence, and keeps the sentence.
+    pub fn read_result(&mut self, line: &DecodedLine<'_>) -> Option<ResultReading> {
+        self.note("Result", line);
+        self.accept_result(read_result(&line.text), line)
+    }
+
+    /// Takes what is sure of a result, and warns of the rest.
+    pub fn accept_result(
+        &mut self,
+        reading: Option<ResultReading>,
+        line: &DecodedLine<'_>,
+    ) -> Option<ResultReading> {
+        let reading = reading.map(|reading| reading.on(self.record.size));
+        self.record.outcome = Some(reading.map_or(Outcome::Unknown, |reading| reading.outcome));
+        let why = match reading.map(|reading| reading.doubt) {
+            Some(None) => return reading,
+            None => "cannot be read; expected a winner, a draw or a stopped game",
+            Some(Some(Doubt::UnknownWords)) => {
+                "has unknown words; expected a side, a win or loss, and a reason or margin"
+            }
+            Some(Some(Doubt::UnclearMargin)) => {
+                "has no clear reason or margin; expected just one, such as \"by 3.5 points\""
+            }
+            Some(Some(Doubt::StonesOrPoints)) => {
+                "may count stones or points; expected totals, or a fraction of a stone"
+            }
+        };
+        let message = format!("the result {} {why}", Quoted(&line.text));
+        self.warnings.add(line.number, WarningKind::Result, message);
+        reading
+    }
+
     pub fn warn_of_caption(&mut self, line: Line<'_>, header_line: u64) {
         let message = format!(
-            "found {} above the header on line {header_line}, and left it out; \
-             expected the header first",
+            "found {} above the header on line {header_line}; expected the header first",
             self.quote(line)
         );
         self.warnings.add(line.number, WarningKind::Caption, message);
@@ -57,8 +89,7 @@ impl Parsing {
 
     pub fn warn_of_trailing_text(&mut self, line: Line<'_>) {
         let message = format!(
-            "found {} after the last move, and left it out with the text below it; \
-             expected the end of the record",
+            "found {} after the last move; expected the end of the record",
             self.quote(line)
         );
         self.warnings.add(line.number, WarningKind::TrailingText, message);
@@ -76,7 +107,7 @@ impl Parsing {
             let played = record.moves[number - 1];
             let place = played.point.map_or("pass".into(), |point| record.size.name_of(point));
             let message = format!(
-                "move {number} ({} {place}) {violation}; expected a legal move, but kept it",
+                "move {number} ({} {place}) {violation}; expected a legal move",
                 played.color
             );
             self.warnings.add(line_of_move(number), WarningKind::IllegalMove, message);

@@ -23,6 +23,8 @@ pub struct GameRecord {
     pub handicap_stones: Vec<Point>,
     /// The points added to White's score.
     pub komi: Option<Score>,
+    /// How the game is scored, if that is known.
+    pub rules: Option<Rules>,
     /// The day of the game.
     pub date: Option<NaiveDate>,
     /// The time of day, in an unknown time zone.
@@ -63,6 +65,10 @@ impl BoardSize {
     /// The number of lines.
     pub fn lines(self) -> u8 {
         self.0
+    }
+
+    pub(crate) fn points(self) -> i64 {
+        i64::from(self.0).pow(2)
     }
 
     /// The point in a column and row, counted from 0 at the top left, if the board has it.
@@ -160,6 +166,23 @@ pub struct Rank {
     pub certainty: Option<Certainty>,
 }
 
+/// As in SGF, such as `3d*`. It is in lower case, because OGS and Kombilo read no other.
+impl fmt::Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let grade = match self.grade {
+            Grade::Kyu => 'k',
+            Grade::Dan => 'd',
+            Grade::Professional => 'p',
+        };
+        let certainty = match self.certainty {
+            Some(Certainty::Established) => "*",
+            Some(Certainty::Uncertain) => "?",
+            None => "",
+        };
+        f.pad(&format!("{}{grade}{certainty}", self.level))
+    }
+}
+
 /// The scale that a rank is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -180,6 +203,16 @@ pub enum Certainty {
     Established,
     /// Marked `?`.
     Uncertain,
+}
+
+/// A rule set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Territory and prisoners are counted.
+    Korean,
+    /// Territory and stones are counted.
+    Chinese,
 }
 
 /// Japanese overtime.

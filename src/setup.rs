@@ -1,8 +1,8 @@
-//! The board before the first move: its size, and the handicap stones, which no file lists.
+//! The terms of a game: the board, the komi, and what no file lists: handicap stones and rules.
 
 use crate::diagnostic::{Error, ErrorKind, Quoted};
 use crate::language::spelling::whole_number;
-use crate::record::{BoardSize, Point};
+use crate::record::{BoardSize, Point, Rules, Score};
 
 /// The size that the text on a line states.
 pub fn read_size(text: &str, line: u64) -> Result<BoardSize, Error> {
@@ -43,4 +43,19 @@ fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
     let outer = usize::from(handicap) - usize::from(centre.is_some());
     let stones = corners.into_iter().chain(sides).take(outer).chain(centre);
     stones.map(|(column, row)| size.point(column, row)).collect()
+}
+
+/// Whether a game could have this komi: whole or half points, and no more than the board has.
+pub fn is_possible_komi(komi: Score, size: BoardSize) -> bool {
+    komi.thousandths() % Score::HALF == 0 && komi.thousandths().abs() <= size.points() * Score::ONE
+}
+
+/// The servers count territory, with a komi below 7. A larger one shows a game relayed from
+/// elsewhere, whose rules are not known.
+pub fn implied_rules(komi: Option<Score>, is_counted_in_stones: bool) -> Option<Rules> {
+    match komi {
+        _ if is_counted_in_stones => Some(Rules::Chinese),
+        Some(komi) if komi.thousandths() >= 7 * Score::ONE => None,
+        _ => Some(Rules::Korean),
+    }
 }

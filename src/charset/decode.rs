@@ -79,15 +79,13 @@ impl<'a> Reading<'a> {
                 Damage::None => {}
                 Damage::CutName => {
                     let message = format!(
-                        "the name in {text} ends in part of a character, which was left out; \
+                        "the name in {text} ends in part of a character; \
                          expected whole {charset} characters"
                     );
                     warnings.add(*number, WarningKind::CutName, message);
                 }
                 Damage::InvalidBytes => {
-                    let message = format!(
-                        "{text} has bytes that are not text, which were replaced; expected {charset}"
-                    );
+                    let message = format!("{text} has bytes that are not text; expected {charset}");
                     warnings.add(*number, WarningKind::InvalidBytes, message);
                 }
             }

@@ -5,48 +5,130 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, WINDOWS_874, WI
 use super::decode::{Damage, Reading, Role, Sample};
 use super::guess::guess;
 use super::label::Charset;
-use super::utf8::keeps_to_one_script_a_word;
+use super::utf8::{Likelihood, weigh_utf8};
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
+use crate::input::text::{UTF8_BOM, trim_ascii};
+use crate::language::has_native_word;
 use crate::language::player::split_rank;
 use crate::language::result::{read_result, read_result_comment};
 
-/// In the order that settles a tie. UTF-8 is the least likely once it has failed its own test.
-static CANDIDATES: [&Encoding; 7] =
+/// In the order that settles a tie.
+pub(crate) static CANDIDATES: [&Encoding; 7] =
     [EUC_KR, GBK, SHIFT_JIS, BIG5, WINDOWS_874, UTF_8, WINDOWS_1252];
 
-/// Decodes the lines of a record in the named encoding, or else in the one that they show.
+/// What is known of a record's encoding before its text is looked at.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CharsetHints {
+    /// Obeyed, whatever the text shows.
+    pub named: Option<Charset>,
+    /// The code page of the country that the record names.
+    pub regional: Option<Charset>,
+    /// Taken where there could only be a guess.
+    pub preferred: Option<Charset>,
+}
+
+impl CharsetHints {
+    /// A byte order mark at the start of a record's text overrules the encoding that was named.
+    pub fn for_record(self, text: &[u8], samples: &[Sample<'_>]) -> Self {
+        let is_marked = trim_ascii(text).starts_with(UTF8_BOM)
+            && !self.named.is_some_and(Charset::is_utf16)
+            && samples.iter().all(|sample| str::from_utf8(sample.line.bytes).is_ok());
+        if is_marked { Self { named: Some(Charset::of(UTF_8)), ..self } } else { self }
+    }
+}
+
+enum Detected<'a> {
+    /// Known words, or characters that are not there by chance, show the encoding.
+    Confirmed(Reading<'a>),
+    /// It reads as ordinary words, and a legacy name hardly ever does.
+    Ordinary(Reading<'a>),
+    /// Only a guess can choose among these. It is UTF-8 if that looks this likely.
+    Open(Vec<Reading<'a>>, Likelihood),
+}
+
+/// Decodes the lines of a record, and warns of any doubt about their encoding.
 pub fn decode_record<'a>(
     samples: &[Sample<'a>],
-    named: Option<Charset>,
+    hints: CharsetHints,
     warnings: &mut Warnings,
 ) -> Reading<'a> {
-    let reading = match (named, samples.iter().position(|sample| !sample.is_ascii())) {
-        (Some(charset), _) => Reading::of(charset, samples),
-        (None, None) => Reading::of(Charset::ASCII, samples),
-        (None, Some(first)) => detect(samples).unwrap_or_else(|mut equals| {
-            let reading = equals.swap_remove(guess(&equals, samples));
-            let message = format!(
-                "guessed the encoding {}, which gives {}; no rank or result word confirms it",
-                reading.charset,
-                Quoted(&reading.lines[first].text)
-            );
-            warnings.add(samples[first].line.number, WarningKind::EncodingGuess, message);
-            reading
-        }),
+    let Some(first) = samples.iter().position(|sample| !sample.is_ascii()) else {
+        return Reading::of(hints.named.unwrap_or(Charset::ASCII), samples);
+    };
+    let reading = match hints.named {
+        Some(named) => read_as_named(named, samples, warnings),
+        None => match detect(samples) {
+            Detected::Confirmed(reading) | Detected::Ordinary(reading) => reading,
+            Detected::Open(mut equals, utf8) => hinted(samples, hints, utf8).unwrap_or_else(|| {
+                let reading = equals.swap_remove(guess(&equals, samples, utf8));
+                let message = format!(
+                    "guessed the encoding {}, which gives {}; no rank or result word confirms it",
+                    reading.charset,
+                    Quoted(&reading.lines[first].text)
+                );
+                warnings.add(samples[first].line.number, WarningKind::EncodingGuess, message);
+                reading
+            }),
+        },
     };
     reading.warn_of_damage(warnings);
     reading
 }
 
-/// The reading that the text confirms, or else those among which only a guess can choose.
-fn detect<'a>(samples: &[Sample<'a>]) -> Result<Reading<'a>, Vec<Reading<'a>>> {
-    let mut lines = samples.iter().filter(|it| !it.is_ascii()).map(|it| it.line.bytes);
-    if lines.clone().all(|line| str::from_utf8(line).is_ok_and(keeps_to_one_script_a_word)) {
-        return Ok(Reading::of(Charset::of(UTF_8), samples));
+fn read_as_named<'a>(
+    named: Charset,
+    samples: &[Sample<'a>],
+    warnings: &mut Warnings,
+) -> Reading<'a> {
+    let reading = Reading::of(named, samples);
+    if !named.is_utf16()
+        && native_words(&reading, samples) == 0
+        && let Detected::Confirmed(other) = detect(samples)
+        && let Some((ours, theirs)) =
+            reading.lines.iter().zip(&other.lines).find(|(a, b)| a.text != b.text)
+    {
+        let message = format!(
+            "the text confirms the encoding {}, which gives {}; expected {named}, which gives {}",
+            other.charset,
+            Quoted(&theirs.text),
+            Quoted(&ours.text)
+        );
+        warnings.add(ours.number, WarningKind::EncodingMismatch, message);
     }
+    reading
+}
+
+/// The reading in the first hinted encoding that decodes the record. A record's country says
+/// nothing against text that may be UTF-8, since editors save files so.
+fn hinted<'a>(
+    samples: &[Sample<'a>],
+    hints: CharsetHints,
+    utf8: Likelihood,
+) -> Option<Reading<'a>> {
+    let regional = hints.regional.filter(|_| utf8 == Likelihood::Unlikely);
+    let is_possible =
+        |it: &Charset| !it.is_utf16() && (utf8 < Likelihood::Probable || it.encoding() == UTF_8);
+    let charsets = regional.into_iter().chain(hints.preferred).filter(is_possible);
+    charsets.map(|it| Reading::of(it, samples)).find(|it| it.damage() != Damage::InvalidBytes)
+}
+
+fn detect<'a>(samples: &[Sample<'a>]) -> Detected<'a> {
     const NO_BREAK_SPACE: u8 = 0xa0;
-    if lines.all(|line| line.iter().all(|&byte| byte.is_ascii() || byte == NO_BREAK_SPACE)) {
-        return Ok(Reading::of(Charset::of(WINDOWS_1252), samples));
+    let mut lines = samples.iter().filter(|it| !it.is_ascii()).map(|it| it.line.bytes);
+    let utf8 = weigh_utf8(lines.clone());
+    match utf8 {
+        Likelihood::Certain => {
+            return Detected::Confirmed(Reading::of(Charset::of(UTF_8), samples));
+        }
+        Likelihood::Ordinary => {
+            return Detected::Ordinary(Reading::of(Charset::of(UTF_8), samples));
+        }
+        _ if lines
+            .all(|line| line.iter().all(|&byte| byte.is_ascii() || byte == NO_BREAK_SPACE)) =>
+        {
+            return Detected::Ordinary(Reading::of(Charset::of(WINDOWS_1252), samples));
+        }
+        _ => {}
     }
     let mut trials = Vec::new();
     for encoding in CANDIDATES {
@@ -54,15 +136,15 @@ fn detect<'a>(samples: &[Sample<'a>]) -> Result<Reading<'a>, Vec<Reading<'a>>> {
         let (words, damage) = (native_words(&reading, samples), reading.damage());
         // The words have different bytes in each encoding, so no later one can do better.
         if words > 0 && damage == Damage::None {
-            return Ok(reading);
+            return Detected::Confirmed(reading);
         }
         trials.push(((words, damage != Damage::InvalidBytes), reading));
     }
     let best = trials.iter().map(|(merit, _)| *merit).max().unwrap_or_default();
     let mut equals: Vec<_> = trials.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect();
     match (best, equals.len()) {
-        ((1.., _), 1) => Ok(equals.remove(0)),
-        _ => Err(equals),
+        ((1.., _), 1) => Detected::Confirmed(equals.remove(0)),
+        _ => Detected::Open(equals, utf8),
     }
 }
 
@@ -73,7 +155,7 @@ fn native_words(reading: &Reading<'_>, samples: &[Sample<'_>]) -> usize {
         .map(|(sample, line)| match sample.role {
             Role::Player => {
                 let (name, rank) = split_rank(&line.text);
-                usize::from(rank.is_some() && !line.text[name.len()..].trim().is_ascii())
+                usize::from(rank.is_some() && has_native_word(&line.text[name.len()..]))
             }
             Role::Result => read_result(&line.text).map_or(0, |it| it.native_words),
             Role::LastComment => read_result_comment(&line.text).map_or(0, |it| it.native_words),

@@ -6,6 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8};
 
 use super::decode::{Damage, Reading, Sample};
+use super::utf8::Likelihood;
 
 /// More text than this makes a guess slower, not better.
 const MOST_BYTES: usize = 4096;
@@ -20,16 +21,14 @@ struct Candidate {
 }
 
 /// The index of the likeliest reading.
-pub(super) fn guess(readings: &[Reading<'_>], samples: &[Sample<'_>]) -> usize {
+pub(super) fn guess(readings: &[Reading<'_>], samples: &[Sample<'_>], utf8: Likelihood) -> usize {
     let candidate = |(index, reading)| Candidate::of(index, reading, samples);
     let mut candidates: Vec<_> = readings.iter().enumerate().map(candidate).collect();
     candidates.sort_by_key(|it| Reverse(it.everyday_percent));
-    // Legacy text is rarely valid UTF-8 with characters of three bytes by chance.
-    let long_utf8 = candidates
-        .iter()
-        .find(|it| it.encoding == UTF_8 && it.text.iter().any(|&byte| byte >= 0xe0));
+    let likely_utf8 =
+        candidates.iter().find(|it| it.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
     let mut plausible = candidates.iter().filter(|it| it.everyday_percent >= PLAUSIBLE_PERCENT);
-    let best = long_utf8.or_else(|| plausible.find(|it| it.is_general_guess()));
+    let best = likely_utf8.or_else(|| plausible.find(|it| it.is_general_guess()));
     best.or(candidates.first()).map_or(0, |it| it.index)
 }
 

@@ -4,8 +4,10 @@ mod decode;
 mod detect;
 mod guess;
 mod label;
+mod latin;
 mod utf8;
 
 pub use decode::{DecodedLine, Role, Sample};
-pub use detect::decode_record;
+pub(crate) use detect::CANDIDATES;
+pub use detect::{CharsetHints, decode_record};
 pub use label::{Charset, UnknownCharset};

@@ -1,60 +1,159 @@
 //! Tells real UTF-8 from short legacy text that is valid UTF-8 by chance.
+//!
+//! About one Chinese or Korean character in six is also a two-byte UTF-8 character, so GBK `毛毛`
+//! reads as `ëë`, and `时越` as `ʱԽ`. Such text seldom makes ordinary words.
 
-use crate::language::spelling::is_space;
+use std::borrow::Cow;
 
-/// Such text mixes scripts within a word: GBK `时越` would be `ʱԽ`.
-pub(super) fn keeps_to_one_script_a_word(text: &str) -> bool {
-    text.split(|c: char| is_space(c) || c.is_ascii_punctuation()).all(|word| {
-        let has_ascii_letter = || word.contains(|c: char| c.is_ascii_alphabetic());
-        let mut scripts = word.chars().filter_map(Script::of);
-        let first = scripts.next();
-        let is_sound = match first {
-            Some(Script::Rare) => false,
-            Some(Script::Alphabet(_)) => !has_ascii_letter(),
-            _ => !word.starts_with(is_accent),
-        };
-        is_sound && scripts.all(|script| Some(script) == first)
-    })
+use super::latin::{is_latin, is_ordinary_latin, is_possible_latin};
+use crate::language::spelling::is_east_asian;
+
+/// How likely it is that a text is UTF-8.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Likelihood {
+    Unlikely,
+    /// An odd word that someone could choose, such as `αGo`.
+    Possible,
+    /// Odd words, but with characters of three bytes, which are rarely valid by chance.
+    Probable,
+    Ordinary,
+    /// Ordinary words with characters of three bytes.
+    Certain,
+}
+
+/// Weighs the lines of a record that are not ASCII.
+pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Likelihood {
+    let (mut least, mut long_characters, mut invalid_runs) = (Likelihood::Ordinary, 0, 0);
+    for line in lines {
+        // The last character of a name may be cut, which makes it invalid but no less UTF-8.
+        let text = String::from_utf8_lossy(line);
+        if matches!(text, Cow::Owned(_)) {
+            least = Likelihood::Unlikely;
+            invalid_runs += line.utf8_chunks().filter(|it| !it.invalid().is_empty()).count();
+        }
+        long_characters += text.chars().filter(|&c| c.len_utf8() > 2).count();
+        let words = text.split(parts_words).filter(|word| !word.is_ascii());
+        let has_long_word = words.clone().any(|word| word.chars().count() > 3);
+        least = words.map(|word| weigh_word(word, &text, has_long_word)).fold(least, Ord::min);
+    }
+    // Each invalid run was counted as a long character, and must be outweighed by two real ones.
+    match (least, long_characters > 3 * invalid_runs) {
+        (_, false) => least,
+        (Likelihood::Ordinary, true) => Likelihood::Certain,
+        (_, true) => Likelihood::Probable,
+    }
+}
+
+fn parts_words(c: char) -> bool {
+    let is_common_sign = matches!(u32::from(c),
+        0x2010..0x2060 | 0x20a0..0x20c0 | 0x2100..0x2270 | 0x2460..0x27c0 | 0x2b00..0x2b60
+        | 0x3000..0x3040 | 0xfe00..0xff66 | 0xffe0..=0xfffd | 0x1f000..0x20000);
+    c.is_whitespace() && c != '\u{85}'
+        || c.is_ascii() && !c.is_ascii_alphanumeric()
+        || is_common_sign
+        || c == '\u{200d}'
+}
+
+/// `has_long_word` says that the line has a longer word to vouch for a short one.
+fn weigh_word(word: &str, line: &str, has_long_word: bool) -> Likelihood {
+    let native = || word.chars().filter(|c| !c.is_ascii() && !is_accent(*c));
+    let is_ordinary = |is: bool| if is { Likelihood::Ordinary } else { Likelihood::Unlikely };
+    let has_ascii_letter = word.contains(|c: char| c.is_ascii_alphabetic());
+    match native().next() {
+        _ if word.starts_with(is_accent) => Likelihood::Unlikely,
+        // These scripts share words with ASCII letters, with each other and with a few signs.
+        Some(_) if native().any(is_east_asian) => {
+            is_ordinary(native().all(|c| is_east_asian(c) || "·°×".contains(c)))
+        }
+        Some('\u{e00}'..'\u{e80}') => {
+            is_ordinary(native().all(|c| matches!(c, '\u{e00}'..'\u{e80}')))
+        }
+        // Letters with their accents apart, as a Mac writes them. Few letters take one at the end.
+        None => is_ordinary(
+            !word.ends_with(is_accent)
+                || word
+                    .trim_end_matches(is_accent)
+                    .ends_with(['a', 'e', 'i', 'o', 'u', 'y', 'c', 's', 'z']),
+        ),
+        _ if native().all(is_latin) => match is_ordinary_latin(word, line) {
+            false if is_possible_latin(word) => Likelihood::Possible,
+            verdict => is_ordinary(verdict),
+        },
+        _ if native().all(|c| is_latin(c) || SIGNS.contains(c)) => weigh_signs(word, line),
+        Some(first) => match alphabet(first) {
+            Some(own) if native().any(|c| alphabet(c) != Some(own)) => Likelihood::Unlikely,
+            Some(Alphabet::Greek) if has_ascii_letter && native().count() == 1 => {
+                Likelihood::Possible
+            }
+            Some(_) if !has_ascii_letter => {
+                let is_initial = first.is_uppercase() && line.contains(&format!("{word}."));
+                let is_capitalized = first.is_uppercase() && word.ends_with(char::is_lowercase);
+                let is_long_enough =
+                    has_long_word || is_initial || is_capitalized || native().count() > 2;
+                is_ordinary(is_long_enough && has_usual_case(word) && first != '\u{2bc}')
+            }
+            _ => Likelihood::Unlikely,
+        },
+    }
+}
+
+/// The signs of Latin-1 that people put into names and titles.
+const SIGNS: &str = "¡£¥§©ª«®°±²³µ·º»¼½¾¿×";
+
+/// A few signs are ordinary after a digit or in a sentence, as in `9×9` and `wins by 3½`.
+fn weigh_signs(word: &str, line: &str) -> Likelihood {
+    let is_in_a_sentence = line.split_whitespace().count() > 2;
+    let mut pairs = [' '].into_iter().chain(word.chars()).zip(word.chars());
+    let is_usual = |(before, c): (char, char)| {
+        c.is_ascii()
+            || before.is_ascii_digit() && "°º×".contains(c)
+            || is_in_a_sentence && "ª«»¼½¾".contains(c)
+    };
+    if pairs.all(is_usual) {
+        Likelihood::Ordinary
+    } else if word.contains(|c: char| c.is_ascii_alphanumeric()) {
+        Likelihood::Possible
+    } else {
+        Likelihood::Unlikely
+    }
+}
+
+/// All capitals, or none straight after the first letter, as in `ИванПетров`.
+fn has_usual_case(word: &str) -> bool {
+    let letters = || word.chars().filter(|c| c.is_alphabetic());
+    let is_capital_at = |index| letters().nth(index).is_some_and(char::is_uppercase);
+    letters().all(char::is_uppercase)
+        || !is_capital_at(1) && !letters().next_back().is_some_and(char::is_uppercase)
 }
 
 fn is_accent(c: char) -> bool {
-    matches!(c, '\u{300}'..'\u{370}')
+    matches!(c, '\u{300}'..='\u{30c}' | '\u{31b}' | '\u{323}' | '\u{326}'..='\u{328}')
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Script {
-    Latin,
-    /// Han, kana and Hangul, which share words with each other and with ASCII letters.
-    EastAsian,
-    Thai,
-    /// Another alphabet, known by the start of its block.
-    Alphabet(u32),
-    /// Characters that no name is made of.
-    Rare,
+enum Alphabet {
+    Greek,
+    Cyrillic,
+    Armenian,
+    Hebrew,
+    Arabic,
+    /// One of the blocks from Devanagari to Georgian, by its start.
+    Other(u32),
 }
 
-impl Script {
-    /// `None` for what any script uses.
-    fn of(c: char) -> Option<Self> {
-        Some(match u32::from(c) {
-            _ if c.is_ascii() || is_accent(c) || "°·×\u{fffd}".contains(c) => return None,
-            // Signs, full-width forms and emoji.
-            0x2000..0x2c00 | 0x3000..0x3040 | 0xfe00..0xff61 | 0x1f000..0x20000 => return None,
-            // With the letters of Vietnamese, pinyin and Romanian.
-            0xa0..0x180 | 0x1a0..0x1b1 | 0x1cd..0x1dd | 0x218..0x21c | 0x1e00..0x1f00 => {
-                Self::Latin
-            }
-            0x1100..0x1200 | 0x2e80..0xa000 | 0xac00..0xd7b0 => Self::EastAsian,
-            0xf900..0xfb00 | 0xff61..0xffe0 | 0x20000..0x32000 => Self::EastAsian,
-            0xe00..0xe80 => Self::Thai,
-            // Greek, Cyrillic, Armenian, Hebrew, Arabic, then the blocks from Devanagari to Georgian.
-            0x370..0x400 => Self::Alphabet(0x370),
-            0x400..0x460 | 0x490..0x492 => Self::Alphabet(0x400),
-            0x530..0x590 => Self::Alphabet(0x530),
-            0x5d0..0x5eb => Self::Alphabet(0x5d0),
-            0x600..0x700 => Self::Alphabet(0x600),
-            code @ 0x900..0x1100 => Self::Alphabet(code & !0x7f),
-            _ => Self::Rare,
-        })
-    }
+/// Only the letters in use today.
+fn alphabet(c: char) -> Option<Alphabet> {
+    Some(match u32::from(c) {
+        0x386..0x3cf => Alphabet::Greek,
+        0x400..0x460 | 0x490..0x494 | 0x49a..0x49c | 0x4a2..0x4a4 | 0x4ae..0x4b2 => {
+            Alphabet::Cyrillic
+        }
+        // The Ukrainian apostrophe, and letters of Kazakh and Tatar.
+        0x2bc | 0x4ba..0x4bc | 0x4d8..0x4da | 0x4e8..0x4ea => Alphabet::Cyrillic,
+        0x531..0x588 => Alphabet::Armenian,
+        0x5d0..0x5eb => Alphabet::Hebrew,
+        0x621..0x653 | 0x67e | 0x686 | 0x698 | 0x6a9 | 0x6af | 0x6cc => Alphabet::Arabic,
+        code @ 0x900..0x1100 => Alphabet::Other(code & !0x7f),
+        _ => return None,
+    })
 }

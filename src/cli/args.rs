@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
+use ngf2sgf::Options;
 use ngf2sgf::ngf::Charset;
-use ngf2sgf::sgf::GameInfo;
+use ngf2sgf::sgf::{GameInfo, InfoId};
 
 use super::paths::is_dash;
 
@@ -17,7 +18,7 @@ Examples:
   cat *.ngf | ngf2sgf -o all.sgf       Make one collection
   ngf2sgf games -d sgf                 Convert a folder tree
   ngf2sgf --check --strict games       Fail on any doubt, and write nothing
-  ngf2sgf -e cp949 --set RU=Korean game.ngf
+  ngf2sgf -e cp949 --set RU=Japanese game.ngf
 
 Exit status: 0 if everything converted, 1 if anything failed, 2 for wrong usage.";
 
@@ -58,9 +59,17 @@ struct Args {
     #[arg(short, long, value_name = "LABEL")]
     encoding: Option<Charset>,
 
-    /// Add or replace a game-info property, such as RU=Korean; repeatable
+    /// Read this encoding only where detection would have to guess
+    #[arg(long, value_name = "LABEL", conflicts_with = "encoding")]
+    prefer_encoding: Option<Charset>,
+
+    /// Add or replace a game-info property, such as RU=Japanese; repeatable
     #[arg(long, value_name = "ID=VALUE")]
     set: Vec<GameInfo>,
+
+    /// Leave out a game-info property, such as RU; repeatable
+    #[arg(long, value_name = "ID")]
+    unset: Vec<InfoId>,
 
     /// Fail a record that draws a warning
     #[arg(long)]
@@ -97,8 +106,7 @@ pub struct Config {
     pub inputs: Vec<PathBuf>,
     pub destination: Destination,
     pub existing: Existing,
-    pub charset: Option<Charset>,
-    pub overrides: Vec<GameInfo>,
+    pub options: Options,
     pub is_strict: bool,
     pub report: Option<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
@@ -160,6 +168,12 @@ impl Args {
         if self.skip_existing && !is_per_file {
             return wrong("--skip-existing needs -d or --beside");
         }
+        if self.set.iter().any(|property| self.unset.contains(&property.id())) {
+            return wrong("--set and --unset name the same property");
+        }
+        let mut options = Options::default();
+        (options.charset, options.preferred_charset) = (self.encoding, self.prefer_encoding);
+        (options.overrides, options.omitted) = (self.set, self.unset);
         Ok(Config {
             inputs: self.inputs,
             destination: match self.out_dir {
@@ -173,8 +187,7 @@ impl Args {
                 (_, true) => Existing::Skip,
                 _ => Existing::Fail,
             },
-            charset: self.encoding,
-            overrides: self.set,
+            options,
             is_strict: self.strict,
             report: self.report,
             jobs: self.jobs,

@@ -31,6 +31,7 @@ pub enum Trouble {
     OutputExists,
     OutputCollision,
     OutputProtected,
+    OutputOutdated,
 }
 
 impl Diagnostic {
@@ -41,6 +42,7 @@ impl Diagnostic {
             Trouble::OutputExists => "output-exists",
             Trouble::OutputCollision => "output-collision",
             Trouble::OutputProtected => "output-protected",
+            Trouble::OutputOutdated => "output-outdated",
         };
         Self { line: None, severity: Severity::Error, code, message }
     }
@@ -53,16 +55,39 @@ impl Diagnostic {
         Self::of(Trouble::WriteFailed, format!("cannot write {}: {error}", printable(output)))
     }
 
+    /// Adds what was done about it, unless it fails the record, and the flags that could help.
     pub fn of_warning(warning: Warning, severity: Severity) -> Self {
-        // The library knows no flags.
-        let hint = match warning.kind {
-            WarningKind::EncodingGuess => ", so pass --encoding if that is wrong",
-            WarningKind::InvalidBytes => " (--encoding names another)",
-            _ => "",
-        };
-        let (line, code) = (Some(warning.line), warning.kind.code());
-        Self { line, severity, code, message: warning.message + hint }
+        let handling = handling(warning.kind).filter(|_| severity == Severity::Warning);
+        let parts = [Some(warning.message.as_str()), handling, hint(warning.kind)];
+        let message = parts.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        Self { line: Some(warning.line), severity, code: warning.kind.code(), message }
     }
+}
+
+/// What the converted game has of the doubtful part, where a reader could not tell.
+fn handling(kind: WarningKind) -> Option<&'static str> {
+    Some(match kind {
+        WarningKind::Caption | WarningKind::TrailingText => "that text is left out",
+        WarningKind::InvalidBytes => "those bytes are replaced",
+        WarningKind::CutName => "that character is left out",
+        WarningKind::KomiMismatch => "the komi line is used",
+        WarningKind::CoordinateMismatch => "the first is used",
+        WarningKind::IllegalMove => "the move is kept",
+        _ => return None,
+    })
+}
+
+fn hint(kind: WarningKind) -> Option<&'static str> {
+    Some(match kind {
+        WarningKind::EncodingGuess => {
+            "pass --prefer-encoding to settle such guesses, or --encoding to read every file one way"
+        }
+        WarningKind::EncodingMismatch => {
+            "--encoding holds for every file, and --prefer-encoding only where there would be a guess"
+        }
+        WarningKind::InvalidBytes => "--encoding names another encoding",
+        _ => return None,
+    })
 }
 
 impl From<ngf2sgf::Error> for Diagnostic {

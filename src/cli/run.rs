@@ -81,7 +81,7 @@ impl Run {
         let report = report.map(open).transpose()?;
         Ok(Self {
             config,
-            publisher: Publisher::new(config.existing, protected),
+            publisher: Publisher::new(config, protected),
             console: Console::new(inputs.len(), config.is_quiet, writes_to_stdout),
             tally: Tally::default(),
             collection,

@@ -3,15 +3,33 @@
 use super::text::{Lines, trim_padding};
 use crate::diagnostic::{Error, ErrorKind};
 
+/// A tar archive names itself this far into its first header.
+const TAR_MARK_AT: usize = 257;
+pub const SIGNATURE_BYTES: usize = TAR_MARK_AT + "ustar".len();
+
+const UNPACK: &str = "unpack it, and convert the files in it";
+const OPEN: &str = "open it as it is in a Go program";
+
 /// Checked before anything else, since an archive can hold NGF text uncompressed.
 pub fn archive(start: &[u8]) -> Option<Error> {
-    match start {
+    let (name, advice) = match start {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-            Some(found("a ZIP archive", " (unpack it, or pipe it through `unzip -p`)"))
+            ("a ZIP archive", "unpack it, or pipe it through `unzip -p`")
         }
-        [0x1f, 0x8b, ..] => Some(found("a gzip file", " (pipe it through `gzip -dc`)")),
-        _ => None,
-    }
+        [0x1f, 0x8b, ..] => ("a gzip file", "unpack it, or pipe it through `gzip -dc`"),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            ("an xz file", "unpack it, or pipe it through `xz -dc`")
+        }
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => ("a bzip2 file", UNPACK),
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => ("a Zstandard file", UNPACK),
+        [b'7', b'z', 0xbc, 0xaf, ..] => ("a 7z archive", UNPACK),
+        [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => ("a RAR archive", UNPACK),
+        _ if start.get(TAR_MARK_AT..SIGNATURE_BYTES) == Some(b"ustar") && start.contains(&0) => {
+            ("a tar archive", "unpack it, or pipe it through `tar -xO`")
+        }
+        _ => return None,
+    };
+    Some(found(name, advice))
 }
 
 /// The error for a line that opens another kind of file. A title can start with anything, so this
@@ -22,17 +40,22 @@ pub fn opened_by(line: &[u8]) -> Option<Error> {
             line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
         })
     };
-    let name = match line {
-        [b'(', rest @ ..] if opens_sgf_node(rest) => "an SGF file",
+    let (name, advice) = match line {
+        [b'(', rest @ ..] if opens_sgf_node(rest) => ("an SGF file", OPEN),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            return Some(found("a UTF-16 file inside a stream", " (convert that file on its own)"));
+            ("a UTF-16 file inside a stream", "convert that file on its own")
         }
-        _ if starts(&["\\HS", "\\[GAME"]) => "a Tygem GIB file",
-        _ if starts(&["[Header]", "Ver=UGF"]) => "a PandaNet UGF file",
-        _ if starts(&["<!doctype html", "<html", "<head", "<body"]) => "an HTML page",
+        _ if starts(&["\\HS", "\\[GAME"]) => ("a Tygem GIB file", OPEN),
+        _ if starts(&["[Header]", "Ver=UGF"]) => (
+            "a PandaNet UGF file",
+            "open it as it is in PandaNet's client, or get the game from PandaNet as SGF",
+        ),
+        _ if starts(&["<!doctype html", "<html", "<head", "<body"]) => {
+            ("an HTML page", "open it as it is in a browser, and download the game from there")
+        }
         _ => return archive(line),
     };
-    Some(found(name, ""))
+    Some(found(name, advice))
 }
 
 /// The same for the first such line of a text. If the text starts its input, the error is about
@@ -55,5 +78,5 @@ fn opens_sgf_node(text: &[u8]) -> bool {
 }
 
 fn found(name: &str, advice: &str) -> Error {
-    Error::of_input(ErrorKind::OtherFormat, format!("found {name}; expected NGF text{advice}"))
+    Error::of_input(ErrorKind::OtherFormat, format!("found {name}; expected NGF text, so {advice}"))
 }

@@ -11,7 +11,7 @@ use crate::charset::Charset;
 use crate::diagnostic::Error;
 
 /// Enough to know UTF-16 without a mark, and too little to hold up a live pipe.
-const SNIFF_BYTES: u64 = 64;
+const SNIFF_BYTES: usize = 64;
 /// Bounds the records that one chunk completes, however much the reader has buffered.
 const CHUNK_BYTES: usize = 128 << 10;
 
@@ -34,8 +34,7 @@ impl<R: BufRead> Source<R> {
     /// Passes on the next chunk. False at the end of the input.
     pub fn read_chunk(&mut self, take: impl FnOnce(&[u8])) -> Result<bool, Error> {
         if std::mem::take(&mut self.is_at_start) {
-            let start = self.sniff()?;
-            let has_more = start.len() as u64 == SNIFF_BYTES;
+            let (start, has_more) = self.sniff()?;
             take(&transcode(&mut self.utf16, &start, !has_more));
             return Ok(has_more);
         }
@@ -49,9 +48,14 @@ impl<R: BufRead> Source<R> {
         Ok(length > 0)
     }
 
-    fn sniff(&mut self) -> Result<Vec<u8>, Error> {
-        let mut start = Vec::with_capacity(SNIFF_BYTES as usize);
-        (&mut self.input).take(SNIFF_BYTES).read_to_end(&mut start)?;
+    /// The first bytes of the input, and whether more may follow.
+    fn sniff(&mut self) -> Result<(Vec<u8>, bool), Error> {
+        let mut start = Vec::with_capacity(SNIFF_BYTES);
+        let mut has_more = self.read_up_to(SNIFF_BYTES, &mut start)?;
+        // A first line this long may be the header of a tar archive.
+        if has_more && memchr::memchr2(b'\n', b'\r', &start).is_none() {
+            has_more = self.read_up_to(other_format::SIGNATURE_BYTES, &mut start)?;
+        }
         if let Some(error) = other_format::archive(&start) {
             return Err(error);
         }
@@ -63,7 +67,13 @@ impl<R: BufRead> Source<R> {
         } else if self.charset.is_some_and(Charset::is_utf16) {
             self.charset = named;
         }
-        Ok(start)
+        Ok((start, has_more))
+    }
+
+    /// False if the input ends first.
+    fn read_up_to(&mut self, length: usize, bytes: &mut Vec<u8>) -> io::Result<bool> {
+        (&mut self.input).take((length - bytes.len()) as u64).read_to_end(bytes)?;
+        Ok(bytes.len() == length)
     }
 }
 

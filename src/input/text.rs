@@ -38,6 +38,12 @@ pub fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
     }
 }
 
+/// Whether a line without padding is data and not text. Text may have a stray control character.
+pub fn is_binary(line: &[u8]) -> bool {
+    let mut controls = line.iter().filter(|&&byte| byte < b' ' && byte != b'\t' && byte != 0x1b);
+    line.contains(&0) || controls.nth(2).is_some()
+}
+
 /// A line of a record, and its number in the input.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Line<'a> {

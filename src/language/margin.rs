@@ -13,50 +13,102 @@ pub enum Doubt {
     StonesOrPoints,
 }
 
-/// The margin in points: at most one number and one fraction, added up.
-pub(super) fn read_margin(sentence: &[Token], has_totals: bool) -> Result<Option<Score>, Doubt> {
-    let (mut number, mut fraction) = (None, None);
-    let mut rest = match sentence {
-        // A bare number before the side is the move count.
-        [Token::Amount(count), Token::Word(Word::Side(_)), ..] if count.form == Form::Whole => {
-            &sentence[1..]
-        }
-        _ => sentence,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Margin {
+    pub points: Score,
+    pub is_counted_in_stones: bool,
+}
+
+/// A sentence without its punctuation and filler, each token with its spelling.
+pub(super) type Sentence<'a> = [(Token, &'a str)];
+
+/// The margin, if the sentence has one. It counts only if all of it was read and it can be nothing
+/// else, so it must be one phrase: a number, a fraction or both, with their units.
+pub(super) fn read_margin(
+    sentence: &Sentence<'_>,
+    has_totals: bool,
+) -> Result<Option<Margin>, Doubt> {
+    let is_figure = |at: &usize| {
+        matches!(sentence[*at].0, Token::Amount(_) | Token::Word(Word::Half))
+            && !is_move_number(sentence, *at)
     };
-    while let [first, after @ ..] = rest {
-        let amount;
-        (amount, rest) = match (*first, after) {
-            (Token::Amount(_), [Token::Word(Word::Moves), after @ ..])
-            | (Token::Word(Word::Moves), [Token::Amount(_), after @ ..]) => (None, after),
-            (
-                Token::Amount(below),
-                [Token::Word(Word::PartsOf), Token::Amount(above), after @ ..],
-            ) => {
-                let parts = above.whole().zip(below.whole());
-                let fraction = parts.and_then(|(above, below)| Amount::fraction(above, below));
-                (Some(fraction.ok_or(Doubt::UnclearMargin)?), after)
+    let mut figures = (0..sentence.len()).filter(is_figure);
+    let Some(first) = figures.next() else { return Ok(None) };
+    let last = figures.next_back().unwrap_or(first);
+    let is_unit =
+        |(token, _): &&(Token, &str)| matches!(token, Token::Word(Word::Points | Word::Stones));
+    let start = first - sentence[..first].iter().rev().take_while(is_unit).count();
+    let end = last + 1 + sentence[last + 1..].iter().take_while(is_unit).count();
+    let (before, phrase, after) = (&sentence[..start], &sentence[start..end], &sentence[end..]);
+
+    // An unknown word beside the phrase may be a part of it, such as "three" in "three and a half".
+    let is_clear =
+        [before.last(), after.first()].into_iter().flatten().all(|it| it.0 != Token::Unknown)
+            && before.last().is_none_or(|it| it.0 != Token::Word(Word::After))
+            && before.iter().any(|it| matches!(it.0, Token::Word(Word::Side(_))));
+    let (number, fraction) = add_up(phrase).filter(|_| is_clear).ok_or(Doubt::UnclearMargin)?;
+    let sum: i64 = number.iter().chain(&fraction).map(|amount| amount.thousandths).sum();
+    let has = |word| sentence.iter().any(|it| it.0 == Token::Word(word));
+    let has_quarter = sum % Score::HALF != 0;
+    let is_counted_in_stones = has(Word::Stones) && (fraction.is_some() || has_quarter);
+    if has(Word::Stones) && !is_counted_in_stones && !has_totals {
+        return Err(Doubt::StonesOrPoints);
+    }
+    // A bare whole number may be a move number. "19Win" is how the server writes a margin.
+    let is_announced = has_totals
+        || phrase.iter().any(|it| is_unit(&it))
+        || before.last().is_some_and(|it| it.0 == Token::Word(Word::By) || it.1 == "+")
+        || after.first().is_some_and(|it| it.1.eq_ignore_ascii_case("win"));
+    let points = if is_counted_in_stones { 2 * sum } else { sum };
+    if points == 0 || points % Score::HALF != 0 || sum % Score::ONE == 0 && !is_announced {
+        return Err(Doubt::UnclearMargin);
+    }
+    Ok(Some(Margin { points: Score::from_thousandths(points), is_counted_in_stones }))
+}
+
+/// Whether the token is a whole number that "moves" goes with, or that opens the sentence.
+fn is_move_number(sentence: &Sentence<'_>, at: usize) -> bool {
+    let token = |at: Option<usize>| Some(sentence.get(at?)?.0);
+    let (moves, below) = (Some(Token::Word(Word::Moves)), token(Some(at + 1)));
+    // In "250 moves 3 points", the word is taken by the number before it.
+    let follows_moves = token(at.checked_sub(1)) == moves
+        && !matches!(token(at.checked_sub(2)), Some(Token::Amount(_)));
+    matches!(sentence[at].0, Token::Amount(amount) if amount.form == Form::Whole)
+        && (below == moves
+            || follows_moves
+            || at == 0 && matches!(below, Some(Token::Word(Word::Side(_)))))
+}
+
+/// The number and the fraction in a phrase, if it has one of the forms that a margin takes.
+fn add_up(phrase: &Sentence<'_>) -> Option<(Option<Amount>, Option<Amount>)> {
+    let (mut number, mut fraction, mut has_unit) = (None::<Amount>, None, false);
+    let mut tokens = phrase.iter().map(|it| it.0).peekable();
+    while let Some(token) = tokens.next() {
+        let amount = match token {
+            Token::Word(Word::Points | Word::Stones) => {
+                has_unit = true;
+                continue;
             }
-            (Token::Amount(amount), _) => (Some(amount), after),
-            (Token::Word(Word::Half), _) => (Amount::fraction(1, 2), after),
-            _ => (None, after),
+            Token::Word(Word::Half) => Amount::fraction(1, 2)?,
+            Token::Amount(below) if tokens.next_if_eq(&Token::Word(Word::PartsOf)).is_some() => {
+                let Token::Amount(above) = tokens.next()? else { return None };
+                Amount::fraction(above.whole()?, below.whole()?)?
+            }
+            Token::Amount(amount) => amount,
+            _ => return None,
         };
-        if let Some(amount) = amount {
-            let slot = if amount.form == Form::Fraction { &mut fraction } else { &mut number };
-            if slot.replace(amount).is_some() {
-                return Err(Doubt::UnclearMargin);
+        let is_proper = amount.thousandths < Score::ONE;
+        match (amount.form, number, fraction) {
+            (Form::Whole | Form::Decimal, None, None) => number = Some(amount),
+            // "A point and a half" has a number that is not written.
+            (Form::Fraction, None, None) if is_proper && !has_unit => fraction = Some(amount),
+            (Form::Fraction, Some(whole), None) if is_proper && whole.form == Form::Whole => {
+                fraction = Some(amount)
             }
+            _ => return None,
         }
     }
-    let Some(finest) = fraction.or(number) else { return Ok(None) };
-    let sum: i64 = number.iter().chain(&fraction).map(|amount| amount.thousandths).sum();
-    let points_each = match finest.form {
-        _ if sum == 0 => return Err(Doubt::UnclearMargin),
-        _ if !sentence.contains(&Token::Word(Word::Stones)) => 1,
-        Form::Whole | Form::Decimal if has_totals => 1,
-        Form::Whole => return Err(Doubt::StonesOrPoints),
-        Form::Decimal | Form::Fraction => 2,
-    };
-    Ok(Some(Score::from_thousandths(sum * points_each)))
+    Some((number, fraction))
 }
 
 /// Black's lead in `white(66):black(89)`.

@@ -8,3 +8,5 @@ pub mod result;
 pub mod spelling;
 mod tokens;
 pub mod words;
+
+pub use tokens::has_native_word;

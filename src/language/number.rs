@@ -1,5 +1,6 @@
 //! Numbers as the five languages write them.
 
+use super::words::HAN_NUMERALS;
 use crate::record::Score;
 
 /// An unsigned number in thousandths, and how it was written.
@@ -39,10 +40,11 @@ impl Amount {
 pub fn leading_amount(text: &str) -> Option<(Amount, usize)> {
     let quarters = match text.chars().next()? {
         '0'..='9' => return arabic(text),
+        other if other.is_ascii() => return None,
         '¼' => 1,
         '½' => 2,
         '¾' => 3,
-        _ => return han(text),
+        _ => return spelled(text, HAN_NUMERALS),
     };
     Some((Amount::fraction(quarters, 4)?, '½'.len_utf8()))
 }
@@ -53,8 +55,9 @@ fn leading_digits(text: &str) -> Option<(i64, usize)> {
     Some((text[..length].parse().ok().filter(|_| length <= 9)?, length))
 }
 
-fn arabic(text: &str) -> Option<(Amount, usize)> {
-    let (whole, length) = leading_digits(text)?;
+/// Digits with any fraction. A decimal may lack its leading zero.
+pub fn arabic(text: &str) -> Option<(Amount, usize)> {
+    let (whole, length) = if text.starts_with('.') { (0, 0) } else { leading_digits(text)? };
     let (separator, after) = text[length..].split_at_checked(1).unwrap_or_default();
     let (amount, digits) = match (separator, leading_digits(after)) {
         ("/", Some((denominator, digits))) => (Amount::fraction(whole, denominator)?, digits),
@@ -63,28 +66,19 @@ fn arabic(text: &str) -> Option<(Amount, usize)> {
             let thousandths = whole * Score::ONE + fraction.thousandths;
             (Amount { thousandths, form: Form::Decimal }, digits)
         }
-        _ => return Some((Amount::of(whole), length)),
+        _ => return (length > 0).then_some((Amount::of(whole), length)),
     };
     Some((amount, length + separator.len() + digits))
 }
 
-/// Han numerals up to 999, such as `十八`.
-fn han(text: &str) -> Option<(Amount, usize)> {
+/// A number up to 999 in one language's numerals, such as `十八`.
+pub fn spelled(text: &str, numerals: &[&str]) -> Option<(Amount, usize)> {
     let (mut total, mut digit, mut last_unit, mut length) = (0, None, 1000, 0);
     for c in text.chars() {
-        let value = match c {
-            '一' => 1,
-            '二' | '两' | '兩' => 2,
-            '三' => 3,
-            '四' => 4,
-            '五' => 5,
-            '六' => 6,
-            '七' => 7,
-            '八' => 8,
-            '九' => 9,
-            '十' => 10,
-            '百' => 100,
-            _ => break,
+        let value = match numerals.iter().position(|row| row.contains(c)) {
+            Some(index @ ..10) => index as i64 + 1,
+            Some(_) => 100,
+            None => break,
         };
         match value {
             ..10 if digit.is_none() => digit = Some(value),

@@ -1,22 +1,45 @@
 //! Reads a result from its parts: side, win or loss, reason and margin.
 
 pub use super::margin::Doubt;
-use super::margin::{read_margin, read_totals};
+use super::margin::{Sentence, read_margin, read_totals};
+use super::number::Form;
 use super::spelling::fold;
 use super::tokens::{Token, is_native_word, tokens};
 use super::words::Word;
-use crate::record::{Color, Outcome, Victory};
+use crate::record::{BoardSize, Color, Outcome, Score, Victory};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ResultReading {
     pub outcome: Outcome,
     /// The difference of the totals after `>>`, in thousandths.
     pub black_lead_before_komi: Option<i64>,
+    /// Whether the margin is written in Chinese stones, of two points each.
+    pub is_counted_in_stones: bool,
     pub doubt: Option<Doubt>,
     /// Whether it is more than a side and a number, which a comment could be by chance.
     pub is_explicit: bool,
     /// How many of its words confirm the encoding.
     pub native_words: usize,
+}
+
+const WON_BY_RESIGNATION: Token = Token::Word(Word::Reason(Victory::Resignation));
+
+impl ResultReading {
+    /// The reading without a margin that is too large for the board. In Chinese counting, a number
+    /// near half of the board is a side's total, which doubled is about the whole board.
+    pub fn on(self, size: BoardSize) -> Self {
+        let largest =
+            size.points() * if self.is_counted_in_stones { Score::HALF } else { Score::ONE };
+        match self.outcome {
+            Outcome::Win(winner, Victory::Points(margin))
+                if margin.thousandths() > largest && self.black_lead_before_komi.is_none() =>
+            {
+                let doubt = self.doubt.or(Some(Doubt::UnclearMargin));
+                Self { outcome: Outcome::Win(winner, Victory::Unstated), doubt, ..self }
+            }
+            _ => self,
+        }
+    }
 }
 
 /// What can be understood of a result line, if anything.
@@ -40,17 +63,26 @@ pub fn read_result_comment(comment: &str) -> Option<ResultReading> {
         .filter(|reading| reading.is_explicit && reading.doubt != Some(Doubt::UnknownWords))
 }
 
-/// The text without the bracketed remarks at its end. A side's total is not a remark.
+/// The text without the bracketed remarks at its end. A side's total is not a remark, nor is what
+/// may complete a margin, such as "(and a half)".
 fn without_remarks(mut text: &str) -> &str {
     let totals_at = totals_mark(text).unwrap_or(text.len());
     while let Some(inside) =
         text.trim_end_matches([' ', '!', '.', '。']).strip_suffix([')', ']', '】'])
         && let Some((before, remark)) = inside.rsplit_once(['(', '[', '【'])
         && (before.len() < totals_at || remark.trim().parse::<f64>().is_err())
+        && !tokens(remark).any(|(token, _)| completes_a_margin(token))
     {
         text = before;
     }
     text
+}
+
+fn completes_a_margin(token: Token) -> bool {
+    match token {
+        Token::Amount(amount) => amount.form == Form::Fraction,
+        _ => matches!(token, Token::Word(Word::Half | Word::Stones)),
+    }
 }
 
 fn totals_mark(text: &str) -> Option<usize> {
@@ -62,12 +94,14 @@ fn read_plain(text: &str) -> Option<ResultReading> {
         Some(at) => (&text[..at], Some(text[at + ">>".len()..].trim())),
         None => (text, None),
     };
-    let mut native_words = 0;
-    let sentence: Vec<Token> = tokens(sentence)
-        .inspect(|token| native_words += usize::from(is_native_word(token)))
-        .map(|(token, _)| token)
-        .filter(|&token| token != Token::Punctuation && token != Token::Word(Word::Filler))
-        .collect();
+    let (mut native_words, mut words) = (0, Vec::with_capacity(8));
+    for token in tokens(sentence) {
+        native_words += usize::from(is_native_word(&token));
+        if !matches!(token.0, Token::Punctuation | Token::Word(Word::Filler)) {
+            words.push(token);
+        }
+    }
+    let sentence = words;
     let totals = totals.filter(|totals| !totals.is_empty()).map(read_totals);
     let black_lead_before_komi = totals.flatten();
 
@@ -82,12 +116,16 @@ fn read_plain(text: &str) -> Option<ResultReading> {
     let winner = match verdict {
         Verdict::Winner(winner) => Some(winner),
         Verdict::OnlyNames(side) if margin != Ok(None) && reason == Some(None) => Some(side),
+        // Words such as 불계 are only ever said of the winner.
+        Verdict::OnlyNames(side) if sentence.iter().any(|it| it.0 == WON_BY_RESIGNATION) => {
+            Some(side)
+        }
         _ => None,
     };
     let (outcome, doubt) = match (winner, ending) {
         (Some(winner), None) => {
             let (victory, doubt) = match (reason, margin) {
-                (Some(None), Ok(Some(margin))) => (Victory::Points(margin), None),
+                (Some(None), Ok(Some(margin))) => (Victory::Points(margin.points), None),
                 (Some(reason), Ok(None)) => (reason.unwrap_or(Victory::Unstated), None),
                 (Some(None), Err(doubt)) => (Victory::Unstated, Some(doubt)),
                 _ => (reason.flatten().unwrap_or(Victory::Unstated), Some(Doubt::UnclearMargin)),
@@ -97,10 +135,12 @@ fn read_plain(text: &str) -> Option<ResultReading> {
         (None, Some(ending)) => (ending, (margin != Ok(None)).then_some(Doubt::UnclearMargin)),
         _ => return None,
     };
-    let has_unknown_words = sentence.iter().any(is_foreign_to_results) || totals == Some(None);
+    let has_unknown_words =
+        sentence.iter().any(|it| is_foreign_to_results(&it.0)) || totals == Some(None);
     Some(ResultReading {
         outcome,
         black_lead_before_komi,
+        is_counted_in_stones: margin.is_ok_and(|it| it.is_some_and(|it| it.is_counted_in_stones)),
         doubt: if has_unknown_words { Some(Doubt::UnknownWords) } else { doubt },
         is_explicit: !matches!(verdict, Verdict::OnlyNames(_)) || totals.is_some(),
         native_words,
@@ -112,8 +152,8 @@ fn is_foreign_to_results(token: &Token) -> bool {
 }
 
 /// The one thing that the picked words say, `Some(None)` if there are none, `None` if they differ.
-fn agreed<T: PartialEq>(sentence: &[Token], pick: fn(Word) -> Option<T>) -> Option<Option<T>> {
-    let mut claims = sentence.iter().filter_map(|token| match token {
+fn agreed<T: PartialEq>(sentence: &Sentence<'_>, pick: fn(Word) -> Option<T>) -> Option<Option<T>> {
+    let mut claims = sentence.iter().filter_map(|(token, _)| match token {
         Token::Word(word) => pick(*word),
         _ => None,
     });
@@ -129,21 +169,21 @@ enum Verdict {
 }
 
 /// Who won, or `None` if the words disagree. Each word speaks of the side named last before it.
-fn read_verdict(sentence: &[Token]) -> Option<Verdict> {
+fn read_verdict(sentence: &Sentence<'_>) -> Option<Verdict> {
     let side_of =
         |token: &Token| if let Token::Word(Word::Side(it)) = token { Some(*it) } else { None };
-    let Some(mut side) = sentence.iter().find_map(side_of) else {
+    let Some(mut side) = sentence.iter().find_map(|it| side_of(&it.0)) else {
         let claims_a_winner =
-            sentence.iter().any(|it| matches!(it, Token::Word(Word::Wins | Word::Loses)));
+            sentence.iter().any(|it| matches!(it.0, Token::Word(Word::Wins | Word::Loses)));
         return (!claims_a_winner).then_some(Verdict::NamesNobody);
     };
     let (mut stated, mut implied, mut is_after_by) = (None, None, false);
-    for token in sentence {
+    for (token, _) in sentence {
         let (claims, winner) = match *token {
             Token::Word(Word::Wins) => (&mut stated, side),
             Token::Word(Word::Loses) => (&mut stated, side.opponent()),
             Token::Word(Word::Fault(_)) if !is_after_by => (&mut implied, side.opponent()),
-            Token::Word(Word::By) => {
+            Token::Word(Word::By | Word::Because) => {
                 is_after_by = true;
                 continue;
             }

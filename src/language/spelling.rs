@@ -15,6 +15,13 @@ pub fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
     lines.join("\n").replace(['\u{a0}', '\u{202f}'], " ").into()
 }
 
+/// Whether a character is Han, kana or Hangul.
+pub fn is_east_asian(c: char) -> bool {
+    matches!(u32::from(c),
+        0x1100..0x1200 | 0x2e80..0x3000 | 0x3005 | 0x3040..0xa000 | 0xac00..0xd7b0
+        | 0xf900..0xfb00 | 0xff66..0xffe0 | 0x20000..0x32000)
+}
+
 pub fn is_space(c: char) -> bool {
     c <= ' ' || c.is_whitespace()
 }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use super::number::{Amount, leading_amount};
-use super::words::{WORDS, Word};
+use super::number::{Amount, arabic, leading_amount, spelled};
+use super::spelling::fold;
+use super::words::{KOREAN_NUMERALS, WORDS, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
@@ -15,14 +16,15 @@ pub(super) enum Token {
     Unknown,
 }
 
-/// The tokens of a text that has been through [`super::spelling::fold`], each with its spelling.
-pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = (Token, &str)> {
+/// The tokens of a text that has been through [`fold`], each with its spelling.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
+    let mut rest = text;
     std::iter::from_fn(move || {
-        text = text.trim_start_matches(' ');
-        let (token, length) = leading_token(text, text.chars().next()?);
-        let (spelling, rest) = text.split_at(length);
-        text = rest;
-        Some((token, spelling))
+        let start = rest.trim_start_matches(' ');
+        let before = &text[..text.len() - start.len()];
+        let (token, length) = leading_token(start, start.chars().next()?, before);
+        rest = &start[length..];
+        Some((token, &start[..length]))
     })
 }
 
@@ -31,26 +33,46 @@ pub(super) fn is_native_word(&(token, spelling): &(Token, &str)) -> bool {
     matches!(token, Token::Word(_)) && !spelling.is_ascii()
 }
 
-fn leading_token(text: &str, first: char) -> (Token, usize) {
-    if !first.is_ascii_alphabetic()
-        && let Some((amount, length)) = leading_amount(text)
-    {
-        return (Token::Amount(amount), length);
-    }
-    if let Some((word, length)) = longest_word(text, first) {
-        return (Token::Word(word), length);
+/// Whether a text has such a word. Full-width brackets and digits are none.
+pub fn has_native_word(text: &str) -> bool {
+    tokens(&fold(text)).any(|token| is_native_word(&token))
+}
+
+fn leading_token(text: &str, first: char, before: &str) -> (Token, usize) {
+    let is_before_digit = || text[1..].starts_with(|c: char| c.is_ascii_digit());
+    let amount = match first {
+        'a'..='z' | 'A'..='Z' => None,
+        '.' if before.ends_with([' ', '+']) => arabic(text),
+        // Korean numerals are common syllables, so only a unit after them makes them a number.
+        '가'..='힣' => {
+            spelled(text, KOREAN_NUMERALS).filter(|&(_, length)| starts_with_unit(&text[length..]))
+        }
+        _ => leading_amount(text),
+    };
+    match (amount, longest_word(text, first)) {
+        (_, Some((word, length))) if amount.is_none_or(|(_, digits)| digits < length) => {
+            return (Token::Word(word), length);
+        }
+        (Some((amount, length)), _) => return (Token::Amount(amount), length),
+        _ => {}
     }
     let run = |belongs: fn(&u8) -> bool| text.bytes().take_while(belongs).count();
     match first {
         'a'..='z' | 'A'..='Z' => (Token::Unknown, run(u8::is_ascii_alphabetic)),
         '0'..='9' => (Token::Unknown, run(u8::is_ascii_digit)),
-        // A minus sign is no mere dash.
-        '-' if text[1..].starts_with(|c: char| c.is_ascii_digit()) => (Token::Unknown, 1),
+        // These may be a minus sign or a decimal point, and so are no mere punctuation.
+        '-' | '.' if is_before_digit() => (Token::Unknown, 1),
+        ',' if is_before_digit() && before.ends_with(' ') => (Token::Unknown, 1),
         _ if "!.,:;-~()[]、。・…【】".contains(first) => {
             (Token::Punctuation, first.len_utf8())
         }
         _ => (Token::Unknown, first.len_utf8()),
     }
+}
+
+fn starts_with_unit(text: &str) -> bool {
+    let word = text.chars().next().and_then(|first| longest_word(text, first));
+    matches!(word, Some((Word::Points | Word::Moves, _)))
 }
 
 fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
@@ -103,7 +125,7 @@ mod tests {
     fn every_word_in_the_table_reads_as_its_own_meaning() {
         for &(word, row) in WORDS {
             for spelling in row.split('|') {
-                let folded = crate::language::spelling::fold(spelling);
+                let folded = fold(spelling);
                 assert_eq!(tokens(&folded).collect::<Vec<_>>(), [(Token::Word(word), spelling)]);
             }
         }

@@ -17,8 +17,12 @@ pub enum Word {
     Reason(Victory),
     /// What a loser did, so that a side named with only this has lost.
     Fault(Victory),
-    /// Makes a fault a mere reason: "Black by resignation" did not resign.
+    /// Leads to a margin, or makes a fault a mere reason: "Black by resignation" did not resign.
     By,
+    /// The same, but it never leads to a margin.
+    Because,
+    /// Leads to a time or a move number.
+    After,
     /// An outcome with no winner.
     Ending(Outcome),
     Points,
@@ -35,6 +39,12 @@ pub enum Word {
     Amateur,
 }
 
+/// The characters for 1 to 9, then 10 and 100. Korean 100 is left out, since it also means White.
+pub const HAN_NUMERALS: &[&str] =
+    &["一", "二两兩", "三", "四", "五", "六", "七", "八", "九", "十", "百"];
+pub const KOREAN_NUMERALS: &[&str] =
+    &["일한", "이두", "삼세", "사네", "오", "육", "칠", "팔", "구", "십"];
+
 /// Lower case, with `|` between the words of a row. The longest match wins.
 #[rustfmt::skip]
 pub const WORDS: &[(Word, &str)] = &[
@@ -47,17 +57,20 @@ pub const WORDS: &[(Word, &str)] = &[
     (Fault(Resignation), "resi|resig|resign|resigns|resigned|resigning|resignation"),
     (Reason(Time), "time|t"),
     (Fault(Time), "timeout|time out|time-out|timed out|out of time|time over|time forfeit"),
+    (Fault(Time), "forfeits on time|forfeited on time|forfeit on time|forfeits by time"),
     (Reason(Forfeit), "default|walkover|f"),
     (Fault(Forfeit), "forfeit|forfeits|forfeited|forfeiture|foul|illegal move|disqualification"),
     (Fault(Forfeit), "disconnect|disconnects|disconnected|disconnection|disqualified"),
-    (By, "by|on|due to"),
+    (By, "by"),
+    (Because, "on|due to"),
+    (After, "after|in|at"),
     (Ending(Draw), "draw|drawn|jigo|tie|tied"),
     (Ending(Void), "void|no result|no contest|stopped|cancelled|canceled|aborted|annulled"),
     (Ending(Unknown), "progressing|in progress|playing|ongoing|unfinished"),
     (Points, "point|points|pt|pts|moku"),
     (Half, "half"),
     (Moves, "move|moves"),
-    (Filler, "a|the|and|game|is|has|ran|after|in|with"),
+    (Filler, "a|the|and|game|is|has|ran|with|triple ko"),
     (Rank(Kyu), "k|kyu"),
     (Rank(Dan), "d|dan"),
     (Rank(Professional), "p|dp|pro"),
@@ -77,10 +90,10 @@ pub const WORDS: &[(Word, &str)] = &[
     (Ending(Draw), "무승부|빅|화국"),
     (Ending(Void), "무효|중지|중단|취소|대국중지|대국중단"),
     (Ending(Unknown), "진행중|진행 중|대국중"),
-    (Points, "집|호"),
+    (Points, "집|호|점"),
     (Half, "반"),
     (Moves, "수"),
-    (Filler, "대국|끝|완|총|만에|이|의|차"),
+    (Filler, "대국|끝|완|총|만에|이|의|차|삼패|장생"),
     (Rank(Kyu), "급"),
     (Rank(Dan), "단"),
     (Rank(Professional), "프로"),
@@ -105,7 +118,7 @@ pub const WORDS: &[(Word, &str)] = &[
     (Points, "目"),
     (Half, "半"),
     (Moves, "手"),
-    (Filler, "対局|完|番|の|が|まで|です|差|以下略"),
+    (Filler, "対局|完|番|の|が|まで|です|差|以下略|三コウ|長生"),
     (Rank(Kyu), "級"),
     (Rank(Dan), "段"),
     (Rank(Professional), "プロ"),
@@ -116,7 +129,7 @@ pub const WORDS: &[(Word, &str)] = &[
     (Side(Black), "黑"),
     (Wins, "胜|胜利|获胜|獲勝|赢|贏"),
     (Loses, "负|败|输|輸"),
-    (Reason(Resignation), "中盘|中盤"),
+    (Reason(Resignation), "中盘|中盤|不计点|不計點"),
     (Fault(Resignation), "认输|認輸|投子"),
     (Reason(Time), "时间"),
     (Fault(Time), "超时|超時"),
@@ -128,7 +141,7 @@ pub const WORDS: &[(Word, &str)] = &[
     (Points, "点|點"),
     (Stones, "子"),
     (PartsOf, "分之"),
-    (Filler, "棋|方|对局|對局|又|共|执|執|判"),
+    (Filler, "棋|方|对局|對局|又|共|执|執|判|三劫|四劫|长生"),
     (Rank(Kyu), "级"),
     (Rank(Professional), "职业|職業"),
     (Amateur, "业余|業餘"),

@@ -1,16 +1,16 @@
 //! The meaning of each header line.
 
-use super::komi::read_komi;
+use super::komi::{KomiContext, read_komi};
 use super::layout::{Dialect, Field};
 use crate::charset::DecodedLine;
-use crate::diagnostic::{Error, Quoted, WarningKind};
+use crate::diagnostic::{Error, WarningKind};
 use crate::language::date::{read_date, read_time};
 use crate::language::player::read_player;
-use crate::language::result::{Doubt, ResultReading, read_result};
+use crate::language::result::ResultReading;
 use crate::language::spelling::{fold, whole_number};
 use crate::parsed::Parsing;
-use crate::record::{Byoyomi, GameRecord, Outcome};
-use crate::setup::{read_handicap, read_size};
+use crate::record::{Byoyomi, GameRecord};
+use crate::setup::{implied_rules, read_handicap, read_size};
 
 /// The viewer takes this main time for a marker, not for minutes.
 const MAIN_TIME_MARKER: u32 = 599;
@@ -55,20 +55,27 @@ impl<'a> Header<'a> {
                 _ => {}
             }
         }
-        let result = commented.or_else(|| read_result_line(self.filled(Field::Result)?, parsing));
-        if let Some((reading, line)) = &result {
-            accept_result(reading, line, parsing);
-        }
+        let result = match commented {
+            Some((reading, line)) => Some((parsing.accept_result(Some(reading), line), line)),
+            None => self.filled(Field::Result).map(|line| (parsing.read_result(line), line)),
+        };
+        let result = result.and_then(|(reading, line)| Some((reading?, line)));
+        let mut seventh = self.filled(Field::Byoyomi).filter(|line| line.text != "0");
+        let flag = seventh.filter(|line| whole_number(&line.text) == Some(1_u8));
         if let Some(line) = self.filled(Field::Komi) {
-            read_komi_line(line, handicap, result, parsing);
+            read_komi_line(line, handicap, flag, result, parsing);
         }
+        // With no komi to reverse, the flag is just a line that cannot be read.
+        seventh.take_if(|_| flag.is_some() && parsing.record.komi.is_some());
+        let is_counted_in_stones = result.is_some_and(|(reading, _)| reading.is_counted_in_stones);
+        parsing.record.rules = implied_rules(parsing.record.komi, is_counted_in_stones);
         if let Some(line) = self.filled(Field::Date) {
             read_date_line(line, parsing);
         }
         if let Some(line) = self.filled(Field::MainTime) {
             read_main_time(line, parsing);
         }
-        if let Some(line) = self.filled(Field::Byoyomi).filter(|line| line.text != "0") {
+        if let Some(line) = seventh {
             read_byoyomi(line, parsing);
         }
         check_move_count(self.line(Field::MoveCount), parsing);
@@ -85,58 +92,39 @@ impl<'a> Header<'a> {
     }
 }
 
-fn read_result_line<'a>(line: &'a DecodedLine<'a>, parsing: &mut Parsing) -> StatedResult<'a> {
-    parsing.note("Result", line);
-    let reading = read_result(&line.text);
-    if reading.is_none() {
-        parsing.record.outcome = Some(Outcome::Unknown);
-        warn_of_result(
-            line,
-            "cannot be read; expected a winner, a draw or a stopped game",
-            parsing,
-        );
-    }
-    Some((reading?, line))
-}
-
-fn accept_result(reading: &ResultReading, line: &DecodedLine<'_>, parsing: &mut Parsing) {
-    parsing.record.outcome = Some(reading.outcome);
-    let why = match reading.doubt {
-        None => return,
-        Some(Doubt::UnknownWords) => {
-            "has unknown words; expected a side, a win or loss, and a reason or margin"
-        }
-        Some(Doubt::UnclearMargin) => "has no clear reason or margin; expected just one",
-        Some(Doubt::StonesOrPoints) => {
-            "may count stones or points, so only the winner is kept; expected totals or a fraction"
-        }
-    };
-    warn_of_result(line, why, parsing);
-}
-
-fn warn_of_result(line: &DecodedLine<'_>, why: &str, parsing: &mut Parsing) {
-    let message = format!("the result {} {why}", Quoted(&line.text));
-    parsing.warnings.add(line.number, WarningKind::Result, message);
-}
-
 fn read_komi_line(
     line: &DecodedLine<'_>,
     handicap: u8,
+    reverse_flag: Option<&DecodedLine<'_>>,
     result: StatedResult<'_>,
     parsing: &mut Parsing,
 ) {
-    let reading = result.as_ref().map(|(reading, _)| reading);
-    let Some(komi) = read_komi(&fold(&line.text), handicap, reading) else {
+    let context = KomiContext {
+        size: parsing.record.size,
+        handicap,
+        is_flagged_reverse: reverse_flag.is_some(),
+        result: result.as_ref().map(|(reading, _)| reading),
+    };
+    let Some(komi) = read_komi(&fold(&line.text), &context) else {
         return parsing.unreadable("Komi", line, WarningKind::Komi, "a number such as 6 or 6.5");
     };
-    parsing.record.komi = Some(komi.score);
-    if let Some((implied, (_, result))) = komi.contradiction.zip(result) {
+    let (score, result_line) = (komi.score, result.map_or(line.number, |(_, it)| it.number));
+    parsing.record.komi = Some(score);
+    if komi.has_unconfirmed_sign {
+        let (line, evidence, expected) = match reverse_flag {
+            Some(flag) => (flag.number, "the 1 on this line means", "totals in the result"),
+            None => (result_line, "the totals in the result imply", "a 1 above the komi line"),
+        };
+        let message =
+            format!("{evidence} a reverse komi, {score}; expected {expected} to confirm it");
+        parsing.warnings.add(line, WarningKind::ReverseKomi, message);
+    }
+    if let Some(implied) = komi.contradiction {
         let message = format!(
-            "the totals in the result imply a komi of {implied}; \
-             expected {}, as on line {}, and kept that",
-            komi.score, line.number
+            "the totals in the result imply a komi of {implied}; expected {score}, as on line {}",
+            line.number
         );
-        parsing.warnings.add(result.number, WarningKind::KomiMismatch, message);
+        parsing.warnings.add(result_line, WarningKind::KomiMismatch, message);
     }
 }
 

@@ -17,6 +17,7 @@ use std::io::BufRead;
 
 pub use parse::RawRecord;
 
+use crate::charset::CharsetHints;
 pub use crate::charset::{Charset, UnknownCharset};
 use crate::diagnostic::Error;
 use crate::input::records::Records;
@@ -37,12 +38,17 @@ pub use crate::parsed::ParsedRecord;
 /// # Ok::<(), ngf2sgf::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Splitter<R>(Records<R, split::NgfCutter>);
+pub struct Splitter<R>(Records<R, split::NgfCutter>, Option<Charset>);
 
 impl<R: BufRead> Splitter<R> {
     /// Takes the same arguments as [`Reader::new`].
     pub fn new(input: R, charset: Option<Charset>) -> Self {
-        Self(Records::new(input, charset, split::NgfCutter::new()))
+        Self(Records::new(input, charset, split::NgfCutter::new()), None)
+    }
+
+    /// The same, with a preferred encoding too.
+    pub fn with_options(input: R, options: &crate::options::Options) -> Self {
+        Self(Self::new(input, options.charset).0, options.preferred_charset)
     }
 }
 
@@ -50,7 +56,10 @@ impl<R: BufRead> Iterator for Splitter<R> {
     type Item = Result<RawRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.0.next()?.map(|text| RawRecord { text, charset: self.0.charset() }))
+        Some(self.0.next()?.map(|text| RawRecord {
+            text,
+            hints: CharsetHints { named: self.0.charset(), regional: None, preferred: self.1 },
+        }))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

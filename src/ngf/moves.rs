@@ -87,7 +87,7 @@ fn add_move(written: MoveLine, line: Line<'_>, parsing: &mut Parsing) -> Result<
         warn(line, WarningKind::MoveCounter, why, parsing);
     }
     if !written.repeats_its_point() {
-        let why = "has two different points; expected the same one twice, and used the first";
+        let why = "has two different points; expected the same one twice";
         warn(line, WarningKind::CoordinateMismatch, why, parsing);
     }
     Ok(())

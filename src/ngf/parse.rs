@@ -1,15 +1,13 @@
 //! Turns the bytes of one record into a game.
 
-use encoding_rs::UTF_8;
-
 use super::comments::Comments;
 use super::header::Header;
 use super::layout::{Dialect, Field, GI, HEADER_LINES};
 use super::moves::{line_of_move, read_moves};
 use super::split::RecordText;
-use crate::charset::{Charset, Role, Sample, decode_record};
+use crate::charset::{CharsetHints, Role, Sample, decode_record};
 use crate::diagnostic::{Error, WarningKind, Warnings};
-use crate::input::text::{Line, Lines, UTF8_BOM, trim_ascii, trim_leading_padding};
+use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
 use crate::parsed::{ParsedRecord, Parsing};
 use crate::record::GameRecord;
 
@@ -17,7 +15,7 @@ use crate::record::GameRecord;
 #[derive(Clone, Debug)]
 pub struct RawRecord {
     pub(super) text: RecordText,
-    pub(super) charset: Option<Charset>,
+    pub(super) hints: CharsetHints,
 }
 
 impl RawRecord {
@@ -29,8 +27,17 @@ impl RawRecord {
     pub fn parse(&self) -> Result<ParsedRecord, Error> {
         let layout = &self.text.layout;
         let mut lines = Lines { next_number: self.text.first_line, rest: &self.text.bytes };
-        let caption = lines.clone().find(|line| !line.is_blank());
+        let mut caption = lines
+            .clone()
+            .find(|line| !line.is_blank())
+            .filter(|it| it.number < layout.first_line());
         let mut samples = self.take_header(&mut lines);
+        // What an archive of an unknown kind puts before a record is no title.
+        let title = &mut samples[0].line;
+        if is_binary(title.bytes) {
+            caption = caption.or(Some(*title));
+            title.bytes = &[];
+        }
         let header_lines = samples.len();
         let comments = (layout.dialect == Dialect::Gi).then(|| {
             let is_double_spaced =
@@ -40,14 +47,18 @@ impl RawRecord {
         samples.extend(comments.iter().flat_map(Comments::samples));
 
         let mut warnings = Warnings::default();
-        let reading = decode_record(&samples, self.named_charset(&samples), &mut warnings);
+        let reading = decode_record(
+            &samples,
+            self.hints.for_record(&self.text.bytes, &samples),
+            &mut warnings,
+        );
         let mut parsing =
             Parsing { record: GameRecord::default(), charset: reading.charset, warnings };
-        if let Some(line) = caption.filter(|line| line.number < layout.first_line()) {
+        if let Some(line) = caption {
             parsing.warn_of_caption(line, layout.first_line());
         }
         if layout.is_ambiguous {
-            let message = "blank lines let the header be read in two ways, and it was read from \
+            let message = "blank lines let the header be read in two ways, of which one starts on \
                            this line; expected twelve lines in a row";
             parsing.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
         }
@@ -91,13 +102,5 @@ impl RawRecord {
             samples.push(Sample { line, role });
         }
         samples
-    }
-
-    /// A byte order mark on the record overrules the encoding that the caller named.
-    fn named_charset(&self, samples: &[Sample<'_>]) -> Option<Charset> {
-        let is_marked = trim_ascii(&self.text.bytes).starts_with(UTF8_BOM)
-            && !self.charset.is_some_and(Charset::is_utf16)
-            && samples.iter().all(|sample| str::from_utf8(sample.line.bytes).is_ok());
-        if is_marked { Some(Charset::of(UTF_8)) } else { self.charset }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::mem::discriminant;
 
-use super::{GameInfo, Text};
+use super::info::{GameInfo, InfoId};
+use super::value::Text;
 use crate::record::{BoardSize, Color, Move, Point};
 
 /// The version has the first line to itself and fixed properties, so that it moves no line break.
@@ -39,7 +40,7 @@ impl Game {
     ///
     /// The points are not checked against `size` or the rules; [`crate::replay`] does that.
     pub fn new(size: BoardSize, handicap_stones: Vec<Point>, moves: Vec<Move>) -> Self {
-        let info = Vec::with_capacity(12);
+        let info = Vec::with_capacity(13);
         Self { size, handicap_stones, moves, info, comments: BTreeMap::new() }
     }
 
@@ -49,6 +50,11 @@ impl Game {
             Some(old) => *old = property,
             None => self.info.push(property),
         }
+    }
+
+    /// Removes the property with this id, if the game has it.
+    pub fn unset(&mut self, id: InfoId) {
+        self.info.retain(|property| property.id() != id);
     }
 
     /// Sets the comment on a move; 0 is the root. One past the last move is not written.
@@ -61,7 +67,7 @@ impl Game {
         out.extend(OPENING.as_bytes());
         out.extend(self.size.lines().to_string().as_bytes());
         out.push(b']');
-        self.append_info(out);
+        append_info_lines(out, self.info.iter().map(|property| property.id_and_value()));
         self.append_handicap(out);
         if let Some(comment) = self.comments.get(&0) {
             out.push(b'\n');
@@ -77,19 +83,6 @@ impl Game {
         out.extend(b")\n");
     }
 
-    fn append_info(&self, out: &mut Vec<u8>) {
-        let mut width = BYTES_PER_LINE;
-        for (id, value) in self.info.iter().map(GameInfo::id_and_value) {
-            let needed = id.len() + value.len() + "[]".len();
-            width += needed;
-            if width > BYTES_PER_LINE {
-                out.push(b'\n');
-                width = needed;
-            }
-            append_property(out, id, value);
-        }
-    }
-
     /// `PL` comes last: GNU Go 3.8 reports illegal stones when it precedes `AB`.
     fn append_handicap(&self, out: &mut Vec<u8>) {
         match self.handicap_stones.len() {
@@ -102,6 +95,23 @@ impl Game {
             out.extend([b'[', b'a' + point.column(), b'a' + point.row(), b']']);
         }
         out.extend(b"PL[W]");
+    }
+}
+
+/// Writes properties from the start of a line, and breaks the line between them where it is full.
+pub(crate) fn append_info_lines<'a>(
+    out: &mut Vec<u8>,
+    info: impl Iterator<Item = (&'a str, &'a str)>,
+) {
+    let mut width = BYTES_PER_LINE;
+    for (id, value) in info {
+        let needed = id.len() + value.len() + "[]".len();
+        width += needed;
+        if width > BYTES_PER_LINE {
+            out.push(b'\n');
+            width = needed;
+        }
+        append_property(out, id, value);
     }
 }
 
@@ -129,6 +139,13 @@ fn append_property(out: &mut Vec<u8>, id: &str, value: &str) {
         Some(_) => out.extend(value.replace('\\', r"\\").replace(']', r"\]").as_bytes()),
     }
     out.push(b']');
+}
+
+/// Undoes the escaping of [`append_property`].
+pub(crate) fn unescape(written: &str) -> String {
+    let mut chars = written.chars();
+    std::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) }))
+        .collect()
 }
 
 impl fmt::Display for Game {

@@ -34,8 +34,7 @@ macro_rules! game_info {
                 let unfit = |expected| format!("{id} is {}; expected {expected}", Quoted(value));
                 match id {
                     $($id => $value::new(value).map(Self::$name).ok_or_else(|| unfit($value::EXPECTED)),)*
-                    "HA" => Err("HA cannot be set: it follows from the handicap stones".into()),
-                    _ => Err(format!("found {}; expected one of {}", Quoted(id), Self::IDS.join(" "))),
+                    _ => Err(unknown_id(id)),
                 }
             }
         }
@@ -65,6 +64,47 @@ game_info! {
     "US" User(SimpleText): "who entered the game",
     "WR" WhiteRank(SimpleText): "White's rank",
     "WT" WhiteTeam(SimpleText): "White's team",
+}
+
+impl GameInfo {
+    /// Which property this is.
+    pub fn id(&self) -> InfoId {
+        InfoId(self.id_and_value().0)
+    }
+}
+
+/// The id of a game-info property, such as `RU`.
+///
+/// ```
+/// use ngf2sgf::sgf::InfoId;
+///
+/// assert_eq!("RU".parse::<InfoId>().unwrap().as_str(), "RU");
+/// assert!("SZ".parse::<InfoId>().is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct InfoId(&'static str);
+
+impl InfoId {
+    /// The two letters.
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+}
+
+impl FromStr for InfoId {
+    type Err = InvalidProperty;
+
+    fn from_str(id: &str) -> Result<Self, InvalidProperty> {
+        let known = GameInfo::IDS.iter().find(|known| **known == id);
+        known.map(|id| Self(id)).ok_or_else(|| InvalidProperty(unknown_id(id)))
+    }
+}
+
+fn unknown_id(id: &str) -> String {
+    match id {
+        "HA" => "HA cannot be changed: it follows from the handicap stones".into(),
+        _ => format!("found {}; expected one of {}", Quoted(id), GameInfo::IDS.join(" ")),
+    }
 }
 
 /// Text that is not a game-info property with a value of its type.

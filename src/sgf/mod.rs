@@ -3,12 +3,11 @@
 //! Each property carries a value of its FF\[4\] type, and each type checks its values, so an
 //! empty, malformed, private or retired property cannot be written.
 
-mod compare;
 mod game;
 mod info;
 mod value;
 
-pub use compare::same_but_for_version;
 pub use game::Game;
-pub use info::{GameInfo, InvalidProperty};
+pub(crate) use game::{append_info_lines, unescape};
+pub use info::{GameInfo, InfoId, InvalidProperty};
 pub use value::{Dates, GameResult, Real, SimpleText, Text};

@@ -118,3 +118,28 @@ fn a_failed_write_fails_only_its_input() {
         assert_eq!(tree.files("out"), ["a", "b.sgf"]);
     }
 }
+
+#[test]
+fn the_first_releases_outputs_are_left_alone_until_forced() {
+    for (name, stored, flags, is_outdated) in [
+        ("right", "right", "", false),
+        ("right", "right-korean", "--set RU=Korean", false),
+        ("misread", "misread", "", true),
+    ] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/release-0.1.0");
+        let stored = fs::read_to_string(folder.join(stored).with_extension("sgf")).unwrap();
+        let tree = Tree::of(&[("a.sgf", &stored)]);
+        tree.write("a.ngf", fs::read(folder.join(name).with_extension("ngf")).unwrap());
+        let ran = tree.run(&format!("a.ngf --beside {flags}")).exits(0).says("1 unchanged");
+        assert_eq!(
+            (ran.stderr.contains("[output-outdated]"), tree.read("a.sgf")),
+            (is_outdated, stored.clone())
+        );
+
+        tree.write("a.sgf", stored.replacen("marten", "martin", 1));
+        tree.run(&format!("a.ngf --beside {flags}")).exits(1).says("[output-exists]");
+        tree.write("a.sgf", &stored);
+        tree.run(&format!("a.ngf --beside --force {flags}")).exits(0).says("1 ok");
+        assert_eq!(tree.read("a.sgf"), tree.run(&format!("a.ngf {flags}")).stdout);
+    }
+}

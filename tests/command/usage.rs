@@ -76,6 +76,9 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "a.ngf --set KM=six",
         "a.ngf -e klingon",
         "a.ngf -j 0",
+        "a.ngf --unset SZ",
+        "a.ngf --unset RU --set RU=AGA",
+        "a.ngf -e gbk --prefer-encoding big5",
         "a.ngf -o x --check",
         "a.ngf -d x --beside",
         "a.ngf -d x --force --skip-existing",
@@ -125,4 +128,27 @@ fn control_characters_never_reach_the_terminal() {
         let stderr = tree.feed(arguments, ngf().with(RESULT, "a\x07\u{9b}b").text()).stderr;
         assert!(stderr.contains("u{9b}") && !stderr.contains(['\x07', '\u{9b}']), "{stderr:?}");
     }
+}
+
+#[test]
+fn unset_and_the_preferred_encoding_reach_the_output() {
+    let (tree, input) = (Tree::of(&[]), encode(&ngf().with(WHITE, "치킨 1D").text(), "euc-kr"));
+    tree.feed("", &*input).exits(0).says("--prefer-encoding").says(" --encoding");
+    let ran = tree.feed("--prefer-encoding cp949 --unset RU --unset PB", input).succeeds_silently();
+    let game = read_sgf(&ran.stdout).remove(0);
+    assert_eq!(["PW", "RU", "PB"].map(|id| game.get(id)), [Some("치킨"), None, None]);
+}
+
+#[test]
+fn under_strict_no_message_says_what_became_of_a_dropped_record() {
+    let records = [
+        ngf_of("Bcc Wcc"),
+        ngf().with(RESULT, "白胜3子"),
+        ngf().with(RESULT, "White wins by 2.5 >> White(42):Black(40)"),
+        ngf().with(14, "PMACWHDDD").inserting(18, "bye").inserting(1, "hello"),
+    ];
+    let input: String = records.iter().map(Ngf::text).collect();
+    let claims = |ran: Ran| ["kept", "used", "left out"].map(|claim| ran.stderr.contains(claim));
+    assert_eq!(claims(Tree::of(&[]).feed("", &*input).exits(0)), [true; 3]);
+    assert_eq!(claims(Tree::of(&[]).feed("--strict", &*input).exits(1)), [false; 3]);
 }

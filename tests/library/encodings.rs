@@ -118,8 +118,12 @@ fn labels_are_the_ones_people_type() {
         ("GBK", "gbk gb2312 cp936"),
         ("Big5", "big5 cp950"),
         ("windows-874", "tis-620 cp874 windows-874"),
-        ("windows-1252", "cp1252 latin1"),
-        ("UTF-8", "utf8 UTF-8"),
+        ("windows-1252", "cp1252 latin1 latin-1 Latin_1 iso-8859-1 ISO_8859_1"),
+        ("EUC-JP", "euc_jp eucjp"),
+        ("KOI8-R", "koi8_r"),
+        ("gb18030", "GB-18030"),
+        ("UTF-16BE", "utf_16_be"),
+        ("UTF-8", "utf8 UTF-8 utf_8 utf-8-sig"),
     ] {
         for label in labels.split(' ') {
             assert_eq!(label.parse::<Charset>().unwrap().name(), name);
@@ -127,5 +131,51 @@ fn labels_are_the_ones_people_type() {
     }
     for label in ["", "ebcdic", "iso-2022-jp", "iso-2022-kr", "x-user-defined"] {
         assert!(label.parse::<Charset>().is_err(), "{label}");
+    }
+}
+
+fn with_options(bytes: &[u8], named: &str, preferred: &str) -> (String, Vec<&'static str>) {
+    let mut options = ngf2sgf::Options::default();
+    (options.charset, options.preferred_charset) = (named.parse().ok(), preferred.parse().ok());
+    let conversion = ngf2sgf::convert(bytes, &options).unwrap();
+    let name = read_sgf(&conversion.sgf)[0].get("PW").unwrap().into();
+    (name, conversion.warnings.iter().map(|it| it.kind.code()).collect())
+}
+
+#[test]
+fn a_named_encoding_is_obeyed_but_doubted_when_the_words_confirm_another() {
+    for (line, written_in, named, is_doubted) in [
+        ("红隼 初段", "gbk", "cp949", true),
+        ("솔개 3D", "utf-8", "gbk", true),
+        ("红隼 3D", "gbk", "cp949", false),
+        ("红隼 初段", "gbk", "gb18030", false),
+        ("鳶 初段", "euc-jp", "euc-jp", false),
+        ("毛毛 3D", "gbk", "gbk", false),
+    ] {
+        let bytes = encode(&ngf().with(WHITE, line).text(), written_in);
+        assert_eq!(
+            with_options(&bytes, named, "").1.contains(&"encoding-mismatch"),
+            is_doubted,
+            "{line}"
+        );
+        assert_eq!(charset_of(&bytes, Some(named)), named.parse::<Charset>().unwrap().name());
+    }
+}
+
+#[test]
+fn a_preferred_encoding_settles_only_a_guess() {
+    for (line, written_in, codes) in [
+        ("치킨 5D", "euc-kr", &[][..]),
+        ("뷁 5D", "euc-kr", &[]),
+        ("红隼 初段", "gbk", &[]),
+        ("솔개 5D", "utf-8", &[]),
+        ("José 5D", "utf-8", &[]),
+        ("Noé 5D", "windows-1252", &["encoding-guess"]),
+    ] {
+        let bytes = encode(&ngf().with(WHITE, line).text(), written_in);
+        assert_eq!(
+            with_options(&bytes, "", "cp949"),
+            (line.split(' ').next().unwrap().into(), codes.to_vec())
+        );
     }
 }

@@ -8,7 +8,7 @@ fn every_line_has_its_property() {
     let expected = format!(
         "AP=ngf2sgf:{}|BR=3d|CA=UTF-8|DT=2019-04-12|EV=Club night|FF=4|\
          GC=Time: 20:15\nResult: Black wins by resign!|GM=1|KM=6.5|OT=5x40 byo-yomi|PB=marten|\
-         PC=www.example.org|PW=kestrel|RE=B+R|SZ=19|TM=600|WR=4d*",
+         PC=www.example.org|PW=kestrel|RE=B+R|RU=Korean|SZ=19|TM=600|WR=4d*",
         env!("CARGO_PKG_VERSION")
     );
     assert_eq!(root.join("|"), expected);
@@ -104,9 +104,14 @@ fn an_unreadable_descriptive_line_warns_and_is_kept() {
             "bad-date",
             &["20190229", "04/12/2019", "12042019", "19-4-12", "25620412", "2019-04", "spring"][..],
         ),
-        (KOMI, "KM", "bad-komi", &["six", "6.5.5", "6 points", "1/2", "99999999999"]),
+        (
+            KOMI,
+            "KM",
+            "bad-komi",
+            &["six", "6.5.5", "6 points", "1/2", "650", "3.75", "99999999999"],
+        ),
         (MAIN_TIME, "TM", "bad-main-time", &["1h", "-5", "1.5", "99999999999"]),
-        (BYOYOMI, "OT", "bad-byoyomi", &["1", "30 0", "30 3 1", "30s"]),
+        (BYOYOMI, "OT", "bad-byoyomi", &["2", "30 0", "30 3 1", "30s"]),
     ] {
         for text in texts {
             let (game, warnings) = convert(ngf().with(line, text));
@@ -138,7 +143,7 @@ fn komi_gets_its_half_point_from_the_game_and_the_result() {
         (0, "0", "", "0.5"),
         (0, "-4", "", "-4.5"),
         (0, "7.0", "", "7"),
-        (0, "3,75", "", "3.75"),
+        (0, "3,5", "", "3.5"),
         (0, "5", "White wins by 2 points", "5.5"),
         (1, "0", "White wins by 2.5 points", "0"),
         (2, "3", "", "3"),
@@ -211,4 +216,40 @@ fn a_bad_size_or_handicap_is_an_error() {
         message,
         r#"line 2: the board size is "4\u{1b}[2J0"; expected a number from 2 to 25"#
     );
+}
+
+#[test]
+fn reverse_komi_is_read_from_line_7_and_from_the_totals() {
+    let (reverse, usual) =
+        ("Black wins by 3.5 >> White(50):Black(48)", "Black wins by 3.5 >> White(50):Black(59)");
+    for (flag, result, expected) in [
+        (1, reverse, &[][..]),
+        (1, "Black wins", &[("reverse-komi", 7)]),
+        (0, reverse, &[("reverse-komi", 11)]),
+        (1, usual, &[("reverse-komi", 7), ("komi-mismatch", 11)]),
+    ] {
+        let (game, warnings) =
+            convert(ngf().with(BYOYOMI, flag).with(KOMI, 5).with(RESULT, result));
+        assert_eq!((game.get("KM"), game.get("OT"), &warnings[..]), (Some("-5.5"), None, expected));
+    }
+    assert_eq!(convert(ngf().with(BYOYOMI, 1).with(KOMI, "")).1, [("bad-byoyomi", 7)]);
+}
+
+#[test]
+fn the_rules_follow_from_the_counting_and_the_komi() {
+    for (komi, result, rules) in [
+        ("6", "Black wins", Some("Korean")),
+        ("", "Black wins", Some("Korean")),
+        ("6", "白棋12.5子 >> 白方(94):黑方(88)", Some("Korean")),
+        ("7", "白胜2又1/4子", Some("Chinese")),
+        ("6", "黑胜2子半", Some("Chinese")),
+        ("7", "Black wins", None),
+        ("7.0", "Black wins", None),
+    ] {
+        assert_eq!(
+            clean(ngf().with(KOMI, komi).with(RESULT, result)).get("RU"),
+            rules,
+            "{komi} {result}"
+        );
+    }
 }

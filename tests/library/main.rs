@@ -5,12 +5,14 @@ mod gi_dialect;
 mod header;
 mod limits;
 mod moves;
+mod names;
 mod neighbours;
 mod plain_board;
 mod properties;
 mod replay;
 mod results;
 mod saved;
+mod stored;
 mod streams;
 #[path = "../support/mod.rs"]
 mod support;

@@ -6,7 +6,7 @@ fn coordinates_run_from_the_top_left_and_skip_no_letter() {
     let game = clean(ngf_of("Baa Waa").with(13, "PMABBBTTB").with(14, "PMACWIJJI"));
     assert_eq!(game.moves, "Bas Whi");
     assert_eq!(clean(ngf_of("Btt Wyy").with(SIZE, 25)).moves, "Btt Wyy");
-    assert_eq!(clean(ngf_of("Baa Wbb").with(SIZE, 2)).moves, "Baa Wbb");
+    assert_eq!(clean(ngf_of("Baa Wbb").with(SIZE, 2).with(KOMI, 0)).moves, "Baa Wbb");
 }
 
 #[test]

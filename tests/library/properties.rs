@@ -51,7 +51,7 @@ fn legal_game() -> impl Strategy<Value = (Ngf, String)> {
                     .push(["B", "W"][moves.len() % 2].to_owned() + str::from_utf8(&place).unwrap());
             }
         }
-        (ngf_of(&moves.join(" ")).with(SIZE, size), moves.join(" "))
+        (ngf_of(&moves.join(" ")).with(SIZE, size).with(KOMI, 0), moves.join(" "))
     })
 }
 

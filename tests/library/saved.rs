@@ -98,6 +98,7 @@ fn line_numbers_hold_for_every_line_end() {
 fn other_kinds_of_file_are_named() {
     let long_sgf = format!("(;FF[4]{})", ";B[aa]".repeat(20_000));
     let stored_zip = [b"PK\x03\x04\n", ngf().text().as_bytes()].concat();
+    let tar = [&b"a.ngf"[..], &[0; 252], b"ustar", &[0; 250], ngf().text().as_bytes()].concat();
     for (bytes, name) in [
         (&b""[..], "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
@@ -108,10 +109,26 @@ fn other_kinds_of_file_are_named() {
         (b"<HTML><title>404</title>", "HTML"),
         (&stored_zip, "ZIP"),
         (b"\x1f\x8b\x08\0", "gzip"),
+        (&tar, "tar archive"),
+        (b"\xfd7zXZ\0\0", "xz"),
+        (b"7z\xbc\xaf\x27\x1c", "7z"),
+        (b"Rar!\x1a\x07\x01\0", "RAR"),
+        (b"(\nTE[Cup]\n;B[pd])\n", "SGF"),
+        (b"(TE[Cup];B[pd])\n", "SGF"),
         (b"shopping list\nmilk\n", "no complete header"),
     ] {
-        let message = error_of(bytes).message;
+        let ngf2sgf::Error { kind, message, .. } = error_of(bytes);
         assert!(message.contains(name), "{message}");
+        let says_what_to_do = message.contains("unpack it") || message.contains("open it as it is");
+        assert_eq!(says_what_to_do, kind.code() == "other-format", "{message}");
     }
     assert_eq!(clean(ngf().with(EVENT, "(;-) <html>")).get("EV"), Some("(;-) <html>"));
+}
+
+#[test]
+fn binary_data_is_never_a_title() {
+    for data in ["a.ngf\0\0\x000644\0", "x\x01\x02y\x03z"] {
+        let (game, warnings) = convert_bytes(data.to_owned() + &ngf().text());
+        assert_eq!((game.get("EV"), warnings), (None, vec![("caption", 1)]));
+    }
 }

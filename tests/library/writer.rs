@@ -58,3 +58,13 @@ fn an_invalid_property_cannot_be_made() {
         assert!(text.parse::<GameInfo>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn any_property_can_be_left_out() {
+    let mut options = Options::default();
+    options.overrides.push("GN=x".parse().unwrap());
+    options.omitted = ["RU", "PW", "GN"].map(|id| id.parse().unwrap()).into();
+    let game =
+        read_sgf(&ngf2sgf::convert(ngf().text().as_bytes(), &options).unwrap().sgf).remove(0);
+    assert_eq!(["RU", "PW", "GN", "PB"].map(|id| game.get(id)), [None, None, None, Some("marten")]);
+}

@@ -170,5 +170,5 @@ pub fn fixtures(folder: &str) -> Vec<PathBuf> {
 /// The SGF stored beside a fixture, as this version writes it.
 pub fn expected_sgf(fixture: &Path) -> String {
     let stored = std::fs::read_to_string(fixture.with_extension("sgf")).unwrap();
-    stored.replace("AP[ngf2sgf:0.1.0]", concat!("AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "]"))
+    stored.replace("AP[ngf2sgf:0.2.0]", concat!("AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "]"))
 }

@@ -49,7 +49,10 @@ impl Feed {
             InputKind::Stdin => Box::new(io::stdin()),
             _ => Box::new(File::open(&input.path).map_err(Diagnostic::read_failed)?),
         };
-        Ok(Splitter::new(BufReader::with_capacity(READ_BYTES, reader), self.config.charset))
+        Ok(Splitter::with_options(
+            BufReader::with_capacity(READ_BYTES, reader),
+            &self.config.options,
+        ))
     }
 
     fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {

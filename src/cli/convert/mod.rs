@@ -90,7 +90,7 @@ impl Converted {
         }
         let severity = if config.is_strict { Severity::Error } else { Severity::Warning };
         if parsed.warnings.is_empty() || severity == Severity::Warning {
-            mapper::to_sgf(parsed.record, &config.overrides).append_to(&mut self.sgf);
+            mapper::to_sgf_with(parsed.record, &config.options).append_to(&mut self.sgf);
             self.games += 1;
         }
         for warning in parsed.warnings {
@@ -109,7 +109,10 @@ impl Converted {
     pub fn publish(&mut self, content: Content, publisher: &mut Publisher<'_>) {
         if let Some(output) = self.input.output.as_ref().filter(|_| self.status != Status::Failed) {
             match publisher.publish(content, output) {
-                Ok(status) => self.status = status,
+                Ok((status, warning)) => {
+                    self.status = status;
+                    self.diagnostics.extend(warning);
+                }
                 Err(error) => self.add_diagnostic(error),
             }
         }

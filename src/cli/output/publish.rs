@@ -4,13 +4,14 @@ use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::Path;
 
-use ngf2sgf::sgf::same_but_for_version;
+use ngf2sgf::Options;
+use ngf2sgf::stored::{Likeness, compare};
 use serde::Serialize;
 
 use super::draft::{Draft, create_whole};
 use super::protect::ProtectedFiles;
-use crate::cli::args::Existing;
-use crate::cli::diagnostic::{Diagnostic, Trouble};
+use crate::cli::args::{Config, Existing};
+use crate::cli::diagnostic::{Diagnostic, Severity, Trouble};
 use crate::cli::paths::printable;
 
 const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
@@ -26,6 +27,9 @@ pub enum Status {
     Failed,
 }
 
+/// What became of an output, with any warning about it, or why it failed.
+type Published = Result<(Status, Option<Diagnostic>), Diagnostic>;
+
 /// The SGF of one input.
 pub enum Content {
     /// Needs no write access unless something changes.
@@ -35,23 +39,23 @@ pub enum Content {
 
 #[derive(Clone, Copy)]
 pub struct Publisher<'a> {
-    existing: Existing,
+    config: &'a Config,
     protected: &'a ProtectedFiles<'a>,
     /// New outputs come in runs, and looking before each one would cost a tenth of the time.
     expects_new: bool,
 }
 
 impl<'a> Publisher<'a> {
-    pub fn new(existing: Existing, protected: &'a ProtectedFiles<'a>) -> Self {
-        Self { existing, protected, expects_new: false }
+    pub fn new(config: &'a Config, protected: &'a ProtectedFiles<'a>) -> Self {
+        Self { config, protected, expects_new: false }
     }
 
-    pub fn publish(&mut self, content: Content, output: &Path) -> Result<Status, Diagnostic> {
+    pub fn publish(&mut self, content: Content, output: &Path) -> Published {
         if let Content::InMemory(sgf) = &content
             && self.expects_new
             && create_whole(output, sgf).is_ok()
         {
-            return Ok(Status::Ok);
+            return Ok((Status::Ok, None));
         }
         self.expects_new = fs::symlink_metadata(output).is_err();
         let created = match content {
@@ -59,10 +63,12 @@ impl<'a> Publisher<'a> {
             Content::InMemory(sgf) => create_whole(output, &sgf),
             Content::Drafted(draft) => draft.claim(output),
         };
-        created.map(|()| Status::Ok).map_err(|error| Diagnostic::write_failed(output, &error))
+        created
+            .map(|()| (Status::Ok, None))
+            .map_err(|error| Diagnostic::write_failed(output, &error))
     }
 
-    fn update(&self, content: Content, output: &Path) -> Result<Status, Diagnostic> {
+    fn update(&self, content: Content, output: &Path) -> Published {
         let refuse = |trouble, why: &str| {
             Err(Diagnostic::of(trouble, format!("{} {why}", printable(output))))
         };
@@ -73,8 +79,23 @@ impl<'a> Publisher<'a> {
             );
         }
         // A file that cannot be read counts as different.
-        if content.matches(output).unwrap_or(false) {
-            return Ok(Status::Unchanged);
+        let is_forced = self.config.existing == Existing::Replace;
+        match content.compare(output, &self.config.options) {
+            Ok(Likeness::Same) => return Ok((Status::Unchanged, None)),
+            Ok(Likeness::Earlier) if !is_forced => return Ok((Status::Unchanged, None)),
+            Ok(Likeness::Outdated) if !is_forced => {
+                let message = format!(
+                    "{} is from release 0.1.0, which misread a name, rank, result or komi in it; \
+                     pass -f/--force to correct it",
+                    printable(output)
+                );
+                let warning = Diagnostic {
+                    severity: Severity::Warning,
+                    ..Diagnostic::of(Trouble::OutputOutdated, message)
+                };
+                return Ok((Status::Unchanged, Some(warning)));
+            }
+            _ => {}
         }
         if let Some(objection) = self.protected.objection(output) {
             return refuse(
@@ -82,16 +103,16 @@ impl<'a> Publisher<'a> {
                 &format!("{objection}, and is never replaced"),
             );
         }
-        match self.existing {
+        match self.config.existing {
             Existing::Fail => refuse(
                 Trouble::OutputExists,
                 "exists and differs; pass -f/--force to replace it, or --skip-existing to leave it",
             ),
-            Existing::Skip => Ok(Status::Skipped),
+            Existing::Skip => Ok((Status::Skipped, None)),
             Existing::Replace => {
                 let replaced = content.into_draft(output).and_then(|draft| draft.replace(output));
                 replaced
-                    .map(|()| Status::Ok)
+                    .map(|()| (Status::Ok, None))
                     .map_err(|error| Diagnostic::write_failed(output, &error))
             }
         }
@@ -122,11 +143,11 @@ impl Content {
         }
     }
 
-    fn matches(&self, output: &Path) -> io::Result<bool> {
+    fn compare(&self, output: &Path, options: &Options) -> io::Result<Likeness> {
         let old = BufReader::new(File::open(output)?);
         match self {
-            Self::InMemory(sgf) => same_but_for_version(&sgf[..], old),
-            Self::Drafted(draft) => same_but_for_version(draft.read_back()?, old),
+            Self::InMemory(sgf) => compare(&sgf[..], old, options),
+            Self::Drafted(draft) => compare(draft.read_back()?, old, options),
         }
     }
 }

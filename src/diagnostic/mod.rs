@@ -1,0 +1,83 @@
+//! Errors and warnings: where, of what kind, and why.
+
+mod kinds;
+mod printable;
+
+use std::{fmt, io};
+
+pub use kinds::{ErrorKind, WarningKind};
+pub use printable::Printable;
+pub(crate) use printable::Quoted;
+
+/// A record, or the rest of an input, that could not be converted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", LinePrefix(*line))]
+#[non_exhaustive]
+pub struct Error {
+    /// The kind of fault.
+    pub kind: ErrorKind,
+    /// The line, counted from 1 at the start of the input, if the fault has one.
+    pub line: Option<u64>,
+    /// What was found and what was expected, free of control characters.
+    pub message: String,
+}
+
+impl Error {
+    pub(crate) fn at(line: u64, kind: ErrorKind, message: String) -> Self {
+        Self { kind, line: Some(line), message }
+    }
+
+    pub(crate) fn of_input(kind: ErrorKind, message: String) -> Self {
+        Self { kind, line: None, message }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::of_input(ErrorKind::Read, format!("cannot read: {error}"))
+    }
+}
+
+/// Something doubtful in a record that was still converted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The kind of doubt. A record has at most one warning of each.
+    pub kind: WarningKind,
+    /// The line, counted from 1 at the start of the input.
+    pub line: u64,
+    /// What was found and what was expected, free of control characters. It does not say what
+    /// became of the record, since the caller may yet drop it.
+    pub message: String,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", LinePrefix(Some(self.line)), self.message)
+    }
+}
+
+struct LinePrefix(Option<u64>);
+
+impl fmt::Display for LinePrefix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.map_or(Ok(()), |line| write!(f, "line {line}: "))
+    }
+}
+
+/// The warnings of one record: the first of each kind.
+#[derive(Default)]
+pub(crate) struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    pub fn add(&mut self, line: u64, kind: WarningKind, message: impl fmt::Display) {
+        if self.0.iter().all(|warning| warning.kind != kind) {
+            self.0.push(Warning { kind, line, message: message.to_string() });
+        }
+    }
+
+    pub fn in_line_order(mut self) -> Vec<Warning> {
+        self.0.sort_by_key(|warning| warning.line);
+        self.0
+    }
+}
