@@ -1,4 +1,5 @@
-//! Converts NGF, the Go game record of the WBaduk (CyberOro) server, to SGF FF\[4\].
+//! Converts NGF, the Go game record of the WBaduk (CyberOro) server, to SGF FF\[4\]. It reads
+//! Tygem's GIB too.
 //!
 //! [`convert`] does it in one call:
 //!
@@ -16,27 +17,58 @@
 //! For long streams, or to go on after a bad record, use the parts:
 //!
 //! ```text
-//! bytes → ngf::Reader → record::GameRecord → mapper::to_sgf → sgf::Game → bytes
+//! bytes → Reader → record::GameRecord → mapper::to_sgf → sgf::Game → bytes
+//! ```
+//!
+//! This program keeps the games since 2014 in which White is 3 dan or stronger, each only once:
+//!
+//! ```
+//! use std::collections::HashSet;
+//!
+//! use ngf2sgf::chrono::Datelike;
+//! use ngf2sgf::{Options, Reader, mapper};
+//!
+//! # let game = |rank, play| format!("\n19\nheron {rank}\notter\n\n0\n0\n6\n20140705\n\n\n1\nPMABB{play}\n");
+//! # let games = game("4D", "REER") + &game("4D", "DQQD") + &game("1K", "KKKK");
+//! # let (input, mut output) = (games.as_bytes(), Vec::new());
+//! let (weakest, mut seen) = (Some("3d".parse()?), HashSet::new());
+//! for parsed in Reader::new(input, &Options::default()) {
+//!     let Ok(parsed) = parsed.inspect_err(|error| eprintln!("{error}")) else { continue };
+//!     let game = parsed.record;
+//!     let is_recent = game.date.is_some_and(|date| date.year() >= 2014);
+//!     if is_recent && game.white.rank >= weakest && seen.insert(game.fingerprint()) {
+//!         mapper::to_sgf(game, &[]).write_to(&mut output)?;
+//!     }
+//! }
+//! # assert_eq!(String::from_utf8(output)?.matches("(;FF[4]").count(), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Turn off the default `cli` feature to leave out the command's dependencies.
 
 mod charset;
 mod diagnostic;
+mod gib;
 mod input;
 mod language;
 pub mod mapper;
 pub mod ngf;
 mod options;
 mod parsed;
+mod reader;
 pub mod record;
 pub mod replay;
 mod setup;
 pub mod sgf;
 pub mod stored;
 
+pub use charset::{Charset, UnknownCharset};
+/// The crate whose types hold a record's date and time.
+pub use chrono;
 pub use diagnostic::{Error, ErrorKind, Printable, Warning, WarningKind};
 pub use options::Options;
+pub use parsed::{Format, ParsedRecord};
+pub use reader::{RawRecord, Reader, Splitter};
 
 /// What [`convert`] gives.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,15 +80,15 @@ pub struct Conversion {
     pub warnings: Vec<Warning>,
 }
 
-/// Converts every record in `ngf`.
+/// Converts every record in an NGF or GIB input.
 ///
 /// # Errors
 ///
-/// The error of the first record that cannot be converted. [`ngf::Reader`] goes on past it.
-pub fn convert(ngf: &[u8], options: &Options) -> Result<Conversion, Error> {
+/// The error of the first record that cannot be converted. [`Reader`] goes on past it.
+pub fn convert(input: &[u8], options: &Options) -> Result<Conversion, Error> {
     let mut conversion = Conversion { sgf: String::new(), warnings: Vec::new() };
-    for parsed in ngf::Splitter::with_options(ngf, options) {
-        let parsed = parsed?.parse()?;
+    for parsed in Reader::new(input, options) {
+        let parsed = parsed?;
         conversion.sgf += &mapper::to_sgf_with(parsed.record, options).to_string();
         conversion.warnings.extend(parsed.warnings);
     }

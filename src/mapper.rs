@@ -19,7 +19,7 @@ use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text};
 /// ```
 pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
     let simple = |text: Option<String>| text.and_then(SimpleText::new);
-    let seconds = |minutes: u32| u64::from(minutes) * 60;
+    let seconds = |minutes: u32| u64::from(minutes) * 60 + u64::from(record.extra_main_seconds);
     let properties = [
         simple(record.event).map(GameInfo::Event),
         simple(record.place).map(GameInfo::Place),

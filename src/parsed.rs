@@ -7,12 +7,36 @@ use crate::language::result::{Doubt, ResultReading, read_result};
 use crate::record::{GameRecord, Outcome};
 use crate::replay::{IllegalMove, replay};
 
+/// A format that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// The record of WBaduk (CyberOro).
+    Ngf,
+    /// The record of Tygem.
+    Gib,
+}
+
+impl Format {
+    /// `NGF` or `GIB`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ngf => "NGF",
+            Self::Gib => "GIB",
+        }
+    }
+}
+
 /// A game, and how its reading went.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ParsedRecord {
     /// The game.
     pub record: GameRecord,
+    /// The format that it came from.
+    pub format: Format,
+    /// The line on which its header starts, counted from 1 at the start of the input.
+    pub first_line: u64,
     /// The encoding that it was read in.
     pub charset: Charset,
     /// What was doubtful, in line order.
@@ -24,9 +48,15 @@ pub(crate) struct Parsing {
     pub record: GameRecord,
     pub charset: Charset,
     pub warnings: Warnings,
+    format: Format,
+    first_line: u64,
 }
 
 impl Parsing {
+    pub fn new(format: Format, first_line: u64, charset: Charset, warnings: Warnings) -> Self {
+        Self { record: GameRecord::default(), charset, warnings, format, first_line }
+    }
+
     /// Keeps a line as it was written.
     pub fn note(&mut self, label: &str, line: &DecodedLine<'_>) {
         if !line.text.is_empty() {
@@ -79,7 +109,8 @@ impl Parsing {
         reading
     }
 
-    pub fn warn_of_caption(&mut self, line: Line<'_>, header_line: u64) {
+    pub fn warn_of_caption(&mut self, line: Line<'_>) {
+        let header_line = self.first_line;
         let message = format!(
             "found {} above the header on line {header_line}; expected the header first",
             self.quote(line)
@@ -102,7 +133,7 @@ impl Parsing {
 
     /// Replays the game. `line_of_move` finds a move by its number, should one be illegal.
     pub fn finish(mut self, line_of_move: impl FnOnce(usize) -> u64) -> ParsedRecord {
-        let Self { record, charset, .. } = self;
+        let Self { record, charset, format, first_line, .. } = self;
         if let Err(IllegalMove { number, violation }) = replay(&record) {
             let played = record.moves[number - 1];
             let place = played.point.map_or("pass".into(), |point| record.size.name_of(point));
@@ -112,6 +143,12 @@ impl Parsing {
             );
             self.warnings.add(line_of_move(number), WarningKind::IllegalMove, message);
         }
-        ParsedRecord { record, charset, warnings: self.warnings.in_line_order() }
+        ParsedRecord {
+            record,
+            format,
+            first_line,
+            charset,
+            warnings: self.warnings.in_line_order(),
+        }
     }
 }

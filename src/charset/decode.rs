@@ -46,8 +46,15 @@ pub(super) enum Damage {
     InvalidBytes,
 }
 
-impl DecodedLine<'static> {
-    pub const EMPTY: Self = Self { number: 0, text: Cow::Borrowed(""), damage: Damage::None };
+impl<'a> DecodedLine<'a> {
+    pub const fn empty(number: u64) -> Self {
+        Self { number, text: Cow::Borrowed(""), damage: Damage::None }
+    }
+
+    /// A line that has no say in the choice of encoding, such as a number.
+    pub fn of(line: Line<'a>, charset: Charset) -> Self {
+        decode(&Sample { line, role: Role::Other }, charset)
+    }
 }
 
 impl Sample<'_> {

@@ -22,14 +22,18 @@ Examples:
 
 Exit status: 0 if everything converted, 1 if anything failed, 2 for wrong usage.";
 
-/// Convert NGF Go game records (WBaduk, CyberOro) to SGF FF[4]
+/// Convert NGF Go game records (WBaduk, CyberOro) to SGF FF[4]. Tygem's GIB is read too
 #[derive(Parser)]
 #[command(name = "ngf2sgf", version, after_help = EXAMPLES)]
 #[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside", "check"])))]
 struct Args {
-    /// NGF files, directories to search, or - for standard input (the default)
+    /// NGF or GIB files, directories to search, or - for standard input (the default)
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
+
+    /// Take Tygem's .gib files from directories too
+    #[arg(short, long)]
+    all: bool,
 
     /// Write all games to FILE instead of standard output
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -104,6 +108,7 @@ pub enum Request {
 
 pub struct Config {
     pub inputs: Vec<PathBuf>,
+    pub takes_gib: bool,
     pub destination: Destination,
     pub existing: Existing,
     pub options: Options,
@@ -176,6 +181,7 @@ impl Args {
         (options.overrides, options.omitted) = (self.set, self.unset);
         Ok(Config {
             inputs: self.inputs,
+            takes_gib: self.all,
             destination: match self.out_dir {
                 Some(directory) => Destination::Directory(directory),
                 None if self.beside => Destination::Beside,

@@ -73,6 +73,8 @@ fn handling(kind: WarningKind) -> Option<&'static str> {
         WarningKind::KomiMismatch => "the komi line is used",
         WarningKind::CoordinateMismatch => "the first is used",
         WarningKind::IllegalMove => "the move is kept",
+        WarningKind::TakeBack => "that move is left out",
+        WarningKind::UnknownCommand | WarningKind::Commentary => "it is left out",
         _ => return None,
     })
 }

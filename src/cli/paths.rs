@@ -6,15 +6,19 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use ngf2sgf::Printable;
+use ngf2sgf::{Format, Printable};
 
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub fn is_ngf(path: &Path) -> bool {
-    let ending = path.as_os_str().as_encoded_bytes().last_chunk::<4>();
-    ending.is_some_and(|ending| ending.eq_ignore_ascii_case(b".ngf"))
+/// The format that a file's name ends in, in any letter case.
+pub fn format_of(path: &Path) -> Option<Format> {
+    match &path.as_os_str().as_encoded_bytes().last_chunk()?.map(|it| it.to_ascii_lowercase()) {
+        b".ngf" => Some(Format::Ngf),
+        b".gib" => Some(Format::Gib),
+        _ => None,
+    }
 }
 
 /// The path with `\xNN` for each byte that is not UTF-8.

@@ -22,7 +22,7 @@ use super::report::json::{InputReport, Report};
 use super::report::tally::Tally;
 
 pub fn run(config: Config) -> anyhow::Result<ExitCode> {
-    let mut found = input::find(&config.inputs);
+    let mut found = input::find(&config.inputs, config.takes_gib);
     if found.inputs.is_empty() {
         std::mem::swap(&mut found.inputs, &mut found.empty_directories);
     }

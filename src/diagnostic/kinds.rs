@@ -32,9 +32,9 @@ kinds! {
         Read = "read-failed",
         /// The input has no text.
         Empty = "empty-input",
-        /// The input is another kind of file, such as SGF or ZIP.
+        /// The input is another kind of file, such as SGF or ZIP, or changes its format.
         OtherFormat = "other-format",
-        /// Text or moves have no complete header.
+        /// Text or moves have no complete header, or a GIB header has no body.
         NoHeader = "no-header",
         /// A line, a record or the search for a header passed its limit.
         Limit = "limit-exceeded",
@@ -72,7 +72,7 @@ kinds! {
         MainTime = "bad-main-time",
         /// The result is unreadable, wholly or in part.
         Result = "bad-result",
-        /// The number of moves is unreadable, or is not the number found.
+        /// The number of moves is unreadable or is not the number found, or the record stops short.
         MoveCount = "move-count",
         /// A move's counter is out of sequence.
         MoveCounter = "move-counter",
@@ -94,5 +94,15 @@ kinds! {
         EncodingMismatch = "encoding-mismatch",
         /// The komi is read as Black's, and the record does not confirm that twice.
         ReverseKomi = "reverse-komi",
+        /// A GIB player's level is unreadable, or is not the rank beside the name.
+        Rank = "bad-rank",
+        /// The header and the body of a GIB record do not state the same handicap.
+        HandicapMismatch = "handicap-mismatch",
+        /// A GIB record takes a move back.
+        TakeBack = "take-back",
+        /// A GIB record has a command that is not known.
+        UnknownCommand = "unknown-command",
+        /// A GIB record goes on with a review or commentary.
+        Commentary = "commentary",
     }
 }

@@ -3,6 +3,9 @@
 mod kinds;
 mod printable;
 
+use std::ops::Deref;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::{fmt, io};
 
 pub use kinds::{ErrorKind, WarningKind};
@@ -10,6 +13,8 @@ pub use printable::Printable;
 pub(crate) use printable::Quoted;
 
 /// A record, or the rest of an input, that could not be converted.
+///
+/// The source of a failed read is its [`io::Error`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", LinePrefix(*line))]
 #[non_exhaustive]
@@ -20,21 +25,50 @@ pub struct Error {
     pub line: Option<u64>,
     /// What was found and what was expected, free of control characters.
     pub message: String,
+    source: Option<IoCause>,
+}
+
+/// An [`io::Error`] that leaves [`Error`] able to be cloned, compared and held across a panic.
+#[derive(Debug)]
+struct IoCause(AssertUnwindSafe<Arc<io::Error>>);
+
+impl Clone for IoCause {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)))
+    }
+}
+
+impl PartialEq for IoCause {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind() == other.kind()
+    }
+}
+
+impl Eq for IoCause {}
+
+impl Deref for IoCause {
+    type Target = io::Error;
+
+    fn deref(&self) -> &io::Error {
+        &self.0
+    }
 }
 
 impl Error {
     pub(crate) fn at(line: u64, kind: ErrorKind, message: String) -> Self {
-        Self { kind, line: Some(line), message }
+        Self { kind, line: Some(line), message, source: None }
     }
 
     pub(crate) fn of_input(kind: ErrorKind, message: String) -> Self {
-        Self { kind, line: None, message }
+        Self { kind, line: None, message, source: None }
     }
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::of_input(ErrorKind::Read, format!("cannot read: {error}"))
+        let message = format!("cannot read: {error}");
+        let source = Some(IoCause(AssertUnwindSafe(Arc::new(error))));
+        Self { source, ..Self::of_input(ErrorKind::Read, message) }
     }
 }
 

@@ -20,7 +20,7 @@ impl Limit {
             Self::Line => "the line is longer than the limit of 64 KiB",
             Self::Record => "the record is larger than the limit of 1 MiB",
             Self::Moves => "the record has more than the limit of 10,000 moves",
-            Self::Search => "found no NGF header within the limit of 1 MiB",
+            Self::Search => "found no header within the limit of 1 MiB",
         };
         ending_the_input(Error::at(line, ErrorKind::Limit, what.into()))
     }

@@ -8,7 +8,6 @@ const TAR_MARK_AT: usize = 257;
 pub const SIGNATURE_BYTES: usize = TAR_MARK_AT + "ustar".len();
 
 const UNPACK: &str = "unpack it, and convert the files in it";
-const OPEN: &str = "open it as it is in a Go program";
 
 /// Checked before anything else, since an archive can hold NGF text uncompressed.
 pub fn archive(start: &[u8]) -> Option<Error> {
@@ -41,11 +40,13 @@ pub fn opened_by(line: &[u8]) -> Option<Error> {
         })
     };
     let (name, advice) = match line {
-        [b'(', rest @ ..] if opens_sgf_node(rest) => ("an SGF file", OPEN),
+        [b'(', rest @ ..] if opens_sgf_node(rest) => {
+            ("an SGF file", "open it as it is in a Go program")
+        }
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
             ("a UTF-16 file inside a stream", "convert that file on its own")
         }
-        _ if starts(&["\\HS", "\\[GAME"]) => ("a Tygem GIB file", OPEN),
+        _ if starts(&["\\HS", "\\[GAME"]) => return Some(mixed("a Tygem GIB record", "NGF")),
         _ if starts(&["[Header]", "Ver=UGF"]) => (
             "a PandaNet UGF file",
             "open it as it is in PandaNet's client, or get the game from PandaNet as SGF",
@@ -69,6 +70,19 @@ pub fn found_in(mut lines: Lines<'_>) -> Option<Error> {
     })
 }
 
+pub fn ngf_among_gib(line: u64) -> Error {
+    let mut error = mixed("an NGF record", "GIB");
+    error.line = Some(line);
+    error
+}
+
+fn mixed(name: &str, expected: &str) -> Error {
+    let message = format!(
+        "found {name}; expected only {expected} in this input, so convert each format on its own"
+    );
+    Error::of_input(ErrorKind::OtherFormat, message)
+}
+
 /// Whether a property such as `GM[`, or nothing, follows an opening bracket.
 fn opens_sgf_node(text: &[u8]) -> bool {
     let text = text.trim_ascii_start();
@@ -78,5 +92,8 @@ fn opens_sgf_node(text: &[u8]) -> bool {
 }
 
 fn found(name: &str, advice: &str) -> Error {
-    Error::of_input(ErrorKind::OtherFormat, format!("found {name}; expected NGF text, so {advice}"))
+    Error::of_input(
+        ErrorKind::OtherFormat,
+        format!("found {name}; expected NGF or GIB text, so {advice}"),
+    )
 }

@@ -15,8 +15,10 @@ pub trait Cutter {
 
     fn take_line(&mut self, line: Line<'_>) -> Result<(), Error>;
 
-    /// Takes any number of whole lines off `chunk` by a shortcut, and counts them.
-    fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error>;
+    /// Takes any number of whole lines off a chunk by a shortcut, and counts them.
+    fn take_run(&mut self, _chunk: &mut &[u8]) -> Result<u64, Error> {
+        Ok(0)
+    }
 
     /// Ends the input with what followed its last line end, which may be nothing.
     fn finish(&mut self, rest: Line<'_>) -> Result<(), Error>;
@@ -53,6 +55,10 @@ impl<R: BufRead, C: Cutter> Records<R, C> {
         let feeder =
             Feeder { cutter, line_ends: LineEnds::default(), number: 1, partial: Vec::new() };
         Self { source: Source::new(input, named), feeder, has_ended: false, last_error: None }
+    }
+
+    pub fn cutter(&self) -> &C {
+        &self.feeder.cutter
     }
 
     /// The encoding that the caller named, unless the start of the input overruled it.

@@ -19,9 +19,13 @@ pub fn read_date(line: &str) -> Option<(NaiveDate, &str)> {
         let (day, rest) = split_digits(after_separator(rest, ['月', '월'])?);
         (year, month, day, rest.trim_start().trim_start_matches(['日', '일', '.']))
     };
-    let year = year.parse().ok().filter(|year| YEARS.contains(year))?;
-    let date = NaiveDate::from_ymd_opt(year, month.parse().ok()?, day.parse().ok()?)?;
+    let date = calendar_day(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?)?;
     Some((date, rest.trim_start()))
+}
+
+/// The day, if there is one and a game could have been played on it.
+pub fn calendar_day(year: u32, month: u32, day: u32) -> Option<NaiveDate> {
+    NaiveDate::from_ymd_opt(year.try_into().ok().filter(|year| YEARS.contains(year))?, month, day)
 }
 
 /// A time such as `[21: 6]` or `21:06:30`.

@@ -1,9 +1,11 @@
 //! A player's line: a name, then perhaps a rank.
 
+use std::str::FromStr;
+
 use super::spelling::{fold, is_east_asian, is_space};
 use super::tokens::{Token, tokens};
 use super::words::Word;
-use crate::record::{Certainty, Grade, Player, Rank};
+use crate::record::{Certainty, Grade, InvalidRank, Player, Rank};
 
 pub fn read_player(line: &str) -> Player {
     let (name, rank) = split_rank(line);
@@ -83,4 +85,12 @@ pub fn read_rank(text: &str) -> Option<Rank> {
         _ => return None,
     };
     tokens.next().is_none().then_some(Rank { level, grade, certainty })
+}
+
+impl FromStr for Rank {
+    type Err = InvalidRank;
+
+    fn from_str(text: &str) -> Result<Self, InvalidRank> {
+        read_rank(text).ok_or_else(|| InvalidRank(text.into()))
+    }
 }

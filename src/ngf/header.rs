@@ -84,7 +84,7 @@ impl<'a> Header<'a> {
     /// The line of a field, which is empty if the dialect has none.
     fn line(&self, field: Field) -> &'a DecodedLine<'a> {
         let index = self.fields.iter().position(|&it| it == field);
-        index.map_or(&DecodedLine::EMPTY, |index| &self.lines[index])
+        index.map_or(const { &DecodedLine::empty(0) }, |index| &self.lines[index])
     }
 
     fn filled(&self, field: Field) -> Option<&'a DecodedLine<'a>> {

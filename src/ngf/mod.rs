@@ -2,6 +2,7 @@
 //!
 //! [`Reader`] yields one parsed record at a time. It is a [`Splitter`], which only finds where
 //! records start, followed by [`RawRecord::parse`], which can run on other threads.
+//! [`crate::Reader`] reads GIB as well.
 
 mod comment_syntax;
 mod comments;
@@ -15,13 +16,32 @@ mod split;
 
 use std::io::BufRead;
 
-pub use parse::RawRecord;
+pub(crate) use parse::parse;
+pub(crate) use split::{NgfCutter, RecordText};
 
 use crate::charset::CharsetHints;
 pub use crate::charset::{Charset, UnknownCharset};
 use crate::diagnostic::Error;
 use crate::input::records::Records;
 pub use crate::parsed::ParsedRecord;
+
+/// The text of one record, as a [`Splitter`] found it.
+#[derive(Clone, Debug)]
+pub struct RawRecord {
+    text: RecordText,
+    charset: Option<Charset>,
+}
+
+impl RawRecord {
+    /// Decodes and reads the record, and replays its moves.
+    ///
+    /// # Errors
+    ///
+    /// If the size, the handicap or a move cannot be read. Any other fault is a warning.
+    pub fn parse(&self) -> Result<ParsedRecord, Error> {
+        parse(&self.text, CharsetHints { named: self.charset, ..CharsetHints::default() })
+    }
+}
 
 /// The unparsed records of an input, each as soon as the header after it has arrived.
 ///
@@ -38,17 +58,12 @@ pub use crate::parsed::ParsedRecord;
 /// # Ok::<(), ngf2sgf::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Splitter<R>(Records<R, split::NgfCutter>, Option<Charset>);
+pub struct Splitter<R>(Records<R, NgfCutter>);
 
 impl<R: BufRead> Splitter<R> {
     /// Takes the same arguments as [`Reader::new`].
     pub fn new(input: R, charset: Option<Charset>) -> Self {
-        Self(Records::new(input, charset, split::NgfCutter::new()), None)
-    }
-
-    /// The same, with a preferred encoding too.
-    pub fn with_options(input: R, options: &crate::options::Options) -> Self {
-        Self(Self::new(input, options.charset).0, options.preferred_charset)
+        Self(Records::new(input, charset, NgfCutter::new()))
     }
 }
 
@@ -56,10 +71,7 @@ impl<R: BufRead> Iterator for Splitter<R> {
     type Item = Result<RawRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.0.next()?.map(|text| RawRecord {
-            text,
-            hints: CharsetHints { named: self.0.charset(), regional: None, preferred: self.1 },
-        }))
+        Some(self.0.next()?.map(|text| RawRecord { text, charset: self.0.charset() }))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -2,105 +2,75 @@
 
 use super::comments::Comments;
 use super::header::Header;
-use super::layout::{Dialect, Field, GI, HEADER_LINES};
+use super::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
 use super::moves::{line_of_move, read_moves};
 use super::split::RecordText;
 use crate::charset::{CharsetHints, Role, Sample, decode_record};
 use crate::diagnostic::{Error, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
-use crate::parsed::{ParsedRecord, Parsing};
-use crate::record::GameRecord;
+use crate::parsed::{Format, ParsedRecord, Parsing};
 
-/// The text of one record, as [`super::Splitter`] found it.
-#[derive(Clone, Debug)]
-pub struct RawRecord {
-    pub(super) text: RecordText,
-    pub(super) hints: CharsetHints,
+/// Fails if the size, the handicap or a move cannot be read. Any other fault is a warning.
+pub(crate) fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
+    let layout = &text.layout;
+    let mut lines = Lines { next_number: text.first_line, rest: &text.bytes };
+    let mut caption =
+        lines.clone().find(|line| !line.is_blank()).filter(|it| it.number < layout.first_line());
+    let mut samples = take_header(layout, &mut lines);
+    // What an archive of an unknown kind puts before a record is no title.
+    let title = &mut samples[0].line;
+    if is_binary(title.bytes) {
+        caption = caption.or(Some(*title));
+        title.bytes = &[];
+    }
+    let header_lines = samples.len();
+    let comments = (layout.dialect == Dialect::Gi).then(|| {
+        let is_double_spaced = layout.lines[..header_lines].windows(2).all(|it| it[1] - it[0] == 2);
+        Comments::split_off(&mut lines, is_double_spaced)
+    });
+    samples.extend(comments.iter().flat_map(Comments::samples));
+
+    let mut warnings = Warnings::default();
+    let reading = decode_record(&samples, hints.for_record(&text.bytes, &samples), &mut warnings);
+    let mut parsing = Parsing::new(Format::Ngf, text.header_line(), reading.charset, warnings);
+    if let Some(line) = caption {
+        parsing.warn_of_caption(line);
+    }
+    if layout.is_ambiguous {
+        let message = "blank lines let the header be read in two ways, of which one starts on \
+                           this line; expected twelve lines in a row";
+        parsing.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
+    }
+
+    let (header, comment_texts) = reading.lines.split_at(header_lines);
+    let header = Header::new(layout.dialect, header);
+    let handicap = header.read_board(&mut parsing.record)?;
+    read_moves(lines.clone(), &mut parsing)?;
+    let commented_result = match &comments {
+        Some(comments) => comments.add_to(&mut parsing, comment_texts)?,
+        None => None,
+    };
+    header.read_description(handicap, commented_result, &mut parsing);
+    Ok(parsing.finish(|number| line_of_move(lines, number)))
 }
 
-impl RawRecord {
-    /// Decodes and reads the record, and replays its moves.
-    ///
-    /// # Errors
-    ///
-    /// If the size, the handicap or a move cannot be read. Any other fault is a warning.
-    pub fn parse(&self) -> Result<ParsedRecord, Error> {
-        let layout = &self.text.layout;
-        let mut lines = Lines { next_number: self.text.first_line, rest: &self.text.bytes };
-        let mut caption = lines
-            .clone()
-            .find(|line| !line.is_blank())
-            .filter(|it| it.number < layout.first_line());
-        let mut samples = self.take_header(&mut lines);
-        // What an archive of an unknown kind puts before a record is no title.
-        let title = &mut samples[0].line;
-        if is_binary(title.bytes) {
-            caption = caption.or(Some(*title));
-            title.bytes = &[];
+/// One sample for each field of the dialect. Leaves the lines below the header.
+fn take_header<'a>(layout: &Layout, lines: &mut Lines<'a>) -> Vec<Sample<'a>> {
+    let mut samples = Vec::with_capacity(HEADER_LINES);
+    for (&number, field) in layout.lines.iter().zip(layout.dialect.fields()) {
+        let skipped = number.checked_sub(lines.next_number);
+        let mut line =
+            skipped.and_then(|it| lines.nth(it as usize)).unwrap_or(Line { number, bytes: &[] });
+        if layout.dialect == Dialect::Gi {
+            line.bytes =
+                trim_ascii(trim_leading_padding(line.bytes).get(GI.len()..).unwrap_or_default());
         }
-        let header_lines = samples.len();
-        let comments = (layout.dialect == Dialect::Gi).then(|| {
-            let is_double_spaced =
-                layout.lines[..header_lines].windows(2).all(|it| it[1] - it[0] == 2);
-            Comments::split_off(&mut lines, is_double_spaced)
-        });
-        samples.extend(comments.iter().flat_map(Comments::samples));
-
-        let mut warnings = Warnings::default();
-        let reading = decode_record(
-            &samples,
-            self.hints.for_record(&self.text.bytes, &samples),
-            &mut warnings,
-        );
-        let mut parsing =
-            Parsing { record: GameRecord::default(), charset: reading.charset, warnings };
-        if let Some(line) = caption {
-            parsing.warn_of_caption(line, layout.first_line());
-        }
-        if layout.is_ambiguous {
-            let message = "blank lines let the header be read in two ways, of which one starts on \
-                           this line; expected twelve lines in a row";
-            parsing.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
-        }
-
-        let (header, comment_texts) = reading.lines.split_at(header_lines);
-        let header = Header::new(layout.dialect, header);
-        let handicap = header.read_board(&mut parsing.record)?;
-        read_moves(lines.clone(), &mut parsing)?;
-        let commented_result = match &comments {
-            Some(comments) => comments.add_to(&mut parsing, comment_texts)?,
-            None => None,
+        let role = match field {
+            Field::White | Field::Black => Role::Player,
+            Field::Result => Role::Result,
+            _ => Role::Other,
         };
-        header.read_description(handicap, commented_result, &mut parsing);
-        Ok(parsing.finish(|number| line_of_move(lines, number)))
+        samples.push(Sample { line, role });
     }
-
-    /// The size of the record's text, for callers that bound how much they hold.
-    pub fn byte_count(&self) -> usize {
-        self.text.bytes.len()
-    }
-
-    /// One sample for each field of the dialect. Leaves the lines below the header.
-    fn take_header<'a>(&self, lines: &mut Lines<'a>) -> Vec<Sample<'a>> {
-        let layout = &self.text.layout;
-        let mut samples = Vec::with_capacity(HEADER_LINES);
-        for (&number, field) in layout.lines.iter().zip(layout.dialect.fields()) {
-            let skipped = number.checked_sub(lines.next_number);
-            let mut line = skipped
-                .and_then(|it| lines.nth(it as usize))
-                .unwrap_or(Line { number, bytes: &[] });
-            if layout.dialect == Dialect::Gi {
-                line.bytes = trim_ascii(
-                    trim_leading_padding(line.bytes).get(GI.len()..).unwrap_or_default(),
-                );
-            }
-            let role = match field {
-                Field::White | Field::Black => Role::Player,
-                Field::Result => Role::Result,
-                _ => Role::Other,
-            };
-            samples.push(Sample { line, role });
-        }
-        samples
-    }
+    samples
 }

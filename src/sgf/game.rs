@@ -1,8 +1,8 @@
 //! A game tree without variations, and its layout as text.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::mem::discriminant;
+use std::{fmt, io};
 
 use super::info::{GameInfo, InfoId};
 use super::value::Text;
@@ -52,6 +52,11 @@ impl Game {
         }
     }
 
+    /// The value of the game-info property with an id such as `PB`, unescaped.
+    pub fn get(&self, id: &str) -> Option<&str> {
+        self.info.iter().map(GameInfo::id_and_value).find(|it| it.0 == id).map(|it| it.1)
+    }
+
     /// Removes the property with this id, if the game has it.
     pub fn unset(&mut self, id: InfoId) {
         self.info.retain(|property| property.id() != id);
@@ -60,6 +65,17 @@ impl Game {
     /// Sets the comment on a move; 0 is the root. One past the last move is not written.
     pub fn set_comment(&mut self, move_number: usize, comment: Text) {
         self.comments.insert(move_number, comment);
+    }
+
+    /// Writes what [`Self::append_to`] appends, in one call.
+    ///
+    /// # Errors
+    ///
+    /// Those of the writer.
+    pub fn write_to(&self, mut writer: impl io::Write) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        self.append_to(&mut bytes);
+        writer.write_all(&bytes)
     }
 
     /// Appends the game as UTF-8 with LF line ends, the last line included.

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, NaiveDate};
 
-use crate::record::{Color, Outcome, Score, Victory};
+use crate::record::{Outcome, Score};
 
 macro_rules! value_types {
     ($($(#[$doc:meta])* $name:ident: $expected:literal,)*) => {$(
@@ -131,22 +131,6 @@ impl GameResult {
 
 impl From<Outcome> for GameResult {
     fn from(outcome: Outcome) -> Self {
-        Self(match outcome {
-            Outcome::Draw => "0".into(),
-            Outcome::Void => "Void".into(),
-            Outcome::Unknown => "?".into(),
-            Outcome::Win(winner, victory) => {
-                let winner = if winner == Color::Black { "B+" } else { "W+" };
-                match victory {
-                    Victory::Points(margin) if margin.thousandths() > 0 => {
-                        format!("{winner}{margin}")
-                    }
-                    Victory::Resignation => [winner, "R"].concat(),
-                    Victory::Time => [winner, "T"].concat(),
-                    Victory::Forfeit => [winner, "F"].concat(),
-                    Victory::Points(_) | Victory::Unstated => winner.into(),
-                }
-            }
-        })
+        Self(outcome.to_string())
     }
 }

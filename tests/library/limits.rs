@@ -46,8 +46,8 @@ fn endless_input_is_refused() {
     let record = ngf().first(15).text();
     for (start, repeated, cause) in [
         ("", "\0", "64 KiB"),
-        ("", "just some words over and over\n", "no NGF header"),
-        ("", "PMABBCCCC\nPMACWDDDD\nPMADBEEEE\n", "no NGF header"),
+        ("", "just some words over and over\n", "no header"),
+        ("", "PMABBCCCC\nPMACWDDDD\nPMADBEEEE\n", "no header"),
         (&*record, "just some words over and over\n", "1 MiB"),
         (&*record, "PMZZBAAAA\n", "10,000 moves"),
     ] {

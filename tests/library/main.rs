@@ -2,6 +2,7 @@
 
 mod encodings;
 mod gi_dialect;
+mod gib;
 mod header;
 mod limits;
 mod moves;
@@ -9,6 +10,7 @@ mod names;
 mod neighbours;
 mod plain_board;
 mod properties;
+mod record;
 mod replay;
 mod results;
 mod saved;
@@ -18,8 +20,7 @@ mod streams;
 mod support;
 mod writer;
 
-use ngf2sgf::ngf::Reader;
-use ngf2sgf::{Error, Options};
+use ngf2sgf::{Error, Options, Reader};
 use proptest::test_runner::{Config, RngSeed};
 use support::{Game, Ngf, read_sgf};
 
@@ -71,7 +72,7 @@ fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
         }
         Err(error) => format!("{}@{}", error.kind.code(), error.line.unwrap_or(0)),
     };
-    Reader::new(bytes.as_ref(), None).map(describe).collect()
+    Reader::new(bytes.as_ref(), &Options::default()).map(describe).collect()
 }
 
 #[test]

@@ -2,10 +2,9 @@
 
 use std::io::BufReader;
 
-use ngf2sgf::Options;
-use ngf2sgf::ngf::Reader;
 use ngf2sgf::record::{BoardSize, Color, GameRecord, Move};
 use ngf2sgf::replay::replay;
+use ngf2sgf::{Options, Reader};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -62,30 +61,36 @@ fn awkward_name(picks: &[Index], alphabet: &str) -> String {
     picks.iter().map(|pick| pick.get(&pieces).as_str()).collect::<String>().trim().to_owned()
 }
 
-/// Mostly pieces of NGF, since random bytes alone would never get past the search for a header.
+/// Mostly pieces of records, since random bytes alone would never get past the search for a header.
 fn mangled_input() -> impl Strategy<Value = Vec<u8>> {
-    let records = [
+    let ngfs = [
         ngf(),
         ngf_of(""),
         ngf().with(WHITE, "솔개 3단"),
         ngf().gi(&["GI1", "IDB[5] 黑胜[EndTxt]"]),
     ];
-    let words = "\n|\r|\r\n|\r\r\n|0|19\n|GI|GI0\n|IDB[1]|[EndTxt]|PMABBCCCC\n|PMACWDDDD\r\n|]|\\|\u{a0}|\u{feff}|白胜|1/4|>>|(|\x1b";
+    let gibs = [
+        gib().0,
+        gib().short().0,
+        gib_of("B Wcc", &["WIT 2", "BAC 1"]).0 + "\\RS\nSTO 0 2 1 1 1\n\\RE\n",
+    ];
+    let records: Vec<_> = ngfs.iter().map(Ngf::text).chain(gibs).collect();
+    let words = "\\HS|\\GE\n|\\]|\\[|,|\n|\r|\r\n|\r\r\n|0|19\n|GI|GI0\n|IDB[1]|[EndTxt]|PMABBCCCC\n|PMACWDDDD\r\n|]|\\|\u{a0}|\u{feff}|白胜|1/4|>>|(|\x1b";
     let piece = prop_oneof![
         select(words.split('|').map(Vec::from).collect::<Vec<_>>()),
         vec(any::<u8>(), 0..4)
     ];
     let edits = vec((any::<Index>(), 0..12_usize, piece), 0..8);
-    let mangled = (vec(select(records.to_vec()), 1..4), select(vec!["\n", "\r\n"]), edits)
-        .prop_map(|(records, end, edits)| {
-            let mut bytes =
-                records.iter().map(Ngf::text).collect::<String>().replace('\n', end).into_bytes();
+    let mangled = (vec(select(records), 1..4), select(vec!["\n", "\r\n"]), edits).prop_map(
+        |(records, end, edits)| {
+            let mut bytes = records.concat().replace('\n', end).into_bytes();
             for (at, removed, piece) in edits {
                 let at = at.index(bytes.len() + 1);
                 bytes.splice(at..bytes.len().min(at + removed), piece);
             }
             bytes
-        });
+        },
+    );
     let as_utf16 = |bytes: Vec<u8>| {
         encode(&format!("\u{feff}{}", String::from_utf8_lossy(&bytes)), "utf-16le")
     };
@@ -116,6 +121,22 @@ proptest! {
         prop_assert_eq!(&games[0].moves, &moves);
     }
 
+    #[test]
+    fn a_legal_gib_game_comes_back_the_same(
+        (record, moves) in legal_game(),
+        (label, alphabet, result) in select(&ALPHABETS[..8]),
+        line_end in select(vec!["\n", "\r\n", "\r"]),
+        picks in vec(any::<Index>(), 1..6),
+    ) {
+        let name = awkward_name(&picks, alphabet);
+        let text = gib_of(&moves, &[]).with("GONGJE:65", &format!("GONGJE:0,LINE:{}", record.0[SIZE - 1]));
+        let text = text.with("kestrel (", &format!("{name} (")).with("black wins by resignation", result).0;
+        let conversion = ngf2sgf::convert(&encode(&text.replace('\n', line_end), label), &Options::default()).unwrap();
+        let games = read_sgf(&conversion.sgf);
+        prop_assert_eq!(conversion.warnings, []);
+        prop_assert_eq!((games[0].get("PW"), &games[0].moves), (Some(&*name), &moves));
+    }
+
     /// Padding keeps a line from both shortcuts, the splitter's and the parser's.
     #[test]
     fn the_shortcuts_over_moves_agree_with_the_plain_path(
@@ -132,7 +153,7 @@ proptest! {
         }
         let read = |end: &str| {
             let twice: Vec<_> = lines.iter().chain(&lines).flat_map(|it| [&it[..], end.as_bytes()].concat()).collect();
-            Reader::new(&twice[..], None).collect::<Vec<_>>()
+            Reader::new(&twice[..], &Options::default()).collect::<Vec<_>>()
         };
         prop_assert_eq!(read(line_end), read(" \n"));
     }
@@ -161,11 +182,11 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn any_bytes_give_an_error_or_valid_sgf(bytes in mangled_input()) {
+    fn any_bytes_give_an_error_or_valid_sgf(bytes in mangled_input(), sound in select(vec![ngf().text(), gib().0])) {
         // The sound record makes sure that the property cannot pass on errors alone.
         let is_utf16 = bytes.starts_with(b"\xff\xfe");
-        let bytes = [encode(&format!("\u{feff}{}", ngf().text()), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
-        let results: Vec<_> = Reader::new(&bytes[..], None).collect();
+        let bytes = [encode(&format!("\u{feff}{sound}"), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
+        let results: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();
         prop_assert!(results[0].is_ok());
         for result in results {
             let messages = match result {
@@ -183,8 +204,8 @@ proptest! {
 
     #[test]
     fn the_way_reads_split_the_input_changes_nothing(bytes in mangled_input(), capacity in 1..40_usize) {
-        let whole: Vec<_> = Reader::new(&bytes[..], None).collect();
-        let split: Vec<_> = Reader::new(BufReader::with_capacity(capacity, &bytes[..]), None).collect();
+        let whole: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();
+        let split: Vec<_> = Reader::new(BufReader::with_capacity(capacity, &bytes[..]), &Options::default()).collect();
         prop_assert_eq!(whole, split);
     }
 }
@@ -202,6 +223,21 @@ proptest! {
         for length in 1..text.trim_end().len() {
             let cut = ngf2sgf::convert((before.clone() + &text[..length]).as_bytes(), &Options::default());
             prop_assert!(cut.map_or(true, |cut| !cut.warnings.is_empty()), "{}", &text[..length]);
+        }
+    }
+
+    #[test]
+    fn a_cut_gib_record_is_never_silently_whole_and_gains_no_move(
+        (_, moves) in legal_game(),
+        before in select(vec![String::new(), gib().0]),
+        after in select(vec![String::new(), gib().0]),
+    ) {
+        let text = gib_of(&moves, &[]).with("AUSZ", "LINE:25,AUSZ").0.replace(" \n", "\r\n");
+        for length in 1..text.trim_end().len() {
+            let Ok(cut) = ngf2sgf::convert([&before, &text[..length], &after].concat().as_bytes(), &Options::default()) else { continue };
+            prop_assert!(!cut.warnings.is_empty(), "{}", &text[..length]);
+            let games = read_sgf(&cut.sgf);
+            prop_assert!(games.iter().all(|game| game.moves == MOVES || moves.starts_with(&game.moves)), "{}", &text[..length]);
         }
     }
 }

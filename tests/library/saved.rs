@@ -104,7 +104,6 @@ fn other_kinds_of_file_are_named() {
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"\xef\xbb\xbf\n( ;SZ[9])", "SGF"),
         (long_sgf.as_bytes(), "SGF"),
-        (b"\\HS\r\n\\[GAMEINFOMAIN=GTIME:0\\]\r\n", "GIB"),
         (b"[Header]\r\nLang=JP\r\n", "UGF"),
         (b"<HTML><title>404</title>", "HTML"),
         (&stored_zip, "ZIP"),

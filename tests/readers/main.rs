@@ -8,13 +8,17 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use assert_cmd::Command;
-use ngf2sgf::ngf::Reader;
+use ngf2sgf::Reader;
 use ngf2sgf::record::{Color, GameRecord};
 
 /// Each clean fixture's record, and its SGF in a file.
 fn converted(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)> {
     let convert = |path: PathBuf| {
-        let record = Reader::new(&*fs::read(&path).unwrap(), None).next().unwrap().unwrap().record;
+        let record = Reader::new(&*fs::read(&path).unwrap(), &Default::default())
+            .next()
+            .unwrap()
+            .unwrap()
+            .record;
         let sgf = directory.path().join(path.file_name().unwrap()).with_extension("sgf");
         fs::write(&sgf, ngf2sgf::mapper::to_sgf(record.clone(), &[]).to_string()).unwrap();
         (record, sgf)

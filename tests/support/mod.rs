@@ -1,11 +1,14 @@
-//! Builds NGF for tests, and reads SGF back with sgf-parse.
+//! Builds NGF and GIB for tests, and reads SGF back with sgf-parse.
 
 // Each test program uses its own part of this.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
+
+mod gib;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use gib::{Gib, gib, gib_of};
 use sgf_parse::SgfProp;
 use sgf_parse::go::{Move, Prop};
 
@@ -156,12 +159,14 @@ pub fn sorted(words: &str) -> String {
     words.join(" ")
 }
 
-/// The NGF files in a folder of `fixtures`.
+/// The NGF and GIB files in a folder of `fixtures`.
 pub fn fixtures(folder: &str) -> Vec<PathBuf> {
     let entries =
         Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(folder).read_dir().unwrap();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "ngf"));
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension == "ngf" || extension == "gib")
+    });
     paths.sort();
     assert!(!paths.is_empty());
     paths

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
-use ngf2sgf::ngf::{RawRecord, Splitter};
+use ngf2sgf::{RawRecord, Splitter};
 
 use crate::cli::args::Config;
 use crate::cli::diagnostic::Diagnostic;
@@ -49,10 +49,7 @@ impl Feed {
             InputKind::Stdin => Box::new(io::stdin()),
             _ => Box::new(File::open(&input.path).map_err(Diagnostic::read_failed)?),
         };
-        Ok(Splitter::with_options(
-            BufReader::with_capacity(READ_BYTES, reader),
-            &self.config.options,
-        ))
+        Ok(Splitter::new(BufReader::with_capacity(READ_BYTES, reader), &self.config.options))
     }
 
     fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {

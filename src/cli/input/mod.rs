@@ -6,7 +6,7 @@ use std::{fs, io};
 use walkdir::{DirEntry, WalkDir};
 
 use super::diagnostic::{Diagnostic, Trouble};
-use super::paths::{as_text, is_dash, is_ngf};
+use super::paths::{as_text, format_of, is_dash};
 
 pub struct Input {
     pub path: PathBuf,
@@ -53,7 +53,7 @@ pub struct Found {
     pub empty_directories: Vec<Input>,
 }
 
-pub fn find(arguments: &[PathBuf]) -> Found {
+pub fn find(arguments: &[PathBuf], takes_gib: bool) -> Found {
     let mut found = Found::default();
     for path in arguments {
         let metadata = (!is_dash(path)).then(|| fs::metadata(path));
@@ -64,7 +64,7 @@ pub fn find(arguments: &[PathBuf]) -> Found {
             Some(Ok(metadata)) if metadata.is_file() => found.inputs.push(named(InputKind::File)),
             Some(Ok(metadata)) if metadata.is_dir() => {
                 let before = found.inputs.len();
-                found.inputs.extend(search(path));
+                found.inputs.extend(search(path, takes_gib));
                 if found.inputs.len() == before {
                     let message = "found no file to convert; expected names that end in .ngf";
                     let nothing = Diagnostic::of(Trouble::NothingFound, message.into());
@@ -77,13 +77,13 @@ pub fn find(arguments: &[PathBuf]) -> Found {
     found
 }
 
-fn search(root: &Path) -> impl Iterator<Item = Input> {
+fn search(root: &Path, takes_gib: bool) -> impl Iterator<Item = Input> {
     // Entries of one directory differ only in their names, and whole paths need no parsing.
     let walk = WalkDir::new(root)
         .min_depth(1)
         .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
     walk.into_iter().filter_map(move |entry| match entry {
-        Ok(entry) => input_of(entry),
+        Ok(entry) => input_of(entry, takes_gib),
         Err(error) => {
             let path = error.path().unwrap_or(root).to_owned();
             Some(Input::unreadable(
@@ -94,9 +94,10 @@ fn search(root: &Path) -> impl Iterator<Item = Input> {
     })
 }
 
-fn input_of(entry: DirEntry) -> Option<Input> {
+fn input_of(entry: DirEntry, takes_gib: bool) -> Option<Input> {
     let (depth, file_type) = (entry.depth(), entry.file_type());
-    let path = Some(entry.into_path()).filter(|path| is_ngf(path))?;
+    let path = Some(entry.into_path())
+        .filter(|path| format_of(path).is_some_and(|it| takes_gib || it == ngf2sgf::Format::Ngf))?;
     let is_file = match file_type.is_symlink().then(|| fs::metadata(&path)) {
         None => file_type.is_file(),
         Some(Ok(target)) => target.is_file(),

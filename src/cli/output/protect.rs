@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::file_id::{FileId, Stream};
 use crate::cli::input::{Input, InputKind};
-use crate::cli::paths::{is_ngf, resolve};
+use crate::cli::paths::{format_of, resolve};
 
 pub struct ProtectedFiles<'a> {
     inputs: &'a [Input],
@@ -25,10 +25,10 @@ impl<'a> ProtectedFiles<'a> {
         let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file);
         if metadata.is_some() && FileId::of(path).is_some_and(|id| self.is_input(&id)) {
             Some("is an input")
-        } else if metadata.is_some() && (is_ngf(path) || is_ngf(&resolve(path))) {
-            Some("is an NGF file")
         } else {
-            None
+            let format =
+                metadata.and_then(|_| format_of(path).or_else(|| format_of(&resolve(path))))?;
+            Some(if format == ngf2sgf::Format::Ngf { "is an NGF file" } else { "is a GIB file" })
         }
     }
 

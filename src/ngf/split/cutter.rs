@@ -30,6 +30,14 @@ pub struct RecordText {
     pub(in crate::ngf) layout: Layout,
 }
 
+impl RecordText {
+    /// The line of the title, even if that is blank.
+    pub fn header_line(&self) -> u64 {
+        let [title, size, ..] = self.layout.lines;
+        if title > 0 { title } else { (size - 1).max(1) }
+    }
+}
+
 #[derive(Debug)]
 pub struct NgfCutter {
     /// The text of the section, and then that of the waiting lines.
@@ -137,6 +145,24 @@ impl NgfCutter {
             candidate: None,
             ready: VecDeque::new(),
         }
+    }
+
+    /// All the lines so far, if no header has shown among them.
+    pub fn text_before_first_header(&self) -> Option<Lines<'_>> {
+        let has_none =
+            self.first_line == 1 && self.candidate.is_none() && self.section.header().is_none();
+        has_none.then_some(Lines { next_number: 1, rest: &self.held })
+    }
+
+    /// Whether some lines hold a record, or what is left of one.
+    pub fn finds_a_game(lines: Lines<'_>) -> bool {
+        let mut cutter = Self::new();
+        let taken = (1..)
+            .zip(lines)
+            .try_for_each(|(number, line)| cutter.take_line(Line { number, ..line }));
+        taken.and_then(|()| cutter.settle_above(u64::MAX)).is_err()
+            || cutter.text_before_first_header().is_none()
+            || cutter.section.has_loose_game()
     }
 
     fn recent(&self) -> RecentLines<'_> {

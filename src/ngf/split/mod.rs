@@ -38,4 +38,4 @@ mod marked_line;
 mod plain_moves;
 mod section;
 
-pub(super) use cutter::{NgfCutter, RecordText};
+pub use cutter::{NgfCutter, RecordText};

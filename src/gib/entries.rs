@@ -1,0 +1,120 @@
+//! The entries of a header, `\[KEY=value\]`, and the fields that are packed into some of them.
+//!
+//! A legacy character can end in the byte of `\`, so a value ends at the last `\]` before the next
+//! entry, and not at the first. Commas and colons are never part of a character.
+
+use memchr::memmem;
+
+use super::syntax::ENTRY_START;
+use crate::input::text::{Line, trim_ascii, trim_padding};
+
+const ENTRY_END: &[u8] = b"\\]";
+
+/// The fields that may follow one whose text is free, and which end it.
+const FIELDS_AFTER_TEXT: [&str; 22] = [
+    "GNAMEF", "GPLCF", "GNAME", "GDATE", "GPLC", "GCMT", "WID", "WLV", "WNICK", "WNCD", "WAID",
+    "WIMG", "WIMSG", "BID", "BLV", "BNICK", "BNCD", "BAID", "BIMG", "BIMSG", "GRLT", "ZIPSU",
+];
+
+/// The places where a header may state one value, in the order in which they are trusted.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    /// A packed entry, and the field in it.
+    pub packed: (&'static str, &'static str),
+    /// The letter in `GAMETAG`.
+    pub tag: Option<u8>,
+    /// The entry that clients display, or nothing.
+    pub display: &'static str,
+}
+
+pub(super) struct Entries<'a>(Vec<(&'a [u8], Line<'a>)>);
+
+impl<'a> Entries<'a> {
+    pub fn read(text: &'a [u8], first_line: u64) -> Self {
+        let (mut starts, mut line_start, mut number) = (Vec::new(), 0, first_line);
+        for at in memchr::memchr2_iter(b'\n', b'[', text) {
+            if text[at] == b'\n' {
+                (line_start, number) = (at + 1, number + 1);
+            } else if let Some(before) = text[line_start..=at].strip_suffix(ENTRY_START) {
+                let before = trim_padding(before);
+                if before.is_empty() || before.ends_with(ENTRY_END) {
+                    starts.push((at + 1, number));
+                }
+                // What stands between this bracket and the next is all that the next one needs.
+                line_start = at;
+            }
+        }
+        let ends =
+            starts.iter().skip(1).map(|&(start, _)| start - ENTRY_START.len()).chain([text.len()]);
+        let entries = starts.iter().zip(ends).filter_map(|(&(start, number), end)| {
+            let entry = &text[start..end];
+            let closed = entry.windows(ENTRY_END.len()).rposition(|pair| pair == ENTRY_END);
+            let entry = &entry[..closed.or_else(|| memchr::memchr(b'\n', entry))?];
+            let (key, value) = entry.split_at(memchr::memchr(b'=', entry)?);
+            Some((trim_ascii(key), Line { number, bytes: trim_ascii(&value[1..]) }))
+        });
+        Self(entries.collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn get(&self, key: &str) -> Option<Line<'a>> {
+        self.0.iter().find(|(found, _)| found.eq_ignore_ascii_case(key.as_bytes())).map(|it| it.1)
+    }
+
+    /// The first statement of a value that has no comma, such as a number.
+    pub fn value(&self, source: Source) -> Option<Line<'a>> {
+        let packed = self.packed(source).map(|line| Line { bytes: first_item(line.bytes), ..line });
+        packed
+            .or_else(|| self.tagged(source))
+            .or_else(|| self.get(source.display))
+            .filter(|it| !it.bytes.is_empty())
+    }
+
+    /// The first statement of a value that is free text.
+    pub fn text(&self, source: Source) -> Option<Line<'a>> {
+        let packed = self.packed(source).map(|line| {
+            let is_end = |&at: &usize| {
+                FIELDS_AFTER_TEXT
+                    .iter()
+                    .any(|name| after_name(&line.bytes[at + 1..], name).is_some())
+            };
+            let end =
+                memchr::memchr_iter(b',', line.bytes).find(is_end).unwrap_or(line.bytes.len());
+            Line { bytes: trim_ascii(&line.bytes[..end]), ..line }
+        });
+        // Some clients saved a text with its characters already lost.
+        let is_spoilt = |line: &Line<'_>| memmem::find(line.bytes, "\u{fffd}".as_bytes()).is_some();
+        let statements = [packed, self.tagged(source), self.get(source.display)];
+        statements.into_iter().flatten().filter(|line| !line.bytes.is_empty()).min_by_key(is_spoilt)
+    }
+
+    pub fn has_packed(&self, source: Source) -> bool {
+        self.packed(source).is_some()
+    }
+
+    /// A packed entry from the value of one field on.
+    fn packed(&self, Source { packed: (key, name), .. }: Source) -> Option<Line<'a>> {
+        let line = self.get(key)?;
+        let mut starts =
+            [0].into_iter().chain(memchr::memchr_iter(b',', line.bytes).map(|at| at + 1));
+        Some(Line { bytes: starts.find_map(|at| after_name(&line.bytes[at..], name))?, ..line })
+    }
+
+    fn tagged(&self, source: Source) -> Option<Line<'a>> {
+        let (letter, line) = (source.tag?, self.get("GAMETAG")?);
+        let mut items = line.bytes.split(|&byte| byte == b',').map(trim_ascii);
+        let value = items.find_map(|item| item.strip_prefix(&[letter]))?;
+        Some(Line { bytes: value.strip_prefix(b":").unwrap_or(value), ..line })
+    }
+}
+
+fn after_name<'a>(text: &'a [u8], name: &str) -> Option<&'a [u8]> {
+    text.trim_ascii_start().strip_prefix(name.as_bytes())?.strip_prefix(b":")
+}
+
+fn first_item(text: &[u8]) -> &[u8] {
+    trim_ascii(&text[..memchr::memchr(b',', text).unwrap_or(text.len())])
+}

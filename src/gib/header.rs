@@ -1,0 +1,191 @@
+//! The meaning of the header's values, apart from the players.
+
+use chrono::NaiveTime;
+
+use super::entries::{Entries, Source};
+use super::syntax::number;
+use crate::charset::DecodedLine;
+use crate::diagnostic::{Quoted, WarningKind};
+use crate::input::text::trim_padding;
+use crate::language::date::{calendar_day, read_date};
+use crate::language::result::ResultReading;
+use crate::language::spelling::{fold, whole_number};
+use crate::parsed::Parsing;
+use crate::record::Color::{Black, White};
+use crate::record::{Byoyomi, Outcome, Score, Victory};
+use crate::setup::{implied_rules, is_possible_komi};
+
+const fn main(field: &'static str, tag: Option<u8>, display: &'static str) -> Source {
+    Source { packed: ("GAMEINFOMAIN", field), tag, display }
+}
+
+const fn sub(field: &'static str, tag: Option<u8>, display: &'static str) -> Source {
+    Source { packed: ("GAMEINFOSUB", field), tag, display }
+}
+
+pub(super) const SERVICE: Source = main("GBKIND", None, "");
+pub(super) const SIZE: Source = main("LINE", None, "");
+pub(super) const HANDICAP: Source = main("GCDT", Some(b'R'), "");
+pub(super) const STONES: Source = main("TCNT", None, "");
+pub(super) const EVENT: Source = sub("GNAME", None, "GAMENAME");
+pub(super) const PLACE: Source = sub("GPLC", None, "GAMEPLACE");
+pub(super) const REMARK: Source = sub("GCMT", None, "GAMECOMMENT");
+pub(super) const DATE: Source = sub("GDATE", Some(b'C'), "GAMEDATE");
+const TIME: Source = main("GTIME", Some(b'T'), "");
+const RESULT: Source = main("GRLT", Some(b'W'), "");
+const MARGIN: Source = main("ZIPSU", Some(b'Z'), "GAMEZIPSU");
+const KOMI: Source = main("GONGJE", Some(b'G'), "GAMEGONGJE");
+const REVERSE_KOMI: Source = main("DUM", Some(b'D'), "GAMEDUM");
+
+const TENTH: i64 = Score::ONE / 10;
+
+/// A value that should be a number, as text.
+pub(super) fn figures<'a>(
+    entries: &Entries<'a>,
+    source: Source,
+    parsing: &Parsing,
+) -> Option<DecodedLine<'a>> {
+    entries.value(source).map(|line| DecodedLine::of(line, parsing.charset))
+}
+
+/// `sentence` is the result in the client's language, which serves only if there is no code.
+pub(super) fn read_result(
+    entries: &Entries<'_>,
+    sentence: &DecodedLine<'_>,
+    parsing: &mut Parsing,
+) {
+    let mut reading: Option<ResultReading> = None;
+    if let Some(code) = figures(entries, RESULT, parsing) {
+        parsing.note("Result", sentence);
+        parsing.record.outcome = Some(read_result_code(&code, entries, parsing));
+    } else if !sentence.text.is_empty() {
+        reading = parsing.read_result(sentence);
+    }
+    parsing.record.rules =
+        implied_rules(parsing.record.komi, reading.is_some_and(|it| it.is_counted_in_stones));
+}
+
+fn read_result_code(
+    code: &DecodedLine<'_>,
+    entries: &Entries<'_>,
+    parsing: &mut Parsing,
+) -> Outcome {
+    match whole_number::<u8>(&code.text) {
+        Some(0) => Outcome::Win(Black, read_margin(code, entries, parsing)),
+        Some(1) => Outcome::Win(White, read_margin(code, entries, parsing)),
+        Some(2) => Outcome::Draw,
+        Some(3) => Outcome::Win(Black, Victory::Resignation),
+        Some(4) => Outcome::Win(White, Victory::Resignation),
+        Some(5) => Outcome::Win(Black, Victory::Forfeit),
+        Some(6) => Outcome::Win(White, Victory::Forfeit),
+        Some(7) => Outcome::Win(Black, Victory::Time),
+        Some(8) => Outcome::Win(White, Victory::Time),
+        Some(9) => Outcome::Void,
+        Some(255) => Outcome::Unknown,
+        _ => {
+            parsing.unreadable("Result code", code, WarningKind::Result, "0 to 9, or 255");
+            Outcome::Unknown
+        }
+    }
+}
+
+fn read_margin(code: &DecodedLine<'_>, entries: &Entries<'_>, parsing: &mut Parsing) -> Victory {
+    let line = figures(entries, MARGIN, parsing).unwrap_or(DecodedLine::empty(code.number));
+    match whole_number::<u16>(&line.text).map(|tenths| i64::from(tenths) * TENTH) {
+        Some(margin) if margin > 0 && margin % Score::HALF == 0 => {
+            Victory::Points(Score::from_thousandths(margin))
+        }
+        _ => {
+            parsing.unreadable(
+                "Margin",
+                &line,
+                WarningKind::Result,
+                "tenths of a point, such as 35",
+            );
+            Victory::Unstated
+        }
+    }
+}
+
+pub(super) fn read_komi(entries: &Entries<'_>, parsing: &mut Parsing) {
+    let [usual, reverse] = [KOMI, REVERSE_KOMI].map(|source| figures(entries, source, parsing));
+    let reverse = reverse.filter(|line| line.text != "0");
+    let mut komi = None;
+    for (line, unit, label, expected) in [
+        (&usual, TENTH, "Komi", "tenths of a point, such as 65"),
+        (&reverse, -Score::ONE, "Reverse komi", "whole points, such as 5"),
+    ] {
+        let Some(line) = line else { continue };
+        let sum = whole_number::<i32>(&line.text)
+            .map(|count| komi.map_or(0, Score::thousandths) + i64::from(count) * unit);
+        komi = sum
+            .map(Score::from_thousandths)
+            .filter(|&sum| is_possible_komi(sum, parsing.record.size));
+        if komi.is_none() {
+            return parsing.unreadable(label, line, WarningKind::Komi, expected);
+        }
+    }
+    parsing.record.komi = komi;
+    if let Some((line, komi)) = reverse.zip(komi) {
+        let message = format!(
+            "DUM is {}, which seems to mean a komi of {komi}; expected 0",
+            Quoted(&line.text)
+        );
+        parsing.warnings.add(line.number, WarningKind::ReverseKomi, message);
+    }
+}
+
+/// `2020- 8-21-22-55- 3`, the same with colons, or a day in the client's language.
+pub(super) fn read_start(line: &DecodedLine<'_>, parsing: &mut Parsing) {
+    let parts: Option<Vec<u32>> =
+        line.text.split(['-', ':']).map(|it| it.trim().parse().ok()).collect();
+    let (date, time) = match parts.as_deref() {
+        Some(&[year, month, day, ref time @ ..]) => (calendar_day(year, month, day), time),
+        _ => (read_date(&fold(&line.text)).map(|(date, _)| date), &[][..]),
+    };
+    parsing.record.date = date;
+    parsing.record.time = date.and(match *time {
+        [hour, minute] => NaiveTime::from_hms_opt(hour, minute, 0),
+        [hour, minute, second] => NaiveTime::from_hms_opt(hour, minute, second),
+        _ => None,
+    });
+    if date.is_none() || parsing.record.time.is_none() && !time.is_empty() {
+        parsing.unreadable(
+            "Date",
+            line,
+            WarningKind::Date,
+            "a real day and time, such as 2014-07-05-21-07-03",
+        );
+    } else if parts.is_none() {
+        parsing.note("Date", line);
+    }
+}
+
+/// Seconds of main time, seconds of a period, and periods. Words mean that there is no limit.
+pub(super) fn read_time_limits(entries: &Entries<'_>, parsing: &mut Parsing) {
+    let Some(line) =
+        entries.value(TIME).filter(|it| it.bytes[0].is_ascii_digit() || it.bytes[0] == b'-')
+    else {
+        return;
+    };
+    let numbers: Option<Vec<u32>> =
+        line.bytes.split(|&byte| byte == b'-').map(|it| number(trim_padding(it))).collect();
+    let (main, seconds, periods) = match numbers.as_deref() {
+        Some(&[main, seconds, periods]) if entries.has_packed(TIME) => (main, seconds, periods),
+        // The tag has the main time last.
+        Some(&[seconds, periods, main]) => (main, seconds, periods),
+        _ => {
+            let line = DecodedLine::of(line, parsing.charset);
+            return parsing.unreadable(
+                "Time limit",
+                &line,
+                WarningKind::MainTime,
+                "three numbers, such as 600-30-3",
+            );
+        }
+    };
+    let record = &mut parsing.record;
+    (record.main_minutes, record.extra_main_seconds) =
+        ((main > 0).then_some(main / 60), (main % 60) as u8);
+    record.byoyomi = (seconds > 0 && periods > 0).then_some(Byoyomi { periods, seconds });
+}

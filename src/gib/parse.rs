@@ -1,0 +1,132 @@
+//! Turns the bytes of one record into a game.
+
+use super::body::{Body, read_body, stated_handicap};
+use super::entries::Entries;
+use super::header::{self, figures};
+use super::players::{BLACK, WHITE, code_page};
+use super::split::RecordText;
+use crate::charset::{CharsetHints, DecodedLine, Role, Sample, decode_record};
+use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind, Warnings};
+use crate::input::text::{Line, Lines};
+use crate::language::spelling::whole_number;
+use crate::parsed::{Format, ParsedRecord, Parsing};
+use crate::setup::{read_handicap, read_size};
+
+/// Fails if the header, the body, the size, the handicap or a stone cannot be read.
+pub fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
+    let lacks = |what| {
+        Error::at(text.first_line, ErrorKind::NoHeader, format!("the GIB record has no {what}"))
+    };
+    let (body_start, body_line) =
+        text.body.ok_or_else(|| lacks("moves; expected \\GS after its header"))?;
+    let (above, body) = text.bytes.split_at(body_start);
+    let entries = Entries::read(above, text.first_line);
+    if entries.is_empty() {
+        return Err(lacks(
+            "header; expected \\HS and entries such as \\[GAMEINFOMAIN=...\\] first",
+        ));
+    }
+
+    let samples = [
+        (entries.get(WHITE.shown), Role::Player),
+        (entries.get(BLACK.shown), Role::Player),
+        (entries.get("GAMERESULT"), Role::Result),
+        (entries.text(header::EVENT), Role::Other),
+        (entries.text(header::PLACE), Role::Other),
+        (entries.text(header::REMARK), Role::Other),
+        (entries.value(header::DATE), Role::Other),
+    ];
+    let samples = samples.map(|(line, role)| Sample { line: line.unwrap_or_default(), role });
+    let hints = CharsetHints { regional: code_page(&entries, header::SERVICE), ..hints }
+        .for_record(above, &samples);
+    let mut warnings = Warnings::default();
+    let reading = decode_record(&samples, hints, &mut warnings);
+    let [white, black, result, event, place, remark, date] =
+        std::array::from_fn(|at| &reading.lines[at]);
+    let mut parsing = Parsing::new(Format::Gib, text.first_line, reading.charset, warnings);
+    if let Some((number, bytes)) = &text.caption {
+        parsing.warn_of_caption(Line { number: *number, bytes });
+    }
+
+    let body = Lines { next_number: body_line, rest: body };
+    read_board(&entries, stated_handicap(body.clone()), body_line, &mut parsing)?;
+    let body = read_body(body, text.is_unended, &mut parsing)?;
+    check_length(&entries, &body, &mut parsing);
+    if let Some(line) = text.commentary_line {
+        parsing.warnings.add(
+            line,
+            WarningKind::Commentary,
+            "found commentary; expected only the game",
+        );
+    }
+
+    // A text whose characters are lost says nothing. The decoder has warned of it.
+    let legible = |line: &DecodedLine<'_>| {
+        Some(line.text.to_string()).filter(|it| !it.is_empty() && !it.contains('\u{fffd}'))
+    };
+    (parsing.record.event, parsing.record.place) = (legible(event), legible(place));
+    parsing.record.white = WHITE.read(&entries, white, hints, &mut parsing);
+    parsing.record.black = BLACK.read(&entries, black, hints, &mut parsing);
+    header::read_komi(&entries, &mut parsing);
+    header::read_result(&entries, result, &mut parsing);
+    header::read_time_limits(&entries, &mut parsing);
+    if !date.text.is_empty() {
+        header::read_start(date, &mut parsing);
+    }
+    parsing.note("Remark", remark);
+    Ok(parsing.finish(|number| body.move_lines[number - 1]))
+}
+
+/// The handicap of the body is the one that was played with. The header only repeats it.
+fn read_board(
+    entries: &Entries<'_>,
+    played: Option<Line<'_>>,
+    body_line: u64,
+    parsing: &mut Parsing,
+) -> Result<(), Error> {
+    if let Some(line) = figures(entries, header::SIZE, parsing) {
+        parsing.record.size = read_size(&line.text, line.number)?;
+    }
+    let played = played.map(|line| DecodedLine::of(line, parsing.charset));
+    let (repeated, missing) =
+        (figures(entries, header::HANDICAP, parsing), DecodedLine::empty(body_line));
+    let line = played.as_ref().or(repeated.as_ref()).unwrap_or(&missing);
+    let (handicap, stones) = read_handicap(&line.text, line.number, parsing.record.size)?;
+    parsing.record.handicap_stones = stones;
+    if let Some(repeated) =
+        repeated.filter(|it| played.is_none() || whole_number(&it.text) != Some(handicap))
+    {
+        let other = played.map_or("no INI".into(), |_| format!("an INI with {handicap}"));
+        let message = format!(
+            "the handicap is {}, and the body has {other}; expected the same in both",
+            Quoted(&repeated.text)
+        );
+        parsing.warnings.add(repeated.number, WarningKind::HandicapMismatch, message);
+    }
+    Ok(())
+}
+
+/// The count leaves out passes, and is 0 in a game that was not finished.
+fn check_length(entries: &Entries<'_>, body: &Body, parsing: &mut Parsing) {
+    if let Some(line) = body.cut_at {
+        parsing.warnings.add(
+            line,
+            WarningKind::MoveCount,
+            "the record may be cut short; expected \\GE next",
+        );
+    }
+    let Some(line) = figures(entries, header::STONES, parsing).filter(|_| body.is_countable) else {
+        return;
+    };
+    match (whole_number::<usize>(&line.text), parsing.record.stones_played()) {
+        (None, _) => {
+            parsing.unreadable("Move count", &line, WarningKind::MoveCount, "a whole number")
+        }
+        (Some(stated), found) if stated != 0 && stated != found => {
+            let message =
+                format!("found {found} stones; expected {stated}, as TCNT on this line says");
+            parsing.warnings.add(line.number, WarningKind::MoveCount, message);
+        }
+        _ => {}
+    }
+}

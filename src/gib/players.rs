@@ -1,0 +1,125 @@
+//! The players' names and ranks, and the code page of their country.
+
+use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS};
+
+use super::entries::{Entries, Source};
+use super::header::figures;
+use super::syntax::number;
+use crate::charset::{Charset, CharsetHints, DecodedLine, Role, Sample, decode_record};
+use crate::diagnostic::{Quoted, WarningKind, Warnings};
+use crate::language::player::{read_rank, split_last_bracket};
+use crate::language::spelling::whole_number;
+use crate::parsed::Parsing;
+use crate::record::{Grade, Player, Rank};
+
+pub(super) struct PlayerSources {
+    /// The name as clients show it, with the rank in brackets.
+    pub shown: &'static str,
+    account: Source,
+    nickname: Source,
+    level: Source,
+    country: Source,
+}
+
+pub(super) const WHITE: PlayerSources = PlayerSources {
+    shown: "GAMEWHITENAME",
+    account: Source { packed: ("WUSERINFO", "WID"), tag: Some(b'I'), display: "" },
+    nickname: Source { packed: ("WUSERINFO", "WNICK"), tag: Some(b'A'), display: "GAMEWHITENICK" },
+    // GAMEWHITELEVEL may hold the nickname, so neither side's is used.
+    level: Source { packed: ("WUSERINFO", "WLV"), tag: Some(b'L'), display: "" },
+    country: Source { packed: ("WUSERINFO", "WNCD"), tag: Some(b'J'), display: "" },
+};
+
+pub(super) const BLACK: PlayerSources = PlayerSources {
+    shown: "GAMEBLACKNAME",
+    account: Source { packed: ("BUSERINFO", "BID"), tag: Some(b'M'), display: "" },
+    nickname: Source { packed: ("BUSERINFO", "BNICK"), tag: Some(b'B'), display: "GAMEBLACKNICK" },
+    level: Source { packed: ("BUSERINFO", "BLV"), tag: Some(b'N'), display: "" },
+    country: Source { packed: ("BUSERINFO", "BNCD"), tag: Some(b'K'), display: "" },
+};
+
+/// The code page of the country that a value names. The international service, 3, is none.
+pub(super) fn code_page(entries: &Entries<'_>, country: Source) -> Option<Charset> {
+    Some(Charset::of(match number(entries.value(country)?.bytes)? {
+        0 => EUC_KR,
+        1 => SHIFT_JIS,
+        2 | 5 => GBK,
+        4 => BIG5,
+        _ => return None,
+    }))
+}
+
+impl PlayerSources {
+    pub fn read(
+        &self,
+        entries: &Entries<'_>,
+        shown: &DecodedLine<'_>,
+        hints: CharsetHints,
+        parsing: &mut Parsing,
+    ) -> Player {
+        let (name, shown_rank) = match entries.get(self.shown) {
+            Some(line) => {
+                // An account may end in a bracket of its own, as `heron(P)` does.
+                let is_bare = entries.text(self.account).is_some_and(|it| it.bytes == line.bytes);
+                let parts = split_last_bracket(&shown.text).filter(|_| !is_bare);
+                let name = parts.map_or(&*shown.text, |(name, _)| name.trim_end());
+                (name.to_owned(), parts.and_then(|(_, rank)| read_rank(rank)))
+            }
+            // One client garbled the packed names, so they serve only where none is shown.
+            None => (self.packed_name(entries, hints, parsing), None),
+        };
+        let rank = figures(entries, self.level, parsing)
+            .and_then(|line| read_level(&line, shown_rank, parsing));
+        Player { name: (!name.is_empty()).then_some(name), rank: rank.or(shown_rank) }
+    }
+
+    /// The account is in the code page of its own country. The nickname is in Latin letters.
+    fn packed_name(
+        &self,
+        entries: &Entries<'_>,
+        hints: CharsetHints,
+        parsing: &mut Parsing,
+    ) -> String {
+        let hints =
+            CharsetHints { regional: code_page(entries, self.country).or(hints.regional), ..hints };
+        let readings = [self.account, self.nickname].into_iter().filter_map(|source| {
+            let mut warnings = Warnings::default();
+            let sample = Sample { line: entries.text(source)?, role: Role::Player };
+            Some((decode_record(&[sample], hints, &mut warnings), warnings.in_line_order()))
+        });
+        let Some((reading, warnings)) = readings.min_by_key(|(_, warnings)| warnings.len()) else {
+            return String::new();
+        };
+        if parsing.charset == Charset::ASCII {
+            parsing.charset = reading.charset;
+        }
+        warnings.into_iter().for_each(|it| parsing.warnings.add(it.line, it.kind, it.message));
+        reading.lines.into_iter().map(|line| line.text).collect()
+    }
+}
+
+/// Levels count up from 18 kyu, through the amateur dans, to 9 dan professional.
+fn read_level(line: &DecodedLine<'_>, shown: Option<Rank>, parsing: &mut Parsing) -> Option<Rank> {
+    let (level, grade) = match whole_number::<u8>(&line.text) {
+        Some(level @ 0..=17) => (18 - level, Grade::Kyu),
+        Some(level @ 18..=26) => (level - 17, Grade::Dan),
+        Some(level @ 27..=35) => (level - 26, Grade::Professional),
+        _ if shown.is_some() => return None,
+        _ => {
+            parsing.unreadable("Level", line, WarningKind::Rank, "a number from 0 to 35");
+            return None;
+        }
+    };
+    let rank = Rank { level, grade, certainty: None };
+    // A client may show a professional's rank as a plain dan.
+    if let Some(shown) =
+        shown.filter(|it| it.level != level || (it.grade == Grade::Kyu) != (grade == Grade::Kyu))
+    {
+        let message = format!(
+            "the level {} means {rank}; expected {shown}, as beside the name",
+            Quoted(&line.text)
+        );
+        parsing.warnings.add(line.number, WarningKind::Rank, message);
+    }
+    Some(rank)
+}

@@ -1,0 +1,220 @@
+//! Finds where GIB records start and end. Their parts are marked, so each line decides at once.
+
+use std::collections::VecDeque;
+
+use super::syntax::{GibLine, HEADER_START};
+use crate::diagnostic::Error;
+use crate::input::limits::{self, Limit, ending_the_input};
+use crate::input::records::Cutter;
+use crate::input::text::{Line, Lines, trim_padding};
+
+/// The lines of one record, each with one LF, less any commentary.
+#[derive(Clone, Debug, Default)]
+pub struct RecordText {
+    pub bytes: Vec<u8>,
+    pub first_line: u64,
+    /// The first line of any text above the record, and its number.
+    pub(super) caption: Option<(u64, Vec<u8>)>,
+    /// Where the body starts in the bytes, and on which line.
+    pub(super) body: Option<(usize, u64)>,
+    pub(super) commentary_line: Option<u64>,
+    /// Whether the last line has no line end, and so may be cut short.
+    pub(super) is_unended: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Before,
+    Header,
+    Preamble,
+    Commands,
+    Ended,
+    Commentary,
+}
+
+#[derive(Debug)]
+pub struct GibCutter {
+    record: RecordText,
+    stage: Stage,
+    moves: usize,
+    /// Where the text starts that follows the last line of GIB, and on which line.
+    loose: (usize, u64),
+    /// Gives the error for such text if it holds a game in another format.
+    find_other_format: fn(Lines<'_>) -> Option<Error>,
+    ready: VecDeque<Result<RecordText, Error>>,
+}
+
+impl Cutter for GibCutter {
+    type Record = RecordText;
+
+    fn take_line(&mut self, line: Line<'_>) -> Result<(), Error> {
+        let text = trim_padding(line.bytes);
+        // `cat` sticks the next file to one that has no final newline.
+        if let Some(before @ [_, ..]) = text.strip_suffix(HEADER_START) {
+            self.add(Line { bytes: before, ..line }, GibLine::of(trim_padding(before)))?;
+            self.record.is_unended = true;
+            return self.add(Line { bytes: HEADER_START, ..line }, GibLine::HeaderStart);
+        }
+        self.add(line, GibLine::of(text))
+    }
+
+    fn finish(&mut self, rest: Line<'_>) -> Result<(), Error> {
+        self.take_line(rest)?;
+        self.record.is_unended = rest.bytes.last().is_some_and(|&byte| byte > b' ');
+        self.end_record();
+        Ok(())
+    }
+
+    fn abandon(&mut self, cause: Error, _: Line<'_>) -> Error {
+        let other_format = self.loose_lines().and_then(self.find_other_format);
+        if self.stage >= Stage::Ended {
+            self.cut(self.loose.0);
+        }
+        other_format.map_or(cause, ending_the_input)
+    }
+
+    fn next_ready(&mut self) -> Option<Result<RecordText, Error>> {
+        self.ready.pop_front()
+    }
+
+    fn ready_count(&self) -> usize {
+        self.ready.len()
+    }
+}
+
+impl GibCutter {
+    pub fn new(find_other_format: fn(Lines<'_>) -> Option<Error>) -> Self {
+        Self {
+            record: RecordText::default(),
+            stage: Stage::Before,
+            moves: 0,
+            loose: (0, 1),
+            find_other_format,
+            ready: VecDeque::new(),
+        }
+    }
+
+    fn add(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
+        let stage = match (kind, self.stage) {
+            (GibLine::HeaderStart | GibLine::Entry | GibLine::HeaderEnd, Stage::Before) => {
+                Stage::Header
+            }
+            (GibLine::HeaderStart, _) => Stage::Header,
+            (GibLine::CommentaryEnd, Stage::Commentary) => Stage::Ended,
+            (_, Stage::Commentary) | (GibLine::Other | GibLine::CommentaryEnd, _) => {
+                return self.hold_loose(line, kind);
+            }
+            (GibLine::Entry | GibLine::HeaderEnd, _) => Stage::Header,
+            (GibLine::BodyStart, _) => Stage::Preamble,
+            // A value may have a line that looks like a command.
+            (GibLine::Command(word, _), Stage::Header) if word != *b"INI" => {
+                return self.hold_loose(line, kind);
+            }
+            (GibLine::Command(..), _) => Stage::Commands,
+            (_, Stage::Before | Stage::Header) => return self.hold_loose(line, kind),
+            (GibLine::BodyEnd, _) => Stage::Ended,
+            (GibLine::CommentaryStart, _) => Stage::Commentary,
+        };
+        // A record's parts come in order, so a step back starts another, even one with no header.
+        let starts_again = matches!(
+            kind,
+            GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command([b'I', b'N', b'I'], _)
+        );
+        if kind == GibLine::CommentaryEnd {
+            self.record.bytes.truncate(self.loose.0);
+        } else if stage < self.stage || stage == self.stage && starts_again {
+            self.end_record();
+        } else if self.stage != Stage::Header {
+            self.cut_off_other_format();
+        }
+        if self.stage == Stage::Before {
+            let caption = self.loose_lines().and_then(|mut lines| lines.find(|it| !it.is_blank()));
+            self.record.caption = caption.map(|it| (it.number, it.bytes.to_vec()));
+            self.record.first_line = line.number;
+            self.record.bytes.clear();
+        }
+        self.stage = stage;
+        match stage {
+            Stage::Preamble | Stage::Commands => {
+                self.record.body.get_or_insert((self.record.bytes.len(), line.number));
+            }
+            Stage::Commentary => _ = self.record.commentary_line.get_or_insert(line.number),
+            _ => {}
+        }
+        self.moves += usize::from(matches!(
+            kind,
+            GibLine::Command([b'S', b'T', b'O'] | [b'S', b'K', b'I'], _)
+        ));
+        if self.moves > limits::MOVES {
+            return Err(Limit::Moves.passed_at(line.number));
+        }
+        if self.record.commentary_line.is_none() {
+            self.hold(line)?;
+        }
+        self.loose = (self.record.bytes.len(), line.number + 1);
+        Ok(())
+    }
+
+    /// Commentary may be of any length. Its start is held only in case it is never closed.
+    fn hold_loose(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
+        match (self.stage, kind) {
+            (Stage::Commentary, GibLine::Command(..)) => {
+                self.record.bytes.truncate(self.loose.0);
+                self.loose.1 = line.number + 1;
+                Ok(())
+            }
+            (Stage::Commentary, _)
+                if self.record.bytes.len() + line.bytes.len() >= limits::RECORD_BYTES =>
+            {
+                Ok(())
+            }
+            _ => self.hold(line),
+        }
+    }
+
+    fn hold(&mut self, line: Line<'_>) -> Result<(), Error> {
+        self.record.bytes.extend_from_slice(line.bytes);
+        self.record.bytes.push(b'\n');
+        if self.record.bytes.len() <= limits::RECORD_BYTES + "\n".len() {
+            return Ok(());
+        }
+        let has_record = (Stage::Header..Stage::Ended).contains(&self.stage);
+        let cause = match has_record {
+            true => Limit::Record.passed_at(self.record.first_line),
+            false => Limit::Search.passed_at(self.loose.1),
+        };
+        Err(self.abandon(cause, line))
+    }
+
+    fn loose_lines(&self) -> Option<Lines<'_>> {
+        let rest = &self.record.bytes[self.loose.0..];
+        (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.loose.1, rest })
+    }
+
+    /// Ends the record if the loose text holds another game, which then fails on its own.
+    fn cut_off_other_format(&mut self) {
+        if let Some(error) = self.loose_lines().and_then(self.find_other_format) {
+            self.cut(self.loose.0);
+            self.ready.push_back(Err(error));
+        }
+    }
+
+    fn end_record(&mut self) {
+        self.cut_off_other_format();
+        // What follows commentary is left out with it, under its warning.
+        let has_commentary = self.record.commentary_line.is_some();
+        self.cut(if has_commentary { self.loose.0 } else { self.record.bytes.len() });
+    }
+
+    /// Hands on the first `length` bytes, if they are a record, and starts afresh.
+    fn cut(&mut self, length: usize) {
+        let bytes = Vec::with_capacity(self.record.bytes.len().min(limits::LINE_BYTES));
+        let mut record =
+            std::mem::replace(&mut self.record, RecordText { bytes, ..RecordText::default() });
+        record.bytes.truncate(length);
+        if self.stage != Stage::Before {
+            self.ready.push_back(Ok(record));
+        }
+        (self.stage, self.moves, self.loose.0) = (Stage::Before, 0, 0);
+    }
+}

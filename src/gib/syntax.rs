@@ -1,0 +1,70 @@
+//! The kinds of line in a GIB file.
+
+pub(super) const HEADER_START: &[u8] = b"\\HS";
+pub(super) const ENTRY_START: &[u8] = b"\\[";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum GibLine<'a> {
+    HeaderStart,
+    /// The start of `\[KEY=value\]`, which may go on over several lines.
+    Entry,
+    HeaderEnd,
+    BodyStart,
+    /// A word in capitals, and what follows the 0 after it: a serial number and any arguments.
+    Command([u8; 3], &'a [u8]),
+    BodyEnd,
+    CommentaryStart,
+    CommentaryEnd,
+    Other,
+}
+
+impl<'a> GibLine<'a> {
+    /// Takes a line without padding.
+    pub fn of(text: &'a [u8]) -> Self {
+        match *text {
+            [b'\\', b'[', ..] => Self::Entry,
+            [b'\\', part, edge] => match &[part, edge].map(|it| it.to_ascii_uppercase()) {
+                b"HS" => Self::HeaderStart,
+                b"HE" => Self::HeaderEnd,
+                b"GS" => Self::BodyStart,
+                b"GE" => Self::BodyEnd,
+                b"RS" => Self::CommentaryStart,
+                b"RE" => Self::CommentaryEnd,
+                _ => Self::Other,
+            },
+            [a, b, c, gap, ref rest @ ..]
+                if is_gap(gap) && [a, b, c].iter().all(u8::is_ascii_alphabetic) =>
+            {
+                match rest.iter().position(|&byte| !is_gap(byte)).map(|at| &rest[at..]) {
+                    Some([b'0', rest @ ..]) if rest.first().is_none_or(|&byte| is_gap(byte)) => {
+                        Self::Command([a, b, c].map(|it| it.to_ascii_uppercase()), rest)
+                    }
+                    _ => Self::Other,
+                }
+            }
+            _ => Self::Other,
+        }
+    }
+}
+
+/// Whether a line without padding shows that its input is GIB.
+pub fn opens_record(text: &[u8]) -> bool {
+    GibLine::of(text) == GibLine::HeaderStart || text.starts_with(b"\\[GAME")
+}
+
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_gap(byte)).filter(|word| !word.is_empty())
+}
+
+/// A whole number of up to nine digits, with no sign.
+pub(super) fn number(word: &[u8]) -> Option<u32> {
+    let digit = |number: u32, byte: &u8| {
+        byte.is_ascii_digit().then(|| number * 10 + u32::from(byte - b'0'))
+    };
+    (1..=9).contains(&word.len()).then(|| word.iter().try_fold(0, digit))?
+}
+
+/// White space, with the bytes of a no-break space.
+fn is_gap(byte: u8) -> bool {
+    matches!(byte, 0..=b' ' | 0xc2 | 0xa0)
+}

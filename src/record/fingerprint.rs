@@ -1,0 +1,69 @@
+//! A hash of what was played, by which two records of one game can be found.
+
+use std::fmt;
+
+use super::board::{BoardSize, Color, Move, Point};
+
+/// The same for every record of a game, whatever its format, its header and its orientation.
+///
+/// It is the 64-bit FNV-1a hash of these bytes, and will not change between releases:
+///
+/// 1. the size of the board, and the number of handicap stones;
+/// 2. the column and row of each handicap stone, from 0 at the top left, in ascending order;
+/// 3. for each move but the final passes, `B` or `W`, then the column and row, or 255 twice.
+///
+/// Of the eight turns and mirrors of the board, the one whose bytes sort first is hashed.
+/// It displays as 16 hexadecimal digits. It finds duplicates, but would not stop a forger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub(super) fn of(size: BoardSize, handicap_stones: &[Point], moves: &[Move]) -> Self {
+        let played = moves.iter().rposition(|it| it.point.is_some()).map_or(0, |last| last + 1);
+        let stones_in = |view: View| {
+            let mut stones: Vec<_> =
+                handicap_stones.iter().map(|&it| view.place(it, size)).collect();
+            stones.sort_unstable();
+            stones
+        };
+        let moves_in = |view: View| {
+            moves[..played].iter().map(move |played| {
+                let [column, row] = played.point.map_or([u8::MAX; 2], |it| view.place(it, size));
+                [if played.color == Color::Black { b'B' } else { b'W' }, column, row]
+            })
+        };
+        let order = |&a: &View, &b: &View| {
+            stones_in(a).cmp(&stones_in(b)).then_with(|| moves_in(a).cmp(moves_in(b)))
+        };
+        let view = (0..8).map(View).min_by(order).unwrap_or(View(0));
+
+        let head = [size.lines(), handicap_stones.len() as u8];
+        let bytes = head
+            .into_iter()
+            .chain(stones_in(view).into_iter().flatten())
+            .chain(moves_in(view).flatten());
+        Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        }))
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+/// One way to look at the board. Its three bits flip the columns, flip the rows, and swap the two.
+#[derive(Clone, Copy)]
+struct View(u8);
+
+impl View {
+    fn place(self, point: Point, size: BoardSize) -> [u8; 2] {
+        let flip = |line: u8, bit: u8| {
+            if self.0 & bit == 0 { line } else { (size.lines() - 1).wrapping_sub(line) }
+        };
+        let (column, row) = (flip(point.column(), 1), flip(point.row(), 2));
+        if self.0 & 4 == 0 { [column, row] } else { [row, column] }
+    }
+}

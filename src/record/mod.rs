@@ -1,0 +1,95 @@
+//! A game of Go as plain data, independent of any file format.
+
+mod board;
+mod fingerprint;
+mod outcome;
+mod rank;
+
+use std::collections::BTreeMap;
+
+pub use board::{BoardSize, Color, Move, Point};
+use chrono::{NaiveDate, NaiveTime};
+pub use fingerprint::Fingerprint;
+pub use outcome::{Outcome, Score, Victory};
+pub use rank::{Certainty, Grade, InvalidRank, Rank};
+
+/// Everything known about one game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameRecord {
+    /// The size of the board.
+    pub size: BoardSize,
+    /// The event, or the type of game.
+    pub event: Option<String>,
+    /// The site or venue.
+    pub place: Option<String>,
+    /// The player with the black stones.
+    pub black: Player,
+    /// The player with the white stones.
+    pub white: Player,
+    /// Black stones that are on the board before the first move.
+    pub handicap_stones: Vec<Point>,
+    /// The points added to White's score.
+    pub komi: Option<Score>,
+    /// How the game is scored, if that is known.
+    pub rules: Option<Rules>,
+    /// The day of the game.
+    pub date: Option<NaiveDate>,
+    /// The time of day, in an unknown time zone.
+    pub time: Option<NaiveTime>,
+    /// Each player's main time, in minutes.
+    pub main_minutes: Option<u32>,
+    /// The seconds of main time beyond those minutes.
+    pub extra_main_seconds: u8,
+    /// The overtime.
+    pub byoyomi: Option<Byoyomi>,
+    /// How the game ended.
+    pub outcome: Option<Outcome>,
+    /// Text that is kept as it was written, such as `Result: White wins by resign!`.
+    pub notes: Vec<String>,
+    /// The moves in order, passes included.
+    pub moves: Vec<Move>,
+    /// Comments by move number; 0 is before the first move.
+    pub comments: BTreeMap<usize, String>,
+}
+
+impl GameRecord {
+    /// A hash of the board, the handicap stones and the moves, for finding duplicates.
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(self.size, &self.handicap_stones, &self.moves)
+    }
+
+    /// The number of moves that are not passes.
+    pub(crate) fn stones_played(&self) -> usize {
+        self.moves.iter().filter(|played| played.point.is_some()).count()
+    }
+}
+
+/// One of the two players.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Player {
+    /// The name or account.
+    pub name: Option<String>,
+    /// The rank at the time of the game.
+    pub rank: Option<Rank>,
+}
+
+/// A rule set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Territory and prisoners are counted.
+    Korean,
+    /// Territory and stones are counted.
+    Chinese,
+}
+
+/// Japanese overtime.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Byoyomi {
+    /// The number of periods.
+    pub periods: u32,
+    /// The length of each.
+    pub seconds: u32,
+}

@@ -1,0 +1,99 @@
+//! How a game ended, and exact numbers of points.
+
+use std::fmt;
+
+use super::board::Color;
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Who won, and how.
+    Win(Color, Victory),
+    /// Jigo.
+    Draw,
+    /// Stopped without a result.
+    Void,
+    /// Still being played, or unreadable.
+    Unknown,
+}
+
+/// As in SGF, such as `B+R`, `W+6.5`, `0` or `?`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (winner, victory) = match *self {
+            Self::Draw => return f.pad("0"),
+            Self::Void => return f.pad("Void"),
+            Self::Unknown => return f.pad("?"),
+            Self::Win(Color::Black, victory) => ("B+", victory),
+            Self::Win(Color::White, victory) => ("W+", victory),
+        };
+        f.pad(&match victory {
+            Victory::Points(margin) if margin.thousandths() > 0 => format!("{winner}{margin}"),
+            Victory::Resignation => [winner, "R"].concat(),
+            Victory::Time => [winner, "T"].concat(),
+            Victory::Forfeit => [winner, "F"].concat(),
+            Victory::Points(_) | Victory::Unstated => winner.into(),
+        })
+    }
+}
+
+/// How a game was won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Victory {
+    /// By counting, with this margin.
+    Points(Score),
+    /// The loser resigned.
+    Resignation,
+    /// The loser ran out of time.
+    Time,
+    /// The loser forfeited, fouled or disconnected.
+    Forfeit,
+    /// The record names only the winner.
+    Unstated,
+}
+
+/// An exact number of points: a komi or a margin.
+///
+/// ```
+/// # use ngf2sgf::record::Score;
+/// assert_eq!(Score::from_thousandths(-6500).to_string(), "-6.5");
+/// assert_eq!(f64::from(Score::from_thousandths(6500)), 6.5);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Score(i64);
+
+impl Score {
+    pub(crate) const ONE: i64 = 1000;
+    pub(crate) const HALF: i64 = Self::ONE / 2;
+
+    /// The score of so many thousandths of a point.
+    pub fn from_thousandths(thousandths: i64) -> Self {
+        Self(thousandths)
+    }
+
+    /// The score in thousandths of a point.
+    pub fn thousandths(self) -> i64 {
+        self.0
+    }
+}
+
+impl From<Score> for f64 {
+    fn from(score: Score) -> Self {
+        score.0 as f64 / Score::ONE as f64
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sign = if self.0 < 0 { "-" } else { "" };
+        let (whole, fraction) = ((self.0 / Self::ONE).abs(), (self.0 % Self::ONE).abs());
+        match fraction {
+            0 => write!(f, "{sign}{whole}"),
+            _ if fraction % 100 == 0 => write!(f, "{sign}{whole}.{}", fraction / 100),
+            _ if fraction % 10 == 0 => write!(f, "{sign}{whole}.{:02}", fraction / 10),
+            _ => write!(f, "{sign}{whole}.{fraction:03}"),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! A player's strength.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+/// A player's strength, such as 3 dan.
+///
+/// A stronger rank is greater, and any professional is above any amateur. Of two equal strengths,
+/// the more settled is greater. It parses from any spelling that a record may have.
+///
+/// ```
+/// use ngf2sgf::record::Rank;
+///
+/// let ranks = ["18k", "1급", "初段", "9D*", "1p"].map(|text| text.parse::<Rank>().unwrap());
+/// assert!(ranks.is_sorted());
+/// assert_eq!(ranks[2].to_string(), "1d");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rank {
+    /// The number within the grade.
+    pub level: u8,
+    /// Kyu, dan or professional.
+    pub grade: Grade,
+    /// How settled the rank is, if the record says.
+    pub certainty: Option<Certainty>,
+}
+
+/// As in SGF, such as `3d*`. It is in lower case, because OGS and Kombilo read no other.
+impl fmt::Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let grade = match self.grade {
+            Grade::Kyu => 'k',
+            Grade::Dan => 'd',
+            Grade::Professional => 'p',
+        };
+        let certainty = match self.certainty {
+            Some(Certainty::Established) => "*",
+            Some(Certainty::Uncertain) => "?",
+            None => "",
+        };
+        f.pad(&format!("{}{grade}{certainty}", self.level))
+    }
+}
+
+impl Ord for Rank {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |rank: &Self| {
+            let strength = match rank.grade {
+                Grade::Kyu => (0, u8::MAX - rank.level),
+                Grade::Dan => (1, rank.level),
+                Grade::Professional => (2, rank.level),
+            };
+            (
+                strength,
+                rank.certainty.map_or(0, |it| if it == Certainty::Established { 1 } else { -1 }),
+            )
+        };
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Rank {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// Text that is not a rank.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("found {}; expected a rank such as 5k, 3d or 9p", crate::diagnostic::Quoted(.0))]
+pub struct InvalidRank(pub(crate) String);
+
+/// The scale that a rank is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Grade {
+    /// A student rank; lower is stronger.
+    Kyu,
+    /// An amateur master rank.
+    Dan,
+    /// A professional dan rank.
+    Professional,
+}
+
+/// How settled a rank is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// Marked `*`.
+    Established,
+    /// Marked `?`.
+    Uncertain,
+}

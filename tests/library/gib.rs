@@ -1,0 +1,219 @@
+use ngf2sgf::{Format, Options, Reader};
+
+use crate::support::*;
+use crate::{convert_bytes, error_of, outline};
+
+const GOOD: &str = "Club night/5";
+
+#[track_caller]
+fn clean(bytes: impl AsRef<[u8]>) -> Game {
+    let (game, warnings) = convert_bytes(&bytes);
+    assert_eq!(warnings, [], "{}", String::from_utf8_lossy(bytes.as_ref()));
+    game
+}
+
+#[test]
+fn every_value_has_its_property_and_no_photo_or_avatar_has_one() {
+    let game = clean(gib().with("GCMT:", "GCMT:Round 2, NOTE: late").0);
+    let root: Vec<_> =
+        game.root.iter().skip(1).map(|(id, value)| format!("{id}={value}")).collect();
+    let expected = "BR=3k|CA=UTF-8|DT=2019-04-12|EV=Club night|FF=4|\
+        GC=Time: 20:15:07\nResult: black wins by resignation\nRemark: Round 2, NOTE: late|GM=1|KM=6.5|\
+        OT=3x30 byo-yomi|PB=marten|PC=www.example.org|PW=kestrel|RE=B+R|RU=Korean|SZ=19|TM=600|WR=4d";
+    assert_eq!((&*root.join("|"), &*game.moves), (expected, MOVES));
+}
+
+#[test]
+fn values_are_read_as_the_server_packs_them() {
+    for (from, to, id, expected) in [
+        ("GRLT:3,ZIPSU:0", "GRLT:0,ZIPSU:635", "RE", Some("B+63.5")),
+        ("GRLT:3,ZIPSU:0", "GRLT:1,ZIPSU:40", "RE", Some("W+4")),
+        ("GRLT:3", "GRLT:2", "RE", Some("0")),
+        ("GRLT:3", "GRLT:5", "RE", Some("B+F")),
+        ("GRLT:3", "GRLT:8", "RE", Some("W+T")),
+        ("GRLT:3", "GRLT:9", "RE", Some("Void")),
+        ("GRLT:3", "GRLT:255", "RE", Some("?")),
+        ("GRLT:3,", "", "RE", Some("B+R")),
+        ("GONGJE:65", "GONGJE:0", "KM", Some("0")),
+        ("GONGJE:65", "GONGJE:75", "RU", None),
+        ("600-30-3", "90-0-0", "TM", Some("90")),
+        ("600-30-3", "0-20-1", "TM", None),
+        ("600-30-3", "600-0-0", "OT", None),
+        ("600-30-3", "no limit", "TM", None),
+        ("AUSZ", "LINE:9,AUSZ", "SZ", Some("9")),
+        ("Club night", "Cup, final: 2", "EV", Some("Cup, final: 2")),
+        ("Club night", "two\nlines", "EV", Some("two lines")),
+        ("kestrel (4D)", "kestrel(P) (4D)", "PW", Some("kestrel(P)")),
+        ("kestrel (4D)", "a\\]b];B[aa (4D)", "PW", Some("a\\]b];B[aa")),
+        ("kestrel (4D)", "(4段)", "PW", None),
+        ("WLV:21", "WLV:30", "WR", Some("4p")),
+        ("WLV:21", "WLV:kestrel", "WR", Some("4d")),
+        ("\\]\n\\[GAMEBLACKNAME", "\\]\\[GAMEBLACKNAME", "PB", Some("marten")),
+    ] {
+        assert_eq!(clean(gib().with(from, to).0).get(id), expected, "{to}");
+    }
+}
+
+#[test]
+fn the_tag_stands_in_for_the_other_packed_entries() {
+    let tag = "\\[GAMETAG=S0,R0,D0,G55,W1,Z35,T20-5-300,\t\tC2019:04:12:20:15,\t\tI:kite,L:0,M:wren,N:35,A:a,B:b,J:3,K:3\\]\n\\HE";
+    let game = clean(gib().short().without("INFO").with("\\HE", tag).0);
+    assert_eq!(
+        ["KM", "RE", "TM", "OT", "DT", "PW", "WR", "PB", "BR"].map(|id| game.get(id).unwrap()),
+        ["5.5", "W+3.5", "300", "5x20 byo-yomi", "2019-04-12", "kite", "18k", "wren", "9p"]
+    );
+}
+
+#[test]
+fn the_short_form_names_the_account_if_it_decodes_and_the_nickname_if_not() {
+    for (account, label, country, name) in [
+        ("kestrel77", "utf-8", 3, "kestrel77"),
+        ("황조롱이", "utf-8", 0, "황조롱이"),
+        ("황조롱이", "euc-kr", 0, "황조롱이"),
+        ("红隼", "gbk", 2, "红隼"),
+        ("红隼", "gbk", 3, "W_0042"),
+        ("ÿÿ", "windows-1252", 0, "W_0042"),
+    ] {
+        let record =
+            gib().short().with("kestrel77", account).with("WNCD:3", &format!("WNCD:{country}"));
+        assert_eq!(clean(encode(&record.0, label)).get("PW"), Some(name), "{account}");
+    }
+}
+
+#[test]
+fn words_or_the_country_confirm_the_encoding() {
+    for (label, service, name, rank) in [
+        ("euc-kr", 0, "황조롱이", "4D"),
+        ("shift_jis", 1, "ソ表", "4D"),
+        ("gbk", 5, "毛毛", "4D"),
+        ("big5", 4, "許功蓋", "4D"),
+        ("gbk", 0, "红隼", "4段"),
+        ("utf-8", 2, "José", "4D"),
+    ] {
+        let record = gib()
+            .with("kestrel (4D)", &format!("{name}({rank})"))
+            .with("GBKIND:3", &format!("GBKIND:{service}"));
+        let game = clean(encode(&record.with("GCMT:", &format!("GCMT:{name}")).0, label));
+        assert!(
+            game.get("PW") == Some(name) && game.get("GC").unwrap().ends_with(name),
+            "{game:?}"
+        );
+    }
+    let western = encode(&gib().with("kestrel (", "Müller (").0, "windows-1252");
+    assert_eq!(convert_bytes(western).1, [("encoding-guess", 3)]);
+    assert_eq!(clean(gib().with("kestrel77", "敋瑳敲l").0).get("PW"), Some("kestrel"));
+}
+
+#[test]
+fn a_doubtful_value_warns() {
+    for (from, to, id, expected, warning) in [
+        ("GRLT:3", "GRLT:77", "RE", Some("?"), ("bad-result", 5)),
+        ("GRLT:3", "GRLT:0", "RE", Some("B+"), ("bad-result", 5)),
+        ("GONGJE:65", "GONGJE:six", "KM", None, ("bad-komi", 5)),
+        ("GONGJE:65", "GONGJE:63", "KM", None, ("bad-komi", 5)),
+        ("DUM:0,GONGJE:65", "DUM:5,GONGJE:0", "KM", Some("-5"), ("reverse-komi", 5)),
+        ("600-30-3", "600-30", "TM", None, ("bad-main-time", 5)),
+        (" 4-12-20", " 2-30-20", "DT", None, ("bad-date", 6)),
+        ("WLV:21", "WLV:20", "WR", Some("3d"), ("bad-rank", 7)),
+        ("GCDT:0", "GCDT:2", "HA", None, ("handicap-mismatch", 5)),
+        ("TCNT:5", "TCNT:6", "RE", Some("B+R"), ("move-count", 5)),
+        ("Club night", "\u{fffd}\u{fffd} night", "EV", None, ("invalid-bytes", 6)),
+    ] {
+        let (game, warnings) = convert_bytes(gib().with(from, to).0);
+        assert_eq!((game.get(id), warnings), (expected, vec![warning]), "{to}");
+    }
+}
+
+#[test]
+fn passes_go_to_the_side_to_move() {
+    assert_eq!(
+        clean(gib_of("B Wcc B W Bdd", &["REM -1 -1 0 1", "DSC", "SUR 2"]).0).moves,
+        "B Wcc B W Bdd"
+    );
+    let game = clean(
+        gib_of("W Bcc", &[]).with("GCDT:0", "GCDT:3").with("INI 0 1 0 &4", "INI 0 1 3 &4Room 7").0,
+    );
+    assert_eq!((game.get("AB"), &*game.moves), (Some("dd dp pd"), "W Bcc"));
+    assert_eq!(
+        clean(
+            gib_of("Bcc", &["IDX"]).with("\\GE", "STO 0 9 2 3 3\n\\GE").with("TCNT:1", "TCNT:0").0
+        )
+        .moves,
+        "Bcc Wdd"
+    );
+}
+
+#[test]
+fn a_doubtful_body_warns() {
+    let commentary =
+        format!("\\GE\n\\RS\n\\[NOTE=x\\]\n{}\\RE", "STO 0 2 1 9 9\nsome words\n".repeat(60_000));
+    for (record, expected) in [
+        (gib_of(MOVES, &["WIT 1"]), "Club night/4 take-back@19"),
+        (gib_of(MOVES, &["HLD 1", "SKI"]), "Club night/6 unknown-command@19"),
+        (gib_of(MOVES, &["BAC 2", "STO 2 0 0"]), "Club night/5 commentary@19"),
+        (gib().with("\\GE", &commentary), "Club night/5 commentary@20"),
+        (gib_of("Bcc Wcc", &[]), "Club night/2 illegal-move@15"),
+        (gib().with("STO 0 4", "STO 0 7"), "Club night/5 move-counter@16"),
+        (gib().without("\\GE"), "Club night/5 move-count@18"),
+        (gib().with("\\GE", "\\GE\nbye"), "Club night/5 trailing-text@20"),
+        (gib().with("\\HS", "My game\n2019\n\\HS"), "Club night/5 caption@1"),
+    ] {
+        assert_eq!(outline(record.0), [expected]);
+    }
+}
+
+#[test]
+fn what_decides_where_stones_stand_must_be_readable() {
+    for (record, code, line) in [
+        (gib().with("AUSZ", "LINE:40,AUSZ"), "bad-size", 5),
+        (gib().with("INI 0 1 0", "INI 0 1 12"), "bad-handicap", 13),
+        (gib().with("STO 0 3 2 6 2", "STO 0 3 2 6 19"), "bad-move", 15),
+        (gib().with("STO 0 3 2 6 2", "STO 0 3 3 6 2"), "bad-move", 15),
+        (gib().with("STO 0 3 2 6 2", "STO 0 3 2 6"), "bad-move", 15),
+        (gib().with("STO 0 3", "lunch\nSTO 0 3"), "bad-move", 15),
+        (gib().without("\\GS INI STO"), "no-header", 1),
+        (gib().without("\\["), "no-header", 1),
+    ] {
+        let error = error_of(&record.0);
+        assert_eq!((error.kind.code(), error.line), (code, Some(line)), "{record:?}");
+    }
+    assert_eq!(outline(gib_of(&"B W ".repeat(5001), &[]).0), ["limit-exceeded@10014"]);
+}
+
+#[test]
+fn records_follow_each_other_however_they_are_joined() {
+    let record = gib().0;
+    for joint in ["\n", "", "\n\0", "\r\n\n\u{feff}"] {
+        assert_eq!(outline(format!("{}{joint}{record}", record.trim_end())), [GOOD; 2]);
+    }
+    let headless = &record[record.find("\\GS").unwrap()..];
+    assert_eq!(outline(format!("{record}{headless}{record}")), [GOOD, "no-header@20", GOOD]);
+}
+
+#[test]
+fn one_stream_holds_one_format() {
+    let (gib, ngf, empty) = (gib().0, ngf().text(), ngf_of("").text());
+    assert_eq!(outline(format!("{ngf}{gib}{ngf}")), [GOOD, "other-format@18", GOOD]);
+    assert_eq!(outline(format!("{}{gib}", ngf.trim_end())), [GOOD, "other-format@17"]);
+    for other in [&ngf, &empty, "(;GM[1])\n"] {
+        assert_eq!(outline(format!("{gib}{other}{gib}")), [GOOD, "other-format@20", GOOD]);
+        assert_eq!(outline(gib.replace("\\GE\n", other))[1], "other-format@19");
+        assert_eq!(outline(format!("{gib}\\RS\n{other}"))[1], "other-format@21");
+    }
+    assert_eq!(outline(gib.clone() + &ngf.repeat(9000)), [GOOD, "other-format@20"]);
+}
+
+#[test]
+fn each_record_says_where_it_came_from_and_the_ngf_reader_takes_no_gib() {
+    for (text, format, second_line) in
+        [(gib().0, Format::Gib, 20), (ngf().with(EVENT, "").text(), Format::Ngf, 18)]
+    {
+        let twice = text.repeat(2);
+        let found = Reader::new(twice.as_bytes(), &Options::default())
+            .flatten()
+            .map(|it| (it.format, it.first_line));
+        assert_eq!(found.collect::<Vec<_>>(), [(format, 1), (format, second_line)]);
+    }
+    let error = ngf2sgf::ngf::Reader::new(gib().0.as_bytes(), None).next().unwrap().unwrap_err();
+    assert!(error.kind.code() == "other-format" && error.message.contains("GIB"));
+}

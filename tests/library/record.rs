@@ -1,0 +1,100 @@
+//! What a program can do with a record.
+
+use std::error::Error as _;
+use std::io;
+
+use ngf2sgf::record::{BoardSize, GameRecord, Rank};
+use ngf2sgf::{Options, Reader};
+
+use crate::support::*;
+
+fn record_of(text: &str) -> GameRecord {
+    Reader::new(text.as_bytes(), &Options::default()).next().unwrap().unwrap().record
+}
+
+fn fingerprint(record: Ngf) -> String {
+    record_of(&record.text()).fingerprint().to_string()
+}
+
+#[test]
+fn the_fingerprint_is_the_documented_hash() {
+    let fnv = |bytes: &[u8]| {
+        bytes.iter().fold(0xcbf29ce484222325_u64, |hash, &byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100000001b3)
+        })
+    };
+    let even = fnv(&[19, 0, b'B', 2, 3, b'W', 255, 255, b'B', 15, 15]);
+    assert_eq!(fingerprint(ngf_of("Bqd W Bdp W B")), format!("{even:016x}"));
+    let handicap = fnv(&[9, 2, 2, 2, 6, 6, b'W', 0, 1]);
+    assert_eq!(
+        fingerprint(ngf_of("Wah").with(SIZE, 9).with(HANDICAP, 2)),
+        format!("{handicap:016x}")
+    );
+}
+
+#[test]
+fn the_fingerprint_ignores_the_view_the_header_and_the_format_but_no_move() {
+    let moves = "Bjj Wdd B Wqc Bfr";
+    let expected = fingerprint(ngf_of(moves));
+    for view in 0..8 {
+        let turn = |played: &str| {
+            let &[color, x, y] = played.as_bytes() else { return played.into() };
+            let flip =
+                |line: u8, bit: u8| if view & bit == 0 { line } else { b's' - (line - b'a') };
+            let (x, y) =
+                if view & 4 == 0 { (flip(x, 1), flip(y, 2)) } else { (flip(y, 2), flip(x, 1)) };
+            String::from_utf8(vec![color, x, y]).unwrap()
+        };
+        let turned = moves.split(' ').map(turn).collect::<Vec<_>>().join(" ") + " W B";
+        assert_eq!(fingerprint(ngf_of(&turned).with(WHITE, "kite").with(KOMI, 0)), expected);
+        assert_eq!(record_of(&gib_of(&turned, &[]).0).fingerprint().to_string(), expected);
+    }
+    for other in [
+        ngf_of("Bjj Wdd B Wqc"),
+        ngf_of("Bjj Wdd Wqc Bfr"),
+        ngf_of(moves).with(SIZE, 21),
+        ngf_of(moves).with(HANDICAP, 2),
+    ] {
+        assert_ne!(fingerprint(other), expected);
+    }
+}
+
+#[test]
+fn values_display_as_in_sgf_and_ranks_sort_by_strength() {
+    let record = record_of(&ngf().with(RESULT, "White wins by 2.5").text());
+    let texts = [
+        record.white.rank.unwrap().to_string(),
+        record.outcome.unwrap().to_string(),
+        BoardSize::default().to_string(),
+    ];
+    assert_eq!(texts, ["4d*", "W+2.5", "19"]);
+    let ranks = ["30k", "2k", "1k", "1d?", "1d", "1d*", "9d", "1p", "9p"];
+    assert!(ranks.map(|it| it.parse::<Rank>().unwrap()).is_sorted_by(|a, b| a < b));
+    assert_eq!(ranks.map(|it| it.parse::<Rank>().unwrap().to_string()), ranks);
+    assert!(["", "0k", "3", "wren 3d"].iter().all(|text| text.parse::<Rank>().is_err()));
+}
+
+#[test]
+fn a_game_goes_to_any_writer() {
+    let (game, mut bytes) = (ngf2sgf::mapper::to_sgf(record_of(&ngf().text()), &[]), Vec::new());
+    game.write_to(&mut bytes).unwrap();
+    assert_eq!(bytes, game.to_string().as_bytes());
+    assert_eq!(game.write_to(&mut [0; 9][..]).unwrap_err().kind(), io::ErrorKind::WriteZero);
+}
+
+#[test]
+fn a_failed_read_keeps_its_cause_and_the_error_its_traits() {
+    fn has_released_traits<
+        T: Clone + Eq + Send + Sync + std::panic::RefUnwindSafe + std::panic::UnwindSafe,
+    >(
+        it: T,
+    ) -> T {
+        it
+    }
+    let error = has_released_traits(ngf2sgf::Error::from(io::Error::from(io::ErrorKind::TimedOut)));
+    assert_eq!(
+        error.source().unwrap().downcast_ref::<io::Error>().unwrap().kind(),
+        io::ErrorKind::TimedOut
+    );
+    assert!(crate::error_of("").source().is_none());
+}
