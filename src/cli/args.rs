@@ -1,4 +1,4 @@
-//! The command line, and the configuration that it resolves to.
+//! The command line.
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
@@ -6,90 +6,99 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
-use ngf2sgf::Options;
-use ngf2sgf::ngf::Charset;
 use ngf2sgf::sgf::{GameInfo, InfoId};
+use ngf2sgf::{Charset, Options};
 
+use super::config::{Config, Destination, Existing};
+use super::diagnostic::warning_code;
+use super::manual::{closing_help, write_manual};
 use super::paths::is_dash;
 
-const EXAMPLES: &str = "\
-Examples:
-  ngf2sgf game.ngf > game.sgf          Convert one game
-  cat *.ngf | ngf2sgf -o all.sgf       Make one collection
-  ngf2sgf games -d sgf                 Convert a folder tree
-  ngf2sgf --check --strict games       Fail on any doubt, and write nothing
-  ngf2sgf -e cp949 --set RU=Japanese game.ngf
-
-Exit status: 0 if everything converted, 1 if anything failed, 2 for wrong usage.";
+const INPUT: &str = "Reading";
+const OUTPUT: &str = "Writing";
+const CONTENT: &str = "Properties";
+const REPORTING: &str = "Checking and reporting";
 
 /// Convert NGF Go game records (WBaduk, CyberOro) to SGF FF[4]. Tygem's GIB is read too
 #[derive(Parser)]
-#[command(name = "ngf2sgf", version, after_help = EXAMPLES)]
+#[command(name = "ngf2sgf", version, after_help = closing_help())]
 #[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside", "check"])))]
 struct Args {
-    /// NGF or GIB files, directories to search, or - for standard input (the default)
+    /// NGF or GIB files, directories to search for .ngf files, or - for standard input (the default)
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
     /// Take Tygem's .gib files from directories too
-    #[arg(short, long)]
+    #[arg(short, long, help_heading = INPUT)]
     all: bool,
 
-    /// Write all games to FILE instead of standard output
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
-
-    /// Write one SGF file for each input, in the same folders under DIR
-    #[arg(short = 'd', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    out_dir: Option<PathBuf>,
-
-    /// Write x.sgf next to each x.ngf
-    #[arg(long)]
-    beside: bool,
-
-    /// Write no SGF, only diagnostics
-    #[arg(long)]
-    check: bool,
-
-    /// Replace outputs that differ; with -o, even if something failed
-    #[arg(short, long)]
-    force: bool,
-
-    /// With -d or --beside, leave outputs that differ, and succeed
-    #[arg(long, conflicts_with_all = ["force", "output"])]
-    skip_existing: bool,
-
-    /// Read this encoding, such as cp949, sjis, gbk, big5 or tis-620
-    #[arg(short, long, value_name = "LABEL")]
+    /// Read every file in this encoding, such as cp949, sjis, gbk, big5 or tis-620
+    #[arg(short, long, value_name = "LABEL", help_heading = INPUT)]
     encoding: Option<Charset>,
 
     /// Read this encoding only where detection would have to guess
-    #[arg(long, value_name = "LABEL", conflicts_with = "encoding")]
+    #[arg(long, value_name = "LABEL", help_heading = INPUT)]
     prefer_encoding: Option<Charset>,
 
+    /// Write all games to FILE instead of standard output; replaces FILE without --force
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OUTPUT)]
+    output: Option<PathBuf>,
+
+    /// Write one SGF file for each input, in the same folders under DIR
+    #[arg(short = 'd', long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = OUTPUT)]
+    out_dir: Option<PathBuf>,
+
+    /// Write x.sgf next to each x.ngf
+    #[arg(long, help_heading = OUTPUT)]
+    beside: bool,
+
+    /// Replace outputs that differ; with -o, replace FILE even if something failed
+    #[arg(short, long, help_heading = OUTPUT)]
+    force: bool,
+
+    /// With -d or --beside, leave outputs that differ, and succeed
+    #[arg(long, conflicts_with_all = ["force", "output"], help_heading = OUTPUT)]
+    skip_existing: bool,
+
+    /// With -d or --beside, give each new output its input's modification time
+    #[arg(long, help_heading = OUTPUT)]
+    keep_times: bool,
+
     /// Add or replace a game-info property, such as RU=Japanese; repeatable
-    #[arg(long, value_name = "ID=VALUE")]
+    #[arg(long, value_name = "ID=VALUE", help_heading = CONTENT)]
     set: Vec<GameInfo>,
 
     /// Leave out a game-info property, such as RU; repeatable
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help_heading = CONTENT)]
     unset: Vec<InfoId>,
 
+    /// Write no SGF, only diagnostics
+    #[arg(long, help_heading = REPORTING)]
+    check: bool,
+
     /// Fail a record that draws a warning
-    #[arg(long)]
+    #[arg(long, help_heading = REPORTING)]
     strict: bool,
 
+    /// Give no warning with this code, under --strict too; repeatable
+    #[arg(long, value_name = "CODE", value_parser = warning_code, help_heading = REPORTING)]
+    allow: Vec<&'static str>,
+
     /// Write one line of JSON for each input to FILE
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = REPORTING)]
     report: Option<PathBuf>,
 
-    /// Convert on N threads [default: all cores]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    /// Write one line of JSON for each game to FILE
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = REPORTING)]
+    index: Option<PathBuf>,
 
     /// Print only errors
-    #[arg(short, long)]
+    #[arg(short, long, help_heading = REPORTING)]
     quiet: bool,
+
+    /// Convert on at most N threads [default: all cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
 
     /// Print a completion script for SHELL
     #[arg(long, value_name = "SHELL", exclusive = true)]
@@ -101,42 +110,13 @@ struct Args {
 }
 
 pub enum Request {
-    Convert(Config),
+    Convert(Box<Config>),
     /// Help, the version, completions or the manual page.
     Print(Vec<u8>),
 }
 
-pub struct Config {
-    pub inputs: Vec<PathBuf>,
-    pub takes_gib: bool,
-    pub destination: Destination,
-    pub existing: Existing,
-    pub options: Options,
-    pub is_strict: bool,
-    pub report: Option<PathBuf>,
-    pub jobs: Option<NonZeroUsize>,
-    pub is_quiet: bool,
-}
-
-pub enum Destination {
-    /// One file, or `-` for standard output.
-    Collection(PathBuf),
-    Directory(PathBuf),
-    Beside,
-    Nowhere,
-}
-
-/// What to do about an output that exists and differs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Existing {
-    Fail,
-    Replace,
-    Skip,
-}
-
 pub fn parse() -> Result<Request, clap::Error> {
-    // Windows shells leave `*.ngf` to the program.
-    let args = match Args::try_parse_from(wild::args_os()) {
+    let args = match Args::try_parse() {
         Err(help) if !help.use_stderr() => {
             return Ok(Request::Print(help.render().ansi().to_string().into()));
         }
@@ -146,35 +126,23 @@ pub fn parse() -> Result<Request, clap::Error> {
     if let Some(shell) = args.completions {
         clap_complete::generate(shell, &mut Args::command(), "ngf2sgf", &mut text);
     } else if args.man {
-        clap_mangen::Man::new(Args::command()).render(&mut text)?;
+        write_manual(Args::command(), &mut text)?;
     } else {
-        return args.resolve().map(Request::Convert);
+        return args.resolve().map(|config| Request::Convert(config.into()));
     }
     Ok(Request::Print(text))
 }
 
 impl Args {
     fn resolve(mut self) -> Result<Config, clap::Error> {
-        let wrong = |message| Err(Self::command().error(ErrorKind::ArgumentConflict, message));
-        let is_per_file = self.out_dir.is_some() || self.beside;
         if self.inputs.is_empty() {
             if io::stdin().is_terminal() {
-                let help =
-                    Self::command().arg_required_else_help(true).try_get_matches_from(["ngf2sgf"]);
-                help?;
+                Self::command().arg_required_else_help(true).try_get_matches_from(["ngf2sgf"])?;
             }
             self.inputs.push("-".into());
         }
-        if is_per_file && self.inputs.iter().any(|input| is_dash(input)) {
-            return wrong(
-                "-d and --beside name each output after its input, so they cannot read standard input",
-            );
-        }
-        if self.skip_existing && !is_per_file {
-            return wrong("--skip-existing needs -d or --beside");
-        }
-        if self.set.iter().any(|property| self.unset.contains(&property.id())) {
-            return wrong("--set and --unset name the same property");
+        if let Some(message) = self.conflict() {
+            return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
         }
         let mut options = Options::default();
         (options.charset, options.preferred_charset) = (self.encoding, self.prefer_encoding);
@@ -193,11 +161,31 @@ impl Args {
                 (_, true) => Existing::Skip,
                 _ => Existing::Fail,
             },
+            keeps_times: self.keep_times,
             options,
             is_strict: self.strict,
+            allowed: self.allow,
             report: self.report,
+            index: self.index,
             jobs: self.jobs,
             is_quiet: self.quiet,
+        })
+    }
+
+    fn conflict(&self) -> Option<&'static str> {
+        let is_per_file = self.out_dir.is_some() || self.beside;
+        Some(if is_per_file && self.inputs.iter().any(|input| is_dash(input)) {
+            "-d and --beside name each output after its input, so they cannot read standard input"
+        } else if self.skip_existing && !is_per_file {
+            "--skip-existing needs -d or --beside"
+        } else if self.keep_times && !is_per_file {
+            "--keep-times needs -d or --beside"
+        } else if self.encoding.is_some() && self.prefer_encoding.is_some() {
+            "--encoding leaves nothing for --prefer-encoding to settle"
+        } else if self.set.iter().any(|property| self.unset.contains(&property.id())) {
+            "--set and --unset name the same property"
+        } else {
+            return None;
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use ngf2sgf::{Warning, WarningKind};
+use ngf2sgf::{ErrorKind, Warning, WarningKind};
 use serde::Serialize;
 
 use super::paths::printable;
@@ -34,17 +34,73 @@ pub enum Trouble {
     OutputOutdated,
 }
 
+impl Trouble {
+    pub const ALL: [Self; 6] = [
+        Self::NothingFound,
+        Self::WriteFailed,
+        Self::OutputExists,
+        Self::OutputCollision,
+        Self::OutputProtected,
+        Self::OutputOutdated,
+    ];
+
+    pub fn code(self) -> &'static str {
+        self.code_and_cause().0
+    }
+
+    pub fn cause(self) -> &'static str {
+        self.code_and_cause().1
+    }
+
+    pub fn may_be_error(self) -> bool {
+        !matches!(self, Self::OutputOutdated)
+    }
+
+    pub fn may_be_warning(self) -> bool {
+        matches!(self, Self::NothingFound | Self::OutputOutdated)
+    }
+
+    fn code_and_cause(self) -> (&'static str, &'static str) {
+        match self {
+            Self::NothingFound => (
+                "nothing-found",
+                "A directory has no file to convert. Among other inputs, that is a warning.",
+            ),
+            Self::WriteFailed => ("write-failed", "An output cannot be written."),
+            Self::OutputExists => ("output-exists", "The output exists and differs."),
+            Self::OutputCollision => ("output-collision", "Another input has the same output."),
+            Self::OutputProtected => (
+                "output-protected",
+                "The output is an input, an NGF or GIB file, or not a regular file.",
+            ),
+            Self::OutputOutdated => (
+                "output-outdated",
+                "The output is from release 0.1.0, which misread a value in it.",
+            ),
+        }
+    }
+}
+
+/// The code of the warning that a user names.
+pub fn warning_code(text: &str) -> Result<&'static str, String> {
+    let troubles = Trouble::ALL.into_iter().filter(|it| it.may_be_warning()).map(Trouble::code);
+    let codes: Vec<_> = WarningKind::ALL.iter().map(|it| it.code()).chain(troubles).collect();
+    codes.iter().copied().find(|&code| code == text).ok_or_else(|| {
+        let mut errors =
+            ErrorKind::ALL.iter().map(|it| it.code()).chain(Trouble::ALL.map(Trouble::code));
+        let what =
+            if errors.any(|code| code == text) { "an error's code" } else { "an unknown code" };
+        format!("found {what}; expected that of a warning: {}", codes.join(" "))
+    })
+}
+
 impl Diagnostic {
     pub fn of(trouble: Trouble, message: String) -> Self {
-        let code = match trouble {
-            Trouble::NothingFound => "nothing-found",
-            Trouble::WriteFailed => "write-failed",
-            Trouble::OutputExists => "output-exists",
-            Trouble::OutputCollision => "output-collision",
-            Trouble::OutputProtected => "output-protected",
-            Trouble::OutputOutdated => "output-outdated",
-        };
-        Self { line: None, severity: Severity::Error, code, message }
+        Self { line: None, severity: Severity::Error, code: trouble.code(), message }
+    }
+
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
     }
 
     pub fn read_failed(error: io::Error) -> Self {

@@ -1,13 +1,16 @@
 //! Everything between the command line and the library.
 
 mod args;
+mod config;
 mod convert;
 mod diagnostic;
 mod input;
+mod manual;
 mod output;
 mod paths;
 mod report;
 mod run;
+mod wording;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -22,7 +25,7 @@ const WRONG_USAGE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let outcome = match args::parse() {
-        Ok(Request::Convert(config)) => run::run(config),
+        Ok(Request::Convert(config)) => run::run(Box::leak(config)),
         Ok(Request::Print(text)) => print(&text).map(|()| ExitCode::SUCCESS),
         Err(help) => {
             console::print_usage(&help);

@@ -1,10 +1,10 @@
-//! Paths: how to show them, and when two are one.
+//! Paths: how to show them, and where they lead.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fmt::Write;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use ngf2sgf::{Format, Printable};
 
@@ -39,6 +39,10 @@ pub fn printable(path: &Path) -> String {
     Printable(&as_text(path)).to_string()
 }
 
+pub fn file_name(path: &Path) -> &OsStr {
+    path.file_name().unwrap_or_default()
+}
+
 pub fn parent_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -63,12 +67,19 @@ fn resolve_within(path: &Path, links: usize) -> PathBuf {
     }
 }
 
-/// A name as the platform's usual file system compares it.
-pub fn comparable(name: &OsStr) -> Cow<'_, OsStr> {
-    match name.to_str() {
-        Some(text) if cfg!(any(windows, target_os = "macos")) => {
-            Cow::Owned(text.to_lowercase().into())
+/// The path in a form that Windows takes at any length. Rust's own calls do this, but not tempfile's.
+pub fn without_length_limit(path: &Path) -> Cow<'_, Path> {
+    let Some(absolute) = cfg!(windows).then(|| std::path::absolute(path).ok()).flatten() else {
+        return path.into();
+    };
+    let mut components = absolute.components();
+    let Some(Component::Prefix(prefix)) = components.next() else { return path.into() };
+    let root = match prefix.kind() {
+        Prefix::Disk(letter) => PathBuf::from(format!(r"\\?\{}:\", char::from(letter))),
+        Prefix::UNC(server, share) => {
+            [OsStr::new(r"\\?\UNC"), server, share].join(OsStr::new(r"\")).into()
         }
-        _ => name.into(),
-    }
+        _ => return path.into(),
+    };
+    components.fold(root, |path, component| path.join(component)).into()
 }

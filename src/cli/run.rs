@@ -1,43 +1,55 @@
 //! One run of the command: every input in order, then the files that end it.
 
-use std::fs;
-use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
+use std::{fs, io};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
-use super::args::{Config, Destination, Existing};
+use super::config::{Config, Destination, Existing};
 use super::convert::{Converted, convert_all};
 use super::diagnostic::{Diagnostic, Severity, Trouble};
-use super::input::{self, Input, InputKind};
-use super::output::plan::{assign_outputs, check_report_is_no_output};
+use super::input::{self, Input};
+use super::output::plan::{assign_outputs, check_named_files};
 use super::output::protect::ProtectedFiles;
 use super::output::publish::{Content, Publisher, Status};
-use super::output::sink::Sink;
+use super::output::sink::{Sink, names_a_directory};
 use super::paths::{as_text, is_dash, printable};
 use super::report::console::Console;
-use super::report::json::{InputReport, Report};
+use super::report::input_report::InputReport;
+use super::report::json_lines::{JsonLines, append_line};
 use super::report::tally::Tally;
+use super::wording::counted;
 
-pub fn run(config: Config) -> anyhow::Result<ExitCode> {
-    let mut found = input::find(&config.inputs, config.takes_gib);
-    if found.inputs.is_empty() {
-        std::mem::swap(&mut found.inputs, &mut found.empty_directories);
-    }
-    assign_outputs(&mut found.inputs, &config.destination);
-    // A worker may still be waiting for input when the run ends, so what it reads is never freed.
-    let (config, inputs) = (&*Box::leak(Box::new(config)), &*found.inputs.leak());
+/// A worker may still be waiting for input when the run ends, so what it reads is never freed.
+pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
+    let input::Found { mut inputs, passed_over } = input::find(&config.inputs, config.takes_gib);
+    // Among other inputs, an empty directory is only a warning.
+    let has_others = inputs.iter().any(|input| input.nothing_found().is_none());
+    let is_allowed = config.allows(Trouble::NothingFound.code());
+    let is_lenient = has_others && (is_allowed || !config.is_strict);
+    let empty: Vec<_> =
+        inputs.extract_if(.., |it| is_lenient && it.nothing_found().is_some()).collect();
+    assign_outputs(&mut inputs, &config.destination);
+    let inputs = &*inputs.leak();
     let protected = &*Box::leak(Box::new(ProtectedFiles::new(inputs)));
+    check_named_files(config, inputs, protected)?;
 
-    let mut run = Run::open(config, inputs, protected)?;
-    for directory in &found.empty_directories {
-        if let InputKind::Refused(why) = &directory.kind {
-            run.show(directory, &[Diagnostic { severity: Severity::Warning, ..(**why).clone() }]);
-        }
+    let mut run = Run::open(config, inputs.len(), Publisher::new(config, protected))?;
+    for directory in empty.iter().filter(|_| !is_allowed) {
+        run.show(
+            directory,
+            directory.nothing_found().cloned().map(Diagnostic::into_warning).as_slice(),
+        );
     }
     let end = convert_all(inputs, config, run.publisher, |converted| run.take(converted));
+    run.console.end_progress();
+    if end.is_continue() {
+        let summary = run.collection.is_none().then(|| run.tally.to_string());
+        let passed_over = passed_over.summary().filter(|_| has_others);
+        summary.iter().chain(&passed_over).for_each(|line| run.console.tell(line));
+    }
     run.finish(end.is_continue())
 }
 
@@ -46,8 +58,9 @@ struct Run {
     publisher: Publisher<'static>,
     console: Console,
     tally: Tally,
-    collection: Option<(Sink, &'static Path)>,
-    report: Option<(Report, &'static Path)>,
+    collection: Option<Sink>,
+    report: Option<JsonLines>,
+    index: Option<JsonLines>,
     /// What has come so far of the input whose turn it is, and the SGF for its own file.
     current: InputReport,
     content: Option<Content>,
@@ -56,36 +69,32 @@ struct Run {
 impl Run {
     fn open(
         config: &'static Config,
-        inputs: &[Input],
-        protected: &'static ProtectedFiles<'_>,
+        inputs: usize,
+        publisher: Publisher<'static>,
     ) -> anyhow::Result<Self> {
-        let collection = match &config.destination {
-            Destination::Collection(path) => Some(path.as_path()),
-            _ => None,
-        };
-        let report = config.report.as_deref();
-        collection.into_iter().chain(report).try_for_each(|path| Sink::check(path, protected))?;
-        if let Some(report) = report {
-            check_report_is_no_output(report, collection, inputs)?;
-            if let Destination::Directory(directory) = &config.destination {
-                // The report may be meant to go inside it.
-                fs::create_dir_all(directory)
-                    .with_context(|| format!("cannot create {}", printable(directory)))?;
-            }
+        if let Some(path) = config.collection().filter(|path| names_a_directory(path)) {
+            bail!(
+                "cannot write {}: -o takes a file; pass -d to write into a directory",
+                printable(path)
+            );
         }
-
-        let writes_to_stdout = collection.into_iter().chain(report).any(is_dash);
-        let open = |path| Sink::open(path).map(|sink| (sink, path));
-        let collection = collection.map(open).transpose()?;
-        let may_be_discarded = collection.as_ref().is_some_and(|(sink, _)| sink.is_draft());
-        let report = report.map(open).transpose()?;
+        // The report or the index may be meant to go inside it.
+        if let Destination::Directory(directory) = &config.destination
+            && config.named_files().next().is_some()
+        {
+            fs::create_dir_all(directory)
+                .with_context(|| format!("cannot create {}", printable(directory)))?;
+        }
+        let open = |path: Option<&'static Path>| path.map(Sink::open).transpose();
+        let writes_to_stdout = config.named_files().any(|(_, path)| is_dash(path));
         Ok(Self {
             config,
-            publisher: Publisher::new(config, protected),
-            console: Console::new(inputs.len(), config.is_quiet, writes_to_stdout),
+            publisher,
+            console: Console::new(inputs, config.is_quiet, writes_to_stdout),
             tally: Tally::default(),
-            collection,
-            report: report.map(|(sink, path)| (Report::new(sink, may_be_discarded), path)),
+            collection: open(config.collection())?,
+            report: open(config.report.as_deref())?.map(JsonLines::new),
+            index: open(config.index.as_deref())?.map(JsonLines::new),
             current: InputReport::default(),
             content: None,
         })
@@ -94,15 +103,17 @@ impl Run {
     /// Breaks when what the run produces has nowhere to go.
     fn take(&mut self, mut converted: Converted) -> ControlFlow<()> {
         let (input, is_last) = (converted.input, converted.is_last);
-        let is_written = self.write(&mut converted);
+        let is_taken = self.write(&mut converted);
         self.show(input, &converted.diagnostics);
-        self.tally.games += converted.games;
+        let index_lines = std::mem::take(&mut converted.index_lines);
         self.current.add(converted);
-        if is_last || !is_written || self.is_unread_check() {
-            self.end_input(input);
+        let is_written = self.is_output_written(input, is_last);
+        self.index.iter_mut().for_each(|index| index.add(&index_lines, is_written));
+        if is_last || !is_taken || self.is_unread_check() {
+            self.end_input(input, is_written);
         }
-        self.console.show_progress(&self.tally);
-        if is_written && !self.is_unread_check() {
+        self.console.show_progress(self.tally.inputs(), self.tally.games + self.current.games);
+        if is_taken && !self.is_unread_check() {
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())
@@ -112,11 +123,10 @@ impl Run {
     /// Passes the SGF on. False if the collection takes no more.
     fn write(&mut self, converted: &mut Converted) -> bool {
         let sgf = std::mem::take(&mut converted.sgf);
-        if let Some((sink, path)) = &mut self.collection {
-            let Err(error) = sink.write_all(&sgf) else { return true };
+        if let Some(collection) = &mut self.collection {
+            let Err(error) = collection.write_all(&sgf) else { return true };
             if error.kind() != io::ErrorKind::BrokenPipe {
-                let message = format!("{}: {error}", Sink::cannot_write(path));
-                converted.add_diagnostic(Diagnostic::of(Trouble::WriteFailed, message));
+                converted.add_diagnostic(Diagnostic::of(Trouble::WriteFailed, error.to_string()));
             }
             return false;
         }
@@ -135,57 +145,81 @@ impl Run {
         true
     }
 
+    /// Whether the file for the current input's games has them, or `None` if that is still open.
+    fn is_output_written(&self, input: &Input, has_ended: bool) -> Option<bool> {
+        match &self.collection {
+            Some(collection) => collection.draft_directory().is_none().then_some(true),
+            None if input.output.is_none() => Some(true),
+            None => has_ended.then_some(self.current.status != Status::Failed),
+        }
+    }
+
     fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
         let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning);
         self.tally.warnings += warnings.count() as u64;
         self.console.show(input, diagnostics);
     }
 
-    fn end_input(&mut self, input: &Input) {
+    fn end_input(&mut self, input: &Input, is_written: Option<bool>) {
         let mut ended = std::mem::take(&mut self.current);
-        self.tally.count_input(ended.status);
-        if let Some((report, _)) = &mut self.report {
-            let output = match &self.collection {
-                Some((_, path)) => Some(*path).filter(|path| ended.games > 0 && !is_dash(path)),
-                None => input.output.as_deref().filter(|_| ended.status != Status::Failed),
-            };
-            (ended.input, ended.output) = (input.name(), output.map(as_text));
-            report.add(ended);
+        let is_left_out =
+            input.output.is_some() && matches!(ended.status, Status::Failed | Status::Skipped);
+        self.tally.count_input(ended.status, if is_left_out { 0 } else { ended.games });
+        if is_left_out && ended.games > 0 && ended.failed_games > 0 {
+            let good = counted(ended.games, "good game");
+            self.console.note(
+                input,
+                &format!("nothing is written for this input; -o would write its {good}"),
+            );
+        }
+        if let Some(report) = &mut self.report {
+            ended.input = input.name();
+            ended.output = input.destination(self.config).filter(|_| ended.games > 0).map(as_text);
+            let mut line = Vec::new();
+            append_line(&mut line, &ended);
+            report.add(&line, is_written);
         }
     }
 
-    /// A check makes only its report or, without one, its diagnostics. Other runs have SGF to finish.
+    /// A check makes only its report and index or, without them, its diagnostics. Other runs have
+    /// SGF to finish.
     fn is_unread_check(&self) -> bool {
+        let mut files = self.report.iter().chain(&self.index).peekable();
         matches!(self.config.destination, Destination::Nowhere)
-            && self.report.as_ref().map_or(self.console.is_closed(), |(it, _)| it.is_closed())
+            && if files.peek().is_some() {
+                files.all(JsonLines::is_closed)
+            } else {
+                self.console.is_closed()
+            }
     }
 
-    fn finish(mut self, is_complete: bool) -> anyhow::Result<ExitCode> {
-        self.console.end_progress();
+    fn finish(self, is_complete: bool) -> anyhow::Result<ExitCode> {
         let has_failure = self.tally.has_failure();
         let collection = match self.collection {
-            Some((sink, path)) if sink.is_draft() && is_complete && self.tally.games > 0 => {
-                match sink.finish(!has_failure || self.config.existing == Existing::Replace) {
-                    Ok(true) => Ok(true),
-                    Ok(false) => Err(anyhow::anyhow!(
-                        "{} is kept as it was, because something failed; \
-                         pass -f/--force to replace it with the games that converted",
-                        printable(path)
-                    )),
-                    Err(error) => Err(error).with_context(|| Sink::cannot_write(path)),
-                }
-            }
-            None if is_complete => {
-                self.console.summarize(&self.tally);
-                Ok(false)
-            }
+            Some(collection) if is_complete && self.tally.games > 0 => finish_collection(
+                collection,
+                !has_failure || self.config.existing == Existing::Replace,
+            )
+            .map(|()| true),
             _ => Ok(false),
         };
-        if let Some((report, path)) = self.report {
-            let finished = report.finish(matches!(collection, Ok(true)));
-            finished.with_context(|| Sink::cannot_write(path))?;
-        }
+        let is_written = matches!(collection, Ok(true));
+        let [report, index] =
+            [self.report, self.index].map(|it| it.map(|it| it.finish(is_written)));
         collection?;
+        report.into_iter().chain(index).collect::<io::Result<()>>()?;
         Ok(if has_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
+}
+
+fn finish_collection(collection: Sink, may_replace: bool) -> anyhow::Result<()> {
+    let path = collection.path;
+    if !collection.finish(may_replace)? {
+        bail!(
+            "{} is kept as it was, because something failed; \
+             pass -f/--force to replace it with the games that converted",
+            printable(path)
+        );
+    }
+    Ok(())
 }

@@ -41,5 +41,5 @@ fn a_file_that_cannot_be_made_is_an_error() {
     let tree = Tree::of(&[("dir/a.ngf", &game("a"))]);
     tree.run("dir -o missing/all.sgf").exits(1).says("cannot write missing/all.sgf");
     tree.run("dir -o missing/").exits(1).says("cannot write missing/");
-    tree.run("dir -o dir").exits(1).says("cannot write dir");
+    tree.run("dir -o dir").exits(1).says("cannot write dir").says("pass -d");
 }

@@ -1,6 +1,9 @@
 //! The real command, in temporary directory trees.
 
 mod collection;
+#[cfg(target_os = "linux")]
+mod disks;
+mod index;
 mod inputs;
 mod parallel;
 mod per_file;
@@ -11,12 +14,17 @@ mod support;
 #[cfg(unix)]
 mod unix;
 mod usage;
+#[cfg(windows)]
+mod windows;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use support::{EVENT, SIZE, ngf, read_sgf};
+
+/// How the file starts in which a Mac keeps another's attributes.
+const SIDECAR: &str = "\0\x05\x16\x07\0\x02\0\0Mac OS X";
 
 /// A clean record, known by its event.
 fn game(event: &str) -> String {
@@ -40,6 +48,19 @@ fn many_games(count: usize) -> String {
 
 fn events(sgf: &str) -> Vec<String> {
     read_sgf(sgf).into_iter().map(|mut game| game.root.remove("EV").unwrap()).collect()
+}
+
+fn json_lines(text: &str) -> Vec<serde_json::Value> {
+    let text = if cfg!(windows) { text.replace(r"\\", "/") } else { text.into() };
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// Runs a shell line in which `$0` is the command.
+#[cfg(unix)]
+fn shell(tree: &Tree, line: &str) -> Ran {
+    let mut command = Command::new("sh");
+    command.current_dir(tree.path(".")).args(["-c", line, env!("CARGO_BIN_EXE_ngf2sgf")]);
+    finish(command, "")
 }
 
 struct Tree(tempfile::TempDir);

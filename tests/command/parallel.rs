@@ -14,9 +14,14 @@ fn any_number_of_jobs_gives_the_same_bytes() {
         tree.write(format!("in/{}/{number:03}.ngf", number / 100), text);
     }
     let outcome = |jobs: usize| {
-        let collection = (tree.run(&format!("in -j {jobs} --report r")).exits(1), tree.read("r"));
-        let per_file =
-            (tree.run(&format!("in -j {jobs} --report r -d out")).exits(1), tree.read("r"));
+        let collection = (
+            tree.run(&format!("in -j {jobs} --index i --report r")).exits(1),
+            tree.read("r") + &tree.read("i"),
+        );
+        let per_file = (
+            tree.run(&format!("in -j {jobs} --index i --report r -d out")).exits(1),
+            tree.read("r") + &tree.read("i"),
+        );
         let written: String =
             tree.files("out").iter().map(|name| tree.read(format!("out/{name}"))).collect();
         fs::remove_dir_all(tree.path("out")).unwrap();

@@ -143,3 +143,54 @@ fn the_first_releases_outputs_are_left_alone_until_forced() {
         assert_eq!(tree.read("a.sgf"), tree.run(&format!("a.ngf {flags}")).stdout);
     }
 }
+
+#[test]
+fn the_summary_counts_only_games_that_are_in_an_output() {
+    let tree = Tree::of(&[
+        ("a.ngf", &(many_games(2) + &bad_game())),
+        ("b.ngf", &game("b")),
+        ("c.ngf", &game("c")),
+        ("c.sgf", "mine"),
+    ]);
+    let ran = tree.run(". --beside --skip-existing").exits(1).says("1 skipped, 1 failed; 1 game,");
+    ran.says("a.ngf: note: nothing is written for this input; -o would write its 2 good games");
+}
+
+#[test]
+fn keep_times_dates_new_outputs_like_their_inputs() {
+    let modified = |path: PathBuf| path.metadata().unwrap().modified().unwrap();
+    let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_200_000_000);
+    for text in all_sizes() {
+        let tree = Tree::of(&[("a.ngf", &text), ("forced/a.sgf", "old")]);
+        fs::File::options()
+            .write(true)
+            .open(tree.path("a.ngf"))
+            .unwrap()
+            .set_modified(long_ago)
+            .unwrap();
+        for arguments in [
+            "-d plain",
+            "-d plain --keep-times",
+            "-d new --keep-times",
+            "--beside --keep-times",
+            "-d forced -f --keep-times",
+        ] {
+            tree.run(&format!("a.ngf {arguments}")).exits(0);
+        }
+        let is_old = ["plain/a.sgf", "new/a.sgf", "a.sgf", "forced/a.sgf"]
+            .map(|it| modified(tree.path(it)) == long_ago);
+        assert_eq!(is_old, [false, true, true, true]);
+    }
+}
+
+#[test]
+fn runs_that_race_into_one_directory_all_succeed() {
+    let tree = Tree::of(&[("in/long.ngf", &many_games(5000))]);
+    (0..300).for_each(|number| tree.write(format!("in/{number}.ngf"), game("a")));
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| tree.run("in -d out").exits(0).says("0 failed"));
+        }
+    });
+    assert_eq!(tree.files("out").len(), 301);
+}

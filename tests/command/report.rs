@@ -1,12 +1,7 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{WHITE, encode};
 use crate::*;
-
-fn entries(text: &str) -> Vec<Value> {
-    let text = if cfg!(windows) { text.replace(r"\\", "/") } else { text.into() };
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
 
 #[test]
 fn each_input_has_one_object_in_order() {
@@ -23,11 +18,12 @@ fn each_input_has_one_object_in_order() {
     tree.run("in/c.ngf -d out").exits(0);
     tree.run("in -d out -q --skip-existing --report out/report.jsonl").exits(1);
 
-    let report = entries(&tree.read("out/report.jsonl"));
+    let report = json_lines(&tree.read("out/report.jsonl"));
     let warning = json!({"line": 8, "severity": "warning", "code": "bad-komi", "message": "the komi is \"six\"; expected a number such as 6 or 6.5"});
     let first = json!({
         "input": "in/a.ngf", "output": "out/a.sgf", "status": "ok", "games": 2,
         "encodings": ["ASCII", "EUC-KR"], "diagnostics": [warning], "diagnostics_omitted": 0,
+        "failed_games": 0,
     });
     assert_eq!(report[0], first);
     let rest: Vec<_> =
@@ -41,7 +37,7 @@ fn each_input_has_one_object_in_order() {
 #[test]
 fn diagnostics_past_100_are_counted() {
     let ran = Tree::of(&[]).feed("--check --report -", doubtful_game().repeat(130)).exits(0);
-    let entry = entries(&ran.stdout).remove(0);
+    let entry = json_lines(&ran.stdout).remove(0);
     assert_eq!(entry["diagnostics"].as_array().unwrap().len(), 100);
     assert_eq!(
         json!([entry["input"], entry["output"], entry["diagnostics_omitted"]]),
@@ -54,7 +50,7 @@ fn a_collection_is_an_output_only_if_it_was_written() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     for expected in [json!("all.sgf"), json!(null)] {
         tree.run("a.ngf gone.ngf -o all.sgf --report r").exits(1);
-        let report = entries(&tree.read("r"));
+        let report = json_lines(&tree.read("r"));
         assert_eq!((&report[0]["output"], &report[1]["output"]), (&expected, &json!(null)));
         assert_eq!(report[1]["diagnostics"][0]["line"], json!(null));
     }
@@ -72,4 +68,18 @@ fn the_report_never_shares_a_path_with_an_output() {
         tree.run(&format!("in {arguments}")).exits(2).says("cannot both go to");
     }
     assert_eq!(tree.files("."), ["in/a.ngf"]);
+}
+
+#[test]
+fn errors_get_their_places_first_and_failed_games_are_counted() {
+    let input = doubtful_game().repeat(150) + &bad_game().repeat(2) + &doubtful_game();
+    let entry =
+        json_lines(&Tree::of(&[]).feed("--check --report -", input).exits(1).stdout).remove(0);
+    let codes: Vec<_> =
+        entry["diagnostics"].as_array().unwrap().iter().map(|it| &it["code"]).collect();
+    assert_eq!(codes, [vec!["bad-komi"; 98], vec!["bad-size"; 2]].concat());
+    assert_eq!(
+        json!([entry["games"], entry["failed_games"], entry["diagnostics_omitted"]]),
+        json!([151, 2, 53])
+    );
 }

@@ -4,13 +4,6 @@ use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
 
 use crate::*;
 
-/// Runs a shell line in which `$0` is the command.
-fn shell(tree: &Tree, line: &str) -> Ran {
-    let mut command = Command::new("sh");
-    command.current_dir(tree.path(".")).args(["-c", line, env!("CARGO_BIN_EXE_ngf2sgf")]);
-    finish(command, "")
-}
-
 #[test]
 fn a_search_takes_links_to_files_but_no_linked_directory_and_no_pipe() {
     let tree = Tree::of(&[("in/a.ngf", &game("a")), ("elsewhere/b.ngf", &game("b"))]);
@@ -138,6 +131,38 @@ mod linux {
         ] {
             shell(&tree, &format!(r#""$0" {arguments}"#)).exits(1).says("cannot write");
         }
+    }
+
+    #[test]
+    fn jobs_are_a_ceiling_that_the_limits_lower() {
+        let tree = Tree::of(&[("in/long.ngf", &many_games(5000))]);
+        (0..600).for_each(|number| tree.write(format!("in/{number}.ngf"), game("a")));
+        for (at, limit) in ["-v 1000000", "-v 150000", "-n 16", "-n 12"].iter().enumerate() {
+            let line = format!(r#"ulimit {limit}; "$0" in -j256 -d out{at} --report r --index i"#);
+            shell(&tree, &line).exits(0).says("601 ok");
+        }
+    }
+
+    #[test]
+    fn names_that_differ_in_case_are_two_on_a_disk_that_tells_them_apart() {
+        let tree = Tree::of(&[
+            ("in/Game.ngf", &game("upper")),
+            ("in/game.ngf", &game("lower")),
+            ("rec.txt", &game("a")),
+            ("REC.TXT", &game("b")),
+        ]);
+        tree.run("in -d out --report out/GAME.sgf").exits(0).says("2 ok");
+        tree.run("in -d out").exits(0).says("2 unchanged");
+        assert_eq!(
+            events(&(tree.read("out/Game.sgf") + &tree.read("out/game.sgf"))),
+            ["upper", "lower"]
+        );
+        tree.run("rec.txt -o REC.TXT --report Rec.txt").succeeds_silently();
+        assert_eq!(
+            (events(&tree.read("REC.TXT")), tree.read("rec.txt")),
+            (vec!["a".into()], game("a"))
+        );
+        assert_eq!(tree.files("out"), ["GAME.sgf", "Game.sgf", "game.sgf"]);
     }
 
     #[test]

@@ -76,6 +76,10 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "a.ngf --set KM=six",
         "a.ngf -e klingon",
         "a.ngf -j 0",
+        "a.ngf --keep-times",
+        "a.ngf --allow nonsense",
+        "a.ngf --allow bad-move",
+        "a.ngf --allow output-exists",
         "a.ngf --unset SZ",
         "a.ngf --unset RU --set RU=AGA",
         "a.ngf -e gbk --prefer-encoding big5",
@@ -151,4 +155,19 @@ fn under_strict_no_message_says_what_became_of_a_dropped_record() {
     let claims = |ran: Ran| ["kept", "used", "left out"].map(|claim| ran.stderr.contains(claim));
     assert_eq!(claims(Tree::of(&[]).feed("", &*input).exits(0)), [true; 3]);
     assert_eq!(claims(Tree::of(&[]).feed("--strict", &*input).exits(1)), [false; 3]);
+}
+
+#[test]
+fn allow_silences_one_kind_of_warning_even_under_strict() {
+    let (tree, input) = (Tree::of(&[]), ngf().with(KOMI, "six").with(DATE, "soon").text());
+    assert!(
+        !tree
+            .feed("--strict --allow bad-komi", &*input)
+            .exits(1)
+            .says("[bad-date]")
+            .stderr
+            .contains("komi")
+    );
+    let ran = tree.feed("--strict --allow bad-komi --allow bad-date", &*input).succeeds_silently();
+    assert_eq!(events(&ran.stdout).len(), 1);
 }

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 
-use ngf2sgf::{RawRecord, Splitter};
+use ngf2sgf::{Format, RawRecord, Splitter};
 
-use crate::cli::args::Config;
+use crate::cli::config::Config;
 use crate::cli::diagnostic::Diagnostic;
 use crate::cli::input::{Input, InputKind};
 
@@ -17,6 +17,7 @@ const BATCH_BYTES: usize = 256 << 10;
 /// Records in a row from one input: all of a small one, or a part of a long one.
 pub struct Portion {
     pub input: &'static Input,
+    pub format: Format,
     pub records: Vec<Result<RawRecord, Diagnostic>>,
     pub is_first: bool,
     pub is_last: bool,
@@ -53,8 +54,13 @@ impl Feed {
     }
 
     fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {
-        let mut portion =
-            Portion { input, records: Vec::new(), is_first: self.open.is_none(), is_last: true };
+        let mut portion = Portion {
+            input,
+            format: Format::Ngf,
+            records: Vec::new(),
+            is_first: self.open.is_none(),
+            is_last: true,
+        };
         let mut splitter = match self.open.take().map_or_else(|| self.open(input), Ok) {
             Ok(splitter) => splitter,
             Err(error) => {
@@ -66,6 +72,7 @@ impl Feed {
             load.records += 1;
             load.bytes += record.as_ref().map_or(0, RawRecord::byte_count);
             portion.records.push(record.map_err(Diagnostic::from));
+            portion.format = splitter.format();
             // What has come down a pipe goes on at once, and never waits for more.
             let (arrived, left) = splitter.size_hint();
             if left != Some(0) && (load.reaches(1) || arrived == 0 && input.may_wait()) {

@@ -1,11 +1,9 @@
 //! Work on several threads whose results arrive in order, a bounded number at a time.
 
-use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
-const MOST_THREADS: usize = 256;
 const RESULTS_AHEAD_PER_THREAD: usize = 2;
 
 /// Calls `take`, on this thread, with the `work` done on each item, until it breaks.
@@ -13,7 +11,7 @@ const RESULTS_AHEAD_PER_THREAD: usize = 2;
 /// Workers fetch their own items, so one that waits for input holds back no finished result.
 /// They are not joined, because after a break one may wait for ever.
 pub fn for_each_in_order<T, U: Send + 'static, B>(
-    jobs: Option<NonZeroUsize>,
+    count_threads: impl FnOnce() -> usize,
     mut items: impl Iterator<Item = T> + Send + 'static,
     work: impl Fn(T) -> U + Send + Sync + 'static,
     mut take: impl FnMut(U) -> ControlFlow<B>,
@@ -23,8 +21,7 @@ pub fn for_each_in_order<T, U: Send + 'static, B>(
     if items.size_hint().1 == Some(0) {
         return ControlFlow::Continue(());
     }
-    let cores = || thread::available_parallelism().ok();
-    let threads = jobs.or_else(cores).map_or(1, usize::from).min(MOST_THREADS);
+    let threads = count_threads();
     if threads == 1 {
         return items.try_for_each(|item| take(work(item)));
     }

@@ -1,12 +1,18 @@
 //! Finds the inputs that the arguments name.
 
+pub mod passed_over;
+mod search;
+mod wildcard;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use walkdir::{DirEntry, WalkDir};
+use passed_over::PassedOver;
+use search::search;
 
+use super::config::Config;
 use super::diagnostic::{Diagnostic, Trouble};
-use super::paths::{as_text, format_of, is_dash};
+use super::paths::{as_text, is_dash};
 
 pub struct Input {
     pub path: PathBuf,
@@ -27,17 +33,22 @@ pub enum InputKind {
 }
 
 impl Input {
-    fn new(path: PathBuf, kind: InputKind, depth: usize) -> Self {
-        Self { path, kind, depth, output: None }
-    }
-
-    fn unreadable(path: PathBuf, error: io::Error) -> Self {
-        Self::new(path, InputKind::Refused(Diagnostic::read_failed(error).into()), 1)
-    }
-
     /// Whether opening or reading it can wait for another program.
     pub fn may_wait(&self) -> bool {
         matches!(self.kind, InputKind::Special | InputKind::Stdin)
+    }
+
+    /// The error of a directory in which there was nothing to convert.
+    pub fn nothing_found(&self) -> Option<&Diagnostic> {
+        match &self.kind {
+            InputKind::Refused(why) if why.code == Trouble::NothingFound.code() => Some(why),
+            _ => None,
+        }
+    }
+
+    /// The file that its games are meant for, unless that is standard output or there is none.
+    pub fn destination<'a>(&'a self, config: &'a Config) -> Option<&'a Path> {
+        self.output.as_deref().or(config.collection().filter(|path| !is_dash(path)))
     }
 
     /// The name in diagnostics and the report.
@@ -49,59 +60,59 @@ impl Input {
 #[derive(Default)]
 pub struct Found {
     pub inputs: Vec<Input>,
-    /// The directories in which there was nothing, refused.
-    pub empty_directories: Vec<Input>,
+    pub passed_over: PassedOver,
 }
 
 pub fn find(arguments: &[PathBuf], takes_gib: bool) -> Found {
     let mut found = Found::default();
-    for path in arguments {
-        let metadata = (!is_dash(path)).then(|| fs::metadata(path));
-        let named = |kind| Input::new(path.clone(), kind, 1);
-        match metadata {
-            None => found.inputs.push(named(InputKind::Stdin)),
-            Some(Err(error)) => found.inputs.push(Input::unreadable(path.clone(), error)),
-            Some(Ok(metadata)) if metadata.is_file() => found.inputs.push(named(InputKind::File)),
-            Some(Ok(metadata)) if metadata.is_dir() => {
-                let before = found.inputs.len();
-                found.inputs.extend(search(path, takes_gib));
-                if found.inputs.len() == before {
-                    let message = "found no file to convert; expected names that end in .ngf";
-                    let nothing = Diagnostic::of(Trouble::NothingFound, message.into());
-                    found.empty_directories.push(named(InputKind::Refused(nothing.into())));
-                }
+    for argument in arguments {
+        // Windows shells leave `*.ngf` to the program.
+        match cfg!(windows).then(|| wildcard::expand(argument)).flatten() {
+            None => found.add_argument(argument.clone(), takes_gib),
+            Some(matches) if matches.is_empty() => {
+                let error = io::Error::new(io::ErrorKind::NotFound, "no file matches this pattern");
+                found.add(argument.clone(), Err(error), 1);
             }
-            Some(Ok(_)) => found.inputs.push(named(InputKind::Special)),
+            Some(matches) => {
+                matches.into_iter().for_each(|path| found.add_argument(path, takes_gib))
+            }
         }
     }
     found
 }
 
-fn search(root: &Path, takes_gib: bool) -> impl Iterator<Item = Input> {
-    // Entries of one directory differ only in their names, and whole paths need no parsing.
-    let walk = WalkDir::new(root)
-        .min_depth(1)
-        .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    walk.into_iter().filter_map(move |entry| match entry {
-        Ok(entry) => input_of(entry, takes_gib),
-        Err(error) => {
-            let path = error.path().unwrap_or(root).to_owned();
-            Some(Input::unreadable(
-                path,
-                error.into_io_error().unwrap_or(io::ErrorKind::Other.into()),
-            ))
+impl Found {
+    fn add_argument(&mut self, path: PathBuf, takes_gib: bool) {
+        match (!is_dash(&path)).then(|| fs::metadata(&path)) {
+            None => self.add(path, Ok(InputKind::Stdin), 1),
+            Some(Ok(metadata)) if metadata.is_dir() => self.add_directory(path, takes_gib),
+            Some(Ok(metadata)) if metadata.is_file() => self.add(path, Ok(InputKind::File), 1),
+            Some(other) => self.add(path, other.map(|_| InputKind::Special), 1),
         }
-    })
-}
+    }
 
-fn input_of(entry: DirEntry, takes_gib: bool) -> Option<Input> {
-    let (depth, file_type) = (entry.depth(), entry.file_type());
-    let path = Some(entry.into_path())
-        .filter(|path| format_of(path).is_some_and(|it| takes_gib || it == ngf2sgf::Format::Ngf))?;
-    let is_file = match file_type.is_symlink().then(|| fs::metadata(&path)) {
-        None => file_type.is_file(),
-        Some(Ok(target)) => target.is_file(),
-        Some(Err(error)) => return Some(Input::unreadable(path, error)),
-    };
-    is_file.then(|| Input::new(path, InputKind::File, depth))
+    fn add_directory(&mut self, root: PathBuf, takes_gib: bool) {
+        let before = self.inputs.len();
+        let passed_over = search(&root, takes_gib, |path, found, depth| {
+            self.add(path, found.map(|()| InputKind::File), depth);
+        });
+        if self.inputs.len() == before {
+            let endings = if takes_gib { ".ngf or .gib" } else { ".ngf" };
+            let others = passed_over.summary().map(|it| format!("; {it}")).unwrap_or_default();
+            let message =
+                format!("found no file to convert; expected names that end in {endings}{others}");
+            self.add(
+                root,
+                Ok(InputKind::Refused(Diagnostic::of(Trouble::NothingFound, message).into())),
+                1,
+            );
+        }
+        self.passed_over.add(&passed_over);
+    }
+
+    fn add(&mut self, path: PathBuf, kind: io::Result<InputKind>, depth: usize) {
+        let kind =
+            kind.unwrap_or_else(|error| InputKind::Refused(Diagnostic::read_failed(error).into()));
+        self.inputs.push(Input { path, kind, depth, output: None });
+    }
 }

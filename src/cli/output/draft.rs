@@ -1,27 +1,25 @@
-//! A file that gets its name only when it is whole.
+//! A file that gets its name only when every write to it is known to have succeeded.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, Write};
 use std::path::Path;
+use std::time::SystemTime;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
-use crate::cli::paths::parent_of;
+use crate::cli::paths::{file_name, parent_of, without_length_limit};
 
 /// Dropping a draft removes it. Only a kill leaves one behind, as `.ngf2sgf-*.tmp`.
 pub struct Draft(NamedTempFile);
 
+/// A draft that is whole and closed.
+pub struct ClosedDraft(TempPath);
+
 impl Draft {
     /// Starts a draft in the directory of `path`.
     pub fn beside(path: &Path) -> io::Result<Self> {
-        // Opened here so that the mode follows the umask and errors hold no random name.
-        let create =
-            |path: &Path| File::options().read(true).write(true).create_new(true).open(path);
-        tempfile::Builder::new()
-            .prefix(".ngf2sgf-")
-            .suffix(".tmp")
-            .make_in(parent_of(path), create)
-            .map(Self)
+        Self::with_suffix(parent_of(path), ".tmp")
     }
 
     /// The same, making any missing directories.
@@ -35,6 +33,26 @@ impl Draft {
         }
     }
 
+    /// Starts a draft whose name ends in `-MARK.tmp`.
+    pub fn marked(directory: &Path, mark: &str) -> io::Result<Self> {
+        Self::with_suffix(directory, &format!("-{mark}.tmp"))
+    }
+
+    fn with_suffix(directory: &Path, suffix: &str) -> io::Result<Self> {
+        // Opened here so that the mode follows the umask and errors hold no random name.
+        let create = |path: &Path| File::create_new(path);
+        let directory = without_length_limit(directory);
+        tempfile::Builder::new()
+            .prefix(".ngf2sgf-")
+            .suffix(suffix)
+            .make_in(directory, create)
+            .map(Self)
+    }
+
+    pub fn name(&self) -> &OsStr {
+        file_name(self.0.path())
+    }
+
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.0.as_file_mut().write_all(bytes)
     }
@@ -43,52 +61,76 @@ impl Draft {
         self.write_all(bytes).map(|()| self)
     }
 
-    pub fn read_back(&self) -> io::Result<impl BufRead> {
-        let mut file = self.0.as_file();
-        file.rewind()?;
-        Ok(BufReader::new(file))
+    pub fn close(self, modified: Option<SystemTime>) -> io::Result<ClosedDraft> {
+        let (file, path) = self.0.into_parts();
+        modified.map_or(Ok(()), |time| file.set_modified(time))?;
+        close(file).map(|()| ClosedDraft(path))
+    }
+}
+
+impl ClosedDraft {
+    pub fn read_back(&self) -> io::Result<File> {
+        File::open(&self.0)
     }
 
     /// Takes the name, replacing what has it.
     pub fn replace(self, path: &Path) -> io::Result<()> {
-        self.0.persist(path).map(drop).map_err(|failure| failure.error)
+        self.0.persist(without_length_limit(path)).map_err(|failure| failure.error)
     }
 
-    /// Takes the name, or fails with `AlreadyExists`.
-    pub fn claim(self, path: &Path) -> io::Result<()> {
-        match self.0.persist_noclobber(path) {
-            Ok(_) => Ok(()),
-            Err(_) if fs::symlink_metadata(path).is_ok() => {
-                Err(io::ErrorKind::AlreadyExists.into())
-            }
+    /// Takes the name, or gives the draft back if something has it.
+    pub fn claim(self, path: &Path) -> io::Result<Option<Self>> {
+        match self.0.persist_noclobber(without_length_limit(path)) {
+            Ok(()) => Ok(None),
+            Err(failure) if fs::symlink_metadata(path).is_ok() => Ok(Some(Self(failure.path))),
             // Some removable and network file systems have only the plain rename.
-            Err(failure) => Self(failure.file).replace(path),
+            Err(failure) => Self(failure.path).replace(path).map(|()| None),
         }
     }
 }
 
-/// Writes a new file whole, or fails with `AlreadyExists`.
-pub fn create_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    if link_unnamed(path, bytes).is_ok() {
-        return Ok(());
-    }
-    Draft::with_directories(path)?.append(bytes)?.claim(path)
+/// Closes a file, and fails if a write to it did. A network disk may say only now that it is full.
+#[cfg(unix)]
+pub fn close(file: File) -> io::Result<()> {
+    Ok(nix::unistd::close(file)?)
 }
 
-/// A draft with no name changes its directory once, not three times, and no kill leaves it behind.
-/// Whatever stops this, such as a file system without the feature, is left to a named draft.
+/// Windows reports nothing at the close, so the file is flushed first.
+#[cfg(windows)]
+pub fn close(file: File) -> io::Result<()> {
+    const ERROR_INVALID_FUNCTION: i32 = 1;
+    const ERROR_NOT_SUPPORTED: i32 = 50;
+    file.sync_data().or_else(|error| match error.raw_os_error() {
+        // Such a disk has nothing to flush.
+        Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED) => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// Writes a new file without a name, and then links it. That changes its directory once, not three
+/// times, and no kill leaves it behind. Whatever stops this is left to a named draft.
 #[cfg(target_os = "linux")]
-fn link_unnamed(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn create_unnamed(path: &Path, bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
     use std::os::fd::AsRawFd;
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    use nix::fcntl::{AT_FDCWD, AtFlags, OFlag, open};
+    use nix::sys::stat::Mode;
+    use nix::unistd::linkat;
 
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let mut file = File::from(open(parent_of(path), flags, Mode::from_raw_mode(0o666))?);
+    let flags = OFlag::O_TMPFILE | OFlag::O_WRONLY | OFlag::O_CLOEXEC;
+    let mut file = File::from(open(parent_of(path), flags, Mode::from_bits_truncate(0o666))?);
     file.write_all(bytes)?;
+    modified.map_or(Ok(()), |time| file.set_modified(time))?;
+    // The file must stay open to be linked, but closing a copy reports the same errors.
+    close(file.try_clone()?)?;
     // Before Linux 6.10, only root may link a descriptor directly.
     let by_name = || format!("/proc/self/fd/{}", file.as_raw_fd());
-    let linked = linkat(&file, "", CWD, path, AtFlags::EMPTY_PATH);
-    Ok(linked.or_else(|_| linkat(CWD, by_name(), CWD, path, AtFlags::SYMLINK_FOLLOW))?)
+    let linked = linkat(&file, "", AT_FDCWD, path, AtFlags::AT_EMPTY_PATH);
+    Ok(linked
+        .or_else(|_| linkat(AT_FDCWD, &*by_name(), AT_FDCWD, path, AtFlags::AT_SYMLINK_FOLLOW))?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn create_unnamed(_: &Path, _: &[u8], _: Option<SystemTime>) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }

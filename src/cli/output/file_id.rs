@@ -1,6 +1,8 @@
 //! What tells one file from another, whatever the path to it.
 
-pub use platform::FileId;
+use std::fs::File;
+use std::io;
+use std::path::Path;
 
 #[derive(Clone, Copy)]
 pub enum Stream {
@@ -9,57 +11,80 @@ pub enum Stream {
     Stderr,
 }
 
+/// A device and a file's number on it. Some disks give one file several numbers, one for each
+/// spelling of its name, so a difference proves nothing.
+#[derive(PartialEq, Eq, Hash)]
+pub struct FileId(u64, u64);
+
 #[cfg(unix)]
 mod platform {
-    use std::fs::{self, File, Metadata};
-    use std::io;
+    use std::fs;
     use std::os::fd::AsFd;
     use std::os::unix::fs::{FileTypeExt, MetadataExt};
-    use std::path::Path;
 
-    use super::Stream;
-
-    /// The same for every path and link to a file.
-    #[derive(PartialEq, Eq, Hash)]
-    pub struct FileId(u64, u64);
+    use super::*;
 
     impl FileId {
         pub fn of(path: &Path) -> Option<Self> {
             fs::metadata(path).ok().map(|file| Self(file.dev(), file.ino()))
         }
 
-        /// The file or pipe behind a stream, and its metadata. Terminals and `/dev/null` have none.
-        pub fn of_stream(stream: Stream) -> Option<(Self, Metadata)> {
-            let descriptor = match stream {
-                Stream::Stdin => io::stdin().as_fd().try_clone_to_owned(),
-                Stream::Stdout => io::stdout().as_fd().try_clone_to_owned(),
-                Stream::Stderr => io::stderr().as_fd().try_clone_to_owned(),
-            };
-            let file = File::from(descriptor.ok()?).metadata().ok()?;
-            (!file.file_type().is_char_device()).then(|| (Self(file.dev(), file.ino()), file))
+        /// Terminals and `/dev/null` have none.
+        pub fn of_open(file: &File) -> Option<Self> {
+            let file = file.metadata().ok()?;
+            (!file.file_type().is_char_device()).then(|| Self(file.dev(), file.ino()))
         }
+    }
+
+    pub fn duplicate(stream: impl AsFd) -> io::Result<File> {
+        stream.as_fd().try_clone_to_owned().map(File::from)
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod platform {
-    use std::fs::{self, Metadata};
-    use std::path::{Path, PathBuf};
+    use std::os::windows::io::AsHandle;
 
-    use super::Stream;
+    use winapi_util::file;
 
-    /// Hard links differ here, which is harmless: files are replaced, never written in place.
-    #[derive(PartialEq, Eq, Hash)]
-    pub struct FileId(PathBuf);
+    use super::*;
 
     impl FileId {
         pub fn of(path: &Path) -> Option<Self> {
-            fs::canonicalize(path).ok().map(Self)
+            // Merely opening a pipe would use it up.
+            let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
+            Self::of_open(&(!is_device).then(|| File::open(path))?.ok()?)
         }
 
-        /// Not needed on Windows, which will not replace a file that the shell holds open.
-        pub fn of_stream(_: Stream) -> Option<(Self, Metadata)> {
-            None
+        /// Only files on disks have one, and not on all network disks.
+        pub fn of_open(open: &File) -> Option<Self> {
+            let about = file::typ(open).ok()?.is_disk().then(|| file::information(open))?.ok()?;
+            (about.file_index() != 0)
+                .then(|| Self(about.volume_serial_number(), about.file_index()))
         }
+    }
+
+    pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {
+        stream.as_handle().try_clone_to_owned().map(File::from)
+    }
+}
+
+impl Stream {
+    /// A second handle on whatever is behind the stream.
+    pub fn as_file(self) -> io::Result<File> {
+        match self {
+            Self::Stdin => platform::duplicate(io::stdin()),
+            Self::Stdout => platform::duplicate(io::stdout()),
+            Self::Stderr => platform::duplicate(io::stderr()),
+        }
+    }
+
+    pub fn id(self) -> Option<FileId> {
+        FileId::of_open(&self.as_file().ok()?)
+    }
+
+    /// Whether the path leads to the file or pipe behind the stream.
+    pub fn is_at(self, path: &Path) -> bool {
+        FileId::of(path).is_some_and(|id| self.id() == Some(id))
     }
 }

@@ -5,4 +5,5 @@ mod file_id;
 pub mod plan;
 pub mod protect;
 pub mod publish;
+mod same_name;
 pub mod sink;

@@ -1,17 +1,20 @@
-//! Gives each input an output file of its own, before anything is written.
+//! Settles which file gets what, before anything is written.
 
 use std::collections::HashMap;
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
-use super::file_id::Stream;
-use super::sink::{Sink, is_stream};
-use crate::cli::args::Destination;
+use ngf2sgf::Format;
+
+use super::protect::ProtectedFiles;
+use super::same_name::{are_one, folded};
+use super::sink::{is_stdout, name_of};
+use crate::cli::config::{Config, Destination};
 use crate::cli::diagnostic::{Diagnostic, Trouble, UsageError};
 use crate::cli::input::{Input, InputKind};
-use crate::cli::paths::{comparable, is_dash, parent_of, printable, resolve};
+use crate::cli::paths::{file_name, format_of, is_dash, parent_of, printable, resolve};
 
-/// Names the outputs. Of the inputs that map to one, all but the first are refused.
+/// Names the outputs. Of the inputs that map to one, all but its owner are refused.
 pub fn assign_outputs(inputs: &mut [Input], destination: &Destination) {
     for input in inputs.iter_mut().filter(|input| !matches!(input.kind, InputKind::Refused(_))) {
         let mut output = match destination {
@@ -24,77 +27,92 @@ pub fn assign_outputs(inputs: &mut [Input], destination: &Destination) {
         output.set_extension("sgf");
         input.output = Some(output);
     }
-    for (first, second) in collisions(inputs) {
-        let Some(output) = inputs[second].output.take() else { continue };
+    for (owner, other) in collisions(inputs) {
+        let Some(output) = inputs[other].output.take() else { continue };
         let message = format!(
             "{} and {} both map to {}; the first has it",
-            printable(&inputs[first].path),
-            printable(&inputs[second].path),
+            printable(&inputs[owner].path),
+            printable(&inputs[other].path),
             printable(&output)
         );
-        inputs[second].kind =
+        inputs[other].kind =
             InputKind::Refused(Diagnostic::of(Trouble::OutputCollision, message).into());
     }
 }
 
-pub fn check_report_is_no_output(
-    report: &Path,
-    collection: Option<&Path>,
+/// Refuses a collection, report or index that would damage a file, or share one with another output.
+pub fn check_named_files(
+    config: &Config,
     inputs: &[Input],
+    protected: &ProtectedFiles<'_>,
 ) -> Result<(), UsageError> {
-    let is_stdout = |path| is_dash(path) || is_stream(path, Stream::Stdout);
-    let mut outputs = inputs.iter().filter_map(|input| input.output.as_deref());
-    let is_shared = match collection {
-        Some(collection) if is_stdout(collection) => is_stdout(report),
-        Some(collection) => leads_to(report)(collection) || leads_to(collection)(report),
-        None => outputs.any(leads_to(report)),
-    };
-    if is_shared {
-        return Err(UsageError(format!(
-            "the report and SGF cannot both go to {}",
-            Sink::name(report)
-        )));
+    let named: Vec<_> = config.named_files().collect();
+    for (at, &(what, path)) in named.iter().enumerate() {
+        let objection =
+            if is_dash(path) { protected.objection_to_stdout() } else { protected.objection(path) };
+        if let Some(why) = objection {
+            return Err(UsageError(format!("{} {why}, and is never written to", name_of(path))));
+        }
+        let is_shared_with = |other: &Path| match [path, other].map(is_stdout) {
+            [false, false] => are_one(path, other),
+            [first, second] => first && second,
+        };
+        let earlier = named[..at].iter().find(|(_, other)| is_shared_with(other)).map(|it| it.0);
+        if let Some(other) = earlier.or_else(|| is_an_output(path, inputs).then_some("SGF")) {
+            return Err(UsageError(format!(
+                "{what} and {other} cannot both go to {}",
+                name_of(path)
+            )));
+        }
     }
     Ok(())
 }
 
-/// Whether writing to `path` would write to `output`, by any spelling.
-fn leads_to(path: &Path) -> impl Fn(&Path) -> bool {
-    let real = resolve(path);
-    move |output| {
-        let is_same = |a: &OsStr, b: &OsStr| comparable(a) == comparable(b);
-        let has_same_name =
-            [path, &real].iter().any(|path| is_same(file_name(path), file_name(output)));
-        has_same_name && is_same(resolve(output).as_os_str(), real.as_os_str())
+fn is_an_output(path: &Path, inputs: &[Input]) -> bool {
+    let mut outputs = inputs.iter().filter_map(|input| input.output.as_deref()).peekable();
+    if outputs.peek().is_none() {
+        return false;
     }
+    // Comparing names first spares a look at the disk for each output.
+    let real = resolve(path);
+    let names = [path, &real].map(|path| folded(file_name(path)));
+    outputs.any(|output| names.contains(&folded(file_name(output))) && are_one(path, output))
 }
 
+/// Each input whose output another has, after that other. The first has it, but NGF goes before
+/// GIB, so that `--all` takes no output away from the record that it was made of.
 fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
+    let planned =
+        inputs.iter().enumerate().filter_map(|(index, it)| Some((index, it.output.as_deref()?)));
+    let is_gib = |&(index, _): &(usize, &Path)| format_of(&inputs[index].path) == Some(Format::Gib);
     // Directories are numbered by where they lead, so that `a`, `./a` and a link to it are one.
-    let mut directories: HashMap<PathBuf, usize> = HashMap::new();
+    let mut directories: HashMap<OsString, usize> = HashMap::new();
     let mut latest: Option<(&OsStr, usize)> = None;
     let mut owners = HashMap::with_capacity(inputs.len());
     let mut collisions = Vec::new();
-    for (index, input) in inputs.iter().enumerate() {
-        let Some(output) = &input.output else { continue };
+    for (index, output) in planned.clone().filter(|it| !is_gib(it)).chain(planned.filter(is_gib)) {
         let parent = parent_of(output);
         let directory = match latest {
             Some((spelling, directory)) if spelling == parent.as_os_str() => directory,
             _ => *directories
-                .entry(comparable(resolve(parent).as_os_str()).into_owned().into())
+                .entry(folded(resolve(parent).as_os_str()).into_owned())
                 .or_insert(index),
         };
         latest = Some((parent.as_os_str(), directory));
-        let owner = *owners.entry((directory, comparable(file_name(output)))).or_insert(index);
-        if owner != index {
-            collisions.push((owner, index));
+        // Where letter case matters, each spelling of a name has an owner of its own.
+        for spelling in 0_u32.. {
+            let owner =
+                *owners.entry((directory, folded(file_name(output)), spelling)).or_insert(index);
+            if owner == index {
+                break;
+            }
+            if inputs[owner].output.as_deref().is_some_and(|other| are_one(other, output)) {
+                collisions.push((owner, index));
+                break;
+            }
         }
     }
     collisions
-}
-
-fn file_name(path: &Path) -> &OsStr {
-    path.file_name().unwrap_or_default()
 }
 
 fn last_components(path: &Path, count: usize) -> &Path {

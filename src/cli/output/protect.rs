@@ -1,42 +1,84 @@
-//! Knows the files that nothing may overwrite: every input, and every `.ngf` file.
+//! Knows the files that nothing may overwrite: every input, and every `.ngf` and `.gib` file.
 
-use std::collections::HashSet;
-use std::fs;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use ngf2sgf::Format;
+
 use super::file_id::{FileId, Stream};
+use super::same_name::{are_one, folded};
 use crate::cli::input::{Input, InputKind};
-use crate::cli::paths::{format_of, resolve};
+use crate::cli::paths::{file_name, format_of, resolve};
 
 pub struct ProtectedFiles<'a> {
     inputs: &'a [Input],
     /// Gathered only when there is a file to replace.
-    ids: OnceLock<HashSet<FileId>>,
+    known: OnceLock<KnownInputs<'a>>,
+}
+
+#[derive(Default)]
+struct KnownInputs<'a> {
+    ids: HashSet<FileId>,
+    /// For the disks on which a file's id depends on how its name is spelled.
+    by_name: HashMap<OsString, Vec<&'a Path>>,
 }
 
 impl<'a> ProtectedFiles<'a> {
     pub fn new(inputs: &'a [Input]) -> Self {
-        Self { inputs, ids: OnceLock::new() }
+        Self { inputs, known: OnceLock::new() }
     }
 
     /// Why the file at `path` must not be written to, if so.
     pub fn objection(&self, path: &Path) -> Option<&'static str> {
-        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file);
-        if metadata.is_some() && FileId::of(path).is_some_and(|id| self.is_input(&id)) {
-            Some("is an input")
-        } else {
-            let format =
-                metadata.and_then(|_| format_of(path).or_else(|| format_of(&resolve(path))))?;
-            Some(if format == ngf2sgf::Format::Ngf { "is an NGF file" } else { "is a GIB file" })
+        if !path.is_file() {
+            return None;
         }
+        if self.is_input(FileId::of(path), path) {
+            return Some("is an input");
+        }
+        let format = format_of(path).or_else(|| format_of(&resolve(path)))?;
+        Some(if format == Format::Gib { "is a GIB file" } else { "is an NGF file" })
     }
 
-    pub fn is_input(&self, id: &FileId) -> bool {
-        let id_of = |input: &Input| match input.kind {
-            InputKind::Stdin => FileId::of_stream(Stream::Stdin).map(|(id, _)| id),
-            _ => FileId::of(&input.path),
-        };
-        self.ids.get_or_init(|| self.inputs.iter().filter_map(id_of).collect()).contains(id)
+    /// The same for standard output. After `>` its file is empty already, but `>>` would add to it.
+    pub fn objection_to_stdout(&self) -> Option<&'static str> {
+        let file = Stream::Stdout.as_file().and_then(|file| file.metadata()).ok()?;
+        (file.is_file()
+            && file.len() > 0
+            && self.is_input(Stream::Stdout.id(), Path::new("/dev/stdout")))
+        .then_some("is an input")
     }
+
+    fn is_input(&self, id: Option<FileId>, path: &Path) -> bool {
+        let known = self.known.get_or_init(|| KnownInputs::of(self.inputs));
+        id.is_some_and(|id| known.ids.contains(&id))
+            || known
+                .by_name
+                .get(&final_name(path))
+                .is_some_and(|it| it.iter().any(|input| are_one(input, path)))
+    }
+}
+
+impl<'a> KnownInputs<'a> {
+    fn of(inputs: &'a [Input]) -> Self {
+        let mut known = Self::default();
+        for input in inputs {
+            let (id, path) = match input.kind {
+                InputKind::Stdin => (Stream::Stdin.id(), Path::new("/dev/stdin")),
+                _ => (FileId::of(&input.path), input.path.as_path()),
+            };
+            known.ids.extend(id);
+            known.by_name.entry(final_name(path)).or_default().push(path);
+        }
+        known
+    }
+}
+
+/// The name of the file that a path leads to, folded.
+fn final_name(path: &Path) -> OsString {
+    let target: Cow<'_, Path> = if path.is_symlink() { resolve(path).into() } else { path.into() };
+    folded(file_name(&target)).into_owned()
 }

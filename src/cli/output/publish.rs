@@ -3,15 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::Path;
+use std::time::SystemTime;
 
-use ngf2sgf::Options;
 use ngf2sgf::stored::{Likeness, compare};
 use serde::Serialize;
 
-use super::draft::{Draft, create_whole};
+use super::draft::{ClosedDraft, Draft, create_unnamed};
 use super::protect::ProtectedFiles;
-use crate::cli::args::{Config, Existing};
-use crate::cli::diagnostic::{Diagnostic, Severity, Trouble};
+use crate::cli::config::{Config, Existing};
+use crate::cli::diagnostic::{Diagnostic, Trouble};
 use crate::cli::paths::printable;
 
 const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
@@ -27,15 +27,14 @@ pub enum Status {
     Failed,
 }
 
-/// What became of an output, with any warning about it, or why it failed.
-type Published = Result<(Status, Option<Diagnostic>), Diagnostic>;
-
-/// The SGF of one input.
-pub enum Content {
-    /// Needs no write access unless something changes.
+/// The SGF of one input. In memory, it needs no write access unless something changes.
+pub enum Content<D = Draft> {
     InMemory(Vec<u8>),
-    Drafted(Draft),
+    Drafted(D),
 }
+
+/// What became of an output, and what the user should hear of it.
+pub type Published = (Status, Option<Diagnostic>);
 
 #[derive(Clone, Copy)]
 pub struct Publisher<'a> {
@@ -45,59 +44,79 @@ pub struct Publisher<'a> {
     expects_new: bool,
 }
 
+/// Where an input's SGF goes, and the time to give the file.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    path: &'a Path,
+    modified: Option<SystemTime>,
+}
+
 impl<'a> Publisher<'a> {
     pub fn new(config: &'a Config, protected: &'a ProtectedFiles<'a>) -> Self {
         Self { config, protected, expects_new: false }
     }
 
-    pub fn publish(&mut self, content: Content, output: &Path) -> Published {
-        if let Content::InMemory(sgf) = &content
-            && self.expects_new
-            && create_whole(output, sgf).is_ok()
-        {
-            return Ok((Status::Ok, None));
-        }
-        self.expects_new = fs::symlink_metadata(output).is_err();
-        let created = match content {
-            _ if !self.expects_new => return self.update(content, output),
-            Content::InMemory(sgf) => create_whole(output, &sgf),
-            Content::Drafted(draft) => draft.claim(output),
-        };
-        created
-            .map(|()| (Status::Ok, None))
-            .map_err(|error| Diagnostic::write_failed(output, &error))
+    pub fn publish(&mut self, content: Content, input: &Path, output: &Path) -> Published {
+        let modified = self.config.keeps_times.then(|| fs::metadata(input)?.modified()).transpose();
+        let published = modified
+            .and_then(|modified| self.create_or_update(content, Target { path: output, modified }));
+        published.unwrap_or_else(|error| {
+            (Status::Failed, Some(Diagnostic::write_failed(output, &error)))
+        })
     }
 
-    fn update(&self, content: Content, output: &Path) -> Published {
-        let refuse = |trouble, why: &str| {
-            Err(Diagnostic::of(trouble, format!("{} {why}", printable(output))))
+    fn create_or_update(&mut self, content: Content, target: Target<'_>) -> io::Result<Published> {
+        let is_new = || fs::symlink_metadata(target.path).is_err();
+        self.expects_new = self.expects_new || is_new();
+        let mut content = match content {
+            Content::InMemory(sgf)
+                if self.expects_new
+                    && create_unnamed(target.path, &sgf, target.modified).is_ok() =>
+            {
+                return Ok((Status::Ok, None));
+            }
+            Content::InMemory(sgf) => Content::InMemory(sgf),
+            Content::Drafted(draft) => Content::Drafted(draft.close(target.modified)?),
         };
-        if fs::metadata(output).is_ok_and(|old| !old.is_file()) {
+        self.expects_new = self.expects_new && is_new();
+        if self.expects_new {
+            // Another run may get there first. Its file is then compared like any other.
+            let Some(draft) = content.into_closed(target)?.claim(target.path)? else {
+                return Ok((Status::Ok, None));
+            };
+            content = Content::Drafted(draft);
+        }
+        self.update(content, target)
+    }
+
+    fn update(&self, content: Content<ClosedDraft>, target: Target<'_>) -> io::Result<Published> {
+        let about = |trouble, why: &str| {
+            Diagnostic::of(trouble, format!("{} {why}", printable(target.path)))
+        };
+        let refuse = |trouble, why: &str| Ok((Status::Failed, Some(about(trouble, why))));
+        if fs::metadata(target.path).is_ok_and(|old| !old.is_file()) {
             return refuse(
                 Trouble::OutputProtected,
                 "is not a regular file, and is never replaced",
             );
         }
-        // A file that cannot be read counts as different.
         let is_forced = self.config.existing == Existing::Replace;
-        match content.compare(output, &self.config.options) {
+        // A file that cannot be read counts as different.
+        match content.compare(target.path, self.config) {
             Ok(Likeness::Same) => return Ok((Status::Unchanged, None)),
             Ok(Likeness::Earlier) if !is_forced => return Ok((Status::Unchanged, None)),
             Ok(Likeness::Outdated) if !is_forced => {
-                let message = format!(
-                    "{} is from release 0.1.0, which misread a name, rank, result or komi in it; \
-                     pass -f/--force to correct it",
-                    printable(output)
-                );
-                let warning = Diagnostic {
-                    severity: Severity::Warning,
-                    ..Diagnostic::of(Trouble::OutputOutdated, message)
-                };
-                return Ok((Status::Unchanged, Some(warning)));
+                let why = "is from release 0.1.0, which misread a name, rank, result or komi in it; \
+                           pass -f/--force to correct it";
+                let warning = about(Trouble::OutputOutdated, why).into_warning();
+                return Ok((
+                    Status::Unchanged,
+                    Some(warning).filter(|it| !self.config.allows(it.code)),
+                ));
             }
             _ => {}
         }
-        if let Some(objection) = self.protected.objection(output) {
+        if let Some(objection) = self.protected.objection(target.path) {
             return refuse(
                 Trouble::OutputProtected,
                 &format!("{objection}, and is never replaced"),
@@ -110,10 +129,7 @@ impl<'a> Publisher<'a> {
             ),
             Existing::Skip => Ok((Status::Skipped, None)),
             Existing::Replace => {
-                let replaced = content.into_draft(output).and_then(|draft| draft.replace(output));
-                replaced
-                    .map(|()| (Status::Ok, None))
-                    .map_err(|error| Diagnostic::write_failed(output, &error))
+                content.into_closed(target)?.replace(target.path).map(|()| (Status::Ok, None))
             }
         }
     }
@@ -127,27 +143,35 @@ impl Default for Content {
 
 impl Content {
     pub fn append(self, more: &[u8], output: &Path) -> io::Result<Self> {
-        match self {
+        let draft = match self {
             Self::InMemory(mut sgf) if sgf.len() + more.len() <= MOST_BYTES_IN_MEMORY => {
                 sgf.extend_from_slice(more);
-                Ok(Self::InMemory(sgf))
+                return Ok(Self::InMemory(sgf));
             }
-            _ => self.into_draft(output)?.append(more).map(Self::Drafted),
-        }
+            Self::InMemory(sgf) => Draft::with_directories(output)?.append(&sgf)?,
+            Self::Drafted(draft) => draft,
+        };
+        draft.append(more).map(Self::Drafted)
     }
+}
 
-    fn into_draft(self, output: &Path) -> io::Result<Draft> {
+impl Content<ClosedDraft> {
+    fn into_closed(self, target: Target<'_>) -> io::Result<ClosedDraft> {
         match self {
+            Self::InMemory(sgf) => {
+                Draft::with_directories(target.path)?.append(&sgf)?.close(target.modified)
+            }
             Self::Drafted(draft) => Ok(draft),
-            Self::InMemory(sgf) => Draft::with_directories(output)?.append(&sgf),
         }
     }
 
-    fn compare(&self, output: &Path, options: &Options) -> io::Result<Likeness> {
-        let old = BufReader::new(File::open(output)?);
+    fn compare(&self, output: &Path, config: &Config) -> io::Result<Likeness> {
+        let stored = BufReader::new(File::open(output)?);
         match self {
-            Self::InMemory(sgf) => compare(&sgf[..], old, options),
-            Self::Drafted(draft) => compare(draft.read_back()?, old, options),
+            Self::InMemory(sgf) => compare(&sgf[..], stored, &config.options),
+            Self::Drafted(draft) => {
+                compare(BufReader::new(draft.read_back()?), stored, &config.options)
+            }
         }
     }
 }

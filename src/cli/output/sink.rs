@@ -1,18 +1,19 @@
-//! A file that the user named for the whole run: the collection or the report.
+//! A file that the user named for the whole run: the collection, the report or the index.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-
-use super::draft::Draft;
+use super::draft::{Draft, close};
 use super::file_id::{FileId, Stream};
-use super::protect::ProtectedFiles;
-use crate::cli::diagnostic::UsageError;
-use crate::cli::paths::{is_dash, printable, resolve};
+use crate::cli::paths::{is_dash, parent_of, printable, resolve};
 
-pub enum Sink {
+pub struct Sink {
+    pub path: &'static Path,
+    outlet: Outlet,
+}
+
+enum Outlet {
     Stdout,
     /// A device, a pipe or a file that the shell has open: written to, never replaced.
     InPlace(File),
@@ -23,62 +24,71 @@ pub enum Sink {
 }
 
 impl Sink {
-    /// Refuses a path through which an input or an NGF file would be damaged.
-    pub fn check(path: &Path, protected: &ProtectedFiles<'_>) -> Result<(), UsageError> {
-        let objection = if is_dash(path) {
-            // After `>` the file is empty already, but `>>` would add to it.
-            let appended = FileId::of_stream(Stream::Stdout)
-                .filter(|(_, file)| file.is_file() && file.len() > 0);
-            appended.is_some_and(|(id, _)| protected.is_input(&id)).then_some("is an input")
-        } else {
-            protected.objection(path)
-        };
-        objection.map_or(Ok(()), |why| {
-            Err(UsageError(format!("{} {why}, and is never written to", Self::name(path))))
-        })
-    }
-
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
-        if is_dash(path) || is_stream(path, Stream::Stdout) {
-            Ok(Self::Stdout)
+    /// Its errors, like all of a sink's, name the file.
+    pub fn open(path: &'static Path) -> io::Result<Self> {
+        let outlet = if is_stdout(path) {
+            Ok(Outlet::Stdout)
         } else if !is_replaceable(path) {
-            File::options().append(true).open(path).map(Self::InPlace)
+            File::options().append(true).open(path).map(Outlet::InPlace)
         } else {
             let target = resolve(path);
-            Draft::beside(&target).map(|draft| Self::Draft { draft, target })
-        }
-        .with_context(|| Self::cannot_write(path))
-    }
-
-    pub fn name(path: &Path) -> String {
-        if is_dash(path) { "standard output".into() } else { printable(path) }
-    }
-
-    pub fn cannot_write(path: &Path) -> String {
-        format!("cannot write {}", Self::name(path))
+            Draft::beside(&target).map(|draft| Outlet::Draft { draft, target })
+        };
+        Ok(Self { path, outlet: outlet.map_err(|error| cannot_write(path, &error))? })
     }
 
     /// Writes without buffering, so that a live pipe is never held up.
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        match self {
-            Self::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-            Self::InPlace(file) => file.write_all(bytes),
-            Self::Draft { draft, .. } => draft.write_all(bytes),
+        let written = match &mut self.outlet {
+            Outlet::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Outlet::InPlace(file) => file.write_all(bytes),
+            Outlet::Draft { draft, .. } => draft.write_all(bytes),
+        };
+        written.map_err(|error| cannot_write(self.path, &error))
+    }
+
+    /// Where its draft is, if it gets its name only at the end.
+    pub fn draft_directory(&self) -> Option<&Path> {
+        match &self.outlet {
+            Outlet::Draft { target, .. } => Some(parent_of(target)),
+            _ => None,
         }
     }
 
-    pub fn is_draft(&self) -> bool {
-        matches!(self, Self::Draft { .. })
-    }
-
-    /// Gives a draft its name. False if that is taken and may not be replaced.
+    /// Makes sure of the writes, and gives a draft its name. False if that is taken and may not be
+    /// replaced.
     pub fn finish(self, may_replace: bool) -> io::Result<bool> {
-        let Self::Draft { draft, target } = self else { return Ok(true) };
-        match if may_replace { draft.replace(&target) } else { draft.claim(&target) } {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-            other => other.map(|()| true),
-        }
+        let close_if_on_disk = |file: File| match file.metadata() {
+            Ok(about) if about.is_file() && FileId::of_open(&file).is_some() => close(file),
+            _ => Ok(()),
+        };
+        let finished = match self.outlet {
+            Outlet::Stdout => {
+                Stream::Stdout.as_file().map_or(Ok(()), close_if_on_disk).map(|()| true)
+            }
+            Outlet::InPlace(file) => close_if_on_disk(file).map(|()| true),
+            Outlet::Draft { draft, target } => {
+                draft.close(None).and_then(|draft| match may_replace {
+                    true => draft.replace(&target).map(|()| true),
+                    false => draft.claim(&target).map(|returned| returned.is_none()),
+                })
+            }
+        };
+        finished.map_err(|error| cannot_write(self.path, &error))
     }
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    is_dash(path) || Stream::Stdout.is_at(path)
+}
+
+/// What a message calls the file.
+pub fn name_of(path: &Path) -> String {
+    if is_dash(path) { "standard output".into() } else { printable(path) }
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", name_of(path)))
 }
 
 /// Whether the path names a plain file, or none yet. For any other, opening it says what is wrong.
@@ -87,13 +97,11 @@ fn is_replaceable(path: &Path) -> bool {
         Ok(file) => file.is_file(),
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
-    let names_directory = path.to_string_lossy().ends_with(std::path::is_separator);
-    let is_held_open = path.starts_with("/dev/fd") || is_stream(path, Stream::Stderr);
+    let is_held_open = path.starts_with("/dev/fd") || Stream::Stderr.is_at(path);
     let is_null_device = cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
-    is_file_or_new && !names_directory && !is_held_open && !is_null_device
+    is_file_or_new && !names_a_directory(path) && !is_held_open && !is_null_device
 }
 
-/// Whether the path leads to the file or pipe behind a standard stream.
-pub fn is_stream(path: &Path, stream: Stream) -> bool {
-    FileId::of(path).is_some_and(|id| FileId::of_stream(stream).is_some_and(|(open, _)| open == id))
+pub fn names_a_directory(path: &Path) -> bool {
+    !is_dash(path) && (path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir())
 }

@@ -8,9 +8,9 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use ngf2sgf::Printable;
 
-use super::tally::Tally;
 use crate::cli::diagnostic::{Diagnostic, Severity};
 use crate::cli::input::Input;
+use crate::cli::wording::counted;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -52,19 +52,34 @@ impl Console {
             );
         }
         if !text.is_empty() {
-            let printed = self
-                .bar
-                .as_ref()
-                .map_or_else(|| try_print(&text), |bar| bar.suspend(|| try_print(&text)));
-            self.is_closed = printed.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+            self.print_past_bar(&text);
         }
+    }
+
+    /// Says something of an input that is neither an error nor a warning.
+    pub fn note(&mut self, input: &Input, text: &str) {
+        self.tell(&format!("{}: note: {text}", Printable(&input.name())));
+    }
+
+    pub fn tell(&mut self, line: &str) {
+        if !self.is_quiet {
+            self.print_past_bar(&format!("{line}\n"));
+        }
+    }
+
+    fn print_past_bar(&mut self, text: &str) {
+        let printed = self
+            .bar
+            .as_ref()
+            .map_or_else(|| try_print(text), |bar| bar.suspend(|| try_print(text)));
+        self.is_closed = printed.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
     }
 
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
 
-    pub fn show_progress(&mut self, tally: &Tally) {
+    pub fn show_progress(&mut self, inputs_done: u64, games: u64) {
         if self.bar_due.take_if(|due| *due <= Instant::now()).is_some() {
             // How long a single stream goes on is not known.
             let template = if self.inputs > 1 {
@@ -77,19 +92,13 @@ impl Console {
             self.bar = style.map(|style| ProgressBar::new(self.inputs).with_style(style));
         }
         if let Some(bar) = &self.bar {
-            bar.update(|state| state.set_pos(tally.inputs()));
-            bar.set_message(format!("{} games", tally.games));
+            bar.update(|state| state.set_pos(inputs_done));
+            bar.set_message(counted(games, "game"));
         }
     }
 
     pub fn end_progress(&mut self) {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
-    }
-
-    pub fn summarize(&self, tally: &Tally) {
-        if !self.is_quiet {
-            print(&format!("{tally}\n"));
-        }
     }
 }
 

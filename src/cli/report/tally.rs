@@ -3,16 +3,19 @@
 use std::fmt;
 
 use crate::cli::output::publish::Status;
+use crate::cli::wording::counted;
 
 #[derive(Default)]
 pub struct Tally {
     by_status: [u64; 4],
+    /// The games that are in an output or, in a check, that converted.
     pub games: u64,
     pub warnings: u64,
 }
 
 impl Tally {
-    pub fn count_input(&mut self, status: Status) {
+    pub fn count_input(&mut self, status: Status, games: u64) {
+        self.games += games;
         self.by_status[status as usize] += 1;
     }
 
@@ -36,8 +39,4 @@ impl fmt::Display for Tally {
             counted(self.warnings, "warning"),
         )
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,61 @@
+//! What a run is to do, once the command line has been resolved.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use ngf2sgf::Options;
+
+pub struct Config {
+    pub inputs: Vec<PathBuf>,
+    pub takes_gib: bool,
+    pub destination: Destination,
+    pub existing: Existing,
+    pub keeps_times: bool,
+    pub options: Options,
+    pub is_strict: bool,
+    /// The codes of the warnings that are not to be given.
+    pub allowed: Vec<&'static str>,
+    pub report: Option<PathBuf>,
+    pub index: Option<PathBuf>,
+    pub jobs: Option<NonZeroUsize>,
+    pub is_quiet: bool,
+}
+
+pub enum Destination {
+    /// One file, or `-` for standard output.
+    Collection(PathBuf),
+    Directory(PathBuf),
+    Beside,
+    Nowhere,
+}
+
+/// What to do about an output that exists and differs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Fail,
+    Replace,
+    Skip,
+}
+
+impl Config {
+    pub fn allows(&self, code: &str) -> bool {
+        self.allowed.contains(&code)
+    }
+
+    pub fn collection(&self) -> Option<&Path> {
+        match &self.destination {
+            Destination::Collection(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The files that serve the whole run, each with what a message calls its content.
+    pub fn named_files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let files = [
+            ("SGF", self.collection()),
+            ("the report", self.report.as_deref()),
+            ("the index", self.index.as_deref()),
+        ];
+        files.into_iter().filter_map(|(what, path)| Some((what, path?)))
+    }
+}

@@ -1,0 +1,66 @@
+//! Disks that report late that they are full, or that ignore letter case. `.ci/disks` mounts them.
+
+use crate::*;
+
+/// A tree in which `disk` leads to a fresh folder on the disk that a variable names.
+fn tree_with_disk(variable: &str, files: &[(&str, &str)]) -> (Tree, tempfile::TempDir) {
+    let folder = tempfile::tempdir_in(std::env::var_os(variable).expect(variable)).unwrap();
+    let tree = Tree::of(&[]);
+    std::os::unix::fs::symlink(folder.path(), tree.path("disk")).unwrap();
+    files.iter().for_each(|(name, text)| tree.write(name, text));
+    (tree, folder)
+}
+
+#[test]
+#[ignore = "needs the disk that .ci/disks mounts"]
+fn nothing_gets_its_name_on_a_disk_that_is_full_at_the_close() {
+    let files =
+        [("in/a.ngf", &*game("a")), ("in/b.ngf", &many_games(5000)), ("disk/before", "good")];
+    let (tree, _folder) = tree_with_disk("FULL_DISK", &files);
+    fs::rename(tree.path("disk/before"), tree.path("disk/a.sgf")).unwrap();
+    for arguments in [
+        "-o disk/a.sgf",
+        "-o disk/new.sgf",
+        "--check --report disk/a.sgf",
+        "--check --index disk/a.sgf",
+    ] {
+        tree.run(&format!("in {arguments}")).exits(1).says("cannot write disk/");
+    }
+    tree.run("in -d disk -f").exits(1).says("0 ok").says("2 failed; 0 games");
+    tree.run("in -d disk/new").exits(1).says("No space left").says("2 failed");
+    assert_eq!((tree.files("disk/"), &*tree.read("disk/a.sgf")), (vec!["a.sgf".into()], "good"));
+    shell(&tree, r#""$0" in/a.ngf > disk/piped.sgf"#).exits(1).says("cannot write standard output");
+}
+
+#[test]
+#[ignore = "needs the disk that .ci/disks mounts"]
+fn names_that_differ_in_case_are_one_on_a_disk_that_ignores_it() {
+    let text = game("a");
+    let files = [
+        ("disk/Dir/rec.txt", &*text),
+        ("in/Game.ngf", &game("upper")),
+        ("in/game.ngf", &game("lower")),
+    ];
+    let (tree, _folder) = tree_with_disk("CASELESS_DISK", &files);
+    for arguments in [
+        "disk/Dir/rec.txt -o disk/Dir/REC.TXT",
+        "disk/dir/rec.txt --check --index disk/DIR/Rec.txt",
+        "disk/Dir/rec.txt >> disk/dir/REC.txt",
+    ] {
+        shell(&tree, &format!(r#""$0" {arguments}"#)).exits(2).says("is an input");
+    }
+    assert_eq!(tree.read("disk/Dir/rec.txt"), text);
+
+    for _ in 0..2 {
+        tree.run("in -d disk/out -f").exits(1).says("[output-collision]").says("1 failed");
+        assert_eq!(events(&tree.read("disk/out/game.sgf")), ["upper"]);
+    }
+    for arguments in [
+        "-o disk/Out.sgf --report disk/out.sgf",
+        "-d disk/New --index disk/new/GAME.sgf",
+        "-o disk/É --index disk/é",
+    ] {
+        tree.run(&format!("in {arguments}")).exits(2).says("cannot both go to");
+    }
+    assert_eq!(tree.files("disk/"), ["Dir/rec.txt", "out/Game.sgf"]);
+}

@@ -1,0 +1,98 @@
+//! `--index`
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+use crate::*;
+
+fn fields(text: &str, names: &str) -> Value {
+    let row = |entry: Value| names.split(' ').map(|name| entry[name].clone()).collect::<Value>();
+    json_lines(text).into_iter().map(row).collect()
+}
+
+#[test]
+fn each_record_has_one_object_in_order() {
+    let tree = Tree::of(&[("in/b.gib", &gib().0), ("in/c.ngf", "")]);
+    let korean =
+        ngf_of("Wee").with(WHITE, "솔개 3단").with(HANDICAP, 2).with(KOMI, 0).with(DATE, "soon");
+    tree.write("in/a.ngf", encode(&(game("a") + &bad_game() + &korean.text()), "euc-kr"));
+    tree.run("in -a -o all.sgf --index index").exits(1);
+    let index = tree.read("index");
+    let entries = json_lines(&index);
+    let first = json!({
+        "input": "in/a.ngf", "line": 1, "format": "NGF", "status": "ok", "codes": [], "output": "all.sgf",
+        "encoding": "ASCII", "black": "marten", "black_rank": "3d", "white": "kestrel", "white_rank": "4d*",
+        "event": "a", "date": "2019-04-12", "result": "B+R", "rules": "Korean", "size": 19, "handicap": 0,
+        "komi": 6.5, "moves": 5, "fingerprint": entries[3]["fingerprint"].as_str().unwrap(),
+    });
+    assert_eq!(entries[0], first);
+    assert!(entries[1].as_object().unwrap().keys().eq(first.as_object().unwrap().keys()));
+    assert_eq!(
+        fields(&index, "line format status codes output encoding white date handicap komi"),
+        json!([
+            [1, "NGF", "ok", [], "all.sgf", "ASCII", "kestrel", "2019-04-12", 0, 6.5],
+            [18, "NGF", "failed", ["bad-size"], null, null, null, null, null, null],
+            [35, "NGF", "ok", ["bad-date"], "all.sgf", "EUC-KR", "솔개", null, 2, 0],
+            [1, "GIB", "ok", [], "all.sgf", "ASCII", "kestrel", "2019-04-12", 0, 6.5],
+        ])
+    );
+}
+
+#[test]
+fn values_follow_the_flags() {
+    let ran = Tree::of(&[])
+        .feed("--check --index - --strict --set KM=+7.5 --unset PB", doubtful_game())
+        .exits(1);
+    assert_eq!(
+        fields(&ran.stdout, "input status codes komi black white"),
+        json!([["<stdin>", "failed", ["bad-komi"], 7.5, null, "kestrel"]])
+    );
+}
+
+#[test]
+fn a_game_names_its_output_only_if_that_was_written() {
+    // The longest has more lines than wait in memory.
+    for games in [1, 300, 4000] {
+        let good = many_games(games).replace("kestrel", r#"a,"output":"b"#);
+        let tree = Tree::of(&[
+            ("in/a,.ngf", &(good.clone() + &bad_game())),
+            ("in/b.ngf", &good),
+            ("kept.sgf", "old"),
+        ]);
+        for (arguments, first, last) in [
+            ("-d out", json!(null), json!("out/b.sgf")),
+            ("-o new.sgf", json!("new.sgf"), json!("new.sgf")),
+            ("-o kept.sgf", json!(null), json!(null)),
+            ("", json!(null), json!(null)),
+        ] {
+            tree.run(&format!("in {arguments} --index index")).exits(1);
+            let entries = json_lines(&tree.read("index"));
+            let outputs: Vec<_> = entries.iter().map(|it| it["output"].clone()).collect();
+            assert!(
+                outputs == [vec![first; games], vec![json!(null)], vec![last; games]].concat(),
+                "{arguments}"
+            );
+            assert_eq!(entries[0]["white"], r#"a,"output":"b"#);
+        }
+        assert_eq!(
+            tree.files("."),
+            ["in/a,.ngf", "in/b.ngf", "index", "kept.sgf", "new.sgf", "out/b.sgf"]
+        );
+    }
+}
+
+#[test]
+fn the_index_is_as_safe_as_the_report() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.gib", "x"), ("c.txt", &game("c"))]);
+    for (arguments, why) in [
+        ("--check --index b.gib", "is a GIB file"),
+        ("c.txt --check --index ./c.txt", "is an input"),
+        ("--index -", "cannot both go to"),
+        ("--check --index - --report -", "cannot both go to"),
+        ("--check --index x --report ./x", "cannot both go to"),
+        ("--beside --index a.sgf", "cannot both go to"),
+    ] {
+        tree.run(&format!("a.ngf {arguments}")).exits(2).says(why);
+    }
+    assert_eq!(tree.files("."), ["a.ngf", "b.gib", "c.txt"]);
+}

@@ -1,0 +1,85 @@
+"""Mount a folder as a difficult disk, and return: mount_disk.py full|caseless STORE MOUNTPOINT
+
+On the full disk, as on NFS, a write seems to succeed and the next close fails. The caseless disk
+keeps the case of a name but ignores it, and numbers each spelling as a file of its own, as exFAT does.
+"""
+
+import errno
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import fuse
+
+STATUS_FIELDS = ["st_mode", "st_nlink", "st_size", "st_mtime", "st_uid", "st_gid"]
+
+
+class Disk:
+    """Takes each request by its name, as fusepy asks of its operations."""
+
+    use_ns = False
+
+    def __init__(self, store: Path, is_full: bool) -> None:
+        self.store, self.is_full = store, is_full
+        self.lost_writes: set[int] = set()
+
+    def __call__(self, request: str, name: str, *arguments: object) -> object:
+        answer: Callable[..., object] = getattr(self, request)
+        return answer(self.stored(name), *arguments)
+
+    def stored(self, name: str) -> Path:
+        path = self.store
+        for part in Path(name).parts[1:]:
+            others = [] if self.is_full or not path.is_dir() else os.listdir(path)
+            path /= next((other for other in others if other.upper() == part.upper()), part)
+        return path
+
+    def getattr(self, path: Path, handle: int | None) -> dict[str, float]:
+        status = path.lstat() if handle is None else os.fstat(handle)
+        return {field: getattr(status, field) for field in STATUS_FIELDS}
+
+    def readdir(self, path: Path, handle: int) -> list[str]:
+        return os.listdir(path)
+
+    def mkdir(self, path: Path, mode: int) -> None:
+        path.mkdir(mode)
+
+    def rmdir(self, path: Path) -> None:
+        path.rmdir()
+
+    def unlink(self, path: Path) -> None:
+        path.unlink()
+
+    def rename(self, path: Path, new_name: str) -> None:
+        path.replace(self.stored(new_name))
+
+    def open(self, path: Path, flags: int) -> int:
+        return os.open(path, flags)
+
+    def create(self, path: Path, mode: int) -> int:
+        return os.open(path, os.O_CREAT | os.O_RDWR, mode)
+
+    def read(self, path: Path, length: int, offset: int, handle: int) -> bytes:
+        return os.pread(handle, length, offset)
+
+    def write(self, path: Path, data: bytes, offset: int, handle: int) -> int:
+        # The tests put their old files there under this name.
+        if self.is_full and path.name != "before":
+            self.lost_writes.add(handle)
+            return len(data)
+        return os.pwrite(handle, data, offset)
+
+    def flush(self, path: Path, handle: int) -> None:
+        if handle in self.lost_writes:
+            self.lost_writes.discard(handle)
+            raise OSError(errno.ENOSPC, "the disk is full")
+
+    def release(self, path: Path, handle: int) -> None:
+        os.close(handle)
+
+
+if __name__ == "__main__":
+    kind, store, mountpoint = sys.argv[1:]
+    disk = Disk(Path(store).resolve(), kind == "full")
+    fuse.FUSE(disk, mountpoint, nothreads=True, entry_timeout=0, attr_timeout=0)
