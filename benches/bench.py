@@ -2,12 +2,13 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
@@ -28,14 +29,10 @@ for path in source.rglob("*.ngf"):
 class Bench:
     output: Path
     rounds: int
-    # A virtual machine may give freed memory back to its host, and is slow to use it again.
-    bytes_to_touch: int = 0
 
     def seconds(self, command: Command, stdout: Path = Path(os.devnull)) -> float:
         """The wall time of one run into a fresh output directory."""
         shutil.rmtree(self.output, ignore_errors=True)
-        touched = b"x" * self.bytes_to_touch
-        del touched
         program = shutil.which(command[0]) or sys.exit(f"{command[0]} is not installed")
         with stdout.open("wb") as sink:
             redirect = [(os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
@@ -87,61 +84,72 @@ def python_with_pysgf() -> Path:
     return environment / "bin" / "python"
 
 
-def measure(ngf2sgf: Path, games: list[bytes], scratch: Path, rounds: int) -> None:
+def instructions(command: Command, scratch: Path) -> int:
+    """As callgrind counts them, from the start of the process to its end."""
+    counter: Command = [
+        "valgrind",
+        "--tool=callgrind",
+        f"--callgrind-out-file={scratch / 'counts'}",
+    ]
+    ran = subprocess.run([*counter, *command], capture_output=True, check=True)
+    return int(re.findall(rb"Collected : (\d+)", ran.stderr)[0])
+
+
+def measure(
+    ngf2sgf: Path, static: Path | None, games: list[bytes], scratch: Path, rounds: int
+) -> None:
     bench = Bench(scratch / "out", rounds)
-    korean = [corpus.in_korean(game) for game in games]
-    per_megabyte = 1e6 / mean(map(len, games))
 
     def convert_tree(name: str, source: list[bytes], files: int) -> Command:
         return [ngf2sgf, "-q", corpus.write_tree(scratch / name, source, files), "-d", bench.output]
 
-    def stream(name: str, source: list[bytes], megabytes: int) -> Path:
-        return corpus.write_stream(scratch / name, source, round(megabytes * per_megabyte))
+    def copy_tree(name: str) -> Command:
+        return ["cp", "-r", scratch / name, bench.output]
 
-    print("| Work, beside | ngf2sgf | Other | Ratio | Middle half | Games/s | Peak memory |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    def stream(name: str, source: list[bytes], megabytes: int) -> tuple[Path, int]:
+        count = round(megabytes * 1e6 / mean(map(len, source)))
+        return corpus.write_stream(scratch / name, source, count), count
+
+    print("| Work | Beside | ngf2sgf | Other | Ratio | Middle half | Games/s | Peak memory |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
     one = corpus.write_stream(scratch / "one.ngf", games, 1)
-    bench.compare("one file, `cat`", 1, [ngf2sgf, one], ["cat", one], repeat=50)
+    bench.compare("One game | `cat`", 1, [ngf2sgf, one], ["cat", one], repeat=50)
+    if static:
+        bench.compare("One game, static binary | `cat`", 1, [static, one], ["cat", one], repeat=50)
 
     tree = convert_tree("tree", games, 20_000)
-    bench.compare(
-        "20,000 files, `cp -r`", 20_000, tree, ["cp", "-r", scratch / "tree", bench.output]
-    )
-    bench.compare(
-        "20,000 CP949 files, ASCII", 20_000, convert_tree("tree-ko", korean, 20_000), tree
-    )
-
-    big, count = stream("big.ngf", games, 100), round(100 * per_megabyte)
-    bench.compare("100 MB stream, `md5sum`", count, [ngf2sgf, big], ["md5sum", big], repeat=2)
-    bench.compare(
-        "the same into a file, `md5sum`",
-        count,
-        [ngf2sgf, big],
-        ["md5sum", big],
-        stdout=scratch / "big.sgf",
-    )
-    bench.compare(
-        "100 MB CP949 stream, ASCII",
-        count,
-        [ngf2sgf, stream("big-ko.ngf", korean, 100)],
-        [ngf2sgf, big],
-    )
-
+    bench.compare("20,000 files | `cp -r`", 20_000, tree, copy_tree("tree"))
+    joined = [b"".join(games[start : start + 45]) for start in range(0, len(games) - 44, 45)]
+    middling = convert_tree("middling", joined or [games[0] * 45], 600)
+    label = "600 files of 45 games, two jobs | one job"
+    bench.compare(label, 27_000, [*middling, "-j2"], [*middling, "-j1"])
     few = convert_tree("few", games, 1_000)
     pysgf: Command = [python_with_pysgf(), "-c", WITH_PYSGF, scratch / "few", bench.output]
-    bench.compare("1,000 files, pysgf", 1_000, few, pysgf, repeat=0.2)
+    bench.compare("1,000 files | pysgf", 1_000, few, pysgf, repeat=0.2)
+
+    big, count = stream("big.ngf", games, 100)
+    bench.compare("100 MB stream | `md5sum`", count, [ngf2sgf, big], ["md5sum", big], repeat=2)
+    indexing: Command = [ngf2sgf, big, "--index", scratch / "index.jsonl"]
+    bench.compare("100 MB stream with `--index` | without", count, indexing, [ngf2sgf, big])
+    for label, rewrite in [
+        ("in Korean, CP949 | in English", corpus.in_korean),
+        ("of GIB | of NGF", corpus.as_gib),
+    ]:
+        other, count = stream("other", [rewrite(game) for game in games], 100)
+        bench.compare(f"100 MB stream {label}", count, [ngf2sgf, other], [ngf2sgf, big])
 
     many = convert_tree("many", games, 200_000)
-    copy_many: Command = ["cp", "-r", scratch / "many", bench.output]
-    bench.compare("200,000 files, `cp -r`", 200_000, many, copy_many, repeat=0.3)
-    bench.compare("200,000 files, 20,000", 200_000, many, tree, repeat=0.3)
-    warm = replace(bench, bytes_to_touch=2 << 30)
-    warm.compare("the same in warm memory", 200_000, many, tree, repeat=0.3)
+    bench.compare("200,000 files | `cp -r`", 200_000, many, copy_tree("many"), repeat=0.2)
 
     print()
     for megabytes in (17, 170):
-        peak = bench.peak_memory([ngf2sgf, "-j", "2", stream("big.ngf", games, megabytes)])
+        peak = bench.peak_memory([ngf2sgf, "-j2", stream("big.ngf", games, megabytes)[0]])
         print(f"Peak memory for a {megabytes} MB stream with two jobs: {peak}")
+    if shutil.which("valgrind"):
+        once = corpus.write_stream(scratch / "once.ngf", games, len(games))
+        print(
+            f"Instructions a game: {instructions([ngf2sgf, '-j1', once], scratch) // len(games):,}"
+        )
 
 
 def main() -> None:
@@ -154,6 +162,7 @@ def main() -> None:
     parser.add_argument(
         "--scratch", type=Path, default=Path("/dev/shm"), help="memory-backed, with 2.5 GB free"
     )
+    parser.add_argument("--static", type=Path, help="the binary of a Linux release archive")
     options = parser.parse_args()
     games = corpus.load(options.corpus) if options.corpus else corpus.generate(700, options.seed)
     if not games:
@@ -161,7 +170,8 @@ def main() -> None:
     build: Command = ["cargo", "build", "--release", "--locked", "--target-dir", PROJECT / "target"]
     subprocess.run(build, cwd=PROJECT, check=True)
     with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
-        measure(PROJECT / "target" / "release" / "ngf2sgf", games, Path(scratch), options.rounds)
+        ngf2sgf = PROJECT / "target" / "release" / "ngf2sgf"
+        measure(ngf2sgf, options.static, games, Path(scratch), options.rounds)
 
 
 if __name__ == "__main__":

@@ -84,6 +84,36 @@ def in_korean(game: bytes) -> bytes:
     return b"".join(lines)
 
 
+def as_gib(game: bytes) -> bytes:
+    """The same moves as Tygem's English client saves them, with all of its header."""
+    lines = game.decode("latin-1").splitlines()
+    size, handicap, moves = lines[1], lines[5], lines[LINES_PER_HEADER:]
+    plays = [(1 + (move[4] == "W"), ord(move[5]) - 66, ord(move[6]) - 66) for move in moves]
+    commands = [
+        f"STO 0 {serial} {colour} {x} {y} " if x >= 0 else f"SKI 0 {serial} "
+        for serial, (colour, x, y) in enumerate(plays, 2)
+    ]
+    stones = sum(x >= 0 for _, x, _ in plays)
+    unread = "CONDITION TIME ZIPSU DUM GONGJE TOTALNUM NAME DATE PLACE LECNAME COMMENT".split()
+    for side in ("WHITE", "BLACK"):
+        unread += [side + key for key in ("LEVEL", "NICK", "COUNTRY", "AVATA", "IMAGE")]
+    entries = [f"GAME{key}=some words" for key in unread] + [
+        "GAMERESULT=black wins by resignation",
+        "GAMEWHITENAME=kestrel (4D)",
+        "GAMEBLACKNAME=marten (3D)",
+        f"GAMEINFOMAIN=GBKIND:3,GTYPE:0,GCDT:{handicap},GTIME:600-30-3,GRLT:3,ZIPSU:0,DUM:0,"
+        f"GONGJE:65,TCNT:{stones},LINE:{size},AUSZ:0",
+        "GAMEINFOSUB=GNAMEF:0,GPLCF:0,GNAME:Rank,GDATE:2019- 4-12-20-15- 7,GPLC:Club,GCMT:",
+        "WUSERINFO=WID:kestrel,WLV:21,WNICK:kestrel,WNCD:3,WAID:1,WIMG:",
+        "BUSERINFO=BID:marten,BLV:20,BNICK:marten,BNCD:3,BAID:2,BIMG:",
+        f"GAMETAG=S0,R{handicap},D0,G65,W3,Z0,T30-3-600,C2019:04:12:20:15,I:kestrel,L:21,"
+        "M:marten,N:20,A:kestrel,B:marten,J:3,K:3",
+    ]
+    header = ["\\HS", *(f"\\[{entry}\\]" for entry in entries), "\\HE"]
+    opening = ["\\GS", "2 1 0", f"{len(commands) + 1} 0 &4", f"INI 0 1 {handicap} &4 "]
+    return "".join(f"{line}\r\n" for line in [*header, *opening, *commands, "\\GE"]).encode()
+
+
 def write_tree(root: Path, games: list[bytes], files: int) -> Path:
     """One game a file, 500 files a folder."""
     for number, game in enumerate(islice(cycle(games), files)):

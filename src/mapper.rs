@@ -3,8 +3,8 @@
 use chrono::{NaiveTime, Timelike};
 
 use crate::options::Options;
-use crate::record::{Byoyomi, GameRecord, Rules};
-use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text};
+use crate::record::{Byoyomi, GameRecord, Rank, Rules};
+use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text, two_digits};
 
 /// The SGF game for a record, with `overrides` added to its properties or replacing them.
 ///
@@ -19,15 +19,16 @@ use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text};
 /// ```
 pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
     let simple = |text: Option<String>| text.and_then(SimpleText::new);
+    let rank = |rank: Rank| SimpleText::of_own(rank.text());
     let seconds = |minutes: u32| u64::from(minutes) * 60 + u64::from(record.extra_main_seconds);
     let properties = [
         simple(record.event).map(GameInfo::Event),
         simple(record.place).map(GameInfo::Place),
         record.date.and_then(Dates::day).map(GameInfo::Date),
         simple(record.black.name).map(GameInfo::BlackPlayer),
-        simple(record.black.rank.map(|it| it.to_string())).map(GameInfo::BlackRank),
+        record.black.rank.map(rank).map(GameInfo::BlackRank),
         simple(record.white.name).map(GameInfo::WhitePlayer),
-        simple(record.white.rank.map(|it| it.to_string())).map(GameInfo::WhiteRank),
+        record.white.rank.map(rank).map(GameInfo::WhiteRank),
         record.komi.map(|komi| GameInfo::Komi(komi.into())),
         record.main_minutes.map(|minutes| GameInfo::TimeLimit(seconds(minutes).into())),
         simple(record.byoyomi.map(overtime_text)).map(GameInfo::Overtime),
@@ -36,14 +37,13 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
     ];
 
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
-    for property in properties.into_iter().flatten().chain(overrides.iter().cloned()) {
-        game.set(property);
-    }
+    properties.into_iter().flatten().for_each(|property| game.add_new(property));
+    overrides.iter().for_each(|property| game.set(property.clone()));
     // The rules come last, so that adding them moved nothing that release 0.1.0 wrote.
     if !overrides.iter().any(|property| matches!(property, GameInfo::Rules(_)))
-        && let Some(rules) = record.rules.map(rules_name).and_then(SimpleText::new)
+        && let Some(rules) = record.rules.map(rules_name).map(SimpleText::of_own)
     {
-        game.set(GameInfo::Rules(rules));
+        game.add_new(GameInfo::Rules(rules));
     }
     for (move_number, comment) in record.comments {
         if let Some(text) = Text::new(comment) {
@@ -73,13 +73,18 @@ fn overtime_text(Byoyomi { periods, seconds }: Byoyomi) -> String {
 }
 
 /// `DT` has no room for a time of day, so it joins the notes.
-fn game_comment(time: Option<NaiveTime>, mut lines: Vec<String>) -> Option<Text> {
+fn game_comment(time: Option<NaiveTime>, notes: Vec<String>) -> Option<Text> {
+    let length: usize = notes.iter().map(|note| note.len() + "\n".len()).sum();
+    let mut text = String::with_capacity("Time: 00:00:00\n".len() + length);
     if let Some(time) = time {
-        let line = match time.second() {
-            0 => format!("Time: {:02}:{:02}", time.hour(), time.minute()),
-            _ => format!("Time: {time}"),
-        };
-        lines.insert(0, line);
+        let parts = [("Time: ", time.hour()), (":", time.minute()), (":", time.second())];
+        for (before, number) in &parts[..if time.second() == 0 { 2 } else { 3 }] {
+            text.push_str(before);
+            text.extend(two_digits(*number).map(char::from));
+        }
+        text.push('\n');
     }
-    Text::new(lines.join("\n"))
+    text.extend(notes.iter().flat_map(|note| [note, "\n"]));
+    text.pop();
+    Text::new(text)
 }

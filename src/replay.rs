@@ -54,25 +54,23 @@ pub enum Violation {
 pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
     let mut board = Board::new(record.size);
     for cell in record.handicap_stones.iter().copied().map(cell_of) {
-        if board.cells[cell] & CONTENT == 0 {
-            board.place(cell, BLACK);
+        // A stone that is there twice is there once.
+        let _ = board.place(cell, BLACK);
+    }
+    let moves = &record.moves;
+    let alternating = moves.windows(2).position(|it| it[0].color == it[1].color).map(|at| at + 1);
+    for (index, played) in moves[..alternating.unwrap_or(moves.len())].iter().enumerate() {
+        let Some(cell) = played.point.map(cell_of) else { continue };
+        let (color, number) = (if played.color == Color::Black { BLACK } else { WHITE }, index + 1);
+        let illegal = |violation| IllegalMove { number, violation };
+        if board.place(cell, color).map_err(illegal)? {
+            board.settle_fight(cell, color, number).map_err(illegal)?;
         }
     }
-    let mut due = record.moves.first().map_or(Color::Black, |first| first.color);
-    for (index, played) in record.moves.iter().enumerate() {
-        let number = index + 1;
-        if played.color != due {
-            return Err(IllegalMove { number, violation: Violation::SameColor });
-        }
-        if let Some(point) = played.point {
-            let color = if due == Color::Black { BLACK } else { WHITE };
-            board
-                .play(cell_of(point), color, number)
-                .map_err(|violation| IllegalMove { number, violation })?;
-        }
-        due = due.opponent();
+    match alternating {
+        Some(count) => Err(IllegalMove { number: count + 1, violation: Violation::SameColor }),
+        None => Ok(board),
     }
-    Ok(board)
 }
 
 /// Rows are this many cells apart, which leaves an edge around the largest board.
@@ -127,28 +125,23 @@ impl Board {
         Self { cells, chain: Vec::with_capacity(64), ko: None }
     }
 
-    /// Puts a stone down, and gives what is around it.
-    fn place(&mut self, cell: usize, color: u8) -> [u8; 4] {
-        // One slice from the cell above to the cell below costs one bounds check instead of five.
-        let area = &mut self.cells[cell - STRIDE..][..=2 * STRIDE];
-        area[STRIDE] += color;
-        neighbours(STRIDE).map(|next| {
-            area[next] -= 1;
-            area[next]
-        })
-    }
-
-    fn play(&mut self, cell: usize, own: u8, number: usize) -> Result<(), Violation> {
-        let before = self.cells[cell];
-        if before & CONTENT != 0 {
+    /// Puts a stone down. True if it, or an enemy next to it, is left with no liberty of its own.
+    fn place(&mut self, cell: usize, color: u8) -> Result<bool, Violation> {
+        let area = self.area(cell);
+        if area[STRIDE] & CONTENT != 0 {
             return Err(Violation::Occupied);
         }
-        let around = self.place(cell, own);
-        // Most moves take no stone's last liberty, and have one of their own.
-        if before > 0 && !around.contains(&(own ^ (BLACK | WHITE))) {
-            return Ok(());
-        }
-        self.settle_fight(cell, own, number)
+        area[STRIDE] += color;
+        let around = neighbours(STRIDE).map(|next| {
+            area[next] -= 1;
+            area[next]
+        });
+        Ok(area[STRIDE] == color || around.contains(&(color ^ (BLACK | WHITE))))
+    }
+
+    /// The cells from the one above to the one below. That is one bounds check instead of five.
+    fn area(&mut self, cell: usize) -> &mut [u8] {
+        &mut self.cells[cell - STRIDE..cell + STRIDE + 1]
     }
 
     /// Removes what a stone has captured, and checks for ko and suicide.
@@ -174,25 +167,33 @@ impl Board {
     /// Whether the chain of a stone that has no liberty of its own has one elsewhere. If it has
     /// none, `chain` lists its stones.
     fn has_liberty(&mut self, start: usize, color: u8) -> bool {
-        let is_free = |content: u8| (color + 1..=color + LIBERTIES).contains(&content);
-        if neighbours(start).into_iter().any(|next| is_free(self.cells[next])) {
-            return true;
-        }
+        self.touches_a_free_stone(start, color) || self.search_chain(start, color)
+    }
+
+    /// Whether a stone of this colour that has a liberty is next to the cell.
+    fn touches_a_free_stone(&mut self, cell: usize, color: u8) -> bool {
+        let area = self.area(cell);
+        neighbours(STRIDE).into_iter().any(|next| area[next].wrapping_sub(color + 1) < LIBERTIES)
+    }
+
+    fn search_chain(&mut self, start: usize, color: u8) -> bool {
         self.chain.clear();
         self.chain.push(start);
         self.cells[start] = VISITED;
-        let (mut searched, mut is_alive) = (0, false);
-        while let Some(&stone) = self.chain.get(searched).filter(|_| !is_alive) {
-            let area = &mut self.cells[stone - STRIDE..][..=2 * STRIDE];
-            for next in neighbours(STRIDE) {
-                is_alive |= is_free(area[next]);
-                if area[next] == color {
-                    area[next] = VISITED;
-                    self.chain.push(stone - STRIDE + next);
+        let mut searched = 0;
+        let is_alive = 'search: loop {
+            let Some(&stone) = self.chain.get(searched) else { break false };
+            for next in neighbours(stone) {
+                if self.cells[next] == color {
+                    if self.touches_a_free_stone(next, color) {
+                        break 'search true;
+                    }
+                    self.cells[next] = VISITED;
+                    self.chain.push(next);
                 }
             }
             searched += 1;
-        }
+        };
         self.chain.iter().for_each(|&stone| self.cells[stone] = color);
         is_alive
     }

@@ -3,8 +3,6 @@
 //! About one Chinese or Korean character in six is also a two-byte UTF-8 character, so GBK `毛毛`
 //! reads as `ëë`, and `时越` as `ʱԽ`. Such text seldom makes ordinary words.
 
-use std::borrow::Cow;
-
 use super::latin::{is_latin, is_ordinary_latin, is_possible_latin};
 use crate::language::spelling::is_east_asian;
 
@@ -25,19 +23,20 @@ pub(super) enum Likelihood {
 pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Likelihood {
     let (mut least, mut long_characters, mut invalid_runs) = (Likelihood::Ordinary, 0, 0);
     for line in lines {
-        // The last character of a name may be cut, which makes it invalid but no less UTF-8.
-        let text = String::from_utf8_lossy(line);
-        if matches!(text, Cow::Owned(_)) {
-            least = Likelihood::Unlikely;
-            invalid_runs += line.utf8_chunks().filter(|it| !it.invalid().is_empty()).count();
+        for chunk in line.utf8_chunks() {
+            long_characters += chunk.valid().bytes().filter(|&byte| byte >= 0xe0).count();
+            invalid_runs += usize::from(!chunk.invalid().is_empty());
         }
-        long_characters += text.chars().filter(|&c| c.len_utf8() > 2).count();
+        let Some(text) = str::from_utf8(line).ok().filter(|_| least > Likelihood::Unlikely) else {
+            least = Likelihood::Unlikely;
+            continue;
+        };
         let words = text.split(parts_words).filter(|word| !word.is_ascii());
         let has_long_word = words.clone().any(|word| word.chars().count() > 3);
-        least = words.map(|word| weigh_word(word, &text, has_long_word)).fold(least, Ord::min);
+        least = words.map(|word| weigh_word(word, text, has_long_word)).fold(least, Ord::min);
     }
-    // Each invalid run was counted as a long character, and must be outweighed by two real ones.
-    match (least, long_characters > 3 * invalid_runs) {
+    // A name that is cut within a character is invalid, but no less UTF-8.
+    match (least, long_characters > invalid_runs) {
         (_, false) => least,
         (Likelihood::Ordinary, true) => Likelihood::Certain,
         (_, true) => Likelihood::Probable,

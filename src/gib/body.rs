@@ -1,6 +1,6 @@
 //! The commands between `\GS` and `\GE`: the handicap, stones, passes and take-backs.
 
-use super::syntax::{GibLine, number, words};
+use super::syntax::{GibLine, take_number, words};
 use crate::diagnostic::{Error, ErrorKind, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
 use crate::parsed::Parsing;
@@ -34,10 +34,17 @@ pub(super) fn read_body(
     parsing: &mut Parsing,
 ) -> Result<Body, Error> {
     let mut body = Body { is_countable: true, ..Body::default() };
+    let commands = lines.rest.len() / "STO 0 9 1 1 1\n".len();
+    parsing.record.moves.reserve(commands);
+    body.move_lines.reserve(commands);
     let (mut next_serial, mut stray) = (None, None);
-    while let Some(line) = lines.find(|line| !line.is_blank()) {
+    while let Some(line) = lines.next() {
+        let text = trim_padding(line.bytes);
+        if text.is_empty() {
+            continue;
+        }
         body.cut_at = Some(line.number);
-        let (word, rest) = match GibLine::of(trim_padding(line.bytes)) {
+        let (word, mut rest) = match GibLine::of(text) {
             GibLine::Command(word, rest) => (word, rest),
             GibLine::BodyEnd => {
                 body.cut_at = None;
@@ -46,14 +53,13 @@ pub(super) fn read_body(
             }
             // Two lines of numbers come before the commands. One counts them, but not reliably.
             GibLine::BodyStart => continue,
-            _ if next_serial.is_none() && trim_padding(line.bytes)[0].is_ascii_digit() => continue,
+            _ if next_serial.is_none() && text[0].is_ascii_digit() => continue,
             _ => {
                 stray = stray.or(Some(line));
                 continue;
             }
         };
-        let mut arguments = words(rest).map(number);
-        let serial = arguments.next().flatten();
+        let serial = take_number(&mut rest);
         if word != *b"IDX" && next_serial.is_some_and(|next| next > 0 && serial != Some(next)) {
             warn(
                 line,
@@ -63,16 +69,19 @@ pub(super) fn read_body(
             );
         }
         // After IDX, any serial number may come.
-        next_serial = Some(serial.filter(|_| word != *b"IDX").map_or(0, |serial| serial + 1));
+        next_serial =
+            Some(serial.filter(|_| word != *b"IDX").map_or(0, |serial| serial.saturating_add(1)));
         match &word {
             b"STO" | b"SKI" if stray.is_some() => {
                 return Err(between_moves(stray.unwrap_or(line), parsing));
             }
             b"STO" => {
-                let place = std::array::from_fn(|_| arguments.next().flatten());
+                let place =
+                    [take_number(&mut rest), take_number(&mut rest), take_number(&mut rest)];
                 let is_last = || lines.clone().all(|line| line.is_blank());
                 // A row of 1 or 2 at the very end may be the first digit of another.
-                let has_room = |row| row * 10 < u32::from(parsing.record.size.lines());
+                let has_room =
+                    |row: u32| row.saturating_mul(10) < u32::from(parsing.record.size.lines());
                 let may_be_cut = place[2].is_none_or(|row| is_unended && row > 0 && has_room(row));
                 if may_be_cut && is_last() {
                     warn(

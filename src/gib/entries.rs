@@ -37,7 +37,9 @@ impl<'a> Entries<'a> {
                 (line_start, number) = (at + 1, number + 1);
             } else if let Some(before) = text[line_start..=at].strip_suffix(ENTRY_START) {
                 let before = trim_padding(before);
-                if before.is_empty() || before.ends_with(ENTRY_END) {
+                let key = text[at + 1..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
+                let has_key = key > 0 && text.get(at + 1 + key) == Some(&b'=');
+                if before.is_empty() || before.ends_with(ENTRY_END) && has_key {
                     starts.push((at + 1, number));
                 }
                 // What stands between this bracket and the next is all that the next one needs.

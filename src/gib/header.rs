@@ -6,7 +6,6 @@ use super::entries::{Entries, Source};
 use super::syntax::number;
 use crate::charset::DecodedLine;
 use crate::diagnostic::{Quoted, WarningKind};
-use crate::input::text::trim_padding;
 use crate::language::date::{calendar_day, read_date};
 use crate::language::result::ResultReading;
 use crate::language::spelling::{fold, whole_number};
@@ -168,8 +167,7 @@ pub(super) fn read_time_limits(entries: &Entries<'_>, parsing: &mut Parsing) {
     else {
         return;
     };
-    let numbers: Option<Vec<u32>> =
-        line.bytes.split(|&byte| byte == b'-').map(|it| number(trim_padding(it))).collect();
+    let numbers: Option<Vec<u32>> = line.bytes.split(|&byte| byte == b'-').map(number).collect();
     let (main, seconds, periods) = match numbers.as_deref() {
         Some(&[main, seconds, periods]) if entries.has_packed(TIME) => (main, seconds, periods),
         // The tag has the main time last.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::syntax::{GibLine, HEADER_START};
+use super::syntax::{GibLine, HEADER_START, STONE};
 use crate::diagnostic::Error;
 use crate::input::limits::{self, Limit, ending_the_input};
 use crate::input::records::Cutter;
@@ -58,6 +58,23 @@ impl Cutter for GibCutter {
         self.add(line, GibLine::of(text))
     }
 
+    /// Stones in a row, which are most of every input, need only be counted.
+    fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error> {
+        let (held, before) = (&mut self.record.bytes, self.moves);
+        while self.stage == Stage::Commands
+            && self.loose.0 == held.len()
+            && self.moves < limits::MOVES
+            && held.len() + LONGEST_STONE < limits::RECORD_BYTES
+            && let Some((text, rest)) = split_stone(chunk)
+        {
+            held.extend_from_slice(text);
+            held.push(b'\n');
+            (*chunk, self.moves, self.loose) =
+                (rest, self.moves + 1, (held.len(), self.loose.1 + 1));
+        }
+        Ok((self.moves - before) as u64)
+    }
+
     fn finish(&mut self, rest: Line<'_>) -> Result<(), Error> {
         self.take_line(rest)?;
         self.record.is_unended = rest.bytes.last().is_some_and(|&byte| byte > b' ');
@@ -80,6 +97,16 @@ impl Cutter for GibCutter {
     fn ready_count(&self) -> usize {
         self.ready.len()
     }
+}
+
+const LONGEST_STONE: usize = 32;
+
+/// A line that is a stone and only figures, without its LF or CR LF, and the text after it.
+fn split_stone(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let figures = text.strip_prefix(STONE)?.iter().take(LONGEST_STONE - STONE.len());
+    let (line, rest) =
+        text.split_at(STONE.len() + figures.take_while(|it| matches!(it, b' '..=b'9')).count());
+    Some((line, rest.strip_prefix(b"\r\n").or_else(|| rest.strip_prefix(b"\n"))?))
 }
 
 impl GibCutter {

@@ -1,6 +1,8 @@
 //! The kinds of line in a GIB file.
 
 pub(super) const HEADER_START: &[u8] = b"\\HS";
+/// How nearly every line starts.
+pub(super) const STONE: &[u8] = b"STO 0 ";
 pub(super) const ENTRY_START: &[u8] = b"\\[";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,7 @@ impl<'a> GibLine<'a> {
     /// Takes a line without padding.
     pub fn of(text: &'a [u8]) -> Self {
         match *text {
+            _ if text.starts_with(STONE) => Self::Command(*b"STO", &text[STONE.len()..]),
             [b'\\', b'[', ..] => Self::Entry,
             [b'\\', part, edge] => match &[part, edge].map(|it| it.to_ascii_uppercase()) {
                 b"HS" => Self::HeaderStart,
@@ -52,16 +55,30 @@ pub fn opens_record(text: &[u8]) -> bool {
     GibLine::of(text) == GibLine::HeaderStart || text.starts_with(b"\\[GAME")
 }
 
+/// Takes the next word off a text, and gives it if it is a whole number.
+pub(super) fn take_number(text: &mut &[u8]) -> Option<u32> {
+    while let [first, rest @ ..] = text
+        && is_gap(*first)
+    {
+        *text = rest;
+    }
+    let mut number = None;
+    while let [digit @ b'0'..=b'9', rest @ ..] = text {
+        number = Some(
+            number.unwrap_or(0_u32).saturating_mul(10).saturating_add(u32::from(digit - b'0')),
+        );
+        *text = rest;
+    }
+    number.filter(|_| text.first().is_none_or(|&byte| is_gap(byte)))
+}
+
 pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| is_gap(byte)).filter(|word| !word.is_empty())
 }
 
-/// A whole number of up to nine digits, with no sign.
-pub(super) fn number(word: &[u8]) -> Option<u32> {
-    let digit = |number: u32, byte: &u8| {
-        byte.is_ascii_digit().then(|| number * 10 + u32::from(byte - b'0'))
-    };
-    (1..=9).contains(&word.len()).then(|| word.iter().try_fold(0, digit))?
+/// A text that is one whole number, with no sign.
+pub(super) fn number(mut text: &[u8]) -> Option<u32> {
+    take_number(&mut text).filter(|&number| number < u32::MAX && words(text).next().is_none())
 }
 
 /// White space, with the bytes of a no-break space.

@@ -16,9 +16,7 @@ pub trait Cutter {
     fn take_line(&mut self, line: Line<'_>) -> Result<(), Error>;
 
     /// Takes any number of whole lines off a chunk by a shortcut, and counts them.
-    fn take_run(&mut self, _chunk: &mut &[u8]) -> Result<u64, Error> {
-        Ok(0)
-    }
+    fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error>;
 
     /// Ends the input with what followed its last line end, which may be nothing.
     fn finish(&mut self, rest: Line<'_>) -> Result<(), Error>;

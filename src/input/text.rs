@@ -14,13 +14,20 @@ pub fn trim_ascii(mut line: &[u8]) -> &[u8] {
 
 /// Strips wide padding too. That may cut a legacy character, so use it only to look for ASCII.
 pub fn trim_padding(line: &[u8]) -> &[u8] {
-    let mut line = trim_ascii(trim_leading_padding(line));
-    while let [.., 0x80..=0xff] = line
-        && let Some(rest) = WIDE_PADDING.iter().find_map(|padding| line.strip_suffix(*padding))
-    {
-        line = trim_ascii(rest);
+    trim_trailing_padding(trim_leading_padding(line))
+}
+
+pub fn trim_trailing_padding(mut line: &[u8]) -> &[u8] {
+    loop {
+        line = match line {
+            [rest @ .., ..=b' '] => rest,
+            [.., 0x80..=0xff] => match WIDE_PADDING.iter().find_map(|it| line.strip_suffix(*it)) {
+                Some(rest) => rest,
+                None => return line,
+            },
+            _ => return line,
+        }
     }
-    line
 }
 
 pub fn trim_leading_padding(mut line: &[u8]) -> &[u8] {

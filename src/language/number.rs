@@ -72,13 +72,11 @@ pub fn arabic(text: &str) -> Option<(Amount, usize)> {
 }
 
 /// A number up to 999 in one language's numerals, such as `十八`.
-pub fn spelled(text: &str, numerals: &[&str]) -> Option<(Amount, usize)> {
+pub fn spelled(text: &str, numerals: &[(char, u8)]) -> Option<(Amount, usize)> {
     let (mut total, mut digit, mut last_unit, mut length) = (0, None, 1000, 0);
     for c in text.chars() {
-        let value = match numerals.iter().position(|row| row.contains(c)) {
-            Some(index @ ..10) => index as i64 + 1,
-            Some(_) => 100,
-            None => break,
+        let Some(value) = numerals.iter().find(|it| it.0 == c).map(|it| i64::from(it.1)) else {
+            break;
         };
         match value {
             ..10 if digit.is_none() => digit = Some(value),

@@ -86,7 +86,7 @@ fn completes_a_margin(token: Token) -> bool {
 }
 
 fn totals_mark(text: &str) -> Option<usize> {
-    text.find('>').filter(|&at| text[at..].starts_with(">>"))
+    memchr::memchr(b'>', text.as_bytes()).filter(|&at| text[at..].starts_with(">>"))
 }
 
 fn read_plain(text: &str) -> Option<ResultReading> {

@@ -81,15 +81,16 @@ fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
         _ => OTHER_LANGUAGES.get(&first)?,
     };
     let text = text.as_bytes();
-    let found = entries.iter().find(|(spelling, _)| {
-        // Only English sets its words apart, so only there must a match reach the end of one.
-        let is_mid_word = first.is_ascii_alphabetic()
-            && text.get(spelling.len()).is_some_and(u8::is_ascii_alphabetic);
-        !is_mid_word
-            && text
-                .get(..spelling.len())
-                .is_some_and(|it| it.eq_ignore_ascii_case(spelling.as_bytes()))
-    });
+    // Only English sets its words apart, so only there must a match reach the end of one.
+    let is_letter_at = |at: usize| {
+        first.is_ascii_alphabetic() && text.get(at).is_some_and(u8::is_ascii_alphabetic)
+    };
+    let found = entries
+        .iter()
+        .filter(|(spelling, _)| spelling.len() <= text.len() && !is_letter_at(spelling.len()))
+        .find(|(spelling, _)| {
+            spelling.bytes().zip(text).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
+        });
     found.map(|&(spelling, word)| (word, spelling.len()))
 }
 

@@ -39,11 +39,18 @@ pub enum Word {
     Amateur,
 }
 
-/// The characters for 1 to 9, then 10 and 100. Korean 100 is left out, since it also means White.
-pub const HAN_NUMERALS: &[&str] =
-    &["一", "二两兩", "三", "四", "五", "六", "七", "八", "九", "十", "百"];
-pub const KOREAN_NUMERALS: &[&str] =
-    &["일한", "이두", "삼세", "사네", "오", "육", "칠", "팔", "구", "십"];
+#[rustfmt::skip]
+pub const HAN_NUMERALS: &[(char, u8)] = &[
+    ('一', 1), ('二', 2), ('两', 2), ('兩', 2), ('三', 3), ('四', 4), ('五', 5), ('六', 6), ('七', 7),
+    ('八', 8), ('九', 9), ('十', 10), ('百', 100),
+];
+
+/// 백, which is 100, is left out because it also means White.
+#[rustfmt::skip]
+pub const KOREAN_NUMERALS: &[(char, u8)] = &[
+    ('일', 1), ('한', 1), ('이', 2), ('두', 2), ('삼', 3), ('세', 3), ('사', 4), ('네', 4), ('오', 5),
+    ('육', 6), ('칠', 7), ('팔', 8), ('구', 9), ('십', 10),
+];
 
 /// Lower case, with `|` between the words of a row. The longest match wins.
 #[rustfmt::skip]

@@ -6,6 +6,7 @@
 
 mod comment_syntax;
 mod comments;
+mod faultless_moves;
 mod header;
 mod komi;
 mod layout;

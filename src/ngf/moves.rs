@@ -1,23 +1,28 @@
 //! Reads the moves of a record onto its board.
 
-use super::move_syntax::{MOVE_BYTES, MOVE_STARTS, MoveLine};
+use std::ops::Range;
+
+use super::faultless_moves::{HELD_BYTES, count_faultless, read_faultless};
+use super::move_syntax::{MOVE_STARTS, MoveLine};
 use crate::diagnostic::{Error, ErrorKind, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
 use crate::parsed::Parsing;
-use crate::record::{Color, GameRecord, Move};
-
-/// A move line with its line end.
-const LINE_BYTES: usize = MOVE_BYTES + 1;
+use crate::record::GameRecord;
 
 /// The line of the move with this number, among lines that [`read_moves`] has accepted.
 pub(super) fn line_of_move(lines: Lines<'_>, number: usize) -> u64 {
     lines.filter(|line| !line.is_blank()).nth(number - 1).map_or(0, |line| line.number)
 }
 
-pub(super) fn read_moves(mut lines: Lines<'_>, parsing: &mut Parsing) -> Result<(), Error> {
-    parsing.record.moves.reserve_exact(lines.rest.len() / LINE_BYTES + 1);
+/// `checked` is the lines that the splitter found to be faultless moves.
+pub(super) fn read_moves(
+    mut lines: Lines<'_>,
+    checked: &Range<u64>,
+    parsing: &mut Parsing,
+) -> Result<(), Error> {
+    parsing.record.moves.reserve_exact(lines.rest.len() / HELD_BYTES + 1);
     loop {
-        read_faultless(&mut lines, &mut parsing.record);
+        read_run(&mut lines, checked, &mut parsing.record);
         let Some(line) = lines.find(|line| !line.is_blank()) else { return Ok(()) };
         let is_move = |line: Line<'_>| MoveLine::read(trim_padding(line.bytes)).is_some();
         match MoveLine::read(trim_padding(line.bytes)) {
@@ -37,32 +42,23 @@ pub(super) fn read_moves(mut lines: Lines<'_>, parsing: &mut Parsing) -> Result<
     }
 }
 
-/// A shortcut for the lines in which `add_move` would find nothing to report: capitals, in
-/// sequence, on the board, and with no padding. It stops at a pass.
-fn read_faultless(lines: &mut Lines<'_>, record: &mut GameRecord) {
-    let (whole_lines, _) = lines.rest.as_chunks::<LINE_BYTES>();
-    let starts = MOVE_STARTS.get(record.moves.len() + 1..).unwrap_or_default();
-    let size = record.size;
-    let point = move |line: &[u8; LINE_BYTES]| {
-        size.point(line[5].wrapping_sub(b'B'), line[6].wrapping_sub(b'B'))
-    };
-    let is_faultless = |(line, start): &(&[u8; LINE_BYTES], &[u8; 4])| {
-        let [_, _, _, _, color, coordinates @ .., end] = **line;
-        // Column, row, row, column read the same backwards, which one swap of four bytes shows.
-        let coordinates = u32::from_le_bytes(coordinates);
-        line.starts_with(*start)
-            && matches!(color, b'B' | b'W')
-            && coordinates == coordinates.swap_bytes()
-            && point(line).is_some()
-            && end == b'\n'
-    };
-    let count = whole_lines.iter().zip(starts).take_while(is_faultless).count();
-    record.moves.extend(whole_lines[..count].iter().map(|line| Move {
-        color: if line[4] == b'B' { Color::Black } else { Color::White },
-        point: point(line),
-    }));
-    lines.rest = &lines.rest[count * LINE_BYTES..];
-    lines.next_number += count as u64;
+/// Reads the moves in which `add_move` would find nothing to report. Those that the splitter has
+/// checked are not checked again.
+fn read_run(lines: &mut Lines<'_>, checked: &Range<u64>, record: &mut GameRecord) {
+    loop {
+        let before_checked = checked.start.checked_sub(lines.next_number);
+        let unchecked =
+            before_checked.and_then(|count| lines.rest.get(..count as usize * HELD_BYTES));
+        let count = match unchecked {
+            Some([]) => (checked.end - checked.start) as usize,
+            _ => count_faultless(unchecked.unwrap_or(lines.rest), record.moves.len(), record.size),
+        };
+        if count == 0 {
+            return;
+        }
+        lines.rest = read_faultless(lines.rest, count, &mut record.moves);
+        lines.next_number += count as u64;
+    }
 }
 
 fn add_move(written: MoveLine, line: Line<'_>, parsing: &mut Parsing) -> Result<(), Error> {

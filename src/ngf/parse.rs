@@ -14,8 +14,8 @@ use crate::parsed::{Format, ParsedRecord, Parsing};
 pub(crate) fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
     let layout = &text.layout;
     let mut lines = Lines { next_number: text.first_line, rest: &text.bytes };
-    let mut caption =
-        lines.clone().find(|line| !line.is_blank()).filter(|it| it.number < layout.first_line());
+    let lines_above = layout.first_line().saturating_sub(text.first_line) as usize;
+    let mut caption = lines.clone().take(lines_above).find(|line| !line.is_blank());
     let mut samples = take_header(layout, &mut lines);
     // What an archive of an unknown kind puts before a record is no title.
     let title = &mut samples[0].line;
@@ -38,14 +38,14 @@ pub(crate) fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedReco
     }
     if layout.is_ambiguous {
         let message = "blank lines let the header be read in two ways, of which one starts on \
-                           this line; expected twelve lines in a row";
+                       this line; expected twelve lines in a row";
         parsing.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
     }
 
     let (header, comment_texts) = reading.lines.split_at(header_lines);
     let header = Header::new(layout.dialect, header);
     let handicap = header.read_board(&mut parsing.record)?;
-    read_moves(lines.clone(), &mut parsing)?;
+    read_moves(lines.clone(), &text.checked_lines, &mut parsing)?;
     let commented_result = match &comments {
         Some(comments) => comments.add_to(&mut parsing, comment_texts)?,
         None => None,

@@ -8,6 +8,7 @@ pub struct BoardSize(u8);
 
 impl BoardSize {
     pub(crate) const LARGEST: u8 = 25;
+    pub(crate) const LARGEST_BOARD: Self = Self(Self::LARGEST);
 
     /// The size, if it is from 2 to 25.
     pub fn new(lines: u8) -> Option<Self> {
@@ -56,6 +57,11 @@ pub struct Point {
 }
 
 impl Point {
+    /// For a caller that has already checked it against the board.
+    pub(crate) fn new(column: u8, row: u8) -> Self {
+        Self { column, row }
+    }
+
     /// The column, from 0 at the left.
     pub fn column(self) -> u8 {
         self.column

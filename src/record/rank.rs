@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use compact_str::{CompactString, ToCompactString};
+
 /// A player's strength, such as 3 dan.
 ///
 /// A stronger rank is greater, and any professional is above any amateur. Of two equal strengths,
@@ -25,20 +27,28 @@ pub struct Rank {
     pub certainty: Option<Certainty>,
 }
 
-/// As in SGF, such as `3d*`. It is in lower case, because OGS and Kombilo read no other.
-impl fmt::Display for Rank {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let grade = match self.grade {
+impl Rank {
+    /// In lower case, because OGS and Kombilo read no other.
+    pub(crate) fn text(self) -> CompactString {
+        let mut text = self.level.to_compact_string();
+        text.push(match self.grade {
             Grade::Kyu => 'k',
             Grade::Dan => 'd',
             Grade::Professional => 'p',
-        };
-        let certainty = match self.certainty {
+        });
+        text += match self.certainty {
             Some(Certainty::Established) => "*",
             Some(Certainty::Uncertain) => "?",
             None => "",
         };
-        f.pad(&format!("{}{grade}{certainty}", self.level))
+        text
+    }
+}
+
+/// As in SGF, such as `3d*`.
+impl fmt::Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text())
     }
 }
 

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::{fmt, io};
 
+use compact_str::ToCompactString;
+
 use super::info::{GameInfo, InfoId};
 use super::value::Text;
 use crate::record::{BoardSize, Color, Move, Point};
@@ -52,6 +54,11 @@ impl Game {
         }
     }
 
+    /// Adds a property that the game is known not to have.
+    pub(crate) fn add_new(&mut self, property: GameInfo) {
+        self.info.push(property);
+    }
+
     /// The value of the game-info property with an id such as `PB`, unescaped.
     pub fn get(&self, id: &str) -> Option<&str> {
         self.info.iter().map(GameInfo::id_and_value).find(|it| it.0 == id).map(|it| it.1)
@@ -81,7 +88,7 @@ impl Game {
     /// Appends the game as UTF-8 with LF line ends, the last line included.
     pub fn append_to(&self, out: &mut Vec<u8>) {
         out.extend(OPENING.as_bytes());
-        out.extend(self.size.lines().to_string().as_bytes());
+        out.extend(self.size.lines().to_compact_string().as_bytes());
         out.push(b']');
         append_info_lines(out, self.info.iter().map(|property| property.id_and_value()));
         self.append_handicap(out);

@@ -10,4 +10,5 @@ mod value;
 pub use game::Game;
 pub(crate) use game::{append_info_lines, unescape};
 pub use info::{GameInfo, InfoId, InvalidProperty};
+pub(crate) use value::two_digits;
 pub use value::{Dates, GameResult, Real, SimpleText, Text};

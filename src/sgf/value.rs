@@ -1,6 +1,7 @@
 //! The FF[4] value types. Each holds its text unescaped, and is never empty.
 
 use chrono::{Datelike, NaiveDate};
+use compact_str::{CompactString, ToCompactString};
 
 use crate::record::{Outcome, Score};
 
@@ -8,7 +9,7 @@ macro_rules! value_types {
     ($($(#[$doc:meta])* $name:ident: $expected:literal,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq)]
-        pub struct $name(String);
+        pub struct $name(CompactString);
 
         impl $name {
             pub(super) const EXPECTED: &str = $expected;
@@ -39,6 +40,11 @@ impl SimpleText {
     pub fn new(text: impl Into<String>) -> Option<Self> {
         spaced(text.into(), ' ').map(Self)
     }
+
+    /// A text of our own, which is known to be fit.
+    pub(crate) fn of_own(text: impl Into<CompactString>) -> Self {
+        Self(text.into())
+    }
 }
 
 impl Text {
@@ -48,14 +54,14 @@ impl Text {
     }
 }
 
-fn spaced(mut text: String, line_end: char) -> Option<String> {
+fn spaced(mut text: String, line_end: char) -> Option<CompactString> {
     // Control characters are below the space, DEL, or start with C2 in UTF-8.
     let is_suspect =
         |byte: u8| (byte < b' ') & (char::from(byte) != line_end) | (byte == 0x7f) | (byte == 0xc2);
     if text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
         text = text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != line_end, " ");
     }
-    (!text.trim_start().is_empty()).then_some(text)
+    (!text.trim_start().is_empty()).then(|| CompactString::from_string_buffer(text))
 }
 
 impl Real {
@@ -75,13 +81,13 @@ fn is_digits(text: &str) -> bool {
 
 impl From<Score> for Real {
     fn from(score: Score) -> Self {
-        Self(score.to_string())
+        Self(score.text())
     }
 }
 
 impl From<u64> for Real {
     fn from(number: u64) -> Self {
-        Self(number.to_string())
+        Self(number.to_compact_string())
     }
 }
 
@@ -112,8 +118,17 @@ impl Dates {
 
     /// One day, if its year has four digits.
     pub fn day(date: NaiveDate) -> Option<Self> {
-        (0..=9999).contains(&date.year()).then(|| Self(date.to_string()))
+        let year = u32::try_from(date.year()).ok().filter(|&year| year <= 9999)?;
+        let ([c, y], [m, d]) =
+            ([year / 100, year % 100].map(two_digits), [date.month(), date.day()].map(two_digits));
+        CompactString::from_utf8([c[0], c[1], y[0], y[1], b'-', m[0], m[1], b'-', d[0], d[1]])
+            .ok()
+            .map(Self)
     }
+}
+
+pub(crate) fn two_digits(number: u32) -> [u8; 2] {
+    [number / 10 % 10, number % 10].map(|digit| b'0' + digit as u8)
 }
 
 impl GameResult {
@@ -131,6 +146,6 @@ impl GameResult {
 
 impl From<Outcome> for GameResult {
     fn from(outcome: Outcome) -> Self {
-        Self(outcome.to_string())
+        Self(outcome.text())
     }
 }

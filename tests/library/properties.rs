@@ -110,6 +110,8 @@ proptest! {
     ) {
         let [white, black] = names.map(|picks| awkward_name(&picks, alphabet));
         let text = record.with(WHITE, format!("{white} 4D")).with(BLACK, format!("{black} 12K?")).with(RESULT, result).text();
+        // A few such names, as `é€€`, are also a Han character in UTF-8.
+        prop_assume!(label != "windows-1252" || !text.contains("é€€"));
         let mut options = Options::default();
         // Nothing in a record can confirm windows-1252.
         options.charset = label.parse().ok().filter(|_| is_named || result.is_ascii());

@@ -1,18 +1,20 @@
 //! Holds the text that is not yet part of a finished record, and cuts it.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::header_shape::{Candidate, RecentLines};
 use super::marked_line::{MarkedLine, Position, Shape};
-use super::plain_moves::PlainMoves;
 use super::section::Section;
 use crate::diagnostic::{Error, ErrorKind, Quoted};
 use crate::input::limits::{self, Limit, ending_the_input};
 use crate::input::other_format;
 use crate::input::records::Cutter;
 use crate::input::text::{Line, Lines};
+use crate::ngf::faultless_moves::{copy_faultless, count_faultless};
 use crate::ngf::layout::{Dialect, HEADER_LINES, Layout};
 use crate::ngf::move_syntax::{MOVE_BYTES, MoveLine};
+use crate::record::BoardSize;
 
 /// A header that is still to be found can reach back over this many lines, from its first move.
 const LINES_IN_REACH: usize = HEADER_LINES + 1;
@@ -28,6 +30,8 @@ pub struct RecordText {
     pub bytes: Vec<u8>,
     pub first_line: u64,
     pub(in crate::ngf) layout: Layout,
+    /// Lines that are known to be faultless moves, each with its own number in its counter.
+    pub(in crate::ngf) checked_lines: Range<u64>,
 }
 
 impl RecordText {
@@ -88,21 +92,23 @@ impl Cutter for NgfCutter {
             Some(Shape::Move(MoveLine { counter: Some(counter @ 2..), .. })) => counter,
             _ => return Ok(0),
         };
-        if self.section.is_past_moves() {
+        // With a candidate still open, it is not known which record the moves belong to.
+        if self.section.is_past_moves() || self.candidate.is_some() {
             return Ok(0);
         }
-        let run = PlainMoves::after(counter, chunk);
-        if run.count() < MOVES_BEYOND_ANY_HEADER {
+        let size = self.section.size();
+        let run = count_faultless(chunk, counter.into(), size.unwrap_or(BoardSize::LARGEST_BOARD));
+        if run < MOVES_BEYOND_ANY_HEADER {
             return Ok(0);
         }
         self.settle_above(u64::MAX)?;
         // The last line may stand where a title does, and a move past the limit needs its error.
-        let count = (run.count() - 1).min(limits::MOVES.saturating_sub(self.section.moves()));
+        let count = (run - 1).min(limits::MOVES.saturating_sub(self.section.moves()));
         let is_directly_below = self.section.end().offset + 1 == self.held.len();
         if count == 0 || !is_directly_below || self.section.is_past_moves() {
             return Ok(0);
         }
-        *chunk = &chunk[run.copy_to(count, &mut self.held)..];
+        *chunk = copy_faultless(chunk, count, &mut self.held);
         let end = self.held.len() - 1;
         self.section.add_run(count, &self.held[end - MOVE_BYTES..end], end);
         Ok(count as u64)
@@ -283,7 +289,12 @@ impl NgfCutter {
     fn cut(&mut self, end: Position) {
         let (bytes, first_line) = (&self.held[..end.offset], self.first_line);
         self.ready.push_back(match self.section.header() {
-            Some(layout) => Ok(RecordText { bytes: bytes.to_vec(), first_line, layout }),
+            Some(layout) => Ok(RecordText {
+                bytes: bytes.to_vec(),
+                first_line,
+                layout,
+                checked_lines: self.section.checked_lines(),
+            }),
             None => Err(headerless(Lines { next_number: first_line, rest: bytes })),
         });
         self.held.drain(..end.offset);

@@ -4,6 +4,7 @@ use super::marked_line::{MarkedLine, Shape};
 use crate::input::text::trim_padding;
 use crate::ngf::comment_syntax::{Piece, closes_a_comment};
 use crate::ngf::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
+use crate::record::BoardSize;
 
 const GI_LINES: usize = 11;
 const SIZE: usize = 1;
@@ -17,6 +18,7 @@ pub(super) struct Candidate {
     /// Whether a blank line parts the title from the size, so that it could be a caption instead.
     pub has_gap: bool,
     pub stated_moves: Option<u16>,
+    pub size: Option<BoardSize>,
     /// How many lines do not look like their field, such as a name that is a number.
     misfits: u8,
     has_first_move: bool,
@@ -185,6 +187,7 @@ fn candidate(dialect: Dialect, lines: [u64; HEADER_LINES], shapes: &[Shape]) -> 
     Candidate {
         layout: Layout { dialect, lines, is_ambiguous: false },
         has_gap: false,
+        size: fields.clone().find(|it| *it.0 == Field::Size).and_then(|it| it.1.board_size()),
         stated_moves: shapes.last().and_then(|shape| shape.move_count()),
         misfits: fields.map(|(&field, &shape)| weight(field) * u8::from(!fits(field, shape))).sum(),
         has_first_move: false,
@@ -199,7 +202,7 @@ fn weight(field: Field) -> u8 {
 fn fits(field: Field, shape: Shape) -> bool {
     let is_figures = matches!(shape, Shape::Number(_) | Shape::Figures | Shape::ZeroThenText);
     match (field, shape) {
-        (Field::Size, _) => shape.is_board_size(),
+        (Field::Size, _) => shape.board_size().is_some(),
         (Field::Handicap, _) => matches!(shape, Shape::Number(..=9)),
         (Field::MoveCount, _) => shape.move_count().is_some(),
         (_, Shape::Blank) => true,

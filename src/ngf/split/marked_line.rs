@@ -1,8 +1,9 @@
 //! What the splitter remembers of a line that is not blank: where it is, and its shape.
 
-use crate::input::text::{trim_leading_padding, trim_padding};
+use crate::input::text::{trim_leading_padding, trim_trailing_padding};
 use crate::ngf::layout::GI;
 use crate::ngf::move_syntax::MoveLine;
+use crate::record::BoardSize;
 
 /// A place in the text that the cutter holds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,7 +39,7 @@ impl MarkedLine {
     /// `None` if the bytes, which start at `start`, are only padding.
     pub fn new(start: Position, bytes: &[u8]) -> Option<Self> {
         let indented = trim_leading_padding(bytes);
-        let text = Some(trim_padding(indented)).filter(|text| !text.is_empty())?;
+        let text = Some(trim_trailing_padding(indented)).filter(|text| !text.is_empty())?;
         let length = bytes.len() - indented.len() + text.len();
         Some(Self { start, length, shape: Shape::of(text) })
     }
@@ -91,8 +92,9 @@ impl Shape {
         }
     }
 
-    pub fn is_board_size(self) -> bool {
-        matches!(self, Self::Number(2..=25))
+    pub fn board_size(self) -> Option<BoardSize> {
+        let Self::Number(lines) = self else { return None };
+        BoardSize::new(lines.try_into().ok()?)
     }
 
     /// The number of moves that the line states, if it is the last of a header.

@@ -35,7 +35,6 @@
 mod cutter;
 mod header_shape;
 mod marked_line;
-mod plain_moves;
 mod section;
 
 pub use cutter::{NgfCutter, RecordText};

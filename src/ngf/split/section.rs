@@ -1,5 +1,7 @@
 //! Follows the lines between two headers, to learn where the first one's record ends.
 
+use std::ops::Range;
+
 use super::header_shape::Candidate;
 use super::marked_line::{MarkedLine, Position, Shape};
 use crate::input::other_format;
@@ -7,13 +9,17 @@ use crate::input::text::trim_padding;
 use crate::ngf::comment_syntax::Piece;
 use crate::ngf::layout::{Dialect, Layout};
 use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MoveLine};
+use crate::record::BoardSize;
 
 /// A header and the lines below it, or lines with no header above them.
 #[derive(Debug, Default)]
 pub(super) struct Section {
     header: Option<Layout>,
     stated_moves: Option<usize>,
+    size: Option<BoardSize>,
     moves: usize,
+    /// The first run of faultless moves, which the parser need not check again.
+    checked_lines: Range<u64>,
     passes: usize,
     last_move: Option<MoveLine>,
     stated_comments: Option<usize>,
@@ -30,11 +36,25 @@ pub(super) struct Section {
 impl Section {
     pub fn below(header: &Candidate, end: Position) -> Self {
         let stated_moves = header.stated_moves.map(usize::from);
-        Self { header: Some(header.layout), stated_moves, end, ..Self::default() }
+        Self {
+            header: Some(header.layout),
+            stated_moves,
+            size: header.size,
+            end,
+            ..Self::default()
+        }
     }
 
     pub fn header(&self) -> Option<Layout> {
         self.header
+    }
+
+    pub fn size(&self) -> Option<BoardSize> {
+        self.size
+    }
+
+    pub fn checked_lines(&self) -> Range<u64> {
+        self.checked_lines.clone()
     }
 
     pub fn moves(&self) -> usize {
@@ -79,6 +99,11 @@ impl Section {
 
     /// Adds moves that stand directly below the last one, in sequence and without a pass.
     pub fn add_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
+        let is_counted_right =
+            self.last_move.is_some_and(|it| it.counter == Some(self.moves as u16));
+        if self.checked_lines.is_empty() && self.size.is_some() && is_counted_right {
+            self.checked_lines = self.end.line + 1..self.end.line + 1 + count as u64;
+        }
         self.moves += count;
         self.last_move = MoveLine::read(last_line).map(|(played, _)| played);
         self.end = Position { line: self.end.line + count as u64, offset: end_offset };
@@ -190,7 +215,7 @@ impl Section {
     fn add_loose(&mut self, text: &[u8]) {
         let shape = Shape::of(text);
         let above = self.loose_line.replace(shape);
-        self.has_loose_game |= above.is_some_and(Shape::is_board_size)
+        self.has_loose_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)
             || matches!(shape, Shape::Move(_))
             || other_format::opened_by(text).is_some();
