@@ -43,17 +43,14 @@ pub(super) fn is_latin(c: char) -> bool {
     is_in_range && !"×÷ĸĲĳĿŀŉſ".contains(c) || "ƠơƯưƏə".contains(c)
 }
 
-/// `line` is the text around the word.
-pub(super) fn is_ordinary_latin(word: &str, line: &str) -> bool {
+pub(super) fn is_ordinary_latin(word: &str, is_in_a_sentence: bool) -> bool {
     let letters: Vec<char> = word.chars().filter(|c| !c.is_ascii_digit()).collect();
     // Vietnamese has letters of three bytes, which are not there by chance.
     if letters.iter().any(|c| c.len_utf8() > 2) {
         return true;
     }
     let (&[first, second, ..], &[.., before_last, last]) = (&letters[..], &letters[..]) else {
-        // An initial, or a word of one letter among others.
-        return line.contains(&format!("{word}.")) && word.chars().all(char::is_uppercase)
-            || "ÓÝÁàó".contains(word) && line.split_whitespace().count() > 2;
+        return is_in_a_sentence && "ÓÝÁàó".contains(word);
     };
     // An accent between plain letters vouches for those at the edges.
     let core = word.trim_matches(|c: char| !c.is_ascii_alphabetic());

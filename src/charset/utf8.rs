@@ -19,6 +19,8 @@ pub(super) enum Likelihood {
     Certain,
 }
 
+const LONG_CHARACTERS_BEYOND_CHANCE: usize = 5;
+
 /// Weighs the lines of a record that are not ASCII.
 pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Likelihood {
     let (mut least, mut long_characters, mut invalid_runs) = (Likelihood::Ordinary, 0, 0);
@@ -31,16 +33,58 @@ pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Likelihoo
             least = Likelihood::Unlikely;
             continue;
         };
-        let words = text.split(parts_words).filter(|word| !word.is_ascii());
-        let has_long_word = words.clone().any(|word| word.chars().count() > 3);
-        least = words.map(|word| weigh_word(word, text, has_long_word)).fold(least, Ord::min);
+        least = least.min(weigh_line(text));
     }
     // A name that is cut within a character is invalid, but no less UTF-8.
     match (least, long_characters > invalid_runs) {
         (_, false) => least,
         (Likelihood::Ordinary, true) => Likelihood::Certain,
-        (_, true) => Likelihood::Probable,
+        _ if invalid_runs == 0 && long_characters >= LONG_CHARACTERS_BEYOND_CHANCE => {
+            Likelihood::Certain
+        }
+        _ => Likelihood::Probable,
     }
+}
+
+fn weigh_line(line: &str) -> Likelihood {
+    let words = line
+        .split_inclusive(parts_words)
+        .map(|it| (it.trim_end_matches(parts_words), it.ends_with('.')));
+    let words = words.filter(|(word, _)| !word.is_ascii());
+    let has_long_word = words.clone().any(|(word, _)| word.chars().nth(3).is_some());
+    let is_sentence = line.split_whitespace().nth(2).is_some();
+    let weigh = |(word, has_dot): (&str, bool)| {
+        let is_initial =
+            has_dot && word.chars().count() == 1 && word.starts_with(char::is_uppercase);
+        weigh_word(word, Setting { is_initial, has_long_word, is_sentence })
+    };
+    let most = if line.split(' ').any(could_be_two_characters) {
+        Likelihood::Possible
+    } else {
+        Likelihood::Ordinary
+    };
+    words.map(weigh).fold(most, Ord::min)
+}
+
+/// Two legacy characters may read as one of three bytes and an ASCII letter, or as a rare one of four.
+fn could_be_two_characters(word: &str) -> bool {
+    let native = word.trim_start_matches(|c: char| c.is_ascii());
+    match native.as_bytes() {
+        // A Vietnamese letter within a word, as in Việt.
+        [0xe1, 0xb8..=0xbb, ..] if native.len() < word.len() => false,
+        [0xe0..=0xef, _, _, b'@'..=b'~'] => true,
+        // An emoji is not rare.
+        [0xf0, second, _, _] => *second != 0x9f,
+        _ => false,
+    }
+}
+
+/// What stands around a word, and may vouch for it.
+#[derive(Clone, Copy)]
+struct Setting {
+    is_initial: bool,
+    has_long_word: bool,
+    is_sentence: bool,
 }
 
 fn parts_words(c: char) -> bool {
@@ -53,13 +97,14 @@ fn parts_words(c: char) -> bool {
         || c == '\u{200d}'
 }
 
-/// `has_long_word` says that the line has a longer word to vouch for a short one.
-fn weigh_word(word: &str, line: &str, has_long_word: bool) -> Likelihood {
+fn weigh_word(word: &str, setting: Setting) -> Likelihood {
+    let Setting { is_initial, has_long_word, is_sentence } = setting;
     let native = || word.chars().filter(|c| !c.is_ascii() && !is_accent(*c));
     let is_ordinary = |is: bool| if is { Likelihood::Ordinary } else { Likelihood::Unlikely };
     let has_ascii_letter = word.contains(|c: char| c.is_ascii_alphabetic());
     match native().next() {
         _ if word.starts_with(is_accent) => Likelihood::Unlikely,
+        _ if !has_ascii_letter && !has_long_word && could_be_thai(word) => Likelihood::Possible,
         // These scripts share words with ASCII letters, with each other and with a few signs.
         Some(_) if native().any(is_east_asian) => {
             is_ordinary(native().all(|c| is_east_asian(c) || "·°×".contains(c)))
@@ -74,18 +119,17 @@ fn weigh_word(word: &str, line: &str, has_long_word: bool) -> Likelihood {
                     .trim_end_matches(is_accent)
                     .ends_with(['a', 'e', 'i', 'o', 'u', 'y', 'c', 's', 'z']),
         ),
-        _ if native().all(is_latin) => match is_ordinary_latin(word, line) {
+        _ if native().all(is_latin) => match is_initial || is_ordinary_latin(word, is_sentence) {
             false if is_possible_latin(word) => Likelihood::Possible,
             verdict => is_ordinary(verdict),
         },
-        _ if native().all(|c| is_latin(c) || SIGNS.contains(c)) => weigh_signs(word, line),
+        _ if native().all(|c| is_latin(c) || SIGNS.contains(c)) => weigh_signs(word, is_sentence),
         Some(first) => match alphabet(first) {
             Some(own) if native().any(|c| alphabet(c) != Some(own)) => Likelihood::Unlikely,
             Some(Alphabet::Greek) if has_ascii_letter && native().count() == 1 => {
                 Likelihood::Possible
             }
             Some(_) if !has_ascii_letter => {
-                let is_initial = first.is_uppercase() && line.contains(&format!("{word}."));
                 let is_capitalized = first.is_uppercase() && word.ends_with(char::is_lowercase);
                 let is_long_enough =
                     has_long_word || is_initial || is_capitalized || native().count() > 2;
@@ -96,12 +140,20 @@ fn weigh_word(word: &str, line: &str, has_long_word: bool) -> Likelihood {
     }
 }
 
+/// In windows-874, a leading vowel and two consonants are one character of three bytes.
+fn could_be_thai(word: &str) -> bool {
+    let is_syllable = |c: char| {
+        matches!(c.encode_utf8(&mut [0; 4]).as_bytes(), [0xe0..=0xe4, 0xa1..=0xbf, 0xa1..=0xbf])
+    };
+    word.chars().filter(|c| !c.is_ascii()).count() <= 2
+        && word.chars().all(|c| c.is_ascii() || is_syllable(c))
+}
+
 /// The signs of Latin-1 that people put into names and titles.
 const SIGNS: &str = "¡£¥§©ª«®°±²³µ·º»¼½¾¿×";
 
 /// A few signs are ordinary after a digit or in a sentence, as in `9×9` and `wins by 3½`.
-fn weigh_signs(word: &str, line: &str) -> Likelihood {
-    let is_in_a_sentence = line.split_whitespace().count() > 2;
+fn weigh_signs(word: &str, is_in_a_sentence: bool) -> Likelihood {
     let mut pairs = [' '].into_iter().chain(word.chars()).zip(word.chars());
     let is_usual = |(before, c): (char, char)| {
         c.is_ascii()

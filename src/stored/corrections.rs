@@ -28,10 +28,11 @@ pub(super) fn explain(old: &WrittenGame<'_>, new: &WrittenGame<'_>) -> bool {
 /// A rank in brackets, in two words or touching the name was left in the name, wholly or in part.
 fn had_rank_in_name(old: &WrittenGame<'_>, new: &WrittenGame<'_>, [name, rank]: [&str; 2]) -> bool {
     let line: Vec<_> = [name, rank].into_iter().filter_map(|id| old.value(id)).collect();
-    let player = read_player(&line.join(" "));
     old.value(name) != new.value(name)
-        && player.name.as_deref() == new.value(name)
-        && player.rank.map(|it| it.to_string()).as_deref() == new.value(rank)
+        && readings(&line.join(" ")).map(|line| read_player(&line)).any(|player| {
+            player.name.as_deref() == new.value(name)
+                && player.rank.map(|it| it.to_string()).as_deref() == new.value(rank)
+        })
 }
 
 /// Some wordings were unknown, and some numbers were taken for a margin, or taken in part.
@@ -72,14 +73,16 @@ fn was_misread_komi(
 
 /// Whether the two texts are the same, or are the same bytes read in two encodings.
 fn was_misdecoded(before: &str, now: &str) -> bool {
-    before == now
-        || CANDIDATES.iter().any(|right| {
-            let (bytes, _, is_lossy) = right.encode(now);
-            !is_lossy
-                && CANDIDATES
-                    .iter()
-                    .any(|wrong| wrong.decode_without_bom_handling(&bytes).0 == before)
-        })
+    before == now || readings(before).any(|reading| reading == now)
+}
+
+/// The text itself, and what its bytes in any encoding give in any other.
+fn readings(text: &str) -> impl Iterator<Item = String> {
+    let encoded =
+        CANDIDATES.iter().map(|wrong| wrong.encode(text)).filter(|(.., is_lossy)| !is_lossy);
+    encoded.flat_map(|(bytes, ..)| {
+        CANDIDATES.map(|right| right.decode_without_bom_handling(&bytes).0.into_owned())
+    })
 }
 
 fn note<'a>(game: &'a WrittenGame<'_>, label: &str) -> Option<&'a str> {

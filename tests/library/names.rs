@@ -70,7 +70,7 @@ fn ordinary_names_in_utf8_are_right_and_silent() {
 
 #[test]
 fn odd_names_in_utf8_are_right_with_a_warning() {
-    for name in ["αGo", "Ωmega", "µgo", "Go®", "óscar", "βeta7", "Иван솔개"] {
+    for name in ["αGo", "Ωmega", "µgo", "Go®", "óscar", "βeta7", "王A", "Иван솔개"] {
         assert_eq!(read_name(name, "utf-8"), (name.into(), false));
     }
 }
@@ -86,9 +86,9 @@ fn nicknames_in_the_five_languages_are_right_or_doubted() {
             "gbk",
             "毛毛|檀啸|小小|茅台|魔王|梅梅|图图|谢谢|笑笑|木木|士气|石头|一休|黑白道|go迷|芒芒2",
         ),
-        ("shift_jis", "ﾄｼ|ﾅｵ|ﾃｽ|ﾐｷ|ﾊｼ|ﾄｵｲ|たぬき|碁石|黒猫|ゴロー|星空99"),
+        ("shift_jis", "ﾄｼ|ﾅｵ|ﾃｽ|ﾐｷ|ﾊｼ|ﾄｵｲ|たぬき|碁石|黒猫|ゴロー|星空99|齋藤|鐵平|萬里|颯太|饗庭"),
         ("big5", "藥師|羅漢|寶寶|蘭花|鐵人|小雨|棋迷|麗麗"),
-        ("windows-874", "รถ|ยก|มด|ลม|หก|สม|เดช|แดง|โชค|ไก่|น้ำ|หมาก"),
+        ("windows-874", "รถ|ยก|มด|ลม|หก|สม|เดช|แดง|โชค|ไก่|แบน|ไผท|ไนซ|เนก|น้ำ|หมาก"),
         ("windows-1252", "Noé|Müller|Åsa|Ñu"),
     ] {
         for name in names.split('|') {
