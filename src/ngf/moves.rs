@@ -78,9 +78,8 @@ fn add_move(written: MoveLine, line: Line<'_>, parsing: &mut Parsing) -> Result<
         && written.counter != Some(number as u16)
     {
         let [high, low] = [high, low].map(char::from);
-        let why =
-            format_args!("is out of sequence; expected the counter {high}{low} for move {number}");
-        warn(line, WarningKind::MoveCounter, why, parsing);
+        let why = format!("is out of sequence; expected the counter {high}{low} for move {number}");
+        warn(line, WarningKind::MoveCounter, &why, parsing);
     }
     if !written.repeats_its_point() {
         let why = "has two different points; expected the same one twice";
@@ -105,7 +104,7 @@ fn read_ending(line: Line<'_>, mut rest: Lines<'_>, parsing: &mut Parsing) -> Re
     mended.filter(is_next).map_or(Ok(()), |written| add_move(written, line, parsing))
 }
 
-fn warn(line: Line<'_>, kind: WarningKind, why: impl std::fmt::Display, parsing: &mut Parsing) {
+fn warn(line: Line<'_>, kind: WarningKind, why: &str, parsing: &mut Parsing) {
     let text = parsing.quote(line);
     parsing.warnings.add(line.number, kind, format_args!("the move {text} {why}"));
 }
