@@ -43,7 +43,7 @@ enum Detected<'a> {
     /// It reads as ordinary words, and a legacy name hardly ever does.
     Ordinary(Reading<'a>),
     /// Only a guess can choose among these. It is UTF-8 if that looks this likely.
-    Open(Vec<Reading<'a>>, Likelihood),
+    Open(Vec<Charset>, Likelihood),
 }
 
 /// Decodes the lines of a record, and warns of any doubt about their encoding.
@@ -59,8 +59,8 @@ pub fn decode_record<'a>(
         Some(named) => read_as_named(named, samples, warnings),
         None => match detect(samples) {
             Detected::Confirmed(reading) | Detected::Ordinary(reading) => reading,
-            Detected::Open(mut equals, utf8) => hinted(samples, hints, utf8).unwrap_or_else(|| {
-                let reading = equals.swap_remove(guess(&equals, samples, utf8));
+            Detected::Open(equals, utf8) => hinted(samples, hints, utf8).unwrap_or_else(|| {
+                let reading = Reading::of(guess(&equals, samples, utf8), samples);
                 let message = format!(
                     "guessed the encoding {}, which gives {}; no rank or result word confirms it",
                     reading.charset,
@@ -138,12 +138,12 @@ fn detect<'a>(samples: &[Sample<'a>]) -> Detected<'a> {
         if words > 0 && damage == Damage::None {
             return Detected::Confirmed(reading);
         }
-        trials.push(((words, damage != Damage::InvalidBytes), reading));
+        trials.push(((words, damage != Damage::InvalidBytes), reading.charset));
     }
     let best = trials.iter().map(|(merit, _)| *merit).max().unwrap_or_default();
-    let mut equals: Vec<_> = trials.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect();
-    match (best, equals.len()) {
-        ((1.., _), 1) => Detected::Confirmed(equals.remove(0)),
+    let equals: Vec<_> = trials.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect();
+    match (best, &equals[..]) {
+        ((1.., _), &[only]) => Detected::Confirmed(Reading::of(only, samples)),
         _ => Detected::Open(equals, utf8),
     }
 }

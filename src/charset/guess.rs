@@ -6,6 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8};
 
 use super::decode::{Damage, Reading, Sample};
+use super::label::Charset;
 use super::utf8::Likelihood;
 
 /// More text than this makes a guess slower, not better.
@@ -14,27 +15,25 @@ const MOST_BYTES: usize = 4096;
 const PLAUSIBLE_PERCENT: usize = 60;
 
 struct Candidate {
-    index: usize,
     encoding: &'static Encoding,
     text: Vec<u8>,
     everyday_percent: usize,
 }
 
-/// The index of the likeliest reading.
-pub(super) fn guess(readings: &[Reading<'_>], samples: &[Sample<'_>], utf8: Likelihood) -> usize {
-    let candidate = |(index, reading)| Candidate::of(index, reading, samples);
-    let mut candidates: Vec<_> = readings.iter().enumerate().map(candidate).collect();
+/// The likeliest of the encodings, where UTF-8 is as likely as `utf8` says.
+pub(super) fn guess(charsets: &[Charset], samples: &[Sample<'_>], utf8: Likelihood) -> Charset {
+    let mut candidates: Vec<_> = charsets.iter().map(|&it| Candidate::of(it, samples)).collect();
     candidates.sort_by_key(|it| Reverse(it.everyday_percent));
     let likely_utf8 =
         candidates.iter().find(|it| it.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
     let mut plausible = candidates.iter().filter(|it| it.everyday_percent >= PLAUSIBLE_PERCENT);
     let best = likely_utf8.or_else(|| plausible.find(|it| it.is_general_guess()));
-    best.or(candidates.first()).map_or(0, |it| it.index)
+    best.or(candidates.first()).map_or(Charset::ASCII, |it| Charset::of(it.encoding))
 }
 
 impl Candidate {
-    fn of(index: usize, reading: &Reading<'_>, samples: &[Sample<'_>]) -> Self {
-        let mut text = Vec::new();
+    fn of(charset: Charset, samples: &[Sample<'_>]) -> Self {
+        let (reading, mut text) = (Reading::of(charset, samples), Vec::new());
         for (sample, decoded) in samples.iter().zip(&reading.lines).filter(|(it, _)| !it.is_ascii())
         {
             let mut line = sample.line.bytes;
@@ -44,8 +43,8 @@ impl Candidate {
             }
             text.extend(line.iter().chain(b"\n").take(MOST_BYTES - text.len()));
         }
-        let encoding = reading.charset.encoding();
-        Self { index, encoding, everyday_percent: everyday_percent(encoding, &text), text }
+        let encoding = charset.encoding();
+        Self { encoding, everyday_percent: everyday_percent(encoding, &text), text }
     }
 
     fn is_general_guess(&self) -> bool {

@@ -15,33 +15,39 @@ pub(super) enum Likelihood {
     /// Odd words, but with characters of three bytes, which are rarely valid by chance.
     Probable,
     Ordinary,
-    /// Ordinary words with characters of three bytes.
+    /// Ordinary words with characters of three bytes, or too much text for chance.
     Certain,
 }
 
+/// So many characters beyond ASCII, or so many of three bytes, are never all valid by chance.
+const CHARACTERS_BEYOND_CHANCE: usize = 12;
 const LONG_CHARACTERS_BEYOND_CHANCE: usize = 5;
 
 /// Weighs the lines of a record that are not ASCII.
-pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Likelihood {
-    let (mut least, mut long_characters, mut invalid_runs) = (Likelihood::Ordinary, 0, 0);
-    for line in lines {
-        for chunk in line.utf8_chunks() {
-            long_characters += chunk.valid().bytes().filter(|&byte| byte >= 0xe0).count();
-            invalid_runs += usize::from(!chunk.invalid().is_empty());
-        }
-        let Some(text) = str::from_utf8(line).ok().filter(|_| least > Likelihood::Unlikely) else {
-            least = Likelihood::Unlikely;
-            continue;
-        };
-        least = least.min(weigh_line(text));
+pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone) -> Likelihood {
+    let (mut characters, mut long_characters, mut invalid_runs) = (0, 0, 0);
+    for chunk in lines.clone().flat_map(<[u8]>::utf8_chunks) {
+        let starts = chunk.valid().bytes().filter(|&byte| byte >= 0xc0);
+        characters += starts.clone().count();
+        long_characters += starts.filter(|&byte| byte >= 0xe0).count();
+        invalid_runs += usize::from(!chunk.invalid().is_empty());
     }
-    // A name that is cut within a character is invalid, but no less UTF-8.
-    match (least, long_characters > invalid_runs) {
-        (_, false) => least,
-        (Likelihood::Ordinary, true) => Likelihood::Certain,
-        _ if invalid_runs == 0 && long_characters >= LONG_CHARACTERS_BEYOND_CHANCE => {
-            Likelihood::Certain
-        }
+    if invalid_runs > 0 {
+        // A name that is cut within a character is invalid, but no less UTF-8.
+        return if long_characters > invalid_runs {
+            Likelihood::Probable
+        } else {
+            Likelihood::Unlikely
+        };
+    }
+    if characters >= CHARACTERS_BEYOND_CHANCE || long_characters >= LONG_CHARACTERS_BEYOND_CHANCE {
+        return Likelihood::Certain;
+    }
+    let least =
+        lines.flat_map(str::from_utf8).map(weigh_line).min().unwrap_or(Likelihood::Ordinary);
+    match (least, long_characters) {
+        (_, 0) => least,
+        (Likelihood::Ordinary, _) => Likelihood::Certain,
         _ => Likelihood::Probable,
     }
 }

@@ -62,7 +62,8 @@ fn ordinary_names_in_utf8_are_right_and_silent() {
     for name in names.split('|') {
         assert_eq!(read_name(name, "utf-8"), (name.into(), true));
     }
-    for title in ["Tournoi à Paris", "1º Torneio 9×9", "Го в Москве"] {
+    for title in ["Tournoi à Paris", "1º Torneio 9×9", "Го в Москве", "ΔxΣ ± Ωy × μ² ÷ αβ ¬ π§"]
+    {
         let (game, warnings) = convert_bytes(ngf().with(EVENT, title).text());
         assert_eq!((game.get("EV"), warnings), (Some(title), vec![]));
     }
