@@ -3,6 +3,7 @@
 mod collection;
 #[cfg(target_os = "linux")]
 mod disks;
+mod docs;
 mod index;
 mod inputs;
 mod parallel;

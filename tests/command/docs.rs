@@ -1,0 +1,123 @@
+//! The docs say what the command does. Their recipes run as they are printed.
+
+#[cfg(unix)]
+use crate::support::*;
+use crate::*;
+
+const COMMAND_PAGE: &str = include_str!("../../docs/command.md");
+
+#[test]
+fn the_manual_and_the_docs_have_every_flag_and_code() {
+    let tree = Tree::of(&[]);
+    let (help, manual) = (tree.run("--help").stdout, tree.run("--man").stdout.replace(r"\-", "-"));
+    for heading in ["Reading:", "Writing:", "Checking and reporting:", "Examples:", "Exit status:"]
+    {
+        assert!(help.contains(&format!("\n{heading}\n")), "{heading}");
+    }
+    for heading in ["EXIT STATUS", "EXAMPLES", "ERROR CODES", "WARNING CODES"] {
+        assert!(
+            manual.lines().any(|line| line.starts_with(".SH") && line.contains(heading)),
+            "{heading}"
+        );
+    }
+    let codes =
+        manual[manual.find("ERROR CODES").unwrap()..manual.find("ENVIRONMENT").unwrap()].lines();
+    let codes: Vec<_> =
+        codes.filter_map(|line| line.strip_prefix(r"\fB")?.strip_suffix(r"\fR")).collect();
+    assert!(codes.contains(&"bad-komi") && codes.contains(&"output-exists"));
+    let flags = help
+        .split([' ', ',', ';', '\n'])
+        .filter(|it| it.starts_with("--") && !["--help", "--version"].contains(it));
+    for name in flags.chain(codes) {
+        assert!(manual.contains(name) && COMMAND_PAGE.contains(&format!("`{name}")), "{name}");
+    }
+}
+
+/// Runs each block of a language in a fresh tree, and gives the tree and what was printed.
+#[cfg(unix)]
+fn run_recipes(page: &str, language: &str, interpreter: &[&str]) -> Vec<(Tree, String)> {
+    let blocks = page
+        .split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|it| it.split("```").next().unwrap())
+        .map(String::from)
+        .collect::<Vec<_>>();
+    let run = |recipe: String| {
+        let turned = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
+        let other =
+            ngf_of("Bcc").with(EVENT, "c").with(WHITE, "wren").with(BLACK, "kestrel").text();
+        let tree = Tree::of(&[
+            ("games/a.ngf", &game("a")),
+            ("games/old/B.NGF", &turned),
+            ("games/c.ngf", &other),
+            ("game.ngf", &game("a")),
+            ("many.ngf", &many_games(3)),
+        ]);
+        shell(&tree, r#"zip -qr games.zip games && "$0" -q --check --index games.jsonl games"#)
+            .succeeds_silently();
+        let bin = Path::new(env!("CARGO_BIN_EXE_ngf2sgf")).parent().unwrap();
+        let mut command = Command::new(interpreter[0]);
+        command.args(&interpreter[1..]).arg(&recipe).current_dir(tree.path("."));
+        command.env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()));
+        let ran = finish(command, "");
+        assert!(ran.code == 0 && !ran.stderr.to_lowercase().contains("error"), "{recipe}{ran:?}");
+        (tree, ran.stdout)
+    };
+    blocks.into_iter().map(run).collect()
+}
+
+#[cfg(unix)]
+fn sorted_events(tree: &Tree, names: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
+    sorted(&events(&names.into_iter().map(|name| tree.read(name)).collect::<String>()).join(" "))
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs jq, zip, unzip and GNU csplit"]
+fn the_shell_recipes_do_what_they_say() {
+    let bash = ["bash", "-eo", "pipefail", "-c"];
+    let ran =
+        run_recipes(&[COMMAND_PAGE, include_str!("../../docs/reports.md")].concat(), "sh", &bash);
+    let [tree, recent, archive, split, gate, index, player, duplicates, csv, failed] = &ran[..]
+    else {
+        panic!("{} recipes", ran.len())
+    };
+    assert_eq!(tree.0.files("sgf"), ["a.sgf", "c.sgf", "old/B.sgf"]);
+    assert_eq!(sorted_events(&recent.0, ["games/a.sgf", "games/old/B.sgf"]), "a b");
+    assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c");
+    assert_eq!(events(&split.0.read("game-00002.sgf")), ["g2"]);
+    assert_eq!(
+        (gate.0.files("games").len(), json_lines(&index.0.read("games.jsonl")).len()),
+        (3, 3)
+    );
+    assert_eq!(player.1, "games/a.ngf:1\ngames/c.ngf:1\n");
+    assert_eq!(duplicates.1, "games/a.ngf:1 = games/old/B.NGF:1\n");
+    assert!(
+        csv.0
+            .read("games.csv")
+            .contains("\n\"2019-04-12\",\"marten\",\"kestrel\",\"B+R\",\"games/a.ngf\"\n")
+    );
+    assert_eq!(failed.1, "");
+
+    let readme = include_str!("../../README.md");
+    let used = run_recipes(&readme[readme.find("## Use").unwrap()..], "sh", &bash);
+    assert_eq!(sorted_events(&used[0].0, ["game.sgf", "sgf/c.sgf"]), "a c");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs PowerShell and zip"]
+fn the_powershell_recipes_do_what_they_say() {
+    let ran = run_recipes(
+        include_str!("../../docs/windows.md"),
+        "powershell",
+        &["pwsh", "-NoProfile", "-Command"],
+    );
+    let [plain, recent, archive, split, index] = &ran[..] else { panic!("{} recipes", ran.len()) };
+    assert_eq!(sorted_events(&plain.0, ["game.sgf", "sgf/old/B.sgf"]), "a b");
+    assert_eq!(sorted_events(&recent.0, ["games/a.sgf", "games/old/B.sgf"]), "a b");
+    assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c");
+    assert_eq!(events(&split.0.read("game-3.sgf")), ["g2"]);
+    assert_eq!(index.1, "games/a.ngf\ngames/c.ngf\ngames/a.ngf = games/old/B.NGF\n");
+    assert_eq!(index.0.read("games.csv").lines().count(), 4);
+}
