@@ -200,5 +200,11 @@ fn read_verdict(sentence: &Sentence<'_>) -> Option<Verdict> {
             return None;
         }
     }
+    // A fault may name the way that a side won, as in 黑超时胜. But with two sides named, the
+    // fault must be the loser's.
+    let names_both = sentence.iter().any(|it| side_of(&it.0) == Some(side.opponent()));
+    if names_both && stated.zip(implied).is_some_and(|(stated, implied)| stated != implied) {
+        return None;
+    }
     Some(stated.or(implied).map_or(Verdict::OnlyNames(side), Verdict::Winner))
 }

@@ -42,6 +42,8 @@ fn leading_token(text: &str, first: char, before: &str) -> (Token, usize) {
     let is_before_digit = || text[1..].starts_with(|c: char| c.is_ascii_digit());
     let amount = match first {
         'a'..='z' | 'A'..='Z' => None,
+        // After a number, this is "or more", and not the sign of a win.
+        '+' if before.ends_with(|c: char| c.is_ascii_digit()) => return (Token::Unknown, 1),
         '.' if before.ends_with([' ', '+']) => arabic(text),
         // Korean numerals are common syllables, so only a unit after them makes them a number.
         '가'..='힣' => {
@@ -60,8 +62,8 @@ fn leading_token(text: &str, first: char, before: &str) -> (Token, usize) {
     match first {
         'a'..='z' | 'A'..='Z' => (Token::Unknown, run(u8::is_ascii_alphabetic)),
         '0'..='9' => (Token::Unknown, run(u8::is_ascii_digit)),
-        // These may be a minus sign or a decimal point, and so are no mere punctuation.
-        '-' | '.' if is_before_digit() => (Token::Unknown, 1),
+        // These may be a minus sign, a decimal point or "about", and so are no mere punctuation.
+        '-' | '.' | '~' if is_before_digit() => (Token::Unknown, 1),
         ',' if is_before_digit() && before.ends_with(' ') => (Token::Unknown, 1),
         _ if "!.,:;-~()[]、。・…【】".contains(first) => {
             (Token::Punctuation, first.len_utf8())
