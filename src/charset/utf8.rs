@@ -72,7 +72,8 @@ fn weigh_line(line: &str) -> Likelihood {
     words.map(weigh).fold(most, Ord::min)
 }
 
-/// Two legacy characters may read as one of three bytes and an ASCII letter, or as a rare one of four.
+/// Two legacy characters may read as one of three bytes and an ASCII letter, or as a rare one of
+/// four.
 fn could_be_two_characters(word: &str) -> bool {
     let native = word.trim_start_matches(|c: char| c.is_ascii());
     match native.as_bytes() {

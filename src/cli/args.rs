@@ -24,7 +24,8 @@ const REPORTING: &str = "Checking and reporting";
 #[command(name = "ngf2sgf", version, after_help = closing_help())]
 #[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside", "check"])))]
 struct Args {
-    /// NGF or GIB files, directories to search for .ngf files, or - for standard input (the default)
+    /// NGF or GIB files, directories to search for .ngf files, or - for standard input (the
+    /// default)
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 

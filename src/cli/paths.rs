@@ -67,7 +67,8 @@ fn resolve_within(path: &Path, links: usize) -> PathBuf {
     }
 }
 
-/// The path in a form that Windows takes at any length. Rust's own calls do this, but not tempfile's.
+/// The path in a form that Windows takes at any length. Rust's own calls do this, but not
+/// tempfile's.
 pub fn without_length_limit(path: &Path) -> Cow<'_, Path> {
     let Some(absolute) = cfg!(windows).then(|| std::path::absolute(path).ok()).flatten() else {
         return path.into();

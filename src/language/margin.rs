@@ -22,8 +22,8 @@ pub(super) struct Margin {
 /// A sentence without its punctuation and filler, each token with its spelling.
 pub(super) type Sentence<'a> = [(Token, &'a str)];
 
-/// The margin, if the sentence has one. It counts only if all of it was read and it can be nothing
-/// else, so it must be one phrase: a number, a fraction or both, with their units.
+/// The margin, if the sentence has one. A part of a margin, or some other number, would be a
+/// wrong result. So it must be one clear phrase: a number, a fraction or both, with their units.
 pub(super) fn read_margin(
     sentence: &Sentence<'_>,
     has_totals: bool,

@@ -1,4 +1,4 @@
-//! What the five languages call numbers, ranks, dates and results.
+//! Reads numbers, ranks, dates and results, in any of the five languages.
 
 pub mod date;
 mod margin;

@@ -7,7 +7,8 @@ use crate::diagnostic::Quoted;
 
 macro_rules! game_info {
     ($($id:literal $name:ident($value:ident): $about:literal,)*) => {
-        /// A game-info property and its value. `HA` is not one: it follows from the handicap stones.
+        /// A game-info property and its value. `HA` is not one: it follows from the handicap
+        /// stones.
         ///
         /// ```
         /// use ngf2sgf::sgf::{GameInfo, Real};

@@ -1,4 +1,5 @@
-//! Telling an untouched output from an edited one. `fixtures/release-0.1.0` holds that release's SGF.
+//! Telling an untouched output from an edited one. `fixtures/release-0.1.0` holds that release's
+//! SGF.
 
 use ngf2sgf::Options;
 use ngf2sgf::stored::{Likeness, compare};

@@ -1,4 +1,5 @@
-//! How many threads to start. `--jobs` is a ceiling, since more than the machine can serve only fail.
+//! How many threads to start. `--jobs` is a ceiling, since more than the machine can serve only
+//! fail.
 
 use std::num::NonZeroUsize;
 use std::thread;

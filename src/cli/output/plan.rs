@@ -40,7 +40,8 @@ pub fn assign_outputs(inputs: &mut [Input], destination: &Destination) {
     }
 }
 
-/// Refuses a collection, report or index that would damage a file, or share one with another output.
+/// Refuses a collection, report or index that would damage a file, or share one with another
+/// output.
 pub fn check_named_files(
     config: &Config,
     inputs: &[Input],

@@ -175,7 +175,8 @@ impl NgfCutter {
         RecentLines { lines: &self.waiting, held: &self.held }
     }
 
-    /// The header just above a line. Most often that is the candidate, which needs no second search.
+    /// The header just above a line. Most often that is the candidate, which needs no second
+    /// search.
     fn header_above(&self, line: u64) -> Option<Candidate> {
         let last = self.waiting.last()?.number();
         let known = self.candidate.filter(|header| header.layout.last_line() == last);
