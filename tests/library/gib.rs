@@ -217,3 +217,18 @@ fn each_record_says_where_it_came_from_and_the_ngf_reader_takes_no_gib() {
     let error = ngf2sgf::ngf::Reader::new(gib().0.as_bytes(), None).next().unwrap().unwrap_err();
     assert!(error.kind.code() == "other-format" && error.message.contains("GIB"));
 }
+
+#[test]
+fn the_format_does_not_depend_on_where_reads_end() {
+    // A line with GI in it and ten that start so are a header for a while, and then are none.
+    let moves = Ngf(ngf_of(&"Baa Wbb ".repeat(9)).0[COUNT..].to_vec()).text();
+    for words in 0..40 {
+        let text =
+            format!("{moves}xGI\n{}{}{}", "GIx\n".repeat(10), "word\n".repeat(words), gib().0);
+        let read = |capacity| {
+            let input = std::io::BufReader::with_capacity(capacity, text.as_bytes());
+            Reader::new(input, &Options::default()).collect::<Vec<_>>()
+        };
+        assert_eq!(read(1), read(4096), "{words}");
+    }
+}

@@ -52,6 +52,8 @@ pub struct NgfCutter {
     waiting: Vec<MarkedLine>,
     /// The best header so far among the waiting lines.
     candidate: Option<Candidate>,
+    /// Whether there has been a candidate. How long one stays open depends on where reads end.
+    has_met_header: bool,
     ready: VecDeque<Result<RecordText, Error>>,
 }
 
@@ -149,15 +151,14 @@ impl NgfCutter {
             section: Section::default(),
             waiting: Vec::with_capacity(MOST_WAITING_LINES),
             candidate: None,
+            has_met_header: false,
             ready: VecDeque::new(),
         }
     }
 
     /// All the lines so far, if no header has shown among them.
     pub fn text_before_first_header(&self) -> Option<Lines<'_>> {
-        let has_none =
-            self.first_line == 1 && self.candidate.is_none() && self.section.header().is_none();
-        has_none.then_some(Lines { next_number: 1, rest: &self.held })
+        (!self.has_met_header).then_some(Lines { next_number: 1, rest: &self.held })
     }
 
     /// Whether some lines hold a record, or what is left of one.
@@ -167,7 +168,7 @@ impl NgfCutter {
             .zip(lines)
             .try_for_each(|(number, line)| cutter.take_line(Line { number, ..line }));
         taken.and_then(|()| cutter.settle_above(u64::MAX)).is_err()
-            || cutter.text_before_first_header().is_none()
+            || cutter.has_met_header
             || cutter.section.has_loose_game()
     }
 
@@ -184,6 +185,7 @@ impl NgfCutter {
     }
 
     fn offer(&mut self, mut header: Candidate) -> Result<(), Error> {
+        self.has_met_header = true;
         match self.candidate {
             Some(earlier) if !header.shares_lines_with(&earlier) => self.accept_candidate()?,
             Some(earlier) if !header.is_better_than(&earlier) => return Ok(()),
