@@ -1,7 +1,7 @@
 //! What the parser of any format gives, and the checks that all of them end with.
 
 use crate::charset::{Charset, DecodedLine};
-use crate::diagnostic::{Quoted, Warning, WarningKind, Warnings};
+use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
 use crate::language::result::{Doubt, ResultReading, read_result};
 use crate::record::{GameRecord, Outcome};
@@ -124,6 +124,15 @@ impl Parsing {
             self.quote(line)
         );
         self.warnings.add(line.number, WarningKind::TrailingText, message);
+    }
+
+    pub fn bad_move(&self, line: Line<'_>, why: &str) -> Error {
+        Error::at(line.number, ErrorKind::Move, format!("the move {} {why}", self.quote(line)))
+    }
+
+    pub fn text_between_moves(&self, line: Line<'_>, expected: &str) -> Error {
+        let message = format!("found {} between moves; expected {expected}", self.quote(line));
+        Error::at(line.number, ErrorKind::Move, message)
     }
 
     /// A line as a message shows it.

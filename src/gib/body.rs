@@ -1,7 +1,7 @@
 //! The commands between `\GS` and `\GE`: the handicap, stones, passes and take-backs.
 
 use super::syntax::{GibLine, take_number, words};
-use crate::diagnostic::{Error, ErrorKind, WarningKind};
+use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
 use crate::parsed::Parsing;
 use crate::record::{Color, Move};
@@ -73,7 +73,10 @@ pub(super) fn read_body(
             Some(serial.filter(|_| word != *b"IDX").map_or(0, |serial| serial.saturating_add(1)));
         match &word {
             b"STO" | b"SKI" if stray.is_some() => {
-                return Err(between_moves(stray.unwrap_or(line), parsing));
+                return Err(parsing.text_between_moves(
+                    stray.unwrap_or(line),
+                    "a command such as STO 0 2 1 15 3",
+                ));
             }
             b"STO" => {
                 let place =
@@ -157,15 +160,7 @@ fn stone(
         }
         _ => "has an unknown colour; expected 1 or 2 after its serial number".into(),
     };
-    Err(Error::at(line.number, ErrorKind::Move, format!("the move {} {why}", parsing.quote(line))))
-}
-
-fn between_moves(line: Line<'_>, parsing: &Parsing) -> Error {
-    let message = format!(
-        "found {} between moves; expected a command such as STO 0 2 1 15 3",
-        parsing.quote(line)
-    );
-    Error::at(line.number, ErrorKind::Move, message)
+    Err(parsing.bad_move(line, &why))
 }
 
 fn warn(line: Line<'_>, kind: WarningKind, why: &str, parsing: &mut Parsing) {

@@ -7,7 +7,7 @@ use super::players::{BLACK, WHITE, code_page};
 use super::split::RecordText;
 use crate::charset::{CharsetHints, DecodedLine, Role, Sample, decode_record};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind, Warnings};
-use crate::input::text::{Line, Lines};
+use crate::input::text::{Line, Lines, Position};
 use crate::language::spelling::whole_number;
 use crate::parsed::{Format, ParsedRecord, Parsing};
 use crate::setup::{read_handicap, read_size};
@@ -17,7 +17,7 @@ pub fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Err
     let lacks = |what| {
         Error::at(text.first_line, ErrorKind::NoHeader, format!("the GIB record has no {what}"))
     };
-    let (body_start, body_line) =
+    let Position { line: body_line, offset: body_start } =
         text.body.ok_or_else(|| lacks("moves; expected \\GS after its header"))?;
     let (above, body) = text.bytes.split_at(body_start);
     let entries = Entries::read(above, text.first_line);

@@ -6,7 +6,7 @@ use super::syntax::{GibLine, HEADER_START, STONE};
 use crate::diagnostic::Error;
 use crate::input::limits::{self, Limit, ending_the_input};
 use crate::input::records::Cutter;
-use crate::input::text::{Line, Lines, trim_padding};
+use crate::input::text::{Line, Lines, Position, trim_padding};
 
 /// The lines of one record, each with one LF, less any commentary.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +15,8 @@ pub struct RecordText {
     pub first_line: u64,
     /// The first line of any text above the record, and its number.
     pub(super) caption: Option<(u64, Vec<u8>)>,
-    /// Where the body starts in the bytes, and on which line.
-    pub(super) body: Option<(usize, u64)>,
+    /// Where the body starts.
+    pub(super) body: Option<Position>,
     pub(super) commentary_line: Option<u64>,
     /// Whether the last line has no line end, and so may be cut short.
     pub(super) is_unended: bool,
@@ -37,8 +37,8 @@ pub struct GibCutter {
     record: RecordText,
     stage: Stage,
     moves: usize,
-    /// Where the text starts that follows the last line of GIB, and on which line.
-    loose: (usize, u64),
+    /// Where the text starts that follows the last line of GIB.
+    loose: Position,
     /// Gives the error for such text if it holds a game in another format.
     find_other_format: fn(Lines<'_>) -> Option<Error>,
     ready: VecDeque<Result<RecordText, Error>>,
@@ -62,15 +62,15 @@ impl Cutter for GibCutter {
     fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error> {
         let (held, before) = (&mut self.record.bytes, self.moves);
         while self.stage == Stage::Commands
-            && self.loose.0 == held.len()
+            && self.loose.offset == held.len()
             && self.moves < limits::MOVES
             && held.len() + LONGEST_STONE < limits::RECORD_BYTES
             && let Some((text, rest)) = split_stone(chunk)
         {
             held.extend_from_slice(text);
             held.push(b'\n');
-            (*chunk, self.moves, self.loose) =
-                (rest, self.moves + 1, (held.len(), self.loose.1 + 1));
+            (*chunk, self.moves) = (rest, self.moves + 1);
+            self.loose = Position { line: self.loose.line + 1, offset: held.len() };
         }
         Ok((self.moves - before) as u64)
     }
@@ -85,7 +85,7 @@ impl Cutter for GibCutter {
     fn abandon(&mut self, cause: Error, _: Line<'_>) -> Error {
         let other_format = self.loose_lines().and_then(self.find_other_format);
         if self.stage >= Stage::Ended {
-            self.cut(self.loose.0);
+            self.cut(self.loose.offset);
         }
         other_format.map_or(cause, ending_the_input)
     }
@@ -115,7 +115,7 @@ impl GibCutter {
             record: RecordText::default(),
             stage: Stage::Before,
             moves: 0,
-            loose: (0, 1),
+            loose: Position { line: 1, offset: 0 },
             find_other_format,
             ready: VecDeque::new(),
         }
@@ -148,7 +148,7 @@ impl GibCutter {
             GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command([b'I', b'N', b'I'], _)
         );
         if kind == GibLine::CommentaryEnd {
-            self.record.bytes.truncate(self.loose.0);
+            self.record.bytes.truncate(self.loose.offset);
         } else if stage < self.stage || stage == self.stage && starts_again {
             self.end_record();
         } else if self.stage != Stage::Header {
@@ -163,7 +163,9 @@ impl GibCutter {
         self.stage = stage;
         match stage {
             Stage::Preamble | Stage::Commands => {
-                self.record.body.get_or_insert((self.record.bytes.len(), line.number));
+                self.record
+                    .body
+                    .get_or_insert(Position { line: line.number, offset: self.record.bytes.len() });
             }
             Stage::Commentary => _ = self.record.commentary_line.get_or_insert(line.number),
             _ => {}
@@ -178,7 +180,7 @@ impl GibCutter {
         if self.record.commentary_line.is_none() {
             self.hold(line)?;
         }
-        self.loose = (self.record.bytes.len(), line.number + 1);
+        self.loose = Position { line: line.number + 1, offset: self.record.bytes.len() };
         Ok(())
     }
 
@@ -186,8 +188,8 @@ impl GibCutter {
     fn hold_loose(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
         match (self.stage, kind) {
             (Stage::Commentary, GibLine::Command(..)) => {
-                self.record.bytes.truncate(self.loose.0);
-                self.loose.1 = line.number + 1;
+                self.record.bytes.truncate(self.loose.offset);
+                self.loose.line = line.number + 1;
                 Ok(())
             }
             (Stage::Commentary, _)
@@ -208,20 +210,20 @@ impl GibCutter {
         let has_record = (Stage::Header..Stage::Ended).contains(&self.stage);
         let cause = match has_record {
             true => Limit::Record.passed_at(self.record.first_line),
-            false => Limit::Search.passed_at(self.loose.1),
+            false => Limit::Search.passed_at(self.loose.line),
         };
         Err(self.abandon(cause, line))
     }
 
     fn loose_lines(&self) -> Option<Lines<'_>> {
-        let rest = &self.record.bytes[self.loose.0..];
-        (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.loose.1, rest })
+        let rest = &self.record.bytes[self.loose.offset..];
+        (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.loose.line, rest })
     }
 
     /// Ends the record if the loose text holds another game, which then fails on its own.
     fn cut_off_other_format(&mut self) {
         if let Some(error) = self.loose_lines().and_then(self.find_other_format) {
-            self.cut(self.loose.0);
+            self.cut(self.loose.offset);
             self.ready.push_back(Err(error));
         }
     }
@@ -230,7 +232,7 @@ impl GibCutter {
         self.cut_off_other_format();
         // What follows commentary is left out with it, under its warning.
         let has_commentary = self.record.commentary_line.is_some();
-        self.cut(if has_commentary { self.loose.0 } else { self.record.bytes.len() });
+        self.cut(if has_commentary { self.loose.offset } else { self.record.bytes.len() });
     }
 
     /// Hands on the first `length` bytes, if they are a record, and starts afresh.
@@ -242,6 +244,6 @@ impl GibCutter {
         if self.stage != Stage::Before {
             self.ready.push_back(Ok(record));
         }
-        (self.stage, self.moves, self.loose.0) = (Stage::Before, 0, 0);
+        (self.stage, self.moves, self.loose.offset) = (Stage::Before, 0, 0);
     }
 }

@@ -58,6 +58,13 @@ pub struct Line<'a> {
     pub bytes: &'a [u8],
 }
 
+/// A place in the text that a cutter holds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Position {
+    pub line: u64,
+    pub offset: usize,
+}
+
 /// The lines of a record, in which every line end is one LF.
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {

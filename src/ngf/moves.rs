@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::faultless_moves::{HELD_BYTES, count_faultless, read_faultless};
 use super::move_syntax::{MOVE_STARTS, MoveLine};
-use crate::diagnostic::{Error, ErrorKind, WarningKind};
+use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
 use crate::parsed::Parsing;
 use crate::record::GameRecord;
@@ -28,10 +28,7 @@ pub(super) fn read_moves(
         match MoveLine::read(trim_padding(line.bytes)) {
             Some((written, [])) => add_move(written, line, parsing)?,
             _ if lines.clone().any(is_move) => {
-                let text = parsing.quote(line);
-                let message =
-                    format!("found {text} between moves; expected a move such as PMABBREER");
-                return Err(Error::at(line.number, ErrorKind::Move, message));
+                return Err(parsing.text_between_moves(line, "a move such as PMABBREER"));
             }
             Some((written, bytes)) => {
                 parsing.warn_of_trailing_text(Line { bytes, ..line });
@@ -69,8 +66,7 @@ fn add_move(written: MoveLine, line: Line<'_>, parsing: &mut Parsing) -> Result<
             None => "has an unknown colour; expected B or W as its fifth letter".into(),
             _ => format!("is off the {lines}x{lines} board; expected coordinates from B to {last}"),
         };
-        let message = format!("the move {} {why}", parsing.quote(line));
-        return Err(Error::at(line.number, ErrorKind::Move, message));
+        return Err(parsing.bad_move(line, &why));
     };
     parsing.record.moves.push(played);
     let number = parsing.record.moves.len();

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::header_shape::{Candidate, RecentLines};
-use super::marked_line::{MarkedLine, Position, Shape};
+use super::marked_line::{MarkedLine, Shape};
 use super::section::Section;
 use crate::diagnostic::{Error, ErrorKind, Quoted};
 use crate::input::limits::{self, Limit, ending_the_input};
 use crate::input::other_format;
 use crate::input::records::Cutter;
-use crate::input::text::{Line, Lines};
+use crate::input::text::{Line, Lines, Position};
 use crate::ngf::faultless_moves::{copy_faultless, count_faultless};
 use crate::ngf::layout::{Dialect, HEADER_LINES, Layout};
 use crate::ngf::move_syntax::{MOVE_BYTES, MoveLine};

@@ -1,16 +1,9 @@
 //! What the splitter remembers of a line that is not blank: where it is, and its shape.
 
-use crate::input::text::{trim_leading_padding, trim_trailing_padding};
+use crate::input::text::{Position, trim_leading_padding, trim_trailing_padding};
 use crate::ngf::layout::GI;
 use crate::ngf::move_syntax::MoveLine;
 use crate::record::BoardSize;
-
-/// A place in the text that the cutter holds.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Position {
-    pub line: u64,
-    pub offset: usize,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MarkedLine {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::header_shape::Candidate;
-use super::marked_line::{MarkedLine, Position, Shape};
+use super::marked_line::{MarkedLine, Shape};
 use crate::input::other_format;
-use crate::input::text::trim_padding;
+use crate::input::text::{Position, trim_padding};
 use crate::ngf::comment_syntax::Piece;
 use crate::ngf::layout::{Dialect, Layout};
 use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MoveLine};
