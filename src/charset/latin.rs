@@ -55,7 +55,7 @@ pub(super) fn is_ordinary_latin(word: &str, is_in_a_sentence: bool) -> bool {
     // An accent between plain letters vouches for those at the edges.
     let core = word.trim_matches(|c: char| !c.is_ascii_alphabetic());
     if !core.is_ascii() {
-        return has_usual_case(&letters);
+        return accents_fit_the_case(&letters);
     }
     let is_risky = RISKY_CAPITALS.iter().any(|(capitals, _)| capitals.contains(first));
     let begins_well = first.is_ascii()
@@ -68,7 +68,7 @@ pub(super) fn is_ordinary_latin(word: &str, is_in_a_sentence: bool) -> bool {
     // Only a few names, such as Đô and Żółć, have no plain letter.
     let has_plain_letter =
         letters.iter().any(char::is_ascii) || first.is_uppercase() && second.is_lowercase();
-    begins_well && ends_well && has_plain_letter && has_usual_case(&letters)
+    begins_well && ends_well && has_plain_letter && accents_fit_the_case(&letters)
 }
 
 /// Whether the word is likelier an unusual name than a misread one.
@@ -80,7 +80,7 @@ pub(super) fn is_possible_latin(word: &str) -> bool {
         [.., before, last] => last.is_ascii() || lists(ENDINGS, last, before),
         _ => return false,
     };
-    has_usual_case(&letters) && (letters[0].is_uppercase() || is_mostly_plain && ends_well)
+    accents_fit_the_case(&letters) && (letters[0].is_uppercase() || is_mostly_plain && ends_well)
 }
 
 fn lists(table: &[(&str, &str)], letter: char, neighbour: char) -> bool {
@@ -94,7 +94,7 @@ fn lower(c: char) -> char {
 }
 
 /// An accented letter has the case of the letters around it, unless it starts a word.
-fn has_usual_case(letters: &[char]) -> bool {
+fn accents_fit_the_case(letters: &[char]) -> bool {
     let is_all_capitals = letters.iter().all(|&c| c.is_uppercase() || c == 'ß');
     let is_odd = |trio: &[char]| match *trio {
         [_, c, after] => !c.is_ascii() && c.is_uppercase() && !after.is_lowercase(),

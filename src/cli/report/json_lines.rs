@@ -32,26 +32,13 @@ impl JsonLines {
     /// they name was written. If it was not, they name none.
     pub fn add(&mut self, lines: &[u8], is_output_written: Option<bool>) {
         let Ok(sink) = &mut self.sink else { return };
-        let added = match (is_output_written, &mut self.waiting) {
+        let added = match (is_output_written, self.waiting.take()) {
             (Some(true), None) => sink.write_all(lines),
             (Some(false), None) => copy_lines(lines, false, sink),
-            (verdict, waiting) => {
-                let spool = waiting.get_or_insert_with(|| match sink.draft_directory() {
-                    Some(directory) => {
-                        tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory)
-                    }
-                    None => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
-                });
-                let held = spool
-                    .write_all(lines)
-                    .and_then(|()| if verdict.is_some() { spool.rewind() } else { Ok(()) });
-                held.map_err(|error| cannot_write(sink.path, &error)).and_then(|()| match verdict {
-                    Some(is_written) => waiting
-                        .take()
-                        .map_or(Ok(()), |it| copy_lines(BufReader::new(it), is_written, sink)),
-                    None => Ok(()),
-                })
+            (Some(is_written), Some(waiting)) => {
+                hold(lines, Some(waiting), sink).and_then(|all| release(all, is_written, sink))
             }
+            (None, waiting) => hold(lines, waiting, sink).map(|all| self.waiting = Some(all)),
         };
         if let Err(error) = added {
             self.sink = Err(error);
@@ -66,6 +53,25 @@ impl JsonLines {
         self.add(&[], Some(is_output_written));
         if self.is_closed() { Ok(()) } else { self.sink?.finish(true).map(drop) }
     }
+}
+
+/// Adds lines to those that wait.
+fn hold(
+    lines: &[u8],
+    waiting: Option<SpooledTempFile>,
+    sink: &Sink,
+) -> io::Result<SpooledTempFile> {
+    let mut waiting = waiting.unwrap_or_else(|| match sink.draft_directory() {
+        Some(directory) => tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory),
+        None => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
+    });
+    waiting.write_all(lines).map_err(|error| cannot_write(sink.path, &error))?;
+    Ok(waiting)
+}
+
+fn release(mut waiting: SpooledTempFile, keeps_outputs: bool, sink: &mut Sink) -> io::Result<()> {
+    waiting.rewind().map_err(|error| cannot_write(sink.path, &error))?;
+    copy_lines(BufReader::new(waiting), keeps_outputs, sink)
 }
 
 fn copy_lines(lines: impl BufRead, keeps_outputs: bool, sink: &mut Sink) -> io::Result<()> {

@@ -10,6 +10,8 @@ const GI_LINES: usize = 11;
 const SIZE: usize = 1;
 const HANDICAP: usize = 5;
 const MOVE_COUNT: usize = 11;
+/// A header that states moves and has none is as doubtful as one with so many odd lines.
+const DOUBT_OF_MISSING_MOVES: u8 = 4;
 
 /// Lines that have the shape of a header.
 #[derive(Clone, Copy, Debug)]
@@ -25,10 +27,9 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    /// A header that states moves and has none is as doubtful as one with four odd lines.
     fn doubt(&self) -> u8 {
         let lacks_moves = !self.has_first_move && self.stated_moves != Some(0);
-        self.misfits + if lacks_moves { 4 } else { 0 }
+        self.misfits + if lacks_moves { DOUBT_OF_MISSING_MOVES } else { 0 }
     }
 
     pub fn with_first_move(self) -> Self {
@@ -48,7 +49,8 @@ impl Candidate {
     /// A comment can hold any lines, so these must be convincing, and none of them may close it.
     pub fn ends_an_open_comment(&self, recent: RecentLines<'_>) -> bool {
         let mut own = recent.lines.iter().filter(|line| self.layout.lines.contains(&line.number()));
-        self.doubt() < 4 && !own.any(|line| closes_a_comment(line.text(recent.held)))
+        self.doubt() < DOUBT_OF_MISSING_MOVES
+            && !own.any(|line| closes_a_comment(line.text(recent.held)))
     }
 
     pub fn is_better_than(&self, earlier: &Self) -> bool {
