@@ -13,7 +13,7 @@ use crate::language::player::split_rank;
 use crate::language::result::{read_result, read_result_comment};
 
 /// In the order that settles a tie.
-pub(crate) static CANDIDATES: [&Encoding; 7] =
+static CANDIDATES: [&Encoding; 7] =
     [EUC_KR, GBK, SHIFT_JIS, BIG5, WINDOWS_874, UTF_8, WINDOWS_1252];
 
 /// What is known of a record's encoding before its text is looked at.

@@ -8,6 +8,5 @@ mod latin;
 mod utf8;
 
 pub use decode::{DecodedLine, Role, Sample};
-pub(crate) use detect::CANDIDATES;
 pub use detect::{CharsetHints, decode_record};
 pub use label::{Charset, UnknownCharset};

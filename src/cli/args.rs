@@ -53,7 +53,11 @@ struct Args {
     #[arg(long, help_heading = OUTPUT)]
     beside: bool,
 
-    /// Replace outputs that differ; with -o, replace FILE even if something failed
+    /// With -d or --beside, bring outputs up to date, and keep those that you have edited
+    #[arg(short, long, conflicts_with_all = ["force", "skip_existing"], help_heading = OUTPUT)]
+    update: bool,
+
+    /// Replace outputs that differ, even edited ones; with -o, replace FILE even if something failed
     #[arg(short, long, help_heading = OUTPUT)]
     force: bool,
 
@@ -157,9 +161,10 @@ impl Args {
                 None if self.check => Destination::Nowhere,
                 None => Destination::Collection(self.output.unwrap_or_else(|| "-".into())),
             },
-            existing: match (self.force, self.skip_existing) {
-                (true, _) => Existing::Replace,
-                (_, true) => Existing::Skip,
+            existing: match (self.update, self.force, self.skip_existing) {
+                (true, _, _) => Existing::Update,
+                (_, true, _) => Existing::Replace,
+                (_, _, true) => Existing::Skip,
                 _ => Existing::Fail,
             },
             keeps_times: self.keep_times,
@@ -177,6 +182,8 @@ impl Args {
         let is_per_file = self.out_dir.is_some() || self.beside;
         Some(if is_per_file && self.inputs.iter().any(|input| is_dash(input)) {
             "-d and --beside name each output after its input, so they cannot read standard input"
+        } else if self.update && !is_per_file {
+            "--update needs -d or --beside"
         } else if self.skip_existing && !is_per_file {
             "--skip-existing needs -d or --beside"
         } else if self.keep_times && !is_per_file {

@@ -33,6 +33,8 @@ pub enum Destination {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Existing {
     Fail,
+    /// Replace it if that loses nothing, and keep it if it was edited.
+    Update,
     Replace,
     Skip,
 }

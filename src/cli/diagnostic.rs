@@ -32,16 +32,18 @@ pub enum Trouble {
     OutputCollision,
     OutputProtected,
     OutputOutdated,
+    OutputEdited,
 }
 
 impl Trouble {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::NothingFound,
         Self::WriteFailed,
         Self::OutputExists,
         Self::OutputCollision,
         Self::OutputProtected,
         Self::OutputOutdated,
+        Self::OutputEdited,
     ];
 
     pub fn code(self) -> &'static str {
@@ -53,11 +55,11 @@ impl Trouble {
     }
 
     pub fn may_be_error(self) -> bool {
-        !matches!(self, Self::OutputOutdated)
+        !matches!(self, Self::OutputOutdated | Self::OutputEdited)
     }
 
     pub fn may_be_warning(self) -> bool {
-        matches!(self, Self::NothingFound | Self::OutputOutdated)
+        matches!(self, Self::NothingFound | Self::OutputOutdated | Self::OutputEdited)
     }
 
     fn code_and_cause(self) -> (&'static str, &'static str) {
@@ -75,8 +77,11 @@ impl Trouble {
             ),
             Self::OutputOutdated => (
                 "output-outdated",
-                "The output is from release 0.1.0, which misread a value in it.",
+                "The output is from another release, and has the same moves but other values.",
             ),
+            Self::OutputEdited => {
+                ("output-edited", "The output is edited or not ours, so --update keeps it.")
+            }
         }
     }
 }

@@ -13,8 +13,8 @@ use super::diagnostic::Trouble;
 const EXAMPLES: [(&str, &str); 6] = [
     ("ngf2sgf game.ngf > game.sgf", "Convert one game"),
     ("cat *.ngf | ngf2sgf -o all.sgf", "Make one collection"),
-    ("ngf2sgf games -d sgf", "Convert a folder tree"),
-    ("ngf2sgf --all --beside games", "Convert NGF and GIB where they are"),
+    ("ngf2sgf --update games -d sgf", "Convert a folder, or bring it up to date"),
+    ("ngf2sgf --all -u --beside games", "Convert NGF and GIB where they are"),
     ("ngf2sgf --check --strict games", "Fail on any doubt, and write nothing"),
     ("ngf2sgf --check --index - games", "List the games as JSON Lines"),
 ];

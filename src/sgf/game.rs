@@ -1,8 +1,9 @@
 //! A game tree without variations, and its layout as text.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, Write};
 use std::mem::discriminant;
-use std::{fmt, io};
 
 use compact_str::ToCompactString;
 
@@ -10,9 +11,9 @@ use super::info::{GameInfo, InfoId};
 use super::value::Text;
 use crate::record::{BoardSize, Color, Move, Point};
 
-/// The version has the first line to itself and fixed properties, so that it moves no line break.
-const OPENING: &str =
-    concat!("(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "]SZ[");
+/// The first line has only fixed properties, so that the version moves no line break.
+pub(crate) const BEFORE_VERSION: &str = "(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:";
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 const BYTES_PER_LINE: usize = 78;
 const MOVES_PER_LINE: usize = 12;
 
@@ -86,8 +87,22 @@ impl Game {
     }
 
     /// Appends the game as UTF-8 with LF line ends, the last line included.
+    ///
+    /// The version in `AP` ends in `+` and the CRC-32 of all the game's bytes after that property.
     pub fn append_to(&self, out: &mut Vec<u8>) {
-        out.extend(OPENING.as_bytes());
+        const NO_CHECKSUM: &str = "+00000000]";
+        for part in [BEFORE_VERSION, VERSION, NO_CHECKSUM] {
+            out.extend(part.as_bytes());
+        }
+        let start = out.len();
+        self.append_body(out);
+        let checksum = crc32fast::hash(&out[start..]);
+        // The room for it is there, so this cannot fail.
+        let _ = write!(&mut out[start - NO_CHECKSUM.len()..start], "+{checksum:08x}]");
+    }
+
+    fn append_body(&self, out: &mut Vec<u8>) {
+        out.extend(b"SZ[");
         out.extend(self.size.lines().to_compact_string().as_bytes());
         out.push(b']');
         append_info_lines(out, self.info.iter().map(|property| property.id_and_value()));

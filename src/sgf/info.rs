@@ -86,6 +86,10 @@ impl GameInfo {
 pub struct InfoId(&'static str);
 
 impl InfoId {
+    pub(crate) fn of(id: &str) -> Option<Self> {
+        GameInfo::IDS.iter().find(|known| **known == id).map(|id| Self(id))
+    }
+
     /// The two letters.
     pub fn as_str(self) -> &'static str {
         self.0
@@ -96,8 +100,7 @@ impl FromStr for InfoId {
     type Err = InvalidProperty;
 
     fn from_str(id: &str) -> Result<Self, InvalidProperty> {
-        let known = GameInfo::IDS.iter().find(|known| **known == id);
-        known.map(|id| Self(id)).ok_or_else(|| InvalidProperty(unknown_id(id)))
+        Self::of(id).ok_or_else(|| InvalidProperty(unknown_id(id)))
     }
 }
 

@@ -14,6 +14,7 @@ mod report;
 mod support;
 #[cfg(unix)]
 mod unix;
+mod update;
 mod usage;
 #[cfg(windows)]
 mod windows;

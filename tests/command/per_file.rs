@@ -3,7 +3,7 @@
 use crate::*;
 
 /// An input in one batch, in several, and too long to wait in memory. The rules are the same.
-fn all_sizes() -> [String; 3] {
+pub fn all_sizes() -> [String; 3] {
     [game("a"), many_games(300), many_games(5000)]
 }
 
@@ -34,7 +34,7 @@ fn a_rerun_changes_nothing_even_after_an_upgrade() {
         tree.run(". --beside").exits(0).says("1 ok, 1 unchanged");
         let older = tree.read("a.sgf").replace(env!("CARGO_PKG_VERSION"), "0.0.1-alpha.7");
         tree.write("a.sgf", &older);
-        for flag in ["", "--force", "--skip-existing"] {
+        for flag in ["", "--update", "--force", "--skip-existing"] {
             tree.run(&format!("a.ngf --beside {flag}")).exits(0).says("1 unchanged");
         }
         assert_eq!(tree.read("a.sgf"), older);
@@ -116,31 +116,6 @@ fn a_failed_write_fails_only_its_input() {
             Tree::of(&[("in/a/x.ngf", &text), ("in/b.ngf", &text), ("out/a", "a file in the way")]);
         tree.run("in -d out").exits(1).says("in/a/x.ngf: error: cannot write out/a/x.sgf");
         assert_eq!(tree.files("out"), ["a", "b.sgf"]);
-    }
-}
-
-#[test]
-fn the_first_releases_outputs_are_left_alone_until_forced() {
-    for (name, stored, flags, is_outdated) in [
-        ("right", "right", "", false),
-        ("right", "right-korean", "--set RU=Korean", false),
-        ("misread", "misread", "", true),
-    ] {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/release-0.1.0");
-        let stored = fs::read_to_string(folder.join(stored).with_extension("sgf")).unwrap();
-        let tree = Tree::of(&[("a.sgf", &stored)]);
-        tree.write("a.ngf", fs::read(folder.join(name).with_extension("ngf")).unwrap());
-        let ran = tree.run(&format!("a.ngf --beside {flags}")).exits(0).says("1 unchanged");
-        assert_eq!(
-            (ran.stderr.contains("[output-outdated]"), tree.read("a.sgf")),
-            (is_outdated, stored.clone())
-        );
-
-        tree.write("a.sgf", stored.replacen("marten", "martin", 1));
-        tree.run(&format!("a.ngf --beside {flags}")).exits(1).says("[output-exists]");
-        tree.write("a.sgf", &stored);
-        tree.run(&format!("a.ngf --beside --force {flags}")).exits(0).says("1 ok");
-        assert_eq!(tree.read("a.sgf"), tree.run(&format!("a.ngf {flags}")).stdout);
     }
 }
 

@@ -88,6 +88,10 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "a.ngf -d x --force --skip-existing",
         "a.ngf -o x --skip-existing",
         "a.ngf --skip-existing",
+        "a.ngf --update",
+        "a.ngf -u -o x",
+        "a.ngf -d x -u --force",
+        "a.ngf -d x -u --skip-existing",
         "a.ngf - -d x",
         "--beside",
     ] {

@@ -175,5 +175,31 @@ pub fn fixtures(folder: &str) -> Vec<PathBuf> {
 /// The SGF stored beside a fixture, as this version writes it.
 pub fn expected_sgf(fixture: &Path) -> String {
     let stored = std::fs::read_to_string(fixture.with_extension("sgf")).unwrap();
-    stored.replace("AP[ngf2sgf:0.2.0]", concat!("AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "]"))
+    stored.replace("AP[ngf2sgf:0.3.0+", concat!("AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "+"))
+}
+
+/// A file of `fixtures/released`, which has inputs and the SGF that earlier releases made of them.
+pub fn released(name: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/released").join(name))
+        .unwrap()
+}
+
+/// The SGF as another release with checksums would have stamped it.
+pub fn of_other_release(sgf: &str) -> String {
+    sgf.replace(concat!("ngf2sgf:", env!("CARGO_PKG_VERSION")), "ngf2sgf:9.9.9")
+}
+
+/// The SGF with at most one byte removed and one added, unless that is within an `AP` or no change.
+pub fn with_byte_edited(
+    sgf: &str,
+    at: usize,
+    removed: usize,
+    added: Option<u8>,
+) -> Option<Vec<u8>> {
+    let is_in_ap = sgf
+        .match_indices("AP[ngf2sgf:")
+        .any(|(start, _)| (start..=start + sgf[start..].find(']').unwrap()).contains(&at));
+    let mut bytes = Vec::from(sgf);
+    bytes.splice(at..sgf.len().min(at + removed), added);
+    (!is_in_ap && bytes != sgf.as_bytes()).then_some(bytes)
 }

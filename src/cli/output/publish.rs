@@ -5,7 +5,7 @@ use std::io::{self, BufReader};
 use std::path::Path;
 use std::time::SystemTime;
 
-use ngf2sgf::stored::{Likeness, compare};
+use ngf2sgf::stored::{Standing, examine};
 use serde::Serialize;
 
 use super::draft::{ClosedDraft, Draft, create_unnamed};
@@ -94,42 +94,59 @@ impl<'a> Publisher<'a> {
             Diagnostic::of(trouble, format!("{} {why}", printable(target.path)))
         };
         let refuse = |trouble, why: &str| Ok((Status::Failed, Some(about(trouble, why))));
+        let keep = |status, trouble: Trouble, why: &str| {
+            let is_told = !self.config.allows(trouble.code());
+            Ok((status, is_told.then(|| about(trouble, why).into_warning())))
+        };
         if fs::metadata(target.path).is_ok_and(|old| !old.is_file()) {
-            return refuse(
-                Trouble::OutputProtected,
-                "is not a regular file, and is never replaced",
-            );
+            let why = "is not a regular file, and is never replaced";
+            return refuse(Trouble::OutputProtected, why);
         }
-        let is_forced = self.config.existing == Existing::Replace;
-        // A file that cannot be read counts as different.
-        match content.compare(target.path, self.config) {
-            Ok(Likeness::Same) => return Ok((Status::Unchanged, None)),
-            Ok(Likeness::Earlier) if !is_forced => return Ok((Status::Unchanged, None)),
-            Ok(Likeness::Outdated) if !is_forced => {
-                let why = "is from release 0.1.0, which misread a name, rank, result or komi in it; \
-                           pass -f/--force to correct it";
-                let warning = about(Trouble::OutputOutdated, why).into_warning();
-                return Ok((
-                    Status::Unchanged,
-                    Some(warning).filter(|it| !self.config.allows(it.code)),
-                ));
-            }
-            _ => {}
+        // Nothing is known of a file that cannot be read, so it is kept like an edited one.
+        let standing = content.examine(target.path, self.config).unwrap_or(Standing::Edited);
+        if standing == Standing::Same {
+            return Ok((Status::Unchanged, None));
         }
         if let Some(objection) = self.protected.objection(target.path) {
-            return refuse(
-                Trouble::OutputProtected,
-                &format!("{objection}, and is never replaced"),
-            );
+            let why = format!("{objection}, and is never replaced");
+            return refuse(Trouble::OutputProtected, &why);
         }
-        match self.config.existing {
-            Existing::Fail => refuse(
-                Trouble::OutputExists,
-                "exists and differs; pass -f/--force to replace it, or --skip-existing to leave it",
-            ),
-            Existing::Skip => Ok((Status::Skipped, None)),
-            Existing::Replace => {
+        match (standing, self.config.existing) {
+            (_, Existing::Replace)
+            | (Standing::Replaceable | Standing::OfOtherRelease, Existing::Update) => {
                 content.into_closed(target)?.replace(target.path).map(|()| (Status::Ok, None))
+            }
+            (Standing::WithoutChecksum(ids), _) if ids.is_empty() => Ok((Status::Unchanged, None)),
+            (Standing::WithoutChecksum(ids), _) => {
+                let why = format!(
+                    "is from an earlier release, and differs in {}; the change may be your own, \
+                     so it is kept; if it is not, delete the file and run again",
+                    Vec::from_iter(ids).join(", ")
+                );
+                keep(Status::Unchanged, Trouble::OutputOutdated, &why)
+            }
+            (Standing::OfOtherRelease, _) => {
+                let why = "is from another release, and differs; pass -u/--update to replace it";
+                keep(Status::Unchanged, Trouble::OutputOutdated, why)
+            }
+            (_, Existing::Skip) => Ok((Status::Skipped, None)),
+            (Standing::Replaceable, _) => {
+                let why = "differs, and has not been edited; pass -u/--update to replace it";
+                refuse(Trouble::OutputExists, why)
+            }
+            (Standing::HasMore, _) => {
+                let why = "has a game or moves that the input lacks, and may be the only copy; \
+                           move or delete it, and run again";
+                refuse(Trouble::OutputExists, why)
+            }
+            (_, Existing::Update) => {
+                let why = "differs, and may be your own work, so it is kept";
+                keep(Status::Skipped, Trouble::OutputEdited, why)
+            }
+            (_, Existing::Fail) => {
+                let why = "differs, and may be your own work; pass -u/--update or --skip-existing \
+                           to keep it and succeed, or -f/--force to replace it";
+                refuse(Trouble::OutputExists, why)
             }
         }
     }
@@ -165,12 +182,12 @@ impl Content<ClosedDraft> {
         }
     }
 
-    fn compare(&self, output: &Path, config: &Config) -> io::Result<Likeness> {
+    fn examine(&self, output: &Path, config: &Config) -> io::Result<Standing> {
         let stored = BufReader::new(File::open(output)?);
         match self {
-            Self::InMemory(sgf) => compare(&sgf[..], stored, &config.options),
+            Self::InMemory(sgf) => examine(&sgf[..], stored, &config.options),
             Self::Drafted(draft) => {
-                compare(BufReader::new(draft.read_back()?), stored, &config.options)
+                examine(BufReader::new(draft.read_back()?), stored, &config.options)
             }
         }
     }
