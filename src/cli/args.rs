@@ -29,6 +29,10 @@ struct Args {
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
+    /// Read more inputs from FILE, one path a line; under -d they keep their folders
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = INPUT)]
+    files_from: Option<PathBuf>,
+
     /// Take Tygem's .gib files from directories too
     #[arg(short, long, help_heading = INPUT)]
     all: bool,
@@ -140,7 +144,7 @@ pub fn parse() -> Result<Request, clap::Error> {
 
 impl Args {
     fn resolve(mut self) -> Result<Config, clap::Error> {
-        if self.inputs.is_empty() {
+        if self.inputs.is_empty() && self.files_from.is_none() {
             if io::stdin().is_terminal() {
                 Self::command().arg_required_else_help(true).try_get_matches_from(["ngf2sgf"])?;
             }
@@ -154,6 +158,7 @@ impl Args {
         (options.overrides, options.omitted) = (self.set, self.unset);
         Ok(Config {
             inputs: self.inputs,
+            list: self.files_from,
             takes_gib: self.all,
             destination: match self.out_dir {
                 Some(directory) => Destination::Directory(directory),
@@ -180,8 +185,11 @@ impl Args {
 
     fn conflict(&self) -> Option<&'static str> {
         let is_per_file = self.out_dir.is_some() || self.beside;
-        Some(if is_per_file && self.inputs.iter().any(|input| is_dash(input)) {
+        let reads_stdin = self.inputs.iter().any(|input| is_dash(input));
+        Some(if is_per_file && reads_stdin {
             "-d and --beside name each output after its input, so they cannot read standard input"
+        } else if reads_stdin && self.files_from.as_deref().is_some_and(is_dash) {
+            "standard input cannot hold both games and the list of files"
         } else if self.update && !is_per_file {
             "--update needs -d or --beside"
         } else if self.skip_existing && !is_per_file {

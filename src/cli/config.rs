@@ -5,8 +5,12 @@ use std::path::{Path, PathBuf};
 
 use ngf2sgf::Options;
 
+use super::paths::is_dash;
+
 pub struct Config {
     pub inputs: Vec<PathBuf>,
+    /// A file that names further inputs, or `-` for standard input.
+    pub list: Option<PathBuf>,
     pub takes_gib: bool,
     pub destination: Destination,
     pub existing: Existing,
@@ -49,6 +53,13 @@ impl Config {
             Destination::Collection(path) => Some(path),
             _ => None,
         }
+    }
+
+    /// Whether the path is the `out.sgf` of `ngf2sgf in.ngf out.sgf`.
+    pub fn seems_meant_as_output(&self, path: &Path) -> bool {
+        matches!(&self.inputs[..], [_, .., last] if last == path)
+            && self.collection().is_some_and(is_dash)
+            && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
     }
 
     /// The files that serve the whole run, each with what a message calls its content.

@@ -66,7 +66,7 @@ impl Trouble {
         match self {
             Self::NothingFound => (
                 "nothing-found",
-                "A directory has no file to convert. Among other inputs, that is a warning.",
+                "A directory or a list has no file to convert. Among other inputs, that is a warning.",
             ),
             Self::WriteFailed => ("write-failed", "An output cannot be written."),
             Self::OutputExists => ("output-exists", "The output exists and differs."),

@@ -4,7 +4,7 @@ mod args;
 mod config;
 mod convert;
 mod diagnostic;
-mod input;
+mod find;
 mod manual;
 mod output;
 mod paths;

@@ -10,7 +10,7 @@ use anyhow::{Context, bail};
 use super::config::{Config, Destination, Existing};
 use super::convert::{Converted, convert_all};
 use super::diagnostic::{Diagnostic, Severity, Trouble};
-use super::input::{self, Input};
+use super::find::{Found, Input, find};
 use super::output::plan::{assign_outputs, check_named_files};
 use super::output::protect::ProtectedFiles;
 use super::output::publish::{Content, Publisher, Status};
@@ -24,7 +24,7 @@ use super::wording::counted;
 
 /// A worker may still be waiting for input when the run ends, so what it reads is never freed.
 pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
-    let input::Found { mut inputs, passed_over } = input::find(&config.inputs, config.takes_gib);
+    let Found { mut inputs, passed_over, .. } = find(config);
     // Among other inputs, an empty directory is only a warning.
     let has_others = inputs.iter().any(|input| input.nothing_found().is_none());
     let is_allowed = config.allows(Trouble::NothingFound.code());
@@ -33,7 +33,7 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
         inputs.extract_if(.., |it| is_lenient && it.nothing_found().is_some()).collect();
     assign_outputs(&mut inputs, &config.destination);
     let inputs = &*inputs.leak();
-    let protected = &*Box::leak(Box::new(ProtectedFiles::new(inputs)));
+    let protected = &*Box::leak(Box::new(ProtectedFiles::new(inputs, config.list.as_deref())));
     check_named_files(config, inputs, protected)?;
 
     let mut run = Run::open(config, inputs.len(), Publisher::new(config, protected))?;
@@ -103,21 +103,20 @@ impl Run {
     /// Breaks when what the run produces has nowhere to go.
     fn take(&mut self, mut converted: Converted) -> ControlFlow<()> {
         let (input, is_last) = (converted.input, converted.is_last);
+        if self.is_unread_check() {
+            return ControlFlow::Break(());
+        }
         let is_taken = self.write(&mut converted);
         self.show(input, &converted.diagnostics);
         let index_lines = std::mem::take(&mut converted.index_lines);
         self.current.add(converted);
         let is_written = self.is_output_written(input, is_last);
         self.index.iter_mut().for_each(|index| index.add(&index_lines, is_written));
-        if is_last || !is_taken || self.is_unread_check() {
+        if is_last || !is_taken {
             self.end_input(input, is_written);
         }
         self.console.show_progress(self.tally.inputs(), self.tally.games + self.current.games);
-        if is_taken && !self.is_unread_check() {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        if is_taken { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
     /// Passes the SGF on. False if the collection takes no more.
@@ -194,7 +193,8 @@ impl Run {
     }
 
     fn finish(self, is_complete: bool) -> anyhow::Result<ExitCode> {
-        let has_failure = self.tally.has_failure();
+        // A check that did not finish has not shown that all is well.
+        let has_failure = self.tally.has_failure() || !is_complete && self.collection.is_none();
         let collection = match self.collection {
             Some(collection) if is_complete && self.tally.games > 0 => finish_collection(
                 collection,

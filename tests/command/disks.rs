@@ -64,3 +64,16 @@ fn names_that_differ_in_case_are_one_on_a_disk_that_ignores_it() {
     }
     assert_eq!(tree.files("disk/"), ["Dir/rec.txt", "out/Game.sgf"]);
 }
+
+#[test]
+#[ignore = "needs the disk that .ci/disks mounts"]
+fn composed_and_decomposed_names_are_one_on_a_disk_like_a_macs() {
+    let parts = "in/\u{1103}\u{1162}\u{1100}\u{116e}\u{11a8}.ngf";
+    let files = [(parts, &*game("parts")), ("in/대국.ngf", &game("composed"))];
+    let (tree, _folder) = tree_with_disk("CASELESS_DISK", &files);
+    for _ in 0..2 {
+        tree.run("in -d disk -f").exits(1).says("[output-collision]").says("1 failed");
+        assert_eq!(events(&tree.read("disk/대국.sgf")), ["parts"]);
+        tree.run("in -d elsewhere").exits(0).says("2 games");
+    }
+}

@@ -70,11 +70,16 @@ fn what_a_search_passes_over_is_counted_by_kind() {
         "e.tar.gz",
         "f.ngf.gz",
         "g.sgf",
+        "x.gib.dll",
+        "x.NGF.txt",
+        "x.ngf.crdownload",
+        "x.ngf.sgf",
         "notes.txt",
         "h.zip/zip",
     ];
     let tree = Tree::of(&names.map(|name| (name, "")));
-    let others = "1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive";
+    let others = "1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive, 3 files with more after \
+        .ngf or .gib in the name (a name must end there)";
     let all = format!("passed over 2 GIB files (--all converts GIB), {others}");
     tree.run(". --check").exits(1).says(&format!("{all} [nothing-found]"));
     tree.write("x.ngf", game("x"));
@@ -92,4 +97,53 @@ fn a_macs_sidecars_are_skipped_by_their_signature() {
         ("a.ngf", &game("a")),
     ]);
     assert_eq!(events(&tree.run(".").succeeds_silently().stdout), ["b", "a"]);
+}
+
+#[test]
+fn deleted_games_are_not_searched_unless_their_folder_is_named() {
+    let tree = Tree::of(&[
+        ("$Recycle.Bin/S-1/a.ngf", &game("a")),
+        ("in/.Trash-1000/files/b.ngf", &game("b")),
+        ("in/.Trashes/c.ngf", &game("c")),
+        ("in/.Trash.ngf", &game("d")),
+    ]);
+    assert_eq!(events(&tree.run(". in/.Trashes").succeeds_silently().stdout), ["d", "c"]);
+}
+
+#[test]
+fn listed_files_keep_their_folders_and_stay_inside_the_directory() {
+    let tree = Tree::of(&[
+        ("in/a/x.ngf", &game("a")),
+        ("in/a/._x.ngf", SIDECAR),
+        ("in/대국 b/x.ngf", &game("b")),
+        ("in/c/y.ngf", &game("c")),
+        ("-", &game("dash")),
+    ]);
+    let list =
+        "./in/a/x.ngf\r\nin/a/._x.ngf\n\nin/대국 b\nin/대국 b/x.ngf\nin/a/../../in/c/y.ngf\n-";
+    let marked = format!("\u{feff}{list}");
+    for (at, bytes) in
+        [list.into(), support::encode(&marked, "utf-16le"), marked.into()].iter().enumerate()
+    {
+        tree.feed(&format!("--files-from - -d out{at}"), &**bytes).exits(0).says("4 inputs: 4 ok");
+        let outputs = ["-.sgf", "in/a/x.sgf", "in/c/y.sgf", "in/대국 b/x.sgf"];
+        assert_eq!(tree.files(&format!("out{at}")), outputs);
+    }
+
+    let absolute = tree.path("in/c/y.ngf");
+    let name = tree.0.path().file_name().unwrap().to_str().unwrap();
+    tree.write("list", format!("{}\n../{name}/in/a/x.ngf\n", absolute.display()));
+    tree.run("in/c --files-from list -d new/out").exits(0).says("3 ok");
+    assert_eq!((tree.files("new/out").len(), tree.files("new").len()), (3, 3));
+    assert_eq!(events(&tree.read(format!("new/out/{name}/in/a/x.sgf"))), ["a"]);
+    assert_eq!(events(&tree.run("--files-from list").stdout), ["c", "a"]);
+}
+
+#[test]
+fn a_list_that_is_empty_missing_or_in_the_way_is_an_error() {
+    let tree = Tree::of(&[("list", "gone.ngf\n")]);
+    tree.feed("--files-from - -d out", "\n").exits(1).says("<stdin>: error: found no file");
+    tree.run("--files-from none").exits(1).says("none: error: cannot read");
+    tree.run("--files-from list").exits(1).says("gone.ngf: error: cannot read");
+    tree.run("--files-from list -o list").exits(2).says("list is an input");
 }

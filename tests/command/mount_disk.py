@@ -2,17 +2,23 @@
 
 On the full disk, as on NFS, a write seems to succeed and the next close fails. The caseless disk
 keeps the case of a name but ignores it, and numbers each spelling as a file of its own, as exFAT does.
+Like a Mac's disk, it also takes a composed letter for its parts.
 """
 
 import errno
 import os
 import sys
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
 import fuse
 
 STATUS_FIELDS = ["st_mode", "st_nlink", "st_size", "st_mtime", "st_uid", "st_gid"]
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).upper()
 
 
 class Disk:
@@ -32,7 +38,7 @@ class Disk:
         path = self.store
         for part in Path(name).parts[1:]:
             others = [] if self.is_full or not path.is_dir() else os.listdir(path)
-            path /= next((other for other in others if other.upper() == part.upper()), part)
+            path /= next((other for other in others if folded(other) == folded(part)), part)
         return path
 
     def getattr(self, path: Path, handle: int | None) -> dict[str, float]:

@@ -88,10 +88,22 @@ fn an_input_with_a_failed_record_writes_nothing() {
 fn of_two_inputs_for_one_output_the_first_gets_it() {
     let tree =
         Tree::of(&[("a/x.ngf", &game("a")), ("b/x.ngf", &game("b")), ("b/x.txt", &game("text"))]);
-    tree.run("a b -d out --force").exits(1).says("a/x.ngf and b/x.ngf both map to out/x.sgf");
+    let ran = tree.run("a b -d out --force").exits(1).says("name a directory above both");
+    ran.says("a/x.ngf and b/x.ngf both map to out/x.sgf");
     assert_eq!(events(&tree.read("out/x.sgf")), ["a"]);
-    tree.run("b a/../b/x.txt --beside --force").exits(1).says("[output-collision]");
+    tree.run("b a/../b/x.txt --beside --force")
+        .exits(1)
+        .says("rename one")
+        .says("[output-collision]");
     assert_eq!(events(&tree.read("b/x.sgf")), ["b"]);
+}
+
+#[test]
+fn an_input_that_is_named_twice_is_converted_once_for_each_output() {
+    let tree = Tree::of(&[("in/x.ngf", &game("x")), ("in/a/y.ngf", &game("y"))]);
+    tree.run("in in/x.ngf ./in/a/y.ngf in/a/../x.ngf -d out").exits(0).says("3 inputs: 3 ok");
+    assert_eq!(tree.files("out"), ["a/y.sgf", "x.sgf", "y.sgf"]);
+    tree.run("in/a/y.ngf in ./in --beside").exits(0).says("2 inputs: 2 ok");
 }
 
 #[test]

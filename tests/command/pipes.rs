@@ -80,17 +80,20 @@ fn unread(tree: &Tree, arguments: &str) -> Child {
 }
 
 #[test]
-fn a_check_that_nobody_reads_ends_with_the_status_so_far() {
+fn a_check_that_nobody_reads_ends_and_fails() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
-    for (arguments, code) in [("--check -", 1), ("--check --report - a.ngf -", 0)] {
+    for arguments in ["--check -", "--check --report - a.ngf -", "--check --index -"] {
         let mut child = unread(&tree, arguments);
         let mut stdin = child.stdin.take().unwrap();
         let status = within_deadline(move || {
-            while stdin.write_all(bad_game().as_bytes()).is_ok() {}
+            while stdin.write_all(doubtful_game().as_bytes()).is_ok() {}
             child.wait().unwrap()
         });
-        assert_eq!(status.code(), Some(code), "{arguments}");
+        assert_eq!(status.code(), Some(1), "{arguments}");
     }
+    tree.write("b.ngf", doubtful_game());
+    assert_eq!(unread(&tree, "--check b.ngf a.ngf").wait().unwrap().code(), Some(1));
+    assert_eq!(unread(&tree, "--check a.ngf b.ngf").wait().unwrap().code(), Some(0));
 }
 
 #[test]

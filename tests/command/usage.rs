@@ -94,6 +94,7 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "a.ngf -d x -u --skip-existing",
         "a.ngf - -d x",
         "--beside",
+        "- --files-from -",
     ] {
         assert_eq!(tree.run(arguments).exits(2).says("error").stdout, "");
     }
@@ -174,4 +175,14 @@ fn allow_silences_one_kind_of_warning_even_under_strict() {
     );
     let ran = tree.feed("--strict --allow bad-komi --allow bad-date", &*input).succeeds_silently();
     assert_eq!(events(&ran.stdout).len(), 1);
+}
+
+#[test]
+fn a_last_argument_that_looks_like_an_output_is_pointed_to_the_flag() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("old.SGF", "(;GM[1])")]);
+    for name in ["new.sgf", "old.SGF"] {
+        tree.run(&format!("a.ngf {name}")).exits(1).says("put -o before its name");
+        assert!(!tree.run(name).exits(1).stderr.contains("-o "));
+    }
+    assert_eq!(tree.files("."), ["a.ngf", "old.SGF"]);
 }

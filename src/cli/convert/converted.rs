@@ -5,7 +5,7 @@ use ngf2sgf::{Charset, ParsedRecord, mapper};
 use super::feed::Portion;
 use crate::cli::config::Config;
 use crate::cli::diagnostic::{Diagnostic, Severity};
-use crate::cli::input::Input;
+use crate::cli::find::Input;
 use crate::cli::output::publish::{Content, Publisher, Status};
 use crate::cli::paths::as_text;
 use crate::cli::report::index_entry::IndexEntry;
@@ -61,7 +61,12 @@ impl Converted {
             let line = raw.as_ref().map_or_else(|error| error.line, |raw| Some(raw.first_line()));
             match raw.and_then(|raw| Ok(raw.parse()?)) {
                 Ok(parsed) => converted.add_record(parsed, origin.as_ref(), config),
-                Err(error) => converted.add_failure(error, line, origin.as_ref()),
+                Err(mut error) => {
+                    if config.seems_meant_as_output(&input.path) {
+                        error.message += "; to write to this file, put -o before its name";
+                    }
+                    converted.add_failure(error, line, origin.as_ref());
+                }
             }
         }
         converted

@@ -7,7 +7,7 @@ use ngf2sgf::{Format, RawRecord, Splitter};
 
 use crate::cli::config::Config;
 use crate::cli::diagnostic::Diagnostic;
-use crate::cli::input::{Input, InputKind};
+use crate::cli::find::{Input, InputKind};
 
 const READ_BYTES: usize = 64 << 10;
 /// A batch is full at either of these. The count bounds what tiny records can hold in diagnostics.

@@ -11,7 +11,7 @@ pub use converted::Converted;
 use feed::{Feed, Portion};
 
 use super::config::Config;
-use super::input::Input;
+use super::find::Input;
 use super::output::publish::{Content, Publisher};
 
 /// Calls `take` with all that comes of the inputs, in their order, until it breaks.

@@ -33,12 +33,7 @@ impl Draft {
         }
     }
 
-    /// Starts a draft whose name ends in `-MARK.tmp`.
-    pub fn marked(directory: &Path, mark: &str) -> io::Result<Self> {
-        Self::with_suffix(directory, &format!("-{mark}.tmp"))
-    }
-
-    fn with_suffix(directory: &Path, suffix: &str) -> io::Result<Self> {
+    pub fn with_suffix(directory: &Path, suffix: &str) -> io::Result<Self> {
         // Opened here so that the mode follows the umask and errors hold no random name.
         let create = |path: &Path| File::create_new(path);
         let directory = without_length_limit(directory);

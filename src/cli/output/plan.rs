@@ -7,37 +7,48 @@ use std::path::Path;
 use ngf2sgf::Format;
 
 use super::protect::ProtectedFiles;
-use super::same_name::{are_one, folded};
+use super::same_name::{NameCheck, are_one, folded};
 use super::sink::{is_stdout, name_of};
 use crate::cli::config::{Config, Destination};
 use crate::cli::diagnostic::{Diagnostic, Trouble, UsageError};
-use crate::cli::input::{Input, InputKind};
+use crate::cli::find::{Input, InputKind};
 use crate::cli::paths::{file_name, format_of, is_dash, parent_of, printable, resolve};
 
-/// Names the outputs. Of the inputs that map to one, all but its owner are refused.
-pub fn assign_outputs(inputs: &mut [Input], destination: &Destination) {
+/// Names the outputs. Of the inputs that map to one, all but its owner are refused, or
+/// dropped if they are the owner again.
+pub fn assign_outputs(inputs: &mut Vec<Input>, destination: &Destination) {
+    if matches!(destination, Destination::Collection(_) | Destination::Nowhere) {
+        return;
+    }
     for input in inputs.iter_mut().filter(|input| !matches!(input.kind, InputKind::Refused(_))) {
         let mut output = match destination {
             Destination::Directory(directory) => {
                 directory.join(last_components(&input.path, input.depth))
             }
-            Destination::Beside => input.path.clone(),
-            Destination::Collection(_) | Destination::Nowhere => return,
+            _ => input.path.clone(),
         };
         output.set_extension("sgf");
         input.output = Some(output);
     }
     for (owner, other) in collisions(inputs) {
         let Some(output) = inputs[other].output.take() else { continue };
-        let message = format!(
-            "{} and {} both map to {}; the first has it",
-            printable(&inputs[owner].path),
-            printable(&inputs[other].path),
-            printable(&output)
-        );
+        let [first, second] = [owner, other].map(|index| inputs[index].path.as_path());
+        if resolve(first) == resolve(second) {
+            continue;
+        }
+        let advice = match parent_of(first) == parent_of(second) {
+            true => "rename one of them",
+            false => {
+                "rename one, or keep their folders: name a directory above both, or list them with --files-from"
+            }
+        };
+        let [first, second, output] = [first, second, &output].map(printable);
+        let message =
+            format!("{first} and {second} both map to {output}, and the first has it; {advice}");
         inputs[other].kind =
             InputKind::Refused(Diagnostic::of(Trouble::OutputCollision, message).into());
     }
+    inputs.retain(|input| input.output.is_some() || matches!(input.kind, InputKind::Refused(_)));
 }
 
 /// Refuses a collection, report or index that would damage a file, or share one with another
@@ -90,7 +101,7 @@ fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
     let mut directories: HashMap<OsString, usize> = HashMap::new();
     let mut latest: Option<(&OsStr, usize)> = None;
     let mut owners = HashMap::with_capacity(inputs.len());
-    let mut collisions = Vec::new();
+    let (mut names, mut collisions) = (NameCheck::default(), Vec::new());
     for (index, output) in planned.clone().filter(|it| !is_gib(it)).chain(planned.filter(is_gib)) {
         let parent = parent_of(output);
         let directory = match latest {
@@ -100,14 +111,14 @@ fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
                 .or_insert(index),
         };
         latest = Some((parent.as_os_str(), directory));
-        // Where letter case matters, each spelling of a name has an owner of its own.
+        // Where the disk tells spellings of a name apart, each has an owner of its own.
         for spelling in 0_u32.. {
             let owner =
                 *owners.entry((directory, folded(file_name(output)), spelling)).or_insert(index);
             if owner == index {
                 break;
             }
-            if inputs[owner].output.as_deref().is_some_and(|other| are_one(other, output)) {
+            if inputs[owner].output.as_deref().is_some_and(|other| names.are_one(other, output)) {
                 collisions.push((owner, index));
                 break;
             }

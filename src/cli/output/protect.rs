@@ -10,11 +10,13 @@ use ngf2sgf::Format;
 
 use super::file_id::{FileId, Stream};
 use super::same_name::{are_one, folded};
-use crate::cli::input::{Input, InputKind};
-use crate::cli::paths::{file_name, format_of, resolve};
+use crate::cli::find::Input;
+use crate::cli::paths::{file_name, format_of, is_dash, resolve};
 
 pub struct ProtectedFiles<'a> {
     inputs: &'a [Input],
+    /// The list of files is an input too.
+    list: Option<&'a Path>,
     /// Gathered only when there is a file to replace.
     known: OnceLock<KnownInputs<'a>>,
 }
@@ -27,8 +29,8 @@ struct KnownInputs<'a> {
 }
 
 impl<'a> ProtectedFiles<'a> {
-    pub fn new(inputs: &'a [Input]) -> Self {
-        Self { inputs, known: OnceLock::new() }
+    pub fn new(inputs: &'a [Input], list: Option<&'a Path>) -> Self {
+        Self { inputs, list, known: OnceLock::new() }
     }
 
     /// Why the file at `path` must not be written to, if so.
@@ -53,7 +55,9 @@ impl<'a> ProtectedFiles<'a> {
     }
 
     fn is_input(&self, id: Option<FileId>, path: &Path) -> bool {
-        let known = self.known.get_or_init(|| KnownInputs::of(self.inputs));
+        let known = self.known.get_or_init(|| {
+            KnownInputs::of(self.inputs.iter().map(|input| input.path.as_path()).chain(self.list))
+        });
         id.is_some_and(|id| known.ids.contains(&id))
             || known
                 .by_name
@@ -63,12 +67,12 @@ impl<'a> ProtectedFiles<'a> {
 }
 
 impl<'a> KnownInputs<'a> {
-    fn of(inputs: &'a [Input]) -> Self {
+    fn of(paths: impl Iterator<Item = &'a Path>) -> Self {
         let mut known = Self::default();
-        for input in inputs {
-            let (id, path) = match input.kind {
-                InputKind::Stdin => (Stream::Stdin.id(), Path::new("/dev/stdin")),
-                _ => (FileId::of(&input.path), input.path.as_path()),
+        for path in paths {
+            let (id, path) = match is_dash(path) {
+                true => (Stream::Stdin.id(), Path::new("/dev/stdin")),
+                false => (FileId::of(path), path),
             };
             known.ids.extend(id);
             known.by_name.entry(final_name(path)).or_default().push(path);

@@ -1,64 +1,76 @@
-//! Whether two paths are one name. Letter case depends on the disk, so the disk is asked.
+//! Whether two paths are one name. Some disks ignore letter case, and a Mac's also takes a composed
+//! letter such as `국` for its parts. So the disk is asked.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::draft::Draft;
 use crate::cli::paths::resolve;
 
 /// The same for all spellings that any disk could take for one.
 pub fn folded(name: &OsStr) -> Cow<'_, OsStr> {
-    let bytes = name.as_encoded_bytes();
     match name.to_str() {
-        _ if bytes.is_ascii() && !bytes.iter().any(u8::is_ascii_uppercase) => name.into(),
-        Some(text) => Cow::Owned(text.to_uppercase().to_lowercase().into()),
-        None => Cow::Owned(name.to_ascii_lowercase()),
+        Some(text) if !text.is_ascii() => {
+            Cow::Owned(String::from_iter(text.nfd()).to_uppercase().to_lowercase().into())
+        }
+        _ if name.as_encoded_bytes().iter().any(u8::is_ascii_uppercase) => {
+            name.to_ascii_lowercase().into()
+        }
+        _ => name.into(),
     }
 }
 
 /// Whether writing to one path would write to the other, whether or not anything is there yet.
 pub fn are_one(a: &Path, b: &Path) -> bool {
-    let (a, b) = (resolve(a), resolve(b));
-    let mut directory = PathBuf::new();
-    folded(a.as_os_str()) == folded(b.as_os_str())
-        && a.iter().zip(&b).all(|(a, b)| {
-            let is_one = a == b || are_one_in(&directory, a, b);
-            directory.push(a);
-            is_one
-        })
+    NameCheck::default().are_one(a, b)
 }
 
-/// The names differ only in letter case. Where the disk will not tell, they count as one.
-fn are_one_in(directory: &Path, a: &OsStr, b: &OsStr) -> bool {
-    match [a, b].map(|name| fs::symlink_metadata(directory.join(name))) {
-        [Ok(first), Ok(second)] => {
-            let is_listed = |name: &OsStr| {
-                fs::read_dir(directory)
-                    .is_ok_and(|list| list.flatten().any(|it| it.file_name() == name))
-            };
-            first.len() == second.len() && !(is_listed(a) && is_listed(b))
+/// Answers [`are_one`] for many pairs, and lists each directory only once.
+#[derive(Default)]
+pub struct NameCheck {
+    listings: HashMap<PathBuf, HashSet<OsString>>,
+}
+
+impl NameCheck {
+    pub fn are_one(&mut self, a: &Path, b: &Path) -> bool {
+        let (a, b) = (resolve(a), resolve(b));
+        let mut directory = PathBuf::new();
+        folded(a.as_os_str()) == folded(b.as_os_str())
+            && a.iter().zip(&b).all(|(a, b)| {
+                let is_one = a == b || self.are_one_in(&directory, a, b);
+                directory.push(a);
+                is_one
+            })
+    }
+
+    /// The names are two spellings of one. Where the disk will not tell, they count as one.
+    fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> bool {
+        match [a, b].map(|name| fs::symlink_metadata(directory.join(name))) {
+            [Ok(first), Ok(second)] => {
+                let listed = self.listings.entry(directory.into()).or_insert_with(|| {
+                    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+                    entries.map(|entry| entry.file_name()).collect()
+                });
+                first.len() == second.len() && !(listed.contains(a) && listed.contains(b))
+            }
+            [Err(_), Err(_)] => {
+                let nearest = directory.ancestors().find(|it| it.is_dir());
+                nearest.and_then(|it| is_found_by_other_name(it, a, b)).unwrap_or(true)
+            }
+            _ => false,
         }
-        [Err(_), Err(_)] => {
-            let nearest = directory.ancestors().find(|it| it.is_dir());
-            nearest.and_then(|it| probe(it, a, b)).unwrap_or(true)
-        }
-        _ => false,
     }
 }
 
-/// Makes a draft with the letters in which the names differ, and looks for it by the other's.
-fn probe(directory: &Path, a: &OsStr, b: &OsStr) -> Option<bool> {
-    const MOST_LETTERS: usize = 32;
-    let (a, b) = (a.to_string_lossy(), b.to_string_lossy());
-    let differing = a.chars().zip(b.chars()).filter(|(a, b)| a != b).take(MOST_LETTERS);
-    let (ours, theirs): (String, String) = differing.unzip();
-    let draft = Draft::marked(directory, &ours).ok()?;
-    let other: OsString = draft
-        .name()
-        .to_str()?
-        .replacen(&format!("-{ours}.tmp"), &format!("-{theirs}.tmp"), 1)
-        .into();
+/// Makes a draft whose name has one spelling in it, and looks for it by the other.
+fn is_found_by_other_name(directory: &Path, a: &OsStr, b: &OsStr) -> Option<bool> {
+    let [a, b] = [a, b].map(|name| format!("-{}.tmp", name.to_string_lossy()));
+    let draft = Draft::with_suffix(directory, &a).ok()?;
+    let other = [draft.name().to_str()?.strip_suffix(&a)?, &b].concat();
     Some(fs::symlink_metadata(directory.join(other)).is_ok())
 }

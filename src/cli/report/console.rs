@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ngf2sgf::Printable;
 
 use crate::cli::diagnostic::{Diagnostic, Severity};
-use crate::cli::input::Input;
+use crate::cli::find::Input;
 use crate::cli::wording::counted;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
