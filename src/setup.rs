@@ -45,9 +45,10 @@ fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
     stones.map(|(column, row)| size.point(column, row)).collect()
 }
 
-/// Whether a game could have this komi: whole or half points, and no more than the board has.
-pub fn is_possible_komi(komi: Score, size: BoardSize) -> bool {
-    komi.thousandths() % Score::HALF == 0 && komi.thousandths().abs() <= size.points() * Score::ONE
+/// Whether a komi or a margin could have so many thousandths of a point: whole or half points, and
+/// no more than the board has.
+pub fn is_possible_score(thousandths: i64, size: BoardSize) -> bool {
+    thousandths % Score::HALF == 0 && thousandths.abs() <= size.points() * Score::ONE
 }
 
 /// The servers count territory, with a komi below 7. A larger one shows a game relayed from

@@ -98,17 +98,18 @@ fn read_as_named<'a>(
     reading
 }
 
-/// The reading in the first hinted encoding that decodes the record. A record's country says
-/// nothing against text that may be UTF-8, since editors save files so.
+/// The reading in the first hinted encoding that decodes the record. A hint does not outweigh
+/// text that is probably UTF-8, unless it names the one legacy encoding that can look so.
 fn hinted<'a>(
     samples: &[Sample<'a>],
     hints: CharsetHints,
     utf8: Likelihood,
 ) -> Option<Reading<'a>> {
-    let regional = hints.regional.filter(|_| utf8 == Likelihood::Unlikely);
-    let is_possible =
-        |it: &Charset| !it.is_utf16() && (utf8 < Likelihood::Probable || it.encoding() == UTF_8);
-    let charsets = regional.into_iter().chain(hints.preferred).filter(is_possible);
+    let is_possible = |it: &Charset| {
+        !it.is_utf16()
+            && (utf8 < Likelihood::Probable || [UTF_8, WINDOWS_874].contains(&it.encoding()))
+    };
+    let charsets = hints.regional.into_iter().chain(hints.preferred).filter(is_possible);
     charsets.map(|it| Reading::of(it, samples)).find(|it| it.damage() != Damage::InvalidBytes)
 }
 

@@ -4,7 +4,6 @@ mod decode;
 mod detect;
 mod guess;
 mod label;
-mod latin;
 mod utf8;
 
 pub use decode::{DecodedLine, Role, Sample};

@@ -41,7 +41,7 @@ struct Args {
     #[arg(short, long, value_name = "LABEL", help_heading = INPUT)]
     encoding: Option<Charset>,
 
-    /// Read this encoding only where detection would have to guess
+    /// Read this encoding in place of a guess; only if all guessed files are in one language
     #[arg(long, value_name = "LABEL", help_heading = INPUT)]
     prefer_encoding: Option<Charset>,
 

@@ -143,7 +143,8 @@ fn handling(kind: WarningKind) -> Option<&'static str> {
 fn hint(kind: WarningKind) -> Option<&'static str> {
     Some(match kind {
         WarningKind::EncodingGuess => {
-            "pass --prefer-encoding to settle such guesses, or --encoding to read every file one way"
+            "if it is wrong, convert this file on its own with --encoding, or pass \
+             --prefer-encoding if all the guessed files are in one language"
         }
         WarningKind::EncodingMismatch => {
             "--encoding holds for every file, and --prefer-encoding only where there would be a guess"

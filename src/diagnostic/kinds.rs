@@ -42,7 +42,7 @@ kinds! {
         Size = "bad-size",
         /// The handicap is not from 0 to 9, or does not fit the board.
         Handicap = "bad-handicap",
-        /// A move is off the board or has no colour, or other text stands between moves.
+        /// A move is off the board or has no colour, or other text stands among the moves.
         Move = "bad-move",
     }
 }
@@ -104,5 +104,7 @@ kinds! {
         UnknownCommand = "unknown-command",
         /// A GIB record goes on with a review or commentary.
         Commentary = "commentary",
+        /// A GIB player's name is not in the script of that player's country, and may be garbled.
+        WrongScript = "wrong-script",
     }
 }

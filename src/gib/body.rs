@@ -1,10 +1,12 @@
 //! The commands between `\GS` and `\GE`: the handicap, stones, passes and take-backs.
 
-use super::syntax::{GibLine, take_number, words};
+use super::syntax::{Command, GibLine, take_number, words};
 use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
 use crate::parsed::Parsing;
 use crate::record::{Color, Move};
+
+const A_COMMAND: &str = "a command such as STO 0 2 1 15 3";
 
 /// How the body went.
 #[derive(Default)]
@@ -20,9 +22,10 @@ pub(super) struct Body {
 /// The handicap as `INI` states it, if that is the first command.
 pub(super) fn stated_handicap(mut lines: Lines<'_>) -> Option<Line<'_>> {
     lines.find_map(|line| match GibLine::of(trim_padding(line.bytes)) {
-        GibLine::Command(word, rest) => {
-            Some(words(rest).nth(1).filter(|_| word == *b"INI").map(|bytes| Line { bytes, ..line }))
+        GibLine::Command(Command::Start, rest) => {
+            Some(Some(Line { bytes: words(rest).nth(1).unwrap_or_default(), ..line }))
         }
+        GibLine::Command(..) => Some(None),
         _ => None,
     })?
 }
@@ -37,6 +40,8 @@ pub(super) fn read_body(
     let commands = lines.rest.len() / "STO 0 9 1 1 1\n".len();
     parsing.record.moves.reserve(commands);
     body.move_lines.reserve(commands);
+    // Two lines of numbers come before the commands. One counts them, but not reliably.
+    let mut opening_lines_due = 2;
     let (mut next_serial, mut stray) = (None, None);
     while let Some(line) = lines.next() {
         let text = trim_padding(line.bytes);
@@ -44,61 +49,56 @@ pub(super) fn read_body(
             continue;
         }
         body.cut_at = Some(line.number);
-        let (word, mut rest) = match GibLine::of(text) {
-            GibLine::Command(word, rest) => (word, rest),
+        let (command, mut rest) = match GibLine::of(text) {
+            GibLine::Command(command, rest) => (command, rest),
+            GibLine::BodyStart => continue,
             GibLine::BodyEnd => {
                 body.cut_at = None;
-                stray = stray.or_else(|| lines.find(|line| !line.is_blank()));
                 break;
             }
-            // Two lines of numbers come before the commands. One counts them, but not reliably.
-            GibLine::BodyStart => continue,
-            _ if next_serial.is_none() && text[0].is_ascii_digit() => continue,
+            _ if opening_lines_due > 0 && text[0].is_ascii_digit() && !holds_a_command(text) => {
+                opening_lines_due -= 1;
+                continue;
+            }
             _ => {
                 stray = stray.or(Some(line));
                 continue;
             }
         };
-        let serial = take_number(&mut rest);
-        if word != *b"IDX" && next_serial.is_some_and(|next| next > 0 && serial != Some(next)) {
-            warn(
-                line,
-                WarningKind::MoveCounter,
-                "is out of sequence; expected the next serial number",
-                parsing,
-            );
+        opening_lines_due = 0;
+        if holds_a_command(rest) {
+            return Err(parsing.bad_move(line, "has a second command; expected one on each line"));
         }
         // After IDX, any serial number may come.
-        next_serial =
-            Some(serial.filter(|_| word != *b"IDX").map_or(0, |serial| serial.saturating_add(1)));
-        match &word {
-            b"STO" | b"SKI" if stray.is_some() => {
-                return Err(parsing.text_between_moves(
-                    stray.unwrap_or(line),
-                    "a command such as STO 0 2 1 15 3",
-                ));
-            }
-            b"STO" => {
-                let place =
-                    [take_number(&mut rest), take_number(&mut rest), take_number(&mut rest)];
-                let is_last = || lines.clone().all(|line| line.is_blank());
+        let serial = take_number(&mut rest).filter(|_| command != Command::ResetSerial);
+        if command != Command::ResetSerial && next_serial.is_some() && serial != next_serial {
+            let why = "is out of sequence; expected the next serial number";
+            warn(line, WarningKind::MoveCounter, why, parsing);
+        }
+        next_serial = serial.map(|serial| serial.saturating_add(1));
+        if let (Command::Stone | Command::Pass, Some(stray)) = (command, stray) {
+            return Err(parsing.text_between_moves(stray, A_COMMAND));
+        }
+        match command {
+            Command::Stone => {
+                let numbers = [(); 3].map(|()| take_number(&mut rest));
+                if numbers[2].is_some() && words(rest).next().is_some() {
+                    let why = "goes on after its row; expected only a colour, a column and a row";
+                    return Err(parsing.bad_move(line, why));
+                }
                 // A row of 1 or 2 at the very end may be the first digit of another.
-                let has_room =
-                    |row: u32| row.saturating_mul(10) < u32::from(parsing.record.size.lines());
-                let may_be_cut = place[2].is_none_or(|row| is_unended && row > 0 && has_room(row));
-                if may_be_cut && is_last() {
-                    warn(
-                        line,
-                        WarningKind::CutMove,
-                        "may be cut short; expected \\GE after it",
-                        parsing,
-                    );
+                let size = u32::from(parsing.record.size.lines());
+                let may_be_cut = numbers[2]
+                    .is_none_or(|row| is_unended && row > 0 && row.saturating_mul(10) < size);
+                if may_be_cut && lines.clone().all(|line| line.is_blank()) {
+                    let why = "may be cut short; expected \\GE after it";
+                    warn(line, WarningKind::CutMove, why, parsing);
                     break;
                 }
-                parsing.record.moves.push(stone(place, line, parsing)?);
+                parsing.record.moves.push(stone(numbers, line, parsing)?);
                 body.move_lines.push(line.number);
             }
-            b"SKI" => {
+            Command::Pass => {
                 let record = &mut parsing.record;
                 let first =
                     if record.handicap_stones.is_empty() { Color::Black } else { Color::White };
@@ -106,39 +106,37 @@ pub(super) fn read_body(
                 record.moves.push(Move { color, point: None });
                 body.move_lines.push(line.number);
             }
-            b"WIT" => {
+            Command::TakeBack => {
                 parsing.record.moves.pop();
                 body.move_lines.pop();
                 body.is_countable = false;
-                warn(
-                    line,
-                    WarningKind::TakeBack,
-                    "takes a move back; expected only moves that stand",
-                    parsing,
-                );
+                let why = "takes a move back; expected only moves that stand";
+                warn(line, WarningKind::TakeBack, why, parsing);
             }
-            b"INI" | b"SUR" | b"REM" | b"DSC" | b"IDX" => {}
-            b"BAC" | b"FOR" | b"BEG" | b"END" | b"CST" | b"CSP" | b"CRE" => {
-                warn(
-                    line,
-                    WarningKind::Commentary,
-                    "starts a review; expected only the game",
-                    parsing,
-                );
+            Command::Review => {
+                let why = "starts a review; expected only the game";
+                warn(line, WarningKind::Commentary, why, parsing);
                 return Ok(Body { cut_at: None, ..body });
             }
-            _ => warn(
-                line,
-                WarningKind::UnknownCommand,
-                "is not known; expected one such as STO or SKI",
-                parsing,
-            ),
+            Command::Unknown => {
+                let why = "is not known; expected one such as STO or SKI";
+                warn(line, WarningKind::UnknownCommand, why, parsing);
+            }
+            Command::Start | Command::Scoring | Command::ResetSerial => {}
         }
     }
-    if let Some(line) = stray {
+    if let Some(line) = stray.filter(|_| parsing.record.moves.is_empty()) {
+        return Err(parsing.bad_move(line, &format!("cannot be read; expected {A_COMMAND}")));
+    }
+    if let Some(line) = stray.or_else(|| lines.find(|line| !line.is_blank())) {
         parsing.warn_of_trailing_text(line);
     }
     Ok(body)
+}
+
+fn holds_a_command(text: &[u8]) -> bool {
+    let mut letters = (0..text.len()).filter(|&at| text[at].is_ascii_alphabetic());
+    letters.any(|at| matches!(GibLine::of(&text[at..]), GibLine::Command(..)))
 }
 
 fn stone(

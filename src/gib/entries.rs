@@ -68,10 +68,15 @@ impl<'a> Entries<'a> {
 
     /// The first statement of a value that has no comma, such as a number.
     pub fn value(&self, source: Source) -> Option<Line<'a>> {
-        let packed = self.packed(source).map(|line| Line { bytes: first_item(line.bytes), ..line });
-        packed
-            .or_else(|| self.tagged(source))
-            .or_else(|| self.get(source.display))
+        let statements = [self.packed_value(source), self.tagged(source), self.get(source.display)];
+        statements.into_iter().flatten().find(|line| !line.bytes.is_empty())
+    }
+
+    /// The same, only from the packed field.
+    pub fn packed_value(&self, source: Source) -> Option<Line<'a>> {
+        let line = self.packed(source)?;
+        let end = memchr::memchr(b',', line.bytes).unwrap_or(line.bytes.len());
+        Some(Line { bytes: trim_ascii(&line.bytes[..end]), ..line })
             .filter(|it| !it.bytes.is_empty())
     }
 
@@ -87,14 +92,8 @@ impl<'a> Entries<'a> {
                 memchr::memchr_iter(b',', line.bytes).find(is_end).unwrap_or(line.bytes.len());
             Line { bytes: trim_ascii(&line.bytes[..end]), ..line }
         });
-        // Some clients saved a text with its characters already lost.
-        let is_spoilt = |line: &Line<'_>| memmem::find(line.bytes, "\u{fffd}".as_bytes()).is_some();
         let statements = [packed, self.tagged(source), self.get(source.display)];
         statements.into_iter().flatten().filter(|line| !line.bytes.is_empty()).min_by_key(is_spoilt)
-    }
-
-    pub fn has_packed(&self, source: Source) -> bool {
-        self.packed(source).is_some()
     }
 
     /// A packed entry from the value of one field on.
@@ -117,6 +116,7 @@ fn after_name<'a>(text: &'a [u8], name: &str) -> Option<&'a [u8]> {
     text.trim_ascii_start().strip_prefix(name.as_bytes())?.strip_prefix(b":")
 }
 
-fn first_item(text: &[u8]) -> &[u8] {
-    trim_ascii(&text[..memchr::memchr(b',', text).unwrap_or(text.len())])
+/// Some clients saved a text with its characters already lost.
+pub(super) fn is_spoilt(line: &Line<'_>) -> bool {
+    memmem::find(line.bytes, "\u{fffd}".as_bytes()).is_some()
 }

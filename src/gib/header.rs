@@ -6,13 +6,14 @@ use super::entries::{Entries, Source};
 use super::syntax::number;
 use crate::charset::DecodedLine;
 use crate::diagnostic::{Quoted, WarningKind};
+use crate::input::text::Line;
 use crate::language::date::{calendar_day, read_date};
 use crate::language::result::ResultReading;
 use crate::language::spelling::{fold, whole_number};
 use crate::parsed::Parsing;
 use crate::record::Color::{Black, White};
 use crate::record::{Byoyomi, Outcome, Score, Victory};
-use crate::setup::{implied_rules, is_possible_komi};
+use crate::setup::{implied_rules, is_possible_score};
 
 const fn main(field: &'static str, tag: Option<u8>, display: &'static str) -> Source {
     Source { packed: ("GAMEINFOMAIN", field), tag, display }
@@ -91,7 +92,7 @@ fn read_result_code(
 fn read_margin(code: &DecodedLine<'_>, entries: &Entries<'_>, parsing: &mut Parsing) -> Victory {
     let line = figures(entries, MARGIN, parsing).unwrap_or(DecodedLine::empty(code.number));
     match whole_number::<u16>(&line.text).map(|tenths| i64::from(tenths) * TENTH) {
-        Some(margin) if margin > 0 && margin % Score::HALF == 0 => {
+        Some(margin) if margin > 0 && is_possible_score(margin, parsing.record.size) => {
             Victory::Points(Score::from_thousandths(margin))
         }
         _ => {
@@ -99,14 +100,22 @@ fn read_margin(code: &DecodedLine<'_>, entries: &Entries<'_>, parsing: &mut Pars
                 "Margin",
                 &line,
                 WarningKind::Result,
-                "tenths of a point, such as 35",
+                "tenths of a point, such as 35, and no more than the board has",
             );
             Victory::Unstated
         }
     }
 }
 
-pub(super) fn read_komi(entries: &Entries<'_>, parsing: &mut Parsing) {
+/// The sentence that states the komi, if no number does.
+pub(super) fn komi_in_words<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
+    entries.get("GAMECONDITION").filter(|_| entries.value(KOMI).is_none())
+}
+
+pub(super) fn read_komi(entries: &Entries<'_>, words: &DecodedLine<'_>, parsing: &mut Parsing) {
+    if !words.text.is_empty() {
+        parsing.unreadable("Komi", words, WarningKind::Komi, "a number in GONGJE");
+    }
     let [usual, reverse] = [KOMI, REVERSE_KOMI].map(|source| figures(entries, source, parsing));
     let reverse = reverse.filter(|line| line.text != "0");
     let mut komi = None;
@@ -118,8 +127,8 @@ pub(super) fn read_komi(entries: &Entries<'_>, parsing: &mut Parsing) {
         let sum = whole_number::<i32>(&line.text)
             .map(|count| komi.map_or(0, Score::thousandths) + i64::from(count) * unit);
         komi = sum
-            .map(Score::from_thousandths)
-            .filter(|&sum| is_possible_komi(sum, parsing.record.size));
+            .filter(|&sum| is_possible_score(sum, parsing.record.size))
+            .map(Score::from_thousandths);
         if komi.is_none() {
             return parsing.unreadable(label, line, WarningKind::Komi, expected);
         }
@@ -160,26 +169,34 @@ pub(super) fn read_start(line: &DecodedLine<'_>, parsing: &mut Parsing) {
     }
 }
 
-/// Seconds of main time, seconds of a period, and periods. Words mean that there is no limit.
-pub(super) fn read_time_limits(entries: &Entries<'_>, parsing: &mut Parsing) {
-    let Some(line) =
-        entries.value(TIME).filter(|it| it.bytes[0].is_ascii_digit() || it.bytes[0] == b'-')
-    else {
-        return;
-    };
+/// The sentence that states the time limit, if no numbers do. Words with no digit in the place of
+/// the numbers mean that there is no limit.
+pub(super) fn time_in_words<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
+    let Some(line) = entries.value(TIME) else { return entries.get("GAMETIME") };
+    matches!(line.bytes.iter().position(u8::is_ascii_digit), Some(1..)).then_some(line)
+}
+
+/// Seconds of main time, seconds of a period, and periods.
+pub(super) fn read_time_limits(
+    entries: &Entries<'_>,
+    words: &DecodedLine<'_>,
+    parsing: &mut Parsing,
+) {
+    const EXPECTED: &str = "three numbers, such as 600-30-3";
+    if !words.text.is_empty() {
+        return parsing.unreadable("Time limit", words, WarningKind::MainTime, EXPECTED);
+    }
+    let Some(line) = entries.value(TIME).filter(|it| it.bytes[0].is_ascii_digit()) else { return };
     let numbers: Option<Vec<u32>> = line.bytes.split(|&byte| byte == b'-').map(number).collect();
     let (main, seconds, periods) = match numbers.as_deref() {
-        Some(&[main, seconds, periods]) if entries.has_packed(TIME) => (main, seconds, periods),
+        Some(&[main, seconds, periods]) if entries.packed_value(TIME).is_some() => {
+            (main, seconds, periods)
+        }
         // The tag has the main time last.
         Some(&[seconds, periods, main]) => (main, seconds, periods),
         _ => {
             let line = DecodedLine::of(line, parsing.charset);
-            return parsing.unreadable(
-                "Time limit",
-                &line,
-                WarningKind::MainTime,
-                "three numbers, such as 600-30-3",
-            );
+            return parsing.unreadable("Time limit", &line, WarningKind::MainTime, EXPECTED);
         }
     };
     let record = &mut parsing.record;

@@ -35,13 +35,15 @@ pub fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Err
         (entries.text(header::PLACE), Role::Other),
         (entries.text(header::REMARK), Role::Other),
         (entries.value(header::DATE), Role::Other),
+        (header::komi_in_words(&entries), Role::Other),
+        (header::time_in_words(&entries), Role::Other),
     ];
     let samples = samples.map(|(line, role)| Sample { line: line.unwrap_or_default(), role });
     let hints = CharsetHints { regional: code_page(&entries, header::SERVICE), ..hints }
         .for_record(above, &samples);
     let mut warnings = Warnings::default();
     let reading = decode_record(&samples, hints, &mut warnings);
-    let [white, black, result, event, place, remark, date] =
+    let [white, black, result, event, place, remark, date, komi_words, time_words] =
         std::array::from_fn(|at| &reading.lines[at]);
     let mut parsing = Parsing::new(Format::Gib, text.first_line, reading.charset, warnings);
     if let Some((number, bytes)) = &text.caption {
@@ -49,7 +51,7 @@ pub fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Err
     }
 
     let body = Lines { next_number: body_line, rest: body };
-    read_board(&entries, stated_handicap(body.clone()), body_line, &mut parsing)?;
+    read_board(&entries, stated_handicap(body.clone()), &mut parsing)?;
     let body = read_body(body, text.is_unended, &mut parsing)?;
     check_length(&entries, &body, &mut parsing);
     if let Some(line) = text.commentary_line {
@@ -67,9 +69,9 @@ pub fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Err
     (parsing.record.event, parsing.record.place) = (legible(event), legible(place));
     parsing.record.white = WHITE.read(&entries, white, hints, &mut parsing);
     parsing.record.black = BLACK.read(&entries, black, hints, &mut parsing);
-    header::read_komi(&entries, &mut parsing);
+    header::read_komi(&entries, komi_words, &mut parsing);
     header::read_result(&entries, result, &mut parsing);
-    header::read_time_limits(&entries, &mut parsing);
+    header::read_time_limits(&entries, time_words, &mut parsing);
     if !date.text.is_empty() {
         header::read_start(date, &mut parsing);
     }
@@ -81,24 +83,21 @@ pub fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Err
 fn read_board(
     entries: &Entries<'_>,
     played: Option<Line<'_>>,
-    body_line: u64,
     parsing: &mut Parsing,
 ) -> Result<(), Error> {
     if let Some(line) = figures(entries, header::SIZE, parsing) {
         parsing.record.size = read_size(&line.text, line.number)?;
     }
     let played = played.map(|line| DecodedLine::of(line, parsing.charset));
-    let (repeated, missing) =
-        (figures(entries, header::HANDICAP, parsing), DecodedLine::empty(body_line));
-    let line = played.as_ref().or(repeated.as_ref()).unwrap_or(&missing);
+    let repeated = figures(entries, header::HANDICAP, parsing);
+    let Some(line) = played.as_ref().or(repeated.as_ref()) else { return Ok(()) };
     let (handicap, stones) = read_handicap(&line.text, line.number, parsing.record.size)?;
     parsing.record.handicap_stones = stones;
-    if let Some(repeated) =
-        repeated.filter(|it| played.is_none() || whole_number(&it.text) != Some(handicap))
-    {
-        let other = played.map_or("no INI".into(), |_| format!("an INI with {handicap}"));
+    // A game without komi has 1 in the header and 0 in the body. Neither places a stone.
+    let agrees = |stated: u8| stated.max(1) == handicap.max(1);
+    if let Some(repeated) = repeated.filter(|it| !whole_number(&it.text).is_some_and(agrees)) {
         let message = format!(
-            "the handicap is {}, and the body has {other}; expected the same in both",
+            "the handicap is {}, and the body has an INI with {handicap}; expected the same in both",
             Quoted(&repeated.text)
         );
         parsing.warnings.add(repeated.number, WarningKind::HandicapMismatch, message);
@@ -106,7 +105,8 @@ fn read_board(
     Ok(())
 }
 
-/// The count leaves out passes, and is 0 in a game that was not finished.
+/// The count leaves out passes, and is 0 in a game that was not finished. One client saves it with
+/// its two bytes swapped.
 fn check_length(entries: &Entries<'_>, body: &Body, parsing: &mut Parsing) {
     if let Some(line) = body.cut_at {
         parsing.warnings.add(
@@ -118,11 +118,14 @@ fn check_length(entries: &Entries<'_>, body: &Body, parsing: &mut Parsing) {
     let Some(line) = figures(entries, header::STONES, parsing).filter(|_| body.is_countable) else {
         return;
     };
-    match (whole_number::<usize>(&line.text), parsing.record.stones_played()) {
+    let is_count_of = |stated: usize, found: usize| {
+        [0, found, (found as u16).swap_bytes().into()].contains(&stated)
+    };
+    match (whole_number(&line.text), parsing.record.stones_played()) {
         (None, _) => {
             parsing.unreadable("Move count", &line, WarningKind::MoveCount, "a whole number")
         }
-        (Some(stated), found) if stated != 0 && stated != found => {
+        (Some(stated), found) if !is_count_of(stated, found) => {
             let message =
                 format!("found {found} stones; expected {stated}, as TCNT on this line says");
             parsing.warnings.add(line.number, WarningKind::MoveCount, message);

@@ -2,13 +2,13 @@
 
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS};
 
-use super::entries::{Entries, Source};
+use super::entries::{Entries, Source, is_spoilt};
 use super::header::figures;
 use super::syntax::number;
 use crate::charset::{Charset, CharsetHints, DecodedLine, Role, Sample, decode_record};
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
 use crate::language::player::{read_rank, split_last_bracket};
-use crate::language::spelling::whole_number;
+use crate::language::spelling::{fold, is_east_asian, is_hangul, whole_number};
 use crate::parsed::Parsing;
 use crate::record::{Grade, Player, Rank};
 
@@ -57,44 +57,72 @@ impl PlayerSources {
         hints: CharsetHints,
         parsing: &mut Parsing,
     ) -> Player {
-        let (name, shown_rank) = match entries.get(self.shown) {
-            Some(line) => {
-                // An account may end in a bracket of its own, as `heron(P)` does.
-                let is_bare = entries.text(self.account).is_some_and(|it| it.bytes == line.bytes);
-                let parts = split_last_bracket(&shown.text).filter(|_| !is_bare);
-                let name = parts.map_or(&*shown.text, |(name, _)| name.trim_end());
-                (name.to_owned(), parts.and_then(|(_, rank)| read_rank(rank)))
+        let line = entries.get(self.shown);
+        // An account may end in a bracket of its own, as `heron(P)` does.
+        let is_bare = line.zip(entries.text(self.account)).is_some_and(|(a, b)| a.bytes == b.bytes);
+        let parts = split_last_bracket(&shown.text).filter(|_| !is_bare);
+        let shown_rank = parts.and_then(|(_, rank)| read_rank(rank));
+        // One client garbled the packed names, so they serve only where none is shown.
+        let packed = match line {
+            None => self.packed_name([self.account, self.nickname], entries, hints, parsing),
+            Some(line) if is_spoilt(&line) => {
+                self.packed_name([self.nickname, self.account], entries, hints, parsing)
             }
-            // One client garbled the packed names, so they serve only where none is shown.
-            None => (self.packed_name(entries, hints, parsing), None),
+            Some(_) => None,
         };
+        let name =
+            packed.unwrap_or_else(|| parts.map_or(&*shown.text, |it| it.0.trim_end()).into());
+        if let Some(line) = line.or_else(|| entries.text(self.account)) {
+            self.check_script(&name, line.number, entries, parsing);
+        }
         let rank = figures(entries, self.level, parsing)
             .and_then(|line| read_level(&line, shown_rank, parsing));
         Player { name: (!name.is_empty()).then_some(name), rank: rank.or(shown_rank) }
     }
 
-    /// The account is in the code page of its own country. The nickname is in Latin letters.
+    /// The first name that decodes beyond doubt, if one does. An account is in the code page of its
+    /// own country, and a nickname is in Latin letters.
     fn packed_name(
         &self,
+        names: [Source; 2],
         entries: &Entries<'_>,
         hints: CharsetHints,
         parsing: &mut Parsing,
-    ) -> String {
+    ) -> Option<String> {
         let hints =
             CharsetHints { regional: code_page(entries, self.country).or(hints.regional), ..hints };
-        let readings = [self.account, self.nickname].into_iter().filter_map(|source| {
+        let readings = names.into_iter().filter_map(|source| {
             let mut warnings = Warnings::default();
             let sample = Sample { line: entries.text(source)?, role: Role::Player };
             Some((decode_record(&[sample], hints, &mut warnings), warnings.in_line_order()))
         });
-        let Some((reading, warnings)) = readings.min_by_key(|(_, warnings)| warnings.len()) else {
-            return String::new();
-        };
+        let (reading, warnings) = readings.min_by_key(|(_, warnings)| warnings.len())?;
         if parsing.charset == Charset::ASCII {
             parsing.charset = reading.charset;
         }
         warnings.into_iter().for_each(|it| parsing.warnings.add(it.line, it.kind, it.message));
-        reading.lines.into_iter().map(|line| line.text).collect()
+        Some(reading.lines.into_iter().map(|line| line.text).collect())
+    }
+
+    /// Eweiqi serves accounts that went through the wrong code page, such as `꾈粗` for `苍鹭`.
+    fn check_script(&self, name: &str, line: u64, entries: &Entries<'_>, parsing: &mut Parsing) {
+        if !fold(name).contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
+            return;
+        }
+        let is_expected = match code_page(entries, self.country).map(Charset::encoding) {
+            None => true,
+            Some(country) if country == EUC_KR => name.contains(is_hangul),
+            Some(_) => name.contains(is_east_asian) && !name.contains(is_hangul),
+        };
+        if !is_expected {
+            let nickname = entries.text(self.nickname).map(|it| parsing.quote(it));
+            let message = format!(
+                "the name {} may be garbled; expected the script of its player's country{}",
+                Quoted(name),
+                nickname.map(|it| format!("; the player's nickname is {it}")).unwrap_or_default()
+            );
+            parsing.warnings.add(line, WarningKind::WrongScript, message);
+        }
     }
 }
 

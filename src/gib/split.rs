@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::syntax::{GibLine, HEADER_START, STONE};
+use super::syntax::{Command, GibLine, HEADER_START, STONE};
 use crate::diagnostic::Error;
 use crate::input::limits::{self, Limit, ending_the_input};
 use crate::input::records::Cutter;
@@ -134,7 +134,7 @@ impl GibCutter {
             (GibLine::Entry | GibLine::HeaderEnd, _) => Stage::Header,
             (GibLine::BodyStart, _) => Stage::Preamble,
             // A value may have a line that looks like a command.
-            (GibLine::Command(word, _), Stage::Header) if word != *b"INI" => {
+            (GibLine::Command(command, _), Stage::Header) if command != Command::Start => {
                 return self.hold_loose(line, kind);
             }
             (GibLine::Command(..), _) => Stage::Commands,
@@ -145,7 +145,7 @@ impl GibCutter {
         // A record's parts come in order, so a step back starts another, even one with no header.
         let starts_again = matches!(
             kind,
-            GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command([b'I', b'N', b'I'], _)
+            GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Start, _)
         );
         if kind == GibLine::CommentaryEnd {
             self.record.bytes.truncate(self.loose.offset);
@@ -170,10 +170,8 @@ impl GibCutter {
             Stage::Commentary => _ = self.record.commentary_line.get_or_insert(line.number),
             _ => {}
         }
-        self.moves += usize::from(matches!(
-            kind,
-            GibLine::Command([b'S', b'T', b'O'] | [b'S', b'K', b'I'], _)
-        ));
+        self.moves +=
+            usize::from(matches!(kind, GibLine::Command(Command::Stone | Command::Pass, _)));
         if self.moves > limits::MOVES {
             return Err(Limit::Moves.passed_at(line.number));
         }

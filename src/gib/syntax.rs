@@ -12,19 +12,47 @@ pub(super) enum GibLine<'a> {
     Entry,
     HeaderEnd,
     BodyStart,
-    /// A word in capitals, and what follows the 0 after it: a serial number and any arguments.
-    Command([u8; 3], &'a [u8]),
+    /// A word of three letters, and what follows the 0 after it: a serial number and any arguments.
+    Command(Command, &'a [u8]),
     BodyEnd,
     CommentaryStart,
     CommentaryEnd,
     Other,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    Start,
+    Stone,
+    Pass,
+    TakeBack,
+    /// Resigning, or marking dead stones. The header has the result.
+    Scoring,
+    ResetSerial,
+    Review,
+    Unknown,
+}
+
+impl Command {
+    fn of(word: [u8; 3]) -> Self {
+        match &word.map(|it| it.to_ascii_uppercase()) {
+            b"INI" => Self::Start,
+            b"STO" => Self::Stone,
+            b"SKI" => Self::Pass,
+            b"WIT" => Self::TakeBack,
+            b"SUR" | b"REM" | b"DSC" => Self::Scoring,
+            b"IDX" => Self::ResetSerial,
+            b"BAC" | b"FOR" | b"BEG" | b"END" | b"CST" | b"CSP" | b"CRE" => Self::Review,
+            _ => Self::Unknown,
+        }
+    }
+}
+
 impl<'a> GibLine<'a> {
     /// Takes a line without padding.
     pub fn of(text: &'a [u8]) -> Self {
         match *text {
-            _ if text.starts_with(STONE) => Self::Command(*b"STO", &text[STONE.len()..]),
+            _ if text.starts_with(STONE) => Self::Command(Command::Stone, &text[STONE.len()..]),
             [b'\\', b'[', ..] => Self::Entry,
             [b'\\', part, edge] => match &[part, edge].map(|it| it.to_ascii_uppercase()) {
                 b"HS" => Self::HeaderStart,
@@ -40,7 +68,7 @@ impl<'a> GibLine<'a> {
             {
                 match rest.iter().position(|&byte| !is_gap(byte)).map(|at| &rest[at..]) {
                     Some([b'0', rest @ ..]) if rest.first().is_none_or(|&byte| is_gap(byte)) => {
-                        Self::Command([a, b, c].map(|it| it.to_ascii_uppercase()), rest)
+                        Self::Command(Command::of([a, b, c]), rest)
                     }
                     _ => Self::Other,
                 }

@@ -22,6 +22,10 @@ pub fn is_east_asian(c: char) -> bool {
         | 0xf900..0xfb00 | 0xff66..0xffe0 | 0x20000..0x32000)
 }
 
+pub fn is_hangul(c: char) -> bool {
+    matches!(u32::from(c), 0x1100..0x1200 | 0x3130..0x3190 | 0xac00..0xd7b0)
+}
+
 pub fn is_space(c: char) -> bool {
     c <= ' ' || c.is_whitespace()
 }

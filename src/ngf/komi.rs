@@ -3,7 +3,7 @@
 use crate::language::number::{Form, leading_amount};
 use crate::language::result::ResultReading;
 use crate::record::{BoardSize, Color, Outcome, Score, Victory};
-use crate::setup::is_possible_komi;
+use crate::setup::is_possible_score;
 
 /// What the rest of the record says about the komi.
 pub(super) struct KomiContext<'a> {
@@ -48,9 +48,8 @@ pub(super) fn read_komi(line: &str, context: &KomiContext<'_>) -> Option<Komi> {
         Some(implied) if sign > 0 && is_near(implied, -stated) => (implied, true, None),
         _ => (stated, context.is_flagged_reverse, implied.map(Score::from_thousandths)),
     };
-    let score = Score::from_thousandths(score);
-    is_possible_komi(score, context.size).then_some(Komi {
-        score,
+    is_possible_score(score, context.size).then_some(Komi {
+        score: Score::from_thousandths(score),
         has_unconfirmed_sign,
         contradiction,
     })

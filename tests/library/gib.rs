@@ -46,6 +46,9 @@ fn values_are_read_as_the_server_packs_them() {
         ("kestrel (4D)", "kestrel(P) (4D)", "PW", Some("kestrel(P)")),
         ("kestrel (4D)", "a\\]b];B[aa (4D)", "PW", Some("a\\]b];B[aa")),
         ("kestrel (4D)", "(4段)", "PW", None),
+        ("GCDT:0", "GCDT:1", "HA", None),
+        ("TCNT:5", "TCNT:1280", "RE", Some("B+R")),
+        ("GRLT:3,ZIPSU:0", "GRLT:0,ZIPSU:3610", "RE", Some("B+361")),
         ("WLV:21", "WLV:30", "WR", Some("4p")),
         ("WLV:21", "WLV:kestrel", "WR", Some("4d")),
         ("\\]\n\\[GAMEBLACKNAME", "\\]\\[GAMEBLACKNAME", "PB", Some("marten")),
@@ -65,12 +68,84 @@ fn the_tag_stands_in_for_the_other_packed_entries() {
 }
 
 #[test]
+fn an_empty_packed_field_hides_nothing() {
+    let tag = "\\[GAMETAG=R2,G55,W1,Z35,T20-5-300,C2018:01:02:03:04,L:0\\]\n\\HE";
+    let mut record = gib().short().without("INI").with("\\HE", tag);
+    for field in ["GCDT:0", "GONGJE:65", "GRLT:3", "ZIPSU:0", "GTIME:600-30-3", "WLV:21"] {
+        record = record.with(field, &field[..=field.find(':').unwrap()]);
+    }
+    let game = clean(record.with("2019- 4-12-20-15- 7", " ").0);
+    assert_eq!(
+        ["HA", "KM", "RE", "TM", "OT", "DT", "WR"].map(|id| game.get(id).unwrap()),
+        ["2", "5.5", "W+3.5", "300", "5x20 byo-yomi", "2018-01-02", "18k"]
+    );
+}
+
+#[test]
+fn a_record_with_no_ini_has_the_headers_handicap_or_none() {
+    assert_eq!(clean(gib().without("INI").with("GCDT:0,", "").0), clean(gib().0));
+    assert_eq!(clean(gib_of("", &[]).without("INI").0).moves, "");
+    let game = clean(gib_of("W Bcc", &[]).without("INI").with("GCDT:0", "GCDT:2").0);
+    assert_eq!((game.get("AB"), &*game.moves), (Some("dp pd"), "W Bcc"));
+}
+
+#[test]
+fn a_komi_or_time_that_is_only_in_words_warns_and_is_kept() {
+    let words = "\\[GAMECONDITION=덤 6집반\\]\n\\[GAMETIME=각 10분\\]\n\\HE";
+    let record = || gib().with("GBKIND:3", "GBKIND:0").with("\\HE", words);
+    assert_eq!(clean(encode(&record().0, "euc-kr")), clean(gib().0));
+    for (from, to, id, note, warning) in [
+        ("GONGJE:65,", "", "KM", "Komi: 덤 6집반", ("bad-komi", 9)),
+        ("GTIME:600-30-3", "GTIME:", "TM", "Time limit: 각 10분", ("bad-main-time", 10)),
+        ("600-30-3", "각 20분", "TM", "Time limit: 각 20분", ("bad-main-time", 5)),
+    ] {
+        let (game, warnings) = convert_bytes(encode(&record().with(from, to).0, "euc-kr"));
+        assert_eq!((game.get(id), warnings), (None, vec![warning]));
+        assert!(game.get("GC").unwrap().contains(note), "{game:?}");
+    }
+}
+
+#[test]
+fn a_name_in_another_countrys_script_is_kept_with_its_nickname_in_a_warning() {
+    for (name, country, is_doubted) in [
+        ("꾈粗", 2, true),
+        ("꾈粗", 1, true),
+        ("辣固89", 0, true),
+        ("À±¹Ì89", 0, true),
+        ("꾈粗", 3, false),
+        ("苍鹭", 2, false),
+        ("바둑王", 0, false),
+        ("★ｇｏ★", 0, false),
+    ] {
+        let record = gib().with("WNCD:3", &format!("WNCD:{country}"));
+        let shown = record.clone().with("kestrel (", &format!("{name} ("));
+        for record in [shown, record.short().with("kestrel77", name)] {
+            let text = format!("\u{feff}{}", record.0);
+            let conversion = ngf2sgf::convert(text.as_bytes(), &Options::default()).unwrap();
+            assert_eq!(read_sgf(&conversion.sgf)[0].get("PW"), Some(name));
+            let warnings = conversion
+                .warnings
+                .iter()
+                .map(|it| (it.kind.code(), it.message.contains("W_0042")));
+            assert_eq!(
+                Vec::from_iter(warnings),
+                Vec::from_iter(is_doubted.then_some(("wrong-script", true))),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_short_form_names_the_account_if_it_decodes_and_the_nickname_if_not() {
     for (account, label, country, name) in [
         ("kestrel77", "utf-8", 3, "kestrel77"),
         ("황조롱이", "utf-8", 0, "황조롱이"),
         ("황조롱이", "euc-kr", 0, "황조롱이"),
         ("红隼", "gbk", 2, "红隼"),
+        ("一1一1", "gbk", 2, "一1一1"),
+        ("毛毛毛", "gbk", 5, "毛毛毛"),
+        ("中中", "utf-8", 2, "W_0042"),
         ("红隼", "gbk", 3, "W_0042"),
         ("ÿÿ", "windows-1252", 0, "W_0042"),
     ] {
@@ -109,6 +184,10 @@ fn a_doubtful_value_warns() {
     for (from, to, id, expected, warning) in [
         ("GRLT:3", "GRLT:77", "RE", Some("?"), ("bad-result", 5)),
         ("GRLT:3", "GRLT:0", "RE", Some("B+"), ("bad-result", 5)),
+        ("GRLT:3,ZIPSU:0", "GRLT:0,ZIPSU:65535", "RE", Some("B+"), ("bad-result", 5)),
+        ("GRLT:3,ZIPSU:0", "GRLT:1,ZIPSU:815,LINE:9", "RE", Some("W+"), ("bad-result", 5)),
+        ("kestrel (", "\u{fffd}\u{fffd} (", "PW", Some("W_0042"), ("invalid-bytes", 3)),
+        ("kestrel (", "kes\u{fffd} (", "PW", Some("W_0042"), ("cut-name", 3)),
         ("GONGJE:65", "GONGJE:six", "KM", None, ("bad-komi", 5)),
         ("GONGJE:65", "GONGJE:63", "KM", None, ("bad-komi", 5)),
         ("DUM:0,GONGJE:65", "DUM:5,GONGJE:0", "KM", Some("-5"), ("reverse-komi", 5)),
@@ -170,6 +249,15 @@ fn what_decides_where_stones_stand_must_be_readable() {
         (gib().with("STO 0 3 2 6 2", "STO 0 3 2 6 19"), "bad-move", 15),
         (gib().with("STO 0 3 2 6 2", "STO 0 3 3 6 2"), "bad-move", 15),
         (gib().with("STO 0 3 2 6 2", "STO 0 3 2 6"), "bad-move", 15),
+        (gib().with("STO 0 3 2 6 2", "STO 0 3 2 1 6 2"), "bad-move", 15),
+        (gib().with(" \nSTO 0 4", "STO 0 4"), "bad-move", 15),
+        (gib().with("\nSTO 0 2", "STO 0 2"), "bad-move", 13),
+        (gib().with("\nINI", " INI"), "bad-move", 12),
+        (gib_of(MOVES, &["SKI", "SKI"]).with("\nSKI 0 8", "SKI 0 8"), "bad-move", 19),
+        (Gib(gib().0.replace(" 0 ", "+0+")), "bad-move", 13),
+        (Gib(gib().0.replace("STO ", "").replace("INI ", "")), "bad-move", 13),
+        (Gib(gib().0.replace("STO", "STONE")), "bad-move", 14),
+        (gib().with("INI 0 1 0 &4", "INI 0 1"), "bad-handicap", 13),
         (gib().with("STO 0 3", "lunch\nSTO 0 3"), "bad-move", 15),
         (gib().without("\\GS INI STO"), "no-header", 1),
         (gib().without("\\["), "no-header", 1),
