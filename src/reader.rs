@@ -1,14 +1,18 @@
-//! Reads an input in either format. Which one is told by its content, once.
+//! Reads an input in either format. Its first lines tell which.
 
+use std::collections::VecDeque;
 use std::io::BufRead;
 
+use encoding_rs::UTF_16BE;
+
 use crate::charset::{Charset, CharsetHints};
-use crate::diagnostic::Error;
-use crate::gib::{self, GibCutter};
-use crate::input::other_format;
-use crate::input::records::{Cutter, Records};
-use crate::input::text::{Line, Lines, trim_padding};
-use crate::ngf::{self, NgfCutter};
+use crate::diagnostic::{Error, ErrorKind};
+use crate::gib::{GibSplitter, GibText, is_only_gib, parse_gib};
+use crate::input::limits::ending_the_input;
+use crate::input::line_reader::LineReader;
+use crate::input::text::{Line, trim_padding};
+use crate::ngf::parse::parse_ngf;
+use crate::ngf::split::{NgfSplitter, NgfText, holds_ngf, is_number_or_move};
 use crate::options::Options;
 use crate::parsed::{Format, ParsedRecord};
 
@@ -49,23 +53,77 @@ impl<R: BufRead> Iterator for Reader<R> {
 /// the number of records to be had without reading more.
 #[derive(Debug)]
 pub struct Splitter<R> {
-    records: Records<R, EitherCutter>,
-    preferred: Option<Charset>,
+    lines: LineReader<R>,
+    hints: CharsetHints,
+    stage: Stage,
+    ready: VecDeque<Result<RecordText, Error>>,
+    has_ended: bool,
+}
+
+#[derive(Debug)]
+enum Stage {
+    /// Nothing has been read. The caller may have chosen the format.
+    Unopened(Option<Format>),
+    Ngf(Box<NgfSplitter>),
+    Gib(Box<GibSplitter>),
 }
 
 impl<R: BufRead> Splitter<R> {
     /// Takes the same arguments as [`Reader::new`].
     pub fn new(input: R, options: &Options) -> Self {
-        let records = Records::new(input, options.charset, EitherCutter::Ngf(NgfCutter::new()));
-        Self { records, preferred: options.preferred_charset }
+        Self::of_format(input, options, None)
+    }
+
+    pub(crate) fn of_format(input: R, options: &Options, format: Option<Format>) -> Self {
+        let (named, preferred) = (options.charset, options.preferred_charset);
+        Self {
+            lines: LineReader::new(input),
+            hints: CharsetHints { named, regional: None, preferred },
+            stage: Stage::Unopened(format),
+            ready: VecDeque::new(),
+            has_ended: false,
+        }
     }
 
     /// The format of the input, once a record or an error has come from it.
     pub fn format(&self) -> Format {
-        match self.records.cutter() {
-            EitherCutter::Ngf(_) => Format::Ngf,
-            EitherCutter::Gib(_) => Format::Gib,
+        if matches!(self.stage, Stage::Gib(_)) { Format::Gib } else { Format::Ngf }
+    }
+
+    fn read_more(&mut self) -> Result<(), Error> {
+        let utf16 = self.hints.named.filter(|it| it.is_utf16());
+        let refuse = |line: Line<'_>| file_within_utf16(line, utf16?);
+        match &mut self.stage {
+            &mut Stage::Unopened(format) => self.open(format),
+            Stage::Ngf(ngf) => {
+                let fed = self.lines.feed(&mut **ngf, refuse);
+                self.ready.extend(ngf.ready.drain(..).map(|it| it.map(RecordText::Ngf)));
+                fed
+            }
+            Stage::Gib(gib) => {
+                let fed = self.lines.feed(&mut **gib, refuse);
+                self.ready.extend(gib.ready.drain(..).map(|it| it.map(RecordText::Gib)));
+                fed
+            }
         }
+    }
+
+    fn open(&mut self, format: Option<Format>) -> Result<(), Error> {
+        let shown = self.lines.open(self.hints.named.map(Charset::encoding))?.map(Charset::of);
+        // UTF-16 holds for a whole input. Any other byte order mark holds only for its own record.
+        if [shown, self.hints.named].into_iter().flatten().any(Charset::is_utf16) {
+            self.hints.named = shown;
+        }
+        let mut signs = FormatSigns::default();
+        let format = match format {
+            None => self.lines.look_ahead(|line| signs.add(line))?,
+            chosen => chosen,
+        };
+        self.stage = match format {
+            Some(Format::Gib) => Stage::Gib(GibSplitter::new(holds_ngf).into()),
+            _ => Stage::Ngf(NgfSplitter::new().into()),
+        };
+        Ok(())
     }
 }
 
@@ -73,25 +131,66 @@ impl<R: BufRead> Iterator for Splitter<R> {
     type Item = Result<RawRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let text = self.records.next()?;
-        let hints = CharsetHints {
-            named: self.records.charset(),
-            regional: None,
-            preferred: self.preferred,
-        };
-        Some(text.map(|text| RawRecord { text, hints }))
+        while self.ready.is_empty() && !self.has_ended {
+            let failure = self.read_more().err();
+            self.has_ended = failure.is_some() || self.lines.has_ended();
+            self.ready.extend(failure.map(Err));
+        }
+        Some(self.ready.pop_front()?.map(|text| RawRecord { text, hints: self.hints }))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.records.size_hint()
+        (self.ready.len(), self.has_ended.then_some(self.ready.len()))
     }
+}
+
+/// Tells the format of a text from its lines. One line shows GIB. Nothing marks NGF, but every
+/// header has three lines that are only a number.
+#[derive(Default)]
+struct FormatSigns {
+    ngf_lines: u8,
+}
+
+impl FormatSigns {
+    fn add(&mut self, line: &[u8]) -> Option<Format> {
+        let text = trim_padding(line);
+        if is_only_gib(text) {
+            return Some(Format::Gib);
+        }
+        self.ngf_lines += u8::from(is_number_or_move(text));
+        (self.ngf_lines == 3).then_some(Format::Ngf)
+    }
+}
+
+/// When `cat` puts a file in another encoding after one in UTF-16, all of it decodes as one line of
+/// nonsense. The bytes of that line still show a record.
+fn file_within_utf16(line: Line<'_>, utf16: Charset) -> Option<Error> {
+    let text = str::from_utf8(line.bytes).ok().filter(|text| !text.is_ascii())?;
+    let to_bytes = if utf16.encoding() == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+    // Without its zeros, ASCII in the other byte order is plain ASCII too.
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).filter(|&it| it != 0).collect();
+    // The text before the first line end may be a real line of this file.
+    let mut lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).skip(1);
+    let mut signs = FormatSigns::default();
+    let format = lines.find_map(|line| signs.add(line))?.name();
+    let message = format!(
+        "found {format} in another encoding; expected only {utf16} in this input, so convert \
+         those files separately"
+    );
+    Some(ending_the_input(Error::at(line.number, ErrorKind::OtherFormat, message)))
 }
 
 /// The text of one record, as a [`Splitter`] found it.
 #[derive(Clone, Debug)]
 pub struct RawRecord {
-    text: EitherText,
+    text: RecordText,
     hints: CharsetHints,
+}
+
+#[derive(Clone, Debug)]
+enum RecordText {
+    Ngf(NgfText),
+    Gib(GibText),
 }
 
 impl RawRecord {
@@ -102,114 +201,24 @@ impl RawRecord {
     /// If the size, the handicap or a move cannot be read. Any other fault is a warning.
     pub fn parse(&self) -> Result<ParsedRecord, Error> {
         match &self.text {
-            EitherText::Ngf(text) => ngf::parse(text, self.hints),
-            EitherText::Gib(text) => gib::parse(text, self.hints),
+            RecordText::Ngf(text) => parse_ngf(text, self.hints),
+            RecordText::Gib(text) => parse_gib(text, self.hints),
         }
     }
 
     /// The line on which its header starts, counted from 1 at the start of the input.
     pub fn first_line(&self) -> u64 {
         match &self.text {
-            EitherText::Ngf(text) => text.header_line(),
-            EitherText::Gib(text) => text.first_line,
+            RecordText::Ngf(text) => text.header_line(),
+            RecordText::Gib(text) => text.first_line,
         }
     }
 
     /// The size of its text, for callers that bound how much they hold.
     pub fn byte_count(&self) -> usize {
         match &self.text {
-            EitherText::Ngf(text) => text.bytes.len(),
-            EitherText::Gib(text) => text.bytes.len(),
+            RecordText::Ngf(text) => text.bytes.len(),
+            RecordText::Gib(text) => text.bytes.len(),
         }
     }
-}
-
-#[derive(Clone, Debug)]
-enum EitherText {
-    Ngf(ngf::RecordText),
-    Gib(gib::RecordText),
-}
-
-/// Nothing marks NGF, so an input is NGF unless GIB begins before any NGF header.
-#[derive(Debug)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "there is one for an input, and a box would cost each of them"
-)]
-enum EitherCutter {
-    Ngf(NgfCutter),
-    Gib(GibCutter),
-}
-
-impl EitherCutter {
-    fn notice_gib(&mut self, line: Line<'_>) -> Result<(), Error> {
-        if let Self::Ngf(cutter) = self
-            && let Some(mut above) = cutter.text_before_first_header()
-            && gib::opens_record(trim_padding(line.bytes))
-        {
-            let mut cutter = GibCutter::new(other_format_than_gib);
-            above.try_for_each(|line| cutter.take_line(line))?;
-            *self = Self::Gib(cutter);
-        }
-        Ok(())
-    }
-}
-
-impl Cutter for EitherCutter {
-    type Record = EitherText;
-
-    fn take_line(&mut self, line: Line<'_>) -> Result<(), Error> {
-        self.notice_gib(line)?;
-        match self {
-            Self::Ngf(cutter) => cutter.take_line(line),
-            Self::Gib(cutter) => cutter.take_line(line),
-        }
-    }
-
-    fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error> {
-        match self {
-            Self::Ngf(cutter) => cutter.take_run(chunk),
-            Self::Gib(cutter) => cutter.take_run(chunk),
-        }
-    }
-
-    fn finish(&mut self, rest: Line<'_>) -> Result<(), Error> {
-        self.notice_gib(rest)?;
-        match self {
-            Self::Ngf(cutter) => cutter.finish(rest),
-            Self::Gib(cutter) => cutter.finish(rest),
-        }
-    }
-
-    fn abandon(&mut self, cause: Error, partial: Line<'_>) -> Error {
-        match self {
-            Self::Ngf(cutter) => cutter.abandon(cause, partial),
-            Self::Gib(cutter) => cutter.abandon(cause, partial),
-        }
-    }
-
-    fn next_ready(&mut self) -> Option<Result<EitherText, Error>> {
-        match self {
-            Self::Ngf(cutter) => Some(cutter.next_ready()?.map(EitherText::Ngf)),
-            Self::Gib(cutter) => Some(cutter.next_ready()?.map(EitherText::Gib)),
-        }
-    }
-
-    fn ready_count(&self) -> usize {
-        match self {
-            Self::Ngf(cutter) => cutter.ready_count(),
-            Self::Gib(cutter) => cutter.ready_count(),
-        }
-    }
-}
-
-fn other_format_than_gib(lines: Lines<'_>) -> Option<Error> {
-    // The two lines of numbers that open every body are not worth a search.
-    if lines.rest.iter().all(|byte| !byte.is_ascii_alphabetic()) {
-        return None;
-    }
-    let first = lines.clone().find(|line| !line.is_blank())?;
-    other_format::found_in(lines.clone()).or_else(|| {
-        NgfCutter::finds_a_game(lines).then(|| other_format::ngf_among_gib(first.number))
-    })
 }

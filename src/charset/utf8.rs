@@ -18,6 +18,9 @@ pub(super) enum Likelihood {
     Certain,
 }
 
+/// The characters before this one are accented Latin, Greek and signs, which may mix with ASCII.
+const CYRILLIC: char = '\u{400}';
+
 /// Weighs the lines of a record that are not ASCII.
 pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone) -> Likelihood {
     const BYTES_BEYOND_CHANCE: usize = 16;
@@ -48,7 +51,7 @@ pub(super) fn weigh_utf8<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone) -> L
 
 fn weigh_line(line: &str) -> Likelihood {
     // An account is one word, with a rank after it. More words are a full name or a sentence.
-    if line.split_whitespace().nth(2).is_some() && line.chars().all(|c| c <= 'ÿ') {
+    if line.split_whitespace().nth(2).is_some() && line.chars().all(|c| c < CYRILLIC) {
         return Likelihood::Ordinary;
     }
     let words = line.split([' ', '(']).filter(|word| !word.is_ascii());
@@ -56,7 +59,6 @@ fn weigh_line(line: &str) -> Likelihood {
 }
 
 fn weigh_word(word: &str) -> Likelihood {
-    const CYRILLIC: char = '\u{400}';
     let is_plain = |c: char| c.is_ascii_alphabetic();
     let mut others = word.chars().filter(|c| !c.is_ascii());
     if !others.clone().all(char::is_alphabetic) {
@@ -69,7 +71,6 @@ fn weigh_word(word: &str) -> Likelihood {
     if has_inner_accent || has_capital && others.clone().all(|c| ('à'..='ÿ').contains(&c)) {
         return Likelihood::Ordinary;
     }
-    // Only the alphabets before Cyrillic share a word with ASCII letters.
     let is_possible = match word.contains(is_plain) {
         true => others.all(|c| c < CYRILLIC),
         false => {

@@ -32,7 +32,7 @@ kinds! {
         Read = "read-failed",
         /// The input has no text.
         Empty = "empty-input",
-        /// The input is another kind of file, such as SGF or ZIP, or changes its format.
+        /// The input is another kind of file, such as SGF or ZIP, or changes its format or encoding.
         OtherFormat = "other-format",
         /// Text or moves have no complete header, or a GIB header has no body.
         NoHeader = "no-header",

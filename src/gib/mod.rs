@@ -8,6 +8,6 @@ mod players;
 mod split;
 mod syntax;
 
-pub use parse::parse;
-pub use split::{GibCutter, RecordText};
-pub use syntax::opens_record;
+pub use parse::parse_gib;
+pub use split::{GibSplitter, GibText};
+pub use syntax::is_only_gib;

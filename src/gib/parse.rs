@@ -4,7 +4,7 @@ use super::body::{Body, read_body, stated_handicap};
 use super::entries::Entries;
 use super::header::{self, figures};
 use super::players::{BLACK, WHITE, code_page};
-use super::split::RecordText;
+use super::split::GibText;
 use crate::charset::{CharsetHints, DecodedLine, Role, Sample, decode_record};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, Position};
@@ -13,7 +13,7 @@ use crate::parsed::{Format, ParsedRecord, Parsing};
 use crate::setup::{read_handicap, read_size};
 
 /// Fails if the header, the body, the size, the handicap or a stone cannot be read.
-pub fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
+pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
     let lacks = |what| {
         Error::at(text.first_line, ErrorKind::NoHeader, format!("the GIB record has no {what}"))
     };

@@ -1,16 +1,15 @@
 //! Finds where GIB records start and end. Their parts are marked, so each line decides at once.
 
-use std::collections::VecDeque;
-
 use super::syntax::{Command, GibLine, HEADER_START, STONE};
 use crate::diagnostic::Error;
 use crate::input::limits::{self, Limit, ending_the_input};
-use crate::input::records::Cutter;
+use crate::input::line_reader::Split;
+use crate::input::other_format;
 use crate::input::text::{Line, Lines, Position, trim_padding};
 
 /// The lines of one record, each with one LF, less any commentary.
 #[derive(Clone, Debug, Default)]
-pub struct RecordText {
+pub struct GibText {
     pub bytes: Vec<u8>,
     pub first_line: u64,
     /// The first line of any text above the record, and its number.
@@ -33,20 +32,17 @@ enum Stage {
 }
 
 #[derive(Debug)]
-pub struct GibCutter {
-    record: RecordText,
+pub struct GibSplitter {
+    record: GibText,
     stage: Stage,
     moves: usize,
     /// Where the text starts that follows the last line of GIB.
     loose: Position,
-    /// Gives the error for such text if it holds a game in another format.
-    find_other_format: fn(Lines<'_>) -> Option<Error>,
-    ready: VecDeque<Result<RecordText, Error>>,
+    holds_ngf: fn(Lines<'_>) -> bool,
+    pub ready: Vec<Result<GibText, Error>>,
 }
 
-impl Cutter for GibCutter {
-    type Record = RecordText;
-
+impl Split for GibSplitter {
     fn take_line(&mut self, line: Line<'_>) -> Result<(), Error> {
         let text = trim_padding(line.bytes);
         // `cat` sticks the next file to one that has no final newline.
@@ -83,19 +79,11 @@ impl Cutter for GibCutter {
     }
 
     fn abandon(&mut self, cause: Error, _: Line<'_>) -> Error {
-        let other_format = self.loose_lines().and_then(self.find_other_format);
+        let other_format = self.other_format();
         if self.stage >= Stage::Ended {
             self.cut(self.loose.offset);
         }
         other_format.map_or(cause, ending_the_input)
-    }
-
-    fn next_ready(&mut self) -> Option<Result<RecordText, Error>> {
-        self.ready.pop_front()
-    }
-
-    fn ready_count(&self) -> usize {
-        self.ready.len()
     }
 }
 
@@ -109,15 +97,15 @@ fn split_stone(text: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((line, rest.strip_prefix(b"\r\n").or_else(|| rest.strip_prefix(b"\n"))?))
 }
 
-impl GibCutter {
-    pub fn new(find_other_format: fn(Lines<'_>) -> Option<Error>) -> Self {
+impl GibSplitter {
+    pub fn new(holds_ngf: fn(Lines<'_>) -> bool) -> Self {
         Self {
-            record: RecordText::default(),
+            record: GibText::default(),
             stage: Stage::Before,
             moves: 0,
             loose: Position { line: 1, offset: 0 },
-            find_other_format,
-            ready: VecDeque::new(),
+            holds_ngf,
+            ready: Vec::new(),
         }
     }
 
@@ -218,11 +206,24 @@ impl GibCutter {
         (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.loose.line, rest })
     }
 
+    /// The error for the loose text, if it holds a game or a file in another format.
+    fn other_format(&self) -> Option<Error> {
+        // The two lines of numbers that open every body are not worth a search.
+        let lines = self.loose_lines().filter(|it| it.rest.iter().any(u8::is_ascii_alphabetic))?;
+        let line = lines.clone().find(|line| !line.is_blank())?.number;
+        other_format::found_in(lines.clone(), other_format::opened_by).or_else(|| {
+            let mut error =
+                (self.holds_ngf)(lines).then(|| other_format::mixed("an NGF record", "GIB"))?;
+            error.line = Some(line);
+            Some(error)
+        })
+    }
+
     /// Ends the record if the loose text holds another game, which then fails on its own.
     fn cut_off_other_format(&mut self) {
-        if let Some(error) = self.loose_lines().and_then(self.find_other_format) {
+        if let Some(error) = self.other_format() {
             self.cut(self.loose.offset);
-            self.ready.push_back(Err(error));
+            self.ready.push(Err(error));
         }
     }
 
@@ -237,10 +238,10 @@ impl GibCutter {
     fn cut(&mut self, length: usize) {
         let bytes = Vec::with_capacity(self.record.bytes.len().min(limits::LINE_BYTES));
         let mut record =
-            std::mem::replace(&mut self.record, RecordText { bytes, ..RecordText::default() });
+            std::mem::replace(&mut self.record, GibText { bytes, ..GibText::default() });
         record.bytes.truncate(length);
         if self.stage != Stage::Before {
-            self.ready.push_back(Ok(record));
+            self.ready.push(Ok(record));
         }
         (self.stage, self.moves, self.loose.offset) = (Stage::Before, 0, 0);
     }

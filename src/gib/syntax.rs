@@ -78,9 +78,11 @@ impl<'a> GibLine<'a> {
     }
 }
 
-/// Whether a line without padding shows that its input is GIB.
-pub fn opens_record(text: &[u8]) -> bool {
-    GibLine::of(text) == GibLine::HeaderStart || text.starts_with(b"\\[GAME")
+/// Whether a line without padding is one that no other format has.
+pub fn is_only_gib(text: &[u8]) -> bool {
+    text.eq_ignore_ascii_case(HEADER_START)
+        || text.starts_with(b"\\[GAME")
+        || text.starts_with(STONE)
 }
 
 /// Takes the next word off a text, and gives it if it is a whole number.

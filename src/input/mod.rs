@@ -1,8 +1,7 @@
 //! Turns bytes into lines of bounded length, for the splitter of any format.
 
 pub mod limits;
-mod line_ends;
+pub mod line_reader;
 pub mod other_format;
-pub mod records;
 mod source;
 pub mod text;

@@ -7,28 +7,22 @@ use crate::diagnostic::{Error, ErrorKind};
 const TAR_MARK_AT: usize = 257;
 pub const SIGNATURE_BYTES: usize = TAR_MARK_AT + "ustar".len();
 
-const UNPACK: &str = "unpack it, and convert the files in it";
-
 /// Checked before anything else, since an archive can hold NGF text uncompressed.
 pub fn archive(start: &[u8]) -> Option<Error> {
-    let (name, advice) = match start {
-        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-            ("a ZIP archive", "unpack it, or pipe it through `unzip -p`")
-        }
-        [0x1f, 0x8b, ..] => ("a gzip file", "unpack it, or pipe it through `gzip -dc`"),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
-            ("an xz file", "unpack it, or pipe it through `xz -dc`")
-        }
-        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => ("a bzip2 file", UNPACK),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => ("a Zstandard file", UNPACK),
-        [b'7', b'z', 0xbc, 0xaf, ..] => ("a 7z archive", UNPACK),
-        [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => ("a RAR archive", UNPACK),
+    let name = match start {
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => "a ZIP archive",
+        [0x1f, 0x8b, ..] => "a gzip file",
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => "an xz file",
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => "a bzip2 file",
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => "a Zstandard file",
+        [b'7', b'z', 0xbc, 0xaf, ..] => "a 7z archive",
+        [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => "a RAR archive",
         _ if start.get(TAR_MARK_AT..SIGNATURE_BYTES) == Some(b"ustar") && start.contains(&0) => {
-            ("a tar archive", "unpack it, or pipe it through `tar -xO`")
+            "a tar archive"
         }
         _ => return None,
     };
-    Some(found(name, advice))
+    Some(found(name, "unpack it, and convert the files in it"))
 }
 
 /// The error for a line that opens another kind of file. A title can start with anything, so this
@@ -43,10 +37,7 @@ pub fn opened_by(line: &[u8]) -> Option<Error> {
         [b'(', rest @ ..] if opens_sgf_node(rest) => {
             ("an SGF file", "open it as it is in a Go program")
         }
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            ("a UTF-16 file inside a stream", "convert that file on its own")
-        }
-        _ if starts(&["\\HS", "\\[GAME"]) => return Some(mixed("a Tygem GIB record", "NGF")),
+        _ if is_utf16(line) => ("a UTF-16 file inside a stream", "convert those files separately"),
         _ if starts(&["[Header]", "Ver=UGF"]) => (
             "a PandaNet UGF file",
             "open it as it is in PandaNet's client, or get the game from PandaNet as SGF",
@@ -59,28 +50,29 @@ pub fn opened_by(line: &[u8]) -> Option<Error> {
     Some(found(name, advice))
 }
 
-/// The same for the first such line of a text. If the text starts its input, the error is about
-/// the whole file and names no line.
-pub fn found_in(mut lines: Lines<'_>) -> Option<Error> {
+/// The error for the first line of a text that `opens` knows. If the text starts its input, the
+/// error is about the whole file and names no line.
+pub fn found_in(mut lines: Lines<'_>, opens: fn(&[u8]) -> Option<Error>) -> Option<Error> {
     let is_in_mid_stream = lines.next_number > 1;
     lines.find_map(|line| {
-        let mut error = opened_by(trim_padding(line.bytes))?;
+        let mut error = opens(trim_padding(line.bytes))?;
         error.line = is_in_mid_stream.then_some(line.number);
         Some(error)
     })
 }
 
-pub fn ngf_among_gib(line: u64) -> Error {
-    let mut error = mixed("an NGF record", "GIB");
-    error.line = Some(line);
-    error
-}
-
-fn mixed(name: &str, expected: &str) -> Error {
+/// The error for a record that we could read, if it were not among those of another format.
+pub fn mixed(name: &str, expected: &str) -> Error {
     let message = format!(
         "found {name}; expected only {expected} in this input, so convert each format on its own"
     );
     Error::of_input(ErrorKind::OtherFormat, message)
+}
+
+/// Whether the line has a byte order mark of UTF-16, or ASCII with a zero between its letters.
+fn is_utf16(line: &[u8]) -> bool {
+    let is_spaced = |bytes: &[u8]| matches!(bytes, [b'!'..=b'~', 0, b'!'..=b'~', 0, b'!'..=b'~']);
+    matches!(line, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) || line.windows(5).any(is_spaced)
 }
 
 /// Whether a property such as `GM[`, or nothing, follows an opening bracket.

@@ -1,8 +1,7 @@
 //! Reads NGF: both headers, in every language and encoding.
 //!
-//! [`Reader`] yields one parsed record at a time. It is a [`Splitter`], which only finds where
-//! records start, followed by [`RawRecord::parse`], which can run on other threads.
-//! [`crate::Reader`] reads GIB as well.
+//! The public names here are kept for programs that use them. They read only NGF, and
+//! [`crate::Reader`] and its companions take their place.
 
 mod comment_syntax;
 mod comments;
@@ -12,67 +11,33 @@ mod komi;
 mod layout;
 mod move_syntax;
 mod moves;
-mod parse;
-mod split;
+pub(crate) mod parse;
+pub(crate) mod split;
 
 use std::io::BufRead;
 
-pub(crate) use parse::parse;
-pub(crate) use split::{NgfCutter, RecordText};
+pub use {NgfOnlyReader as Reader, NgfOnlySplitter as Splitter};
 
-use crate::charset::CharsetHints;
-pub use crate::charset::{Charset, UnknownCharset};
-use crate::diagnostic::Error;
-use crate::input::records::Records;
-pub use crate::parsed::ParsedRecord;
+pub use crate::{Charset, ParsedRecord, RawRecord, UnknownCharset};
+use crate::{Error, Format, Options};
 
-/// The text of one record, as a [`Splitter`] found it.
-#[derive(Clone, Debug)]
-pub struct RawRecord {
-    text: RecordText,
-    charset: Option<Charset>,
-}
-
-impl RawRecord {
-    /// Decodes and reads the record, and replays its moves.
-    ///
-    /// # Errors
-    ///
-    /// If the size, the handicap or a move cannot be read. Any other fault is a warning.
-    pub fn parse(&self) -> Result<ParsedRecord, Error> {
-        parse(&self.text, CharsetHints { named: self.charset, ..CharsetHints::default() })
-    }
-}
-
-/// The unparsed records of an input, each as soon as the header after it has arrived.
-///
-/// The lower bound of `size_hint` is the number of records to be had without reading more.
-///
-/// ```
-/// let input = "Rated game\n9\nheron 3D\notter 2D\n\n0\n0\n6\n\n\n\n0\n".repeat(3);
-///
-/// for raw in ngf2sgf::ngf::Splitter::new(input.as_bytes(), None) {
-///     let raw = raw?;
-///     let parsed = std::thread::spawn(move || raw.parse()).join().unwrap()?;
-///     assert_eq!(parsed.record.white.name.as_deref(), Some("heron"));
-/// }
-/// # Ok::<(), ngf2sgf::Error>(())
-/// ```
+/// A [`crate::Splitter`] that takes every input for NGF.
 #[derive(Debug)]
-pub struct Splitter<R>(Records<R, NgfCutter>);
+pub struct NgfOnlySplitter<R>(crate::Splitter<R>);
 
-impl<R: BufRead> Splitter<R> {
-    /// Takes the same arguments as [`Reader::new`].
+impl<R: BufRead> NgfOnlySplitter<R> {
+    /// Reads `input` as `charset`, or detects each record's encoding if that is `None`.
     pub fn new(input: R, charset: Option<Charset>) -> Self {
-        Self(Records::new(input, charset, NgfCutter::new()))
+        let options = Options { charset, ..Options::default() };
+        Self(crate::Splitter::of_format(input, &options, Some(Format::Ngf)))
     }
 }
 
-impl<R: BufRead> Iterator for Splitter<R> {
+impl<R: BufRead> Iterator for NgfOnlySplitter<R> {
     type Item = Result<RawRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.0.next()?.map(|text| RawRecord { text, charset: self.0.charset() }))
+        self.0.next()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -80,33 +45,18 @@ impl<R: BufRead> Iterator for Splitter<R> {
     }
 }
 
-/// The records of an input, in memory that depends on one record and not on the input.
-///
-/// A bad record is an `Err`, and the records after it still follow. An input that cannot be read
-/// or passes a limit gives an `Err` and ends.
-///
-/// ```
-/// let record = |size| format!("Rated game\n{size}\nheron 3D\notter 2D\n\n0\n0\n6\n\n\n\n0\n");
-/// let input = record(40) + &record(9);
-///
-/// let mut reader = ngf2sgf::ngf::Reader::new(input.as_bytes(), None);
-/// assert_eq!(reader.next().unwrap().unwrap_err().line, Some(2));
-/// assert_eq!(reader.next().unwrap()?.record.size.lines(), 9);
-/// assert!(reader.next().is_none());
-/// # Ok::<(), ngf2sgf::Error>(())
-/// ```
+/// A [`crate::Reader`] that takes every input for NGF.
 #[derive(Debug)]
-pub struct Reader<R>(Splitter<R>);
+pub struct NgfOnlyReader<R>(NgfOnlySplitter<R>);
 
-impl<R: BufRead> Reader<R> {
+impl<R: BufRead> NgfOnlyReader<R> {
     /// Reads `input` as `charset`, or detects each record's encoding if that is `None`.
-    /// A byte order mark overrides both.
     pub fn new(input: R, charset: Option<Charset>) -> Self {
-        Self(Splitter::new(input, charset))
+        Self(NgfOnlySplitter::new(input, charset))
     }
 }
 
-impl<R: BufRead> Iterator for Reader<R> {
+impl<R: BufRead> Iterator for NgfOnlyReader<R> {
     type Item = Result<ParsedRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

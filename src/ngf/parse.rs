@@ -4,14 +4,14 @@ use super::comments::Comments;
 use super::header::Header;
 use super::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
 use super::moves::{line_of_move, read_moves};
-use super::split::RecordText;
+use super::split::NgfText;
 use crate::charset::{CharsetHints, Role, Sample, decode_record};
 use crate::diagnostic::{Error, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
 use crate::parsed::{Format, ParsedRecord, Parsing};
 
 /// Fails if the size, the handicap or a move cannot be read. Any other fault is a warning.
-pub(crate) fn parse(text: &RecordText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
+pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
     let layout = &text.layout;
     let mut lines = Lines { next_number: text.first_line, rest: &text.bytes };
     let lines_above = layout.first_line().saturating_sub(text.first_line) as usize;

@@ -1,7 +1,7 @@
 //! The splitter's contract, over both dialects and every kind of damage.
 
-use ngf2sgf::ngf::Reader;
 use ngf2sgf::record::GameRecord;
+use ngf2sgf::{Options, Reader};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -131,7 +131,10 @@ fn stream() -> impl Strategy<Value = Vec<(Ngf, Option<Damage>)>> {
 }
 
 fn games_of(text: &str) -> Vec<GameRecord> {
-    Reader::new(text.as_bytes(), None).flatten().map(|parsed| parsed.record).collect()
+    Reader::new(text.as_bytes(), &Options::default())
+        .flatten()
+        .map(|parsed| parsed.record)
+        .collect()
 }
 
 proptest! {
@@ -144,6 +147,13 @@ proptest! {
             None => record.text(),
         }).collect();
         let (text, found) = (pieces.concat(), games_of(&pieces.concat()));
+        // A line of GIB above the first header, or in it, makes the input GIB. The run then fails.
+        let mut splitter = ngf2sgf::Splitter::new(text.as_bytes(), &Options::default());
+        let has_error = splitter.any(|raw| raw.and_then(|raw| raw.parse()).is_err());
+        if splitter.format() == ngf2sgf::Format::Gib {
+            prop_assert!(has_error && text.contains("\\HS"), "{}", text);
+            return Ok(());
+        }
         for (index, (record, _)) in records.iter().enumerate().filter(|(_, it)| it.1.is_none()) {
             let alone = games_of(&record.text()).remove(0);
             // Nothing tells a record's own next move from a stray one directly below it.
@@ -176,12 +186,95 @@ proptest! {
         let headers = pieces.iter().zip(&records).filter(|(piece, it)| piece.contains(&header(&it.0)));
         let openings = pieces.iter().filter(|piece| ["\nPMABB", "\nPMACW", "\nPMADB"].iter().all(|it| piece.contains(it)));
         let (text, games) = (pieces.concat(), headers.count().max(openings.count()));
-        if let Ok(found) = Reader::new(text.as_bytes(), None).collect::<Result<Vec<_>, _>>() {
+        if let Ok(found) = Reader::new(text.as_bytes(), &Options::default()).collect::<Result<Vec<_>, _>>() {
             // A game between the start of one comment and the end of another is a sound comment.
             let comments = found.iter().filter(|it| it.warnings.iter().all(|it| it.kind.code() != "cut-comment"));
             let quoted = comments.flat_map(|it| it.record.comments.values()).map(|it| it.matches("\nPMABB").count().max(it.matches("4D*").count()));
             prop_assert!(found.len() + quoted.sum::<usize>() >= games, "{} of {} games in\n{}", found.len(), games, text);
         }
+    }
+}
+
+/// Each way in which a file may be encoded, with a name that it can hold.
+const ENCODINGS: [(&str, &str, &str); 13] = [
+    ("utf-8", "", "kestrel"),
+    ("utf-8", "", "황조롱이"),
+    ("utf-8", "\u{feff}", "红隼"),
+    ("euc-kr", "", "황조롱이"),
+    ("shift_jis", "", "ﾁｮｳｹﾞﾝ坊"),
+    ("gbk", "", "红隼"),
+    ("big5", "", "紅隼"),
+    ("windows-874", "", "เหยี่ยว"),
+    ("windows-1252", "", "Faucón"),
+    ("utf-16le", "\u{feff}", "上不《隼》"),
+    ("utf-16be", "\u{feff}", "上不《隼》"),
+    ("utf-16le", "", "kestrel"),
+    ("utf-16be", "", "황조롱이"),
+];
+
+fn file_of(record: &str, (label, mark, name): (&str, &str, &str), line_end: &str) -> Vec<u8> {
+    encode(&(mark.to_owned() + &record.replace("kestrel", name).replace('\n', line_end)), label)
+}
+
+fn records_of_both_formats() -> Vec<String> {
+    let ngfs = [ngf(), ngf_of(""), ngf().gi(&["GI1", "IDB[1] hm[EndTxt]"])].map(|it| it.text());
+    [&ngfs[..], &[gib().0, gib_of("", &[]).short().0, gib().0 + "\\RS\nnotes\n\\RE\n"]].concat()
+}
+
+/// Whether the files, joined, give all their games or an error.
+fn lose_no_game(files: &[Vec<u8>]) -> bool {
+    let found: Result<Vec<_>, _> = Reader::new(&files.concat()[..], &Options::default()).collect();
+    found.map_or(true, |games| games.len() == files.len())
+}
+
+#[test]
+fn no_game_goes_missing_where_two_encodings_or_formats_meet() {
+    let records = records_of_both_formats();
+    let files = || records.iter().flat_map(|record| ENCODINGS.map(|encoding| (record, encoding)));
+    for (first, first_encoding) in files() {
+        for (second, encoding) in files() {
+            for first in [&first[..], first.trim_end()] {
+                let files = [file_of(first, first_encoding, "\n"), file_of(second, encoding, "\n")];
+                assert!(lose_no_game(&files), "{first_encoding:?} {encoding:?}\n{first}{second}");
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn no_game_goes_missing_among_files_of_any_encodings_and_line_ends(
+        files in vec((select(records_of_both_formats()), select(&ENCODINGS[..]), select(vec!["\n", "\r\n", "\r"]), any::<bool>()), 2..5),
+    ) {
+        let files: Vec<_> = files.iter().map(|(record, encoding, line_end, is_unended)| {
+            file_of(if *is_unended { record.trim_end() } else { record }, *encoding, line_end)
+        }).collect();
+        prop_assert!(lose_no_game(&files));
+    }
+}
+
+#[test]
+fn other_encodings_after_utf16_are_to_be_converted_separately() {
+    for (record, line) in [(ngf().text(), 18), (gib().0, 20)] {
+        // The longest decodes as a line that is past the limit.
+        for after in
+            [record.clone().into_bytes(), encode(&record, "utf-16be"), record.repeat(900).into()]
+        {
+            let bytes = [encode(&record, "utf-16le"), after].concat();
+            assert_eq!(outline(&bytes), ["Club night/5".into(), format!("other-format@{line}")]);
+            assert!(crate::error_of(bytes).message.contains("convert those files separately"));
+        }
+    }
+}
+
+#[test]
+fn utf16_text_with_the_bytes_of_line_ends_is_only_text() {
+    let words = "《不上不下》「19名」上上上上上上上上上上上上 9";
+    for label in ["utf-16le", "utf-16be"] {
+        let text = format!("\u{feff}{}{words}\n", ngf().with(EVENT, words).text());
+        assert_eq!(outline(encode(&text, label)), [format!("{words}/5 trailing-text@18")]);
     }
 }
 

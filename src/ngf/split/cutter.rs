@@ -1,15 +1,14 @@
 //! Holds the text that is not yet part of a finished record, and cuts it.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::header_shape::{Candidate, RecentLines};
 use super::marked_line::{MarkedLine, Shape};
-use super::section::Section;
+use super::section::{Section, opens_other_format};
 use crate::diagnostic::{Error, ErrorKind, Quoted};
 use crate::input::limits::{self, Limit, ending_the_input};
+use crate::input::line_reader::Split;
 use crate::input::other_format;
-use crate::input::records::Cutter;
 use crate::input::text::{Line, Lines, Position};
 use crate::ngf::faultless_moves::{copy_faultless, count_faultless};
 use crate::ngf::layout::{Dialect, HEADER_LINES, Layout};
@@ -26,7 +25,7 @@ const MOVES_BEYOND_ANY_HEADER: usize = 6;
 
 /// The lines of one record, each with one LF, and which of them are its header.
 #[derive(Clone, Debug)]
-pub struct RecordText {
+pub struct NgfText {
     pub bytes: Vec<u8>,
     pub first_line: u64,
     pub(in crate::ngf) layout: Layout,
@@ -34,7 +33,7 @@ pub struct RecordText {
     pub(in crate::ngf) checked_lines: Range<u64>,
 }
 
-impl RecordText {
+impl NgfText {
     /// The line of the title, even if that is blank.
     pub fn header_line(&self) -> u64 {
         let [title, size, ..] = self.layout.lines;
@@ -43,7 +42,7 @@ impl RecordText {
 }
 
 #[derive(Debug)]
-pub struct NgfCutter {
+pub struct NgfSplitter {
     /// The text of the section, and then that of the waiting lines.
     held: Vec<u8>,
     first_line: u64,
@@ -54,12 +53,10 @@ pub struct NgfCutter {
     candidate: Option<Candidate>,
     /// Whether there has been a candidate. How long one stays open depends on where reads end.
     has_met_header: bool,
-    ready: VecDeque<Result<RecordText, Error>>,
+    pub ready: Vec<Result<NgfText, Error>>,
 }
 
-impl Cutter for NgfCutter {
-    type Record = RecordText;
-
+impl Split for NgfSplitter {
     fn take_line(&mut self, Line { number, bytes }: Line<'_>) -> Result<(), Error> {
         let start = Position { line: number, offset: self.held.len() };
         self.held.extend_from_slice(bytes);
@@ -132,17 +129,9 @@ impl Cutter for NgfCutter {
         self.held.extend_from_slice(partial.bytes);
         self.settle_above(u64::MAX).err().unwrap_or_else(|| self.give_up(Some(cause)))
     }
-
-    fn next_ready(&mut self) -> Option<Result<RecordText, Error>> {
-        self.ready.pop_front()
-    }
-
-    fn ready_count(&self) -> usize {
-        self.ready.len()
-    }
 }
 
-impl NgfCutter {
+impl NgfSplitter {
     pub fn new() -> Self {
         const TYPICAL_RECORD_BYTES: usize = 4096;
         Self {
@@ -152,24 +141,8 @@ impl NgfCutter {
             waiting: Vec::with_capacity(MOST_WAITING_LINES),
             candidate: None,
             has_met_header: false,
-            ready: VecDeque::new(),
+            ready: Vec::new(),
         }
-    }
-
-    /// All the lines so far, if no header has shown among them.
-    pub fn text_before_first_header(&self) -> Option<Lines<'_>> {
-        (!self.has_met_header).then_some(Lines { next_number: 1, rest: &self.held })
-    }
-
-    /// Whether some lines hold a record, or what is left of one.
-    pub fn finds_a_game(lines: Lines<'_>) -> bool {
-        let mut cutter = Self::new();
-        let taken = (1..)
-            .zip(lines)
-            .try_for_each(|(number, line)| cutter.take_line(Line { number, ..line }));
-        taken.and_then(|()| cutter.settle_above(u64::MAX)).is_err()
-            || cutter.has_met_header
-            || cutter.section.has_loose_game()
     }
 
     fn recent(&self) -> RecentLines<'_> {
@@ -291,8 +264,8 @@ impl NgfCutter {
     /// Hands on the text above `end` as a record, or as the error of having no header.
     fn cut(&mut self, end: Position) {
         let (bytes, first_line) = (&self.held[..end.offset], self.first_line);
-        self.ready.push_back(match self.section.header() {
-            Some(layout) => Ok(RecordText {
+        self.ready.push(match self.section.header() {
+            Some(layout) => Ok(NgfText {
                 bytes: bytes.to_vec(),
                 first_line,
                 layout,
@@ -327,20 +300,40 @@ impl NgfCutter {
             return cause;
         }
         // A big file of another format is better told by its name than by its size.
-        other_format::found_in(Lines { next_number: self.first_line, rest: &self.held })
-            .map_or(cause, ending_the_input)
+        other_format::found_in(
+            Lines { next_number: self.first_line, rest: &self.held },
+            opens_other_format,
+        )
+        .map_or(cause, ending_the_input)
     }
+}
+
+/// Whether some lines hold an NGF record, or what is left of one.
+pub fn holds_ngf(lines: Lines<'_>) -> bool {
+    let mut splitter = NgfSplitter::new();
+    let mut lines = (1..).zip(lines).map(|(number, line)| Line { number, ..line });
+    let taken = lines.try_for_each(|line| splitter.take_line(line));
+    taken.and_then(|()| splitter.settle_above(u64::MAX)).is_err()
+        || splitter.has_met_header
+        || splitter.section.has_loose_game()
 }
 
 fn headerless(lines: Lines<'_>) -> Error {
     let Some(first) = lines.clone().find(|line| !line.is_blank()) else {
-        return Error::of_input(ErrorKind::Empty, "the input is empty; expected NGF text".into());
+        let message = "the input is empty; expected a Go record in NGF or GIB";
+        return Error::of_input(ErrorKind::Empty, message.into());
     };
-    other_format::found_in(lines).unwrap_or_else(|| {
+    other_format::found_in(lines.clone(), opens_other_format).unwrap_or_else(|| {
+        let has_moves = lines.clone().any(|line| MoveLine::read(line.bytes).is_some());
+        let expected = match has_moves {
+            true => {
+                "twelve lines above the moves, with the board size on the 2nd, the handicap on \
+                 the 6th and the move count on the 12th, or eleven that start with GI"
+            }
+            false => "a Go record in NGF or GIB",
+        };
         let message = format!(
-            "found no complete header in the text that starts {}; expected twelve lines with the \
-             board size on the 2nd, the handicap on the 6th and the move count on the 12th, or \
-             eleven that start with GI",
+            "found no complete header in the text that starts {}; expected {expected}",
             Quoted(&String::from_utf8_lossy(first.bytes))
         );
         Error::at(first.number, ErrorKind::NoHeader, message)

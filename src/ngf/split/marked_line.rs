@@ -99,3 +99,8 @@ impl Shape {
         }
     }
 }
+
+/// Whether a line without padding is a whole number or a move, in either dialect.
+pub fn is_number_or_move(text: &[u8]) -> bool {
+    matches!(Shape::of(text.strip_prefix(GI).unwrap_or(text)), Shape::Number(_) | Shape::Move(_))
+}

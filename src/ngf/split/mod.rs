@@ -37,4 +37,5 @@ mod header_shape;
 mod marked_line;
 mod section;
 
-pub use cutter::{NgfCutter, RecordText};
+pub use cutter::{NgfSplitter, NgfText, holds_ngf};
+pub use marked_line::is_number_or_move;

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use super::header_shape::Candidate;
 use super::marked_line::{MarkedLine, Shape};
+use crate::diagnostic::Error;
+use crate::gib::is_only_gib;
 use crate::input::other_format;
 use crate::input::text::{Position, trim_padding};
 use crate::ngf::comment_syntax::Piece;
@@ -218,6 +220,12 @@ impl Section {
         self.has_loose_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)
             || matches!(shape, Shape::Move(_))
-            || other_format::opened_by(text).is_some();
+            || opens_other_format(text).is_some();
     }
+}
+
+/// The error for a line without padding that shows GIB, or a kind of file that we do not read.
+pub(super) fn opens_other_format(text: &[u8]) -> Option<Error> {
+    let gib = || is_only_gib(text).then(|| other_format::mixed("a Tygem GIB record", "NGF"));
+    other_format::opened_by(text).or_else(gib)
 }

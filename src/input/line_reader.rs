@@ -1,0 +1,150 @@
+//! Finds the lines of an input, wherever reads happen to end, and feeds them to a splitter.
+
+use std::io::BufRead;
+use std::ops::Range;
+
+use encoding_rs::Encoding;
+
+use super::limits::{self, Limit};
+use super::source::Source;
+use super::text::Line;
+use crate::diagnostic::Error;
+
+/// Finds where the records of one format start and end. An `Err` from it ends the input.
+pub trait Split {
+    fn take_line(&mut self, line: Line<'_>) -> Result<(), Error>;
+
+    /// Takes any number of whole lines of moves off a text in one step, and counts them.
+    fn take_run(&mut self, text: &mut &[u8]) -> Result<u64, Error>;
+
+    /// Ends the input with what followed its last line end, which may be nothing.
+    fn finish(&mut self, rest: Line<'_>) -> Result<(), Error>;
+
+    /// Saves what is whole when the input fails at a line, and gives the error to report.
+    fn abandon(&mut self, cause: Error, line: Line<'_>) -> Error;
+}
+
+/// A line ends in LF, CR, CR LF or CR CR LF.
+#[derive(Debug)]
+pub struct LineReader<R> {
+    source: Source<R>,
+    text: Vec<u8>,
+    next: Cursor,
+    /// Whether `text` has lines that were read only to look at them.
+    has_read_ahead: bool,
+}
+
+/// Where the next line starts.
+#[derive(Clone, Copy, Debug, Default)]
+struct Cursor {
+    offset: usize,
+    lines_before: u64,
+    /// A CR ends its line at once, so that a live pipe never waits to see whether LF follows.
+    is_after_return: bool,
+}
+
+impl<R: BufRead> LineReader<R> {
+    pub fn new(input: R) -> Self {
+        let source = Source::new(input);
+        Self { source, text: Vec::new(), next: Cursor::default(), has_read_ahead: true }
+    }
+
+    /// Call this first. Gives the encoding that the first bytes show, or else the named one.
+    pub fn open(
+        &mut self,
+        named: Option<&'static Encoding>,
+    ) -> Result<Option<&'static Encoding>, Error> {
+        self.source.read_start(named, &mut self.text)
+    }
+
+    /// Shows `judge` the first lines, within the limits, until it answers. They are still fed.
+    pub fn look_ahead<T>(
+        &mut self,
+        mut judge: impl FnMut(&[u8]) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        let mut cursor = self.next;
+        while cursor.offset < limits::RECORD_BYTES {
+            let ended = cursor.take_line(&self.text);
+            let line = &self.text[ended.clone().unwrap_or(cursor.offset..self.text.len())];
+            if line.len() > limits::LINE_BYTES {
+                break;
+            } else if ended.is_none() && self.source.has_ended {
+                return Ok(judge(line));
+            } else if ended.is_none() {
+                self.source.read_more(&mut self.text)?;
+            } else if let Some(answer) = judge(line) {
+                return Ok(Some(answer));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Reads once, and feeds the lines that have arrived. `refuse` may end the input at a line.
+    pub fn feed(
+        &mut self,
+        splitter: &mut impl Split,
+        refuse: impl Fn(Line<'_>) -> Option<Error>,
+    ) -> Result<(), Error> {
+        if !std::mem::take(&mut self.has_read_ahead) {
+            self.text.drain(..std::mem::take(&mut self.next.offset));
+            if let Err(error) = self.source.read_more(&mut self.text) {
+                let line = Line { number: self.next.lines_before + 1, bytes: &self.text };
+                return Err(splitter.abandon(error.into(), line));
+            }
+        }
+        let (text, next) = (&self.text[..], &mut self.next);
+        loop {
+            if next.pass_line_end(text) {
+                let mut rest = &text[next.offset..];
+                next.lines_before += splitter.take_run(&mut rest)?;
+                next.offset = text.len() - rest.len();
+            }
+            let (number, ended) = (next.lines_before + 1, next.take_line(text));
+            let line =
+                Line { number, bytes: &text[ended.clone().unwrap_or(next.offset..text.len())] };
+            let is_too_long = line.bytes.len() > limits::LINE_BYTES;
+            if ended.is_none() && !is_too_long && !self.source.has_ended {
+                return Ok(());
+            }
+            let too_long = || is_too_long.then(|| Limit::Line.passed_at(number));
+            match (refuse(line).or_else(too_long), ended) {
+                (Some(cause), _) => return Err(splitter.abandon(cause, line)),
+                (None, Some(_)) => splitter.take_line(line)?,
+                (None, None) => return splitter.finish(line),
+            }
+        }
+    }
+
+    /// Whether all of the input has been fed.
+    pub fn has_ended(&self) -> bool {
+        self.source.has_ended && !self.has_read_ahead
+    }
+}
+
+impl Cursor {
+    /// Moves past the next line and gives its place, if its end has arrived.
+    fn take_line(&mut self, text: &[u8]) -> Option<Range<usize>> {
+        if !self.pass_line_end(text) {
+            return None;
+        }
+        let start = self.offset;
+        let end = start + memchr::memchr2(b'\n', b'\r', &text[start..])?;
+        let lines_before = self.lines_before + 1;
+        *self = Self { offset: end + 1, lines_before, is_after_return: text[end] == b'\r' };
+        Some(start..end)
+    }
+
+    /// Moves past the rest of a line end that began with CR. False if more of it may yet arrive.
+    fn pass_line_end(&mut self, text: &[u8]) -> bool {
+        if self.is_after_return {
+            self.offset += match text[self.offset..] {
+                [] | [b'\r'] => return false,
+                [b'\n', ..] => 1,
+                [b'\r', b'\n', ..] => 2,
+                _ => 0,
+            };
+            self.is_after_return = false;
+        }
+        true
+    }
+}
