@@ -22,10 +22,10 @@ jobs:
           - { os: macos-latest, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: .ci/archive ${{ matrix.target }}
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: target/archives/*
@@ -40,12 +40,11 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Check that the tag is the version that was built
         run: test -e "ngf2sgf-${GITHUB_REF_NAME#v}-x86_64-pc-windows-msvc.zip"
-      - name: Attach the archives
-        run: |
-          gh release view "$GITHUB_REF_NAME" || gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
-          gh release upload "$GITHUB_REF_NAME" --clobber ngf2sgf-*
+      # Given the files, gh publishes only once they are uploaded, as an immutable release needs.
+      - name: Publish the archives
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ngf2sgf-*

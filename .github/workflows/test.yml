@@ -12,8 +12,12 @@ permissions:
 jobs:
   all-checks:
     runs-on: ubuntu-24.04
+    # Warnings are denied here, so a new lint must not arrive unasked.
+    env:
+      RUSTUP_TOOLCHAIN: 1.95.0
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt --no-self-update
       - run: .ci/run
 
   test:
@@ -26,6 +30,6 @@ jobs:
           - { os: ubuntu-24.04, rust: "1.88" }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --no-self-update
       - run: cargo +${{ matrix.rust }} test --locked

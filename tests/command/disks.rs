@@ -1,4 +1,5 @@
-//! Disks that report late that they are full, or that ignore letter case. `.ci/disks` mounts them.
+//! Disks that report late that they are full, ignore letter case or have no file ids. `.ci/disks`
+//! mounts them.
 
 use crate::*;
 
@@ -76,4 +77,14 @@ fn composed_and_decomposed_names_are_one_on_a_disk_like_a_macs() {
         assert_eq!(events(&tree.read("disk/대국.sgf")), ["parts"]);
         tree.run("in -d elsewhere").exits(0).says("2 games");
     }
+}
+
+#[test]
+#[ignore = "needs the disk that .ci/disks mounts"]
+fn files_are_told_apart_by_name_on_a_disk_with_no_ids() {
+    let files = [("disk/a.ngf", &*game("a")), ("disk/a.sgf", "mine"), ("disk/b.txt", &game("b"))];
+    let (tree, _folder) = tree_with_disk("IDLESS_DISK", &files);
+    tree.run("disk/a.ngf --beside --update").exits(0).says("1 skipped");
+    tree.run("disk/a.ngf --beside --force").exits(0).says("1 ok");
+    tree.run("disk/b.txt -o disk/b.txt").exits(2).says("is an input");
 }

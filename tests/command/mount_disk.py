@@ -1,8 +1,9 @@
-"""Mount a folder as a difficult disk, and return: mount_disk.py full|caseless STORE MOUNTPOINT
+"""Mount a folder as a difficult disk, and return: mount_disk.py full|caseless|idless STORE MOUNTPOINT
 
 On the full disk, as on NFS, a write seems to succeed and the next close fails. The caseless disk
 keeps the case of a name but ignores it, and numbers each spelling as a file of its own, as exFAT does.
-Like a Mac's disk, it also takes a composed letter for its parts.
+Like a Mac's disk, it also takes a composed letter for its parts. The idless disk gives every file
+the number that is all ones.
 """
 
 import errno
@@ -43,7 +44,8 @@ class Disk:
 
     def getattr(self, path: Path, handle: int | None) -> dict[str, float]:
         status = path.lstat() if handle is None else os.fstat(handle)
-        return {field: getattr(status, field) for field in STATUS_FIELDS}
+        # The number counts only where the disk is mounted with use_ino.
+        return {field: getattr(status, field) for field in STATUS_FIELDS} | {"st_ino": 2**64 - 1}
 
     def readdir(self, path: Path, handle: int) -> list[str]:
         return os.listdir(path)
@@ -88,4 +90,4 @@ class Disk:
 if __name__ == "__main__":
     kind, store, mountpoint = sys.argv[1:]
     disk = Disk(Path(store).resolve(), kind == "full")
-    fuse.FUSE(disk, mountpoint, nothreads=True, entry_timeout=0, attr_timeout=0)
+    fuse.FUSE(disk, mountpoint, nothreads=True, use_ino=kind == "idless", entry_timeout=0, attr_timeout=0)

@@ -31,6 +31,7 @@ fn no_link_or_redirection_leads_to_overwriting_an_input() {
         "a.txt -o to-ngf",
         "-o a.txt < a.txt",
         "a.txt >> a.txt",
+        "a.txt -o /dev/stdout >> a.txt",
     ] {
         shell(&tree, &format!(r#""$0" -f {arguments}"#)).exits(2).says("never written to");
     }
@@ -70,7 +71,8 @@ fn links_pipes_and_open_files_are_written_to_not_replaced() {
     assert_eq!(shell(&tree, r#"mkfifo pipe; cat pipe & "$0" a.ngf -o pipe; wait"#).stdout, sgf);
     assert!(tree.path("pipe").metadata().unwrap().file_type().is_fifo());
     shell(&tree, r#""$0" a.ngf -o /dev/stdout >> log"#).succeeds_silently();
-    assert_eq!(tree.read("log"), format!("start\n{sgf}"));
+    shell(&tree, r#""$0" a.ngf -o /dev/stderr 2>> log"#).succeeds_silently();
+    assert_eq!(tree.read("log"), format!("start\n{sgf}{sgf}"));
 }
 
 #[test]

@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::SystemTime;
+use std::thread;
+use std::time::{Duration, SystemTime};
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 use crate::cli::paths::{file_name, parent_of, without_length_limit};
 
@@ -70,17 +71,44 @@ impl ClosedDraft {
 
     /// Takes the name, replacing what has it.
     pub fn replace(self, path: &Path) -> io::Result<()> {
-        self.0.persist(without_length_limit(path)).map_err(|failure| failure.error)
+        self.rename(|draft| draft.persist(without_length_limit(path)))
+            .map_err(|failure| failure.error)
     }
 
     /// Takes the name, or gives the draft back if something has it.
     pub fn claim(self, path: &Path) -> io::Result<Option<Self>> {
-        match self.0.persist_noclobber(without_length_limit(path)) {
+        match self.rename(|draft| draft.persist_noclobber(without_length_limit(path))) {
             Ok(()) => Ok(None),
             Err(failure) if fs::symlink_metadata(path).is_ok() => Ok(Some(Self(failure.path))),
             // Some removable and network file systems have only the plain rename.
             Err(failure) => Self(failure.path).replace(path).map(|()| None),
         }
+    }
+
+    /// On Windows, a virus scanner briefly locks a file that was just closed, so this tries again.
+    fn rename(
+        self,
+        attempt: impl Fn(TempPath) -> Result<(), PathPersistError>,
+    ) -> Result<(), PathPersistError> {
+        const ERROR_ACCESS_DENIED: i32 = 5;
+        const ERROR_SHARING_VIOLATION: i32 = 32;
+        let is_locked = |error: &io::Error| {
+            cfg!(windows)
+                && matches!(
+                    error.raw_os_error(),
+                    Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION)
+                )
+        };
+        let mut draft = self.0;
+        // The pauses double, and add up to a second.
+        for pause in (0..10).map(|power| Duration::from_millis(1 << power)) {
+            match attempt(draft) {
+                Err(failure) if is_locked(&failure.error) => draft = failure.path,
+                outcome => return outcome,
+            }
+            thread::sleep(pause);
+        }
+        attempt(draft)
     }
 }
 

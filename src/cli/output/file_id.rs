@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+pub use platform::is_on_disk;
+
 #[derive(Clone, Copy)]
 pub enum Stream {
     Stdin,
@@ -16,6 +18,13 @@ pub enum Stream {
 #[derive(PartialEq, Eq, Hash)]
 pub struct FileId(u64, u64);
 
+impl FileId {
+    /// A disk that has no such numbers reports 0, or all ones, for every file.
+    fn new(device: u64, number: u64) -> Option<Self> {
+        (![0, u64::MAX].contains(&number)).then_some(Self(device, number))
+    }
+}
+
 #[cfg(unix)]
 mod platform {
     use std::fs;
@@ -26,14 +35,18 @@ mod platform {
 
     impl FileId {
         pub fn of(path: &Path) -> Option<Self> {
-            fs::metadata(path).ok().map(|file| Self(file.dev(), file.ino()))
+            fs::metadata(path).ok().and_then(|file| Self::new(file.dev(), file.ino()))
         }
 
         /// Terminals and `/dev/null` have none.
         pub fn of_open(file: &File) -> Option<Self> {
             let file = file.metadata().ok()?;
-            (!file.file_type().is_char_device()).then(|| Self(file.dev(), file.ino()))
+            (!file.file_type().is_char_device()).then(|| Self::new(file.dev(), file.ino()))?
         }
+    }
+
+    pub fn is_on_disk(file: &File) -> bool {
+        file.metadata().is_ok_and(|about| about.is_file())
     }
 
     pub fn duplicate(stream: impl AsFd) -> io::Result<File> {
@@ -56,12 +69,14 @@ mod platform {
             Self::of_open(&(!is_device).then(|| File::open(path))?.ok()?)
         }
 
-        /// Only files on disks have one, and not on all network disks.
         pub fn of_open(open: &File) -> Option<Self> {
-            let about = file::typ(open).ok()?.is_disk().then(|| file::information(open))?.ok()?;
-            (about.file_index() != 0)
-                .then(|| Self(about.volume_serial_number(), about.file_index()))
+            let about = is_on_disk(open).then(|| file::information(open))?.ok()?;
+            Self::new(about.volume_serial_number(), about.file_index())
         }
+    }
+
+    pub fn is_on_disk(open: &File) -> bool {
+        file::typ(open).is_ok_and(|it| it.is_disk())
     }
 
     pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {

@@ -60,9 +60,9 @@ pub fn check_named_files(
 ) -> Result<(), UsageError> {
     let named: Vec<_> = config.named_files().collect();
     for (at, &(what, path)) in named.iter().enumerate() {
-        let objection =
-            if is_dash(path) { protected.objection_to_stdout() } else { protected.objection(path) };
-        if let Some(why) = objection {
+        let by_path = (!is_dash(path)).then(|| protected.objection(path)).flatten();
+        let by_stream = || is_stdout(path).then(|| protected.objection_to_stdout())?;
+        if let Some(why) = by_path.or_else(by_stream) {
             return Err(UsageError(format!("{} {why}, and is never written to", name_of(path))));
         }
         let is_shared_with = |other: &Path| match [path, other].map(is_stdout) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, close};
-use super::file_id::{FileId, Stream};
+use super::file_id::{Stream, is_on_disk};
 use crate::cli::paths::{is_dash, parent_of, printable, resolve};
 
 pub struct Sink {
@@ -58,10 +58,7 @@ impl Sink {
     /// Makes sure of the writes, and gives a draft its name. False if that is taken and may not be
     /// replaced.
     pub fn finish(self, may_replace: bool) -> io::Result<bool> {
-        let close_if_on_disk = |file: File| match file.metadata() {
-            Ok(about) if about.is_file() && FileId::of_open(&file).is_some() => close(file),
-            _ => Ok(()),
-        };
+        let close_if_on_disk = |file: File| if is_on_disk(&file) { close(file) } else { Ok(()) };
         let finished = match self.outlet {
             Outlet::Stdout => {
                 Stream::Stdout.as_file().map_or(Ok(()), close_if_on_disk).map(|()| true)
@@ -78,8 +75,9 @@ impl Sink {
     }
 }
 
+/// macOS gives `/dev/stdout` another id than the file behind it, so it is known by its name too.
 pub fn is_stdout(path: &Path) -> bool {
-    is_dash(path) || Stream::Stdout.is_at(path)
+    is_dash(path) || path == Path::new("/dev/stdout") || Stream::Stdout.is_at(path)
 }
 
 /// What a message calls the file.
@@ -97,7 +95,9 @@ fn is_replaceable(path: &Path) -> bool {
         Ok(file) => file.is_file(),
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     };
-    let is_held_open = path.starts_with("/dev/fd") || Stream::Stderr.is_at(path);
+    let is_held_open = path.starts_with("/dev/fd")
+        || path == Path::new("/dev/stderr")
+        || Stream::Stderr.is_at(path);
     let is_null_device = cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
     is_file_or_new && !names_a_directory(path) && !is_held_open && !is_null_device
 }
