@@ -46,29 +46,40 @@
 //!
 //! Turn off the default `cli` feature to leave out the command's dependencies.
 
+mod builder;
 mod charset;
 mod diagnostic;
 mod gib;
 mod input;
 mod language;
-pub mod mapper;
+#[doc(hidden)]
 pub mod ngf;
 mod options;
-mod parsed;
 mod reader;
 pub mod record;
-pub mod replay;
-mod setup;
 pub mod sgf;
+#[doc(hidden)]
 pub mod stored;
 
+pub use builder::{Format, ParsedRecord};
 pub use charset::{Charset, UnknownCharset};
 /// The crate whose types hold a record's date and time.
 pub use chrono;
-pub use diagnostic::{Error, ErrorKind, Printable, Warning, WarningKind};
+#[doc(hidden)]
+pub use diagnostic::Printable;
+pub use diagnostic::{Error, ErrorKind, Warning, WarningKind};
 pub use options::Options;
-pub use parsed::{Format, ParsedRecord};
 pub use reader::{RawRecord, Reader, Splitter};
+
+/// Turns a game record into SGF properties.
+pub mod mapper {
+    pub use crate::sgf::mapper::{to_sgf, to_sgf_with};
+}
+
+/// Plays a game on a board to find its first illegal move.
+pub mod replay {
+    pub use crate::record::replay::{Board, IllegalMove, Violation, replay};
+}
 
 /// What [`convert`] gives.
 #[derive(Clone, Debug, PartialEq, Eq)]

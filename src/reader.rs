@@ -1,10 +1,11 @@
 //! Reads an input in either format. Its first lines tell which.
 
 use std::collections::VecDeque;
-use std::io::BufRead;
+use std::io::Read;
 
 use encoding_rs::UTF_16BE;
 
+use crate::builder::{Format, ParsedRecord};
 use crate::charset::{Charset, CharsetHints};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::gib::{GibSplitter, GibText, is_only_gib, parse_gib};
@@ -14,7 +15,6 @@ use crate::input::text::{Line, trim_padding};
 use crate::ngf::parse::parse_ngf;
 use crate::ngf::split::{NgfSplitter, NgfText, holds_ngf, is_number_or_move};
 use crate::options::Options;
-use crate::parsed::{Format, ParsedRecord};
 
 /// The records of an NGF or GIB input, in memory that depends on one record and not on the input.
 ///
@@ -32,14 +32,14 @@ use crate::parsed::{Format, ParsedRecord};
 #[derive(Debug)]
 pub struct Reader<R>(Splitter<R>);
 
-impl<R: BufRead> Reader<R> {
+impl<R: Read> Reader<R> {
     /// Of the options, only the encodings matter here. A byte order mark overrides them.
     pub fn new(input: R, options: &Options) -> Self {
         Self(Splitter::new(input, options))
     }
 }
 
-impl<R: BufRead> Iterator for Reader<R> {
+impl<R: Read> Iterator for Reader<R> {
     type Item = Result<ParsedRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -68,7 +68,7 @@ enum Stage {
     Gib(Box<GibSplitter>),
 }
 
-impl<R: BufRead> Splitter<R> {
+impl<R: Read> Splitter<R> {
     /// Takes the same arguments as [`Reader::new`].
     pub fn new(input: R, options: &Options) -> Self {
         Self::of_format(input, options, None)
@@ -127,7 +127,7 @@ impl<R: BufRead> Splitter<R> {
     }
 }
 
-impl<R: BufRead> Iterator for Splitter<R> {
+impl<R: Read> Iterator for Splitter<R> {
     type Item = Result<RawRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -14,7 +14,7 @@ const MOST_BYTES: usize = 4096;
 /// On a name or two, the general detector often falls for a reading of rare characters.
 const PLAUSIBLE_PERCENT: usize = 60;
 
-struct Candidate {
+struct Contender {
     encoding: &'static Encoding,
     text: Vec<u8>,
     everyday_percent: usize,
@@ -22,16 +22,16 @@ struct Candidate {
 
 /// The likeliest of the encodings, where UTF-8 is as likely as `utf8` says.
 pub(super) fn guess(charsets: &[Charset], samples: &[Sample<'_>], utf8: Likelihood) -> Charset {
-    let mut candidates: Vec<_> = charsets.iter().map(|&it| Candidate::of(it, samples)).collect();
-    candidates.sort_by_key(|it| Reverse(it.everyday_percent));
+    let mut contenders: Vec<_> = charsets.iter().map(|&it| Contender::of(it, samples)).collect();
+    contenders.sort_by_key(|it| Reverse(it.everyday_percent));
     let likely_utf8 =
-        candidates.iter().find(|it| it.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
-    let mut plausible = candidates.iter().filter(|it| it.everyday_percent >= PLAUSIBLE_PERCENT);
+        contenders.iter().find(|it| it.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
+    let mut plausible = contenders.iter().filter(|it| it.everyday_percent >= PLAUSIBLE_PERCENT);
     let best = likely_utf8.or_else(|| plausible.find(|it| it.is_general_guess()));
-    best.or(candidates.first()).map_or(Charset::ASCII, |it| Charset::of(it.encoding))
+    best.or(contenders.first()).map_or(Charset::ASCII, |it| Charset::of(it.encoding))
 }
 
-impl Candidate {
+impl Contender {
     fn of(charset: Charset, samples: &[Sample<'_>]) -> Self {
         let (reading, mut text) = (Reading::of(charset, samples), Vec::new());
         for (sample, decoded) in samples.iter().zip(&reading.lines).filter(|(it, _)| !it.is_ascii())

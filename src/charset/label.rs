@@ -11,11 +11,11 @@ use crate::diagnostic::Quoted;
 /// A text encoding.
 ///
 /// ```
-/// use ngf2sgf::ngf::Charset;
+/// use ngf2sgf::Charset;
 ///
 /// assert_eq!("cp949".parse::<Charset>()?.name(), "EUC-KR");
 /// assert!("klingon".parse::<Charset>().is_err());
-/// # Ok::<(), ngf2sgf::ngf::UnknownCharset>(())
+/// # Ok::<(), ngf2sgf::UnknownCharset>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Charset(Option<&'static Encoding>);

@@ -1,4 +1,4 @@
-//! Every kind of error and warning, with its code and its cause.
+//! The macro behind every list of diagnostic codes. The command compiles this file too.
 
 /// Declares an enum whose variants each have a stable code, and a cause that is also their doc.
 macro_rules! kinds {
@@ -25,86 +25,4 @@ macro_rules! kinds {
     };
 }
 
-kinds! {
-    /// Why a record could not be converted.
-    ErrorKind {
-        /// The input could not be read.
-        Read = "read-failed",
-        /// The input has no text.
-        Empty = "empty-input",
-        /// The input is another kind of file, such as SGF or ZIP, or changes its format or encoding.
-        OtherFormat = "other-format",
-        /// Text or moves have no complete header, or a GIB header has no body.
-        NoHeader = "no-header",
-        /// A line, a record or the search for a header passed its limit.
-        Limit = "limit-exceeded",
-        /// The board size is not from 2 to 25.
-        Size = "bad-size",
-        /// The handicap is not from 0 to 9, or does not fit the board.
-        Handicap = "bad-handicap",
-        /// A move is off the board or has no colour, or other text stands among the moves.
-        Move = "bad-move",
-    }
-}
-
-kinds! {
-    /// What was doubtful in a record that was still converted.
-    WarningKind {
-        /// Text stands above the header.
-        Caption = "caption",
-        /// Blank lines let the header be read in two ways.
-        AmbiguousHeader = "ambiguous-header",
-        /// No rank or result word confirms the encoding.
-        EncodingGuess = "encoding-guess",
-        /// Some bytes are not text in the record's encoding.
-        InvalidBytes = "invalid-bytes",
-        /// A name ends in the middle of a character.
-        CutName = "cut-name",
-        /// The byo-yomi line is unreadable.
-        Byoyomi = "bad-byoyomi",
-        /// The komi is unreadable, or no game could have it.
-        Komi = "bad-komi",
-        /// The totals in the result imply another komi.
-        KomiMismatch = "komi-mismatch",
-        /// The date, or the time after it, is unreadable.
-        Date = "bad-date",
-        /// The main time is unreadable.
-        MainTime = "bad-main-time",
-        /// The result is unreadable, wholly or in part.
-        Result = "bad-result",
-        /// The number of moves is unreadable or is not the number found, or the record stops short.
-        MoveCount = "move-count",
-        /// A move's counter is out of sequence.
-        MoveCounter = "move-counter",
-        /// A move's two pairs of coordinates differ.
-        CoordinateMismatch = "coordinate-mismatch",
-        /// The last move line is cut short.
-        CutMove = "cut-move",
-        /// Text follows the last move.
-        TrailingText = "trailing-text",
-        /// A move breaks the rules of Go.
-        IllegalMove = "illegal-move",
-        /// The number of comments is missing, or is not the number found.
-        CommentCount = "comment-count",
-        /// A comment is not closed.
-        CutComment = "cut-comment",
-        /// A comment is for a move that the record does not have.
-        CommentMove = "comment-move",
-        /// The text confirms another encoding than the one that was named.
-        EncodingMismatch = "encoding-mismatch",
-        /// The komi is read as Black's, and the record does not confirm that twice.
-        ReverseKomi = "reverse-komi",
-        /// A GIB player's level is unreadable, or is not the rank beside the name.
-        Rank = "bad-rank",
-        /// The header and the body of a GIB record do not state the same handicap.
-        HandicapMismatch = "handicap-mismatch",
-        /// A GIB record takes a move back.
-        TakeBack = "take-back",
-        /// A GIB record has a command that is not known.
-        UnknownCommand = "unknown-command",
-        /// A GIB record goes on with a review or commentary.
-        Commentary = "commentary",
-        /// A GIB player's name is not in the script of that player's country, and may be garbled.
-        WrongScript = "wrong-script",
-    }
-}
+pub(super) use kinds;

@@ -1,5 +1,6 @@
 //! Errors and warnings: where, of what kind, and why.
 
+mod codes;
 mod kinds;
 mod printable;
 
@@ -8,7 +9,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::{fmt, io};
 
-pub use kinds::{ErrorKind, WarningKind};
+pub use codes::{ErrorKind, WarningKind};
 pub use printable::Printable;
 pub(crate) use printable::Quoted;
 

@@ -1,9 +1,9 @@
 //! The commands between `\GS` and `\GE`: the handicap, stones, passes and take-backs.
 
 use super::syntax::{Command, GibLine, take_number, words};
+use crate::builder::RecordBuilder;
 use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
-use crate::parsed::Parsing;
 use crate::record::{Color, Move};
 
 const A_COMMAND: &str = "a command such as STO 0 2 1 15 3";
@@ -21,24 +21,24 @@ pub(super) struct Body {
 
 /// The handicap as `INI` states it, if that is the first command.
 pub(super) fn stated_handicap(mut lines: Lines<'_>) -> Option<Line<'_>> {
-    lines.find_map(|line| match GibLine::of(trim_padding(line.bytes)) {
-        GibLine::Command(Command::Start, rest) => {
-            Some(Some(Line { bytes: words(rest).nth(1).unwrap_or_default(), ..line }))
-        }
-        GibLine::Command(..) => Some(None),
-        _ => None,
-    })?
+    let (line, command, rest) =
+        lines.find_map(|line| match GibLine::of(trim_padding(line.bytes)) {
+            GibLine::Command(command, rest) => Some((line, command, rest)),
+            _ => None,
+        })?;
+    (command == Command::Start)
+        .then(|| Line { bytes: words(rest).nth(1).unwrap_or_default(), ..line })
 }
 
 /// `is_unended` says that the last line has no line end.
 pub(super) fn read_body(
     mut lines: Lines<'_>,
     is_unended: bool,
-    parsing: &mut Parsing,
+    builder: &mut RecordBuilder,
 ) -> Result<Body, Error> {
     let mut body = Body { is_countable: true, ..Body::default() };
     let commands = lines.rest.len() / "STO 0 9 1 1 1\n".len();
-    parsing.record.moves.reserve(commands);
+    builder.record.moves.reserve(commands);
     body.move_lines.reserve(commands);
     // Two lines of numbers come before the commands. One counts them, but not reliably.
     let mut opening_lines_due = 2;
@@ -67,39 +67,39 @@ pub(super) fn read_body(
         };
         opening_lines_due = 0;
         if holds_a_command(rest) {
-            return Err(parsing.bad_move(line, "has a second command; expected one on each line"));
+            return Err(builder.bad_move(line, "has a second command; expected one on each line"));
         }
         // After IDX, any serial number may come.
         let serial = take_number(&mut rest).filter(|_| command != Command::ResetSerial);
         if command != Command::ResetSerial && next_serial.is_some() && serial != next_serial {
             let why = "is out of sequence; expected the next serial number";
-            warn(line, WarningKind::MoveCounter, why, parsing);
+            warn(line, WarningKind::MoveCounter, why, builder);
         }
         next_serial = serial.map(|serial| serial.saturating_add(1));
         if let (Command::Stone | Command::Pass, Some(stray)) = (command, stray) {
-            return Err(parsing.text_between_moves(stray, A_COMMAND));
+            return Err(builder.text_between_moves(stray, A_COMMAND));
         }
         match command {
             Command::Stone => {
                 let numbers = [(); 3].map(|()| take_number(&mut rest));
                 if numbers[2].is_some() && words(rest).next().is_some() {
                     let why = "goes on after its row; expected only a colour, a column and a row";
-                    return Err(parsing.bad_move(line, why));
+                    return Err(builder.bad_move(line, why));
                 }
                 // A row of 1 or 2 at the very end may be the first digit of another.
-                let size = u32::from(parsing.record.size.lines());
+                let size = u32::from(builder.record.size.lines());
                 let may_be_cut = numbers[2]
                     .is_none_or(|row| is_unended && row > 0 && row.saturating_mul(10) < size);
                 if may_be_cut && lines.clone().all(|line| line.is_blank()) {
                     let why = "may be cut short; expected \\GE after it";
-                    warn(line, WarningKind::CutMove, why, parsing);
+                    warn(line, WarningKind::CutMove, why, builder);
                     break;
                 }
-                parsing.record.moves.push(stone(numbers, line, parsing)?);
+                builder.record.moves.push(stone(numbers, line, builder)?);
                 body.move_lines.push(line.number);
             }
             Command::Pass => {
-                let record = &mut parsing.record;
+                let record = &mut builder.record;
                 let first =
                     if record.handicap_stones.is_empty() { Color::Black } else { Color::White };
                 let color = record.moves.last().map_or(first, |last| last.color.opponent());
@@ -107,29 +107,29 @@ pub(super) fn read_body(
                 body.move_lines.push(line.number);
             }
             Command::TakeBack => {
-                parsing.record.moves.pop();
+                builder.record.moves.pop();
                 body.move_lines.pop();
                 body.is_countable = false;
                 let why = "takes a move back; expected only moves that stand";
-                warn(line, WarningKind::TakeBack, why, parsing);
+                warn(line, WarningKind::TakeBack, why, builder);
             }
             Command::Review => {
                 let why = "starts a review; expected only the game";
-                warn(line, WarningKind::Commentary, why, parsing);
+                warn(line, WarningKind::Commentary, why, builder);
                 return Ok(Body { cut_at: None, ..body });
             }
             Command::Unknown => {
                 let why = "is not known; expected one such as STO or SKI";
-                warn(line, WarningKind::UnknownCommand, why, parsing);
+                warn(line, WarningKind::UnknownCommand, why, builder);
             }
             Command::Start | Command::Scoring | Command::ResetSerial => {}
         }
     }
-    if let Some(line) = stray.filter(|_| parsing.record.moves.is_empty()) {
-        return Err(parsing.bad_move(line, &format!("cannot be read; expected {A_COMMAND}")));
+    if let Some(line) = stray.filter(|_| builder.record.moves.is_empty()) {
+        return Err(builder.bad_move(line, &format!("cannot be read; expected {A_COMMAND}")));
     }
     if let Some(line) = stray.or_else(|| lines.find(|line| !line.is_blank())) {
-        parsing.warn_of_trailing_text(line);
+        builder.warn_of_trailing_text(line);
     }
     Ok(body)
 }
@@ -142,9 +142,9 @@ fn holds_a_command(text: &[u8]) -> bool {
 fn stone(
     [color, column, row]: [Option<u32>; 3],
     line: Line<'_>,
-    parsing: &Parsing,
+    builder: &RecordBuilder,
 ) -> Result<Move, Error> {
-    let size = parsing.record.size;
+    let size = builder.record.size;
     let line_of_board = |number: Option<u32>| u8::try_from(number?).ok();
     let point = line_of_board(column).zip(line_of_board(row)).and_then(|(x, y)| size.point(x, y));
     let why = match (color, point) {
@@ -158,10 +158,10 @@ fn stone(
         }
         _ => "has an unknown colour; expected 1 or 2 after its serial number".into(),
     };
-    Err(parsing.bad_move(line, &why))
+    Err(builder.bad_move(line, &why))
 }
 
-fn warn(line: Line<'_>, kind: WarningKind, why: &str, parsing: &mut Parsing) {
-    let text = parsing.quote(line);
-    parsing.warnings.add(line.number, kind, format_args!("the command {text} {why}"));
+fn warn(line: Line<'_>, kind: WarningKind, why: &str, builder: &mut RecordBuilder) {
+    let text = builder.quote(line);
+    builder.warnings.add(line.number, kind, format_args!("the command {text} {why}"));
 }

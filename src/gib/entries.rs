@@ -18,7 +18,7 @@ const FIELDS_AFTER_TEXT: [&str; 22] = [
 
 /// The places where a header may state one value, in the order in which they are trusted.
 #[derive(Clone, Copy)]
-pub(super) struct Source {
+pub(super) struct Places {
     /// A packed entry, and the field in it.
     pub packed: (&'static str, &'static str),
     /// The letter in `GAMETAG`.
@@ -42,7 +42,7 @@ impl<'a> Entries<'a> {
                 if before.is_empty() || before.ends_with(ENTRY_END) && has_key {
                     starts.push((at + 1, number));
                 }
-                // What stands between this bracket and the next is all that the next one needs.
+                // The next bracket looks back only this far, which keeps the search linear.
                 line_start = at;
             }
         }
@@ -67,22 +67,22 @@ impl<'a> Entries<'a> {
     }
 
     /// The first statement of a value that has no comma, such as a number.
-    pub fn value(&self, source: Source) -> Option<Line<'a>> {
-        let statements = [self.packed_value(source), self.tagged(source), self.get(source.display)];
+    pub fn value(&self, places: Places) -> Option<Line<'a>> {
+        let statements = [self.packed_value(places), self.tagged(places), self.get(places.display)];
         statements.into_iter().flatten().find(|line| !line.bytes.is_empty())
     }
 
     /// The same, only from the packed field.
-    pub fn packed_value(&self, source: Source) -> Option<Line<'a>> {
-        let line = self.packed(source)?;
+    pub fn packed_value(&self, places: Places) -> Option<Line<'a>> {
+        let line = self.packed(places)?;
         let end = memchr::memchr(b',', line.bytes).unwrap_or(line.bytes.len());
         Some(Line { bytes: trim_ascii(&line.bytes[..end]), ..line })
             .filter(|it| !it.bytes.is_empty())
     }
 
     /// The first statement of a value that is free text.
-    pub fn text(&self, source: Source) -> Option<Line<'a>> {
-        let packed = self.packed(source).map(|line| {
+    pub fn text(&self, places: Places) -> Option<Line<'a>> {
+        let packed = self.packed(places).map(|line| {
             let is_end = |&at: &usize| {
                 FIELDS_AFTER_TEXT
                     .iter()
@@ -92,20 +92,20 @@ impl<'a> Entries<'a> {
                 memchr::memchr_iter(b',', line.bytes).find(is_end).unwrap_or(line.bytes.len());
             Line { bytes: trim_ascii(&line.bytes[..end]), ..line }
         });
-        let statements = [packed, self.tagged(source), self.get(source.display)];
+        let statements = [packed, self.tagged(places), self.get(places.display)];
         statements.into_iter().flatten().filter(|line| !line.bytes.is_empty()).min_by_key(is_spoilt)
     }
 
     /// A packed entry from the value of one field on.
-    fn packed(&self, Source { packed: (key, name), .. }: Source) -> Option<Line<'a>> {
+    fn packed(&self, Places { packed: (key, name), .. }: Places) -> Option<Line<'a>> {
         let line = self.get(key)?;
         let mut starts =
             [0].into_iter().chain(memchr::memchr_iter(b',', line.bytes).map(|at| at + 1));
         Some(Line { bytes: starts.find_map(|at| after_name(&line.bytes[at..], name))?, ..line })
     }
 
-    fn tagged(&self, source: Source) -> Option<Line<'a>> {
-        let (letter, line) = (source.tag?, self.get("GAMETAG")?);
+    fn tagged(&self, places: Places) -> Option<Line<'a>> {
+        let (letter, line) = (places.tag?, self.get("GAMETAG")?);
         let mut items = line.bytes.split(|&byte| byte == b',').map(trim_ascii);
         let value = items.find_map(|item| item.strip_prefix(&[letter]))?;
         Some(Line { bytes: value.strip_prefix(b":").unwrap_or(value), ..line })

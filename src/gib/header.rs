@@ -2,77 +2,77 @@
 
 use chrono::NaiveTime;
 
-use super::entries::{Entries, Source};
+use super::entries::{Entries, Places};
 use super::syntax::number;
+use crate::builder::RecordBuilder;
+use crate::builder::setup::{implied_rules, is_possible_score};
 use crate::charset::DecodedLine;
 use crate::diagnostic::{Quoted, WarningKind};
 use crate::input::text::Line;
 use crate::language::date::{calendar_day, read_date};
 use crate::language::result::ResultReading;
 use crate::language::spelling::{fold, whole_number};
-use crate::parsed::Parsing;
 use crate::record::Color::{Black, White};
 use crate::record::{Byoyomi, Outcome, Score, Victory};
-use crate::setup::{implied_rules, is_possible_score};
 
-const fn main(field: &'static str, tag: Option<u8>, display: &'static str) -> Source {
-    Source { packed: ("GAMEINFOMAIN", field), tag, display }
+const fn main(field: &'static str, tag: Option<u8>, display: &'static str) -> Places {
+    Places { packed: ("GAMEINFOMAIN", field), tag, display }
 }
 
-const fn sub(field: &'static str, tag: Option<u8>, display: &'static str) -> Source {
-    Source { packed: ("GAMEINFOSUB", field), tag, display }
+const fn sub(field: &'static str, tag: Option<u8>, display: &'static str) -> Places {
+    Places { packed: ("GAMEINFOSUB", field), tag, display }
 }
 
-pub(super) const SERVICE: Source = main("GBKIND", None, "");
-pub(super) const SIZE: Source = main("LINE", None, "");
-pub(super) const HANDICAP: Source = main("GCDT", Some(b'R'), "");
-pub(super) const STONES: Source = main("TCNT", None, "");
-pub(super) const EVENT: Source = sub("GNAME", None, "GAMENAME");
-pub(super) const PLACE: Source = sub("GPLC", None, "GAMEPLACE");
-pub(super) const REMARK: Source = sub("GCMT", None, "GAMECOMMENT");
-pub(super) const DATE: Source = sub("GDATE", Some(b'C'), "GAMEDATE");
-const TIME: Source = main("GTIME", Some(b'T'), "");
-const RESULT: Source = main("GRLT", Some(b'W'), "");
-const MARGIN: Source = main("ZIPSU", Some(b'Z'), "GAMEZIPSU");
-const KOMI: Source = main("GONGJE", Some(b'G'), "GAMEGONGJE");
-const REVERSE_KOMI: Source = main("DUM", Some(b'D'), "GAMEDUM");
+pub(super) const SERVICE: Places = main("GBKIND", None, "");
+pub(super) const SIZE: Places = main("LINE", None, "");
+pub(super) const HANDICAP: Places = main("GCDT", Some(b'R'), "");
+pub(super) const STONES: Places = main("TCNT", None, "");
+pub(super) const EVENT: Places = sub("GNAME", None, "GAMENAME");
+pub(super) const PLACE: Places = sub("GPLC", None, "GAMEPLACE");
+pub(super) const REMARK: Places = sub("GCMT", None, "GAMECOMMENT");
+pub(super) const DATE: Places = sub("GDATE", Some(b'C'), "GAMEDATE");
+const TIME: Places = main("GTIME", Some(b'T'), "");
+const RESULT: Places = main("GRLT", Some(b'W'), "");
+const MARGIN: Places = main("ZIPSU", Some(b'Z'), "GAMEZIPSU");
+const KOMI: Places = main("GONGJE", Some(b'G'), "GAMEGONGJE");
+const REVERSE_KOMI: Places = main("DUM", Some(b'D'), "GAMEDUM");
 
 const TENTH: i64 = Score::ONE / 10;
 
 /// A value that should be a number, as text.
 pub(super) fn figures<'a>(
     entries: &Entries<'a>,
-    source: Source,
-    parsing: &Parsing,
+    places: Places,
+    builder: &RecordBuilder,
 ) -> Option<DecodedLine<'a>> {
-    entries.value(source).map(|line| DecodedLine::of(line, parsing.charset))
+    entries.value(places).map(|line| DecodedLine::of(line, builder.charset))
 }
 
 /// `sentence` is the result in the client's language, which serves only if there is no code.
 pub(super) fn read_result(
     entries: &Entries<'_>,
     sentence: &DecodedLine<'_>,
-    parsing: &mut Parsing,
+    builder: &mut RecordBuilder,
 ) {
     let mut reading: Option<ResultReading> = None;
-    if let Some(code) = figures(entries, RESULT, parsing) {
-        parsing.note("Result", sentence);
-        parsing.record.outcome = Some(read_result_code(&code, entries, parsing));
+    if let Some(code) = figures(entries, RESULT, builder) {
+        builder.note("Result", sentence);
+        builder.record.outcome = Some(read_result_code(&code, entries, builder));
     } else if !sentence.text.is_empty() {
-        reading = parsing.read_result(sentence);
+        reading = builder.read_result(sentence);
     }
-    parsing.record.rules =
-        implied_rules(parsing.record.komi, reading.is_some_and(|it| it.is_counted_in_stones));
+    builder.record.rules =
+        implied_rules(builder.record.komi, reading.is_some_and(|it| it.is_counted_in_stones));
 }
 
 fn read_result_code(
     code: &DecodedLine<'_>,
     entries: &Entries<'_>,
-    parsing: &mut Parsing,
+    builder: &mut RecordBuilder,
 ) -> Outcome {
     match whole_number::<u8>(&code.text) {
-        Some(0) => Outcome::Win(Black, read_margin(code, entries, parsing)),
-        Some(1) => Outcome::Win(White, read_margin(code, entries, parsing)),
+        Some(0) => Outcome::Win(Black, read_margin(code, entries, builder)),
+        Some(1) => Outcome::Win(White, read_margin(code, entries, builder)),
         Some(2) => Outcome::Draw,
         Some(3) => Outcome::Win(Black, Victory::Resignation),
         Some(4) => Outcome::Win(White, Victory::Resignation),
@@ -83,20 +83,24 @@ fn read_result_code(
         Some(9) => Outcome::Void,
         Some(255) => Outcome::Unknown,
         _ => {
-            parsing.unreadable("Result code", code, WarningKind::Result, "0 to 9, or 255");
+            builder.unreadable("Result code", code, WarningKind::Result, "0 to 9, or 255");
             Outcome::Unknown
         }
     }
 }
 
-fn read_margin(code: &DecodedLine<'_>, entries: &Entries<'_>, parsing: &mut Parsing) -> Victory {
-    let line = figures(entries, MARGIN, parsing).unwrap_or(DecodedLine::empty(code.number));
+fn read_margin(
+    code: &DecodedLine<'_>,
+    entries: &Entries<'_>,
+    builder: &mut RecordBuilder,
+) -> Victory {
+    let line = figures(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
     match whole_number::<u16>(&line.text).map(|tenths| i64::from(tenths) * TENTH) {
-        Some(margin) if margin > 0 && is_possible_score(margin, parsing.record.size) => {
+        Some(margin) if margin > 0 && is_possible_score(margin, builder.record.size) => {
             Victory::Points(Score::from_thousandths(margin))
         }
         _ => {
-            parsing.unreadable(
+            builder.unreadable(
                 "Margin",
                 &line,
                 WarningKind::Result,
@@ -112,11 +116,15 @@ pub(super) fn komi_in_words<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
     entries.get("GAMECONDITION").filter(|_| entries.value(KOMI).is_none())
 }
 
-pub(super) fn read_komi(entries: &Entries<'_>, words: &DecodedLine<'_>, parsing: &mut Parsing) {
+pub(super) fn read_komi(
+    entries: &Entries<'_>,
+    words: &DecodedLine<'_>,
+    builder: &mut RecordBuilder,
+) {
     if !words.text.is_empty() {
-        parsing.unreadable("Komi", words, WarningKind::Komi, "a number in GONGJE");
+        builder.unreadable("Komi", words, WarningKind::Komi, "a number in GONGJE");
     }
-    let [usual, reverse] = [KOMI, REVERSE_KOMI].map(|source| figures(entries, source, parsing));
+    let [usual, reverse] = [KOMI, REVERSE_KOMI].map(|places| figures(entries, places, builder));
     let reverse = reverse.filter(|line| line.text != "0");
     let mut komi = None;
     for (line, unit, label, expected) in [
@@ -127,45 +135,45 @@ pub(super) fn read_komi(entries: &Entries<'_>, words: &DecodedLine<'_>, parsing:
         let sum = whole_number::<i32>(&line.text)
             .map(|count| komi.map_or(0, Score::thousandths) + i64::from(count) * unit);
         komi = sum
-            .filter(|&sum| is_possible_score(sum, parsing.record.size))
+            .filter(|&sum| is_possible_score(sum, builder.record.size))
             .map(Score::from_thousandths);
         if komi.is_none() {
-            return parsing.unreadable(label, line, WarningKind::Komi, expected);
+            return builder.unreadable(label, line, WarningKind::Komi, expected);
         }
     }
-    parsing.record.komi = komi;
+    builder.record.komi = komi;
     if let Some((line, komi)) = reverse.zip(komi) {
         let message = format!(
             "DUM is {}, which seems to mean a komi of {komi}; expected 0",
             Quoted(&line.text)
         );
-        parsing.warnings.add(line.number, WarningKind::ReverseKomi, message);
+        builder.warnings.add(line.number, WarningKind::ReverseKomi, message);
     }
 }
 
 /// `2020- 8-21-22-55- 3`, the same with colons, or a day in the client's language.
-pub(super) fn read_start(line: &DecodedLine<'_>, parsing: &mut Parsing) {
+pub(super) fn read_start(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let parts: Option<Vec<u32>> =
         line.text.split(['-', ':']).map(|it| it.trim().parse().ok()).collect();
     let (date, time) = match parts.as_deref() {
         Some(&[year, month, day, ref time @ ..]) => (calendar_day(year, month, day), time),
         _ => (read_date(&fold(&line.text)).map(|(date, _)| date), &[][..]),
     };
-    parsing.record.date = date;
-    parsing.record.time = date.and(match *time {
+    builder.record.date = date;
+    builder.record.time = date.and(match *time {
         [hour, minute] => NaiveTime::from_hms_opt(hour, minute, 0),
         [hour, minute, second] => NaiveTime::from_hms_opt(hour, minute, second),
         _ => None,
     });
-    if date.is_none() || parsing.record.time.is_none() && !time.is_empty() {
-        parsing.unreadable(
+    if date.is_none() || builder.record.time.is_none() && !time.is_empty() {
+        builder.unreadable(
             "Date",
             line,
             WarningKind::Date,
             "a real day and time, such as 2014-07-05-21-07-03",
         );
     } else if parts.is_none() {
-        parsing.note("Date", line);
+        builder.note("Date", line);
     }
 }
 
@@ -180,11 +188,11 @@ pub(super) fn time_in_words<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
 pub(super) fn read_time_limits(
     entries: &Entries<'_>,
     words: &DecodedLine<'_>,
-    parsing: &mut Parsing,
+    builder: &mut RecordBuilder,
 ) {
     const EXPECTED: &str = "three numbers, such as 600-30-3";
     if !words.text.is_empty() {
-        return parsing.unreadable("Time limit", words, WarningKind::MainTime, EXPECTED);
+        return builder.unreadable("Time limit", words, WarningKind::MainTime, EXPECTED);
     }
     let Some(line) = entries.value(TIME).filter(|it| it.bytes[0].is_ascii_digit()) else { return };
     let numbers: Option<Vec<u32>> = line.bytes.split(|&byte| byte == b'-').map(number).collect();
@@ -195,11 +203,11 @@ pub(super) fn read_time_limits(
         // The tag has the main time last.
         Some(&[seconds, periods, main]) => (main, seconds, periods),
         _ => {
-            let line = DecodedLine::of(line, parsing.charset);
-            return parsing.unreadable("Time limit", &line, WarningKind::MainTime, EXPECTED);
+            let line = DecodedLine::of(line, builder.charset);
+            return builder.unreadable("Time limit", &line, WarningKind::MainTime, EXPECTED);
         }
     };
-    let record = &mut parsing.record;
+    let record = &mut builder.record;
     (record.main_minutes, record.extra_main_seconds) =
         ((main > 0).then_some(main / 60), (main % 60) as u8);
     record.byoyomi = (seconds > 0 && periods > 0).then_some(Byoyomi { periods, seconds });

@@ -3,11 +3,141 @@
 mod body;
 mod entries;
 mod header;
-mod parse;
 mod players;
 mod split;
 mod syntax;
 
-pub use parse::parse_gib;
+use crate::builder::setup::{read_handicap, read_size};
+use crate::builder::{Format, ParsedRecord, RecordBuilder};
+use crate::charset::{CharsetHints, DecodedLine, Role, Sample, decode_record};
+use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind, Warnings};
+use crate::input::text::{Line, Lines, Position};
+use crate::language::spelling::whole_number;
+use body::{Body, read_body, stated_handicap};
+use entries::Entries;
+use header::figures;
+use players::{BLACK, WHITE, code_page};
 pub use split::{GibSplitter, GibText};
 pub use syntax::is_only_gib;
+
+/// Fails if the header, the body, the size, the handicap or a stone cannot be read.
+pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
+    let lacks = |what| {
+        Error::at(text.first_line, ErrorKind::NoHeader, format!("the GIB record has no {what}"))
+    };
+    let Position { line: body_line, offset: body_start } =
+        text.body.ok_or_else(|| lacks("moves; expected \\GS after its header"))?;
+    let (above, body) = text.bytes.split_at(body_start);
+    let entries = Entries::read(above, text.first_line);
+    if entries.is_empty() {
+        return Err(lacks(
+            "header; expected \\HS and entries such as \\[GAMEINFOMAIN=...\\] first",
+        ));
+    }
+
+    let samples = [
+        (entries.get(WHITE.shown), Role::Player),
+        (entries.get(BLACK.shown), Role::Player),
+        (entries.get("GAMERESULT"), Role::Result),
+        (entries.text(header::EVENT), Role::Other),
+        (entries.text(header::PLACE), Role::Other),
+        (entries.text(header::REMARK), Role::Other),
+        (entries.value(header::DATE), Role::Other),
+        (header::komi_in_words(&entries), Role::Other),
+        (header::time_in_words(&entries), Role::Other),
+    ];
+    let samples = samples.map(|(line, role)| Sample { line: line.unwrap_or_default(), role });
+    let hints = CharsetHints { regional: code_page(&entries, header::SERVICE), ..hints }
+        .for_record(above, &samples);
+    let mut warnings = Warnings::default();
+    let reading = decode_record(&samples, hints, &mut warnings);
+    let [white, black, result, event, place, remark, date, komi_words, time_words] =
+        std::array::from_fn(|at| &reading.lines[at]);
+    let mut builder = RecordBuilder::new(Format::Gib, text.first_line, reading.charset, warnings);
+    if let Some((number, bytes)) = &text.caption {
+        builder.warn_of_caption(Line { number: *number, bytes });
+    }
+
+    let body = Lines { next_number: body_line, rest: body };
+    read_board(&entries, stated_handicap(body.clone()), &mut builder)?;
+    let body = read_body(body, text.is_unended, &mut builder)?;
+    check_length(&entries, &body, &mut builder);
+    if let Some(line) = text.commentary_line {
+        builder.warnings.add(
+            line,
+            WarningKind::Commentary,
+            "found commentary; expected only the game",
+        );
+    }
+
+    // A text whose characters are lost says nothing. The decoder has warned of it.
+    let legible = |line: &DecodedLine<'_>| {
+        Some(line.text.to_string()).filter(|it| !it.is_empty() && !it.contains('\u{fffd}'))
+    };
+    (builder.record.event, builder.record.place) = (legible(event), legible(place));
+    builder.record.white = WHITE.read(&entries, white, hints, &mut builder);
+    builder.record.black = BLACK.read(&entries, black, hints, &mut builder);
+    header::read_komi(&entries, komi_words, &mut builder);
+    header::read_result(&entries, result, &mut builder);
+    header::read_time_limits(&entries, time_words, &mut builder);
+    if !date.text.is_empty() {
+        header::read_start(date, &mut builder);
+    }
+    builder.note("Remark", remark);
+    Ok(builder.finish(|number| body.move_lines[number - 1]))
+}
+
+/// The handicap of the body is the one that was played with. The header only repeats it.
+fn read_board(
+    entries: &Entries<'_>,
+    played: Option<Line<'_>>,
+    builder: &mut RecordBuilder,
+) -> Result<(), Error> {
+    if let Some(line) = figures(entries, header::SIZE, builder) {
+        builder.record.size = read_size(&line.text, line.number)?;
+    }
+    let played = played.map(|line| DecodedLine::of(line, builder.charset));
+    let repeated = figures(entries, header::HANDICAP, builder);
+    let Some(line) = played.as_ref().or(repeated.as_ref()) else { return Ok(()) };
+    let (handicap, stones) = read_handicap(&line.text, line.number, builder.record.size)?;
+    builder.record.handicap_stones = stones;
+    // A game without komi has 1 in the header and 0 in the body. Neither places a stone.
+    let agrees = |stated: u8| stated.max(1) == handicap.max(1);
+    if let Some(repeated) = repeated.filter(|it| !whole_number(&it.text).is_some_and(agrees)) {
+        let message = format!(
+            "the handicap is {}, and the body has an INI with {handicap}; expected the same in both",
+            Quoted(&repeated.text)
+        );
+        builder.warnings.add(repeated.number, WarningKind::HandicapMismatch, message);
+    }
+    Ok(())
+}
+
+/// The count leaves out passes, and is 0 in a game that was not finished. One client saves it with
+/// its two bytes swapped.
+fn check_length(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuilder) {
+    if let Some(line) = body.cut_at {
+        builder.warnings.add(
+            line,
+            WarningKind::MoveCount,
+            "the record may be cut short; expected \\GE next",
+        );
+    }
+    let Some(line) = figures(entries, header::STONES, builder).filter(|_| body.is_countable) else {
+        return;
+    };
+    let is_count_of = |stated: usize, found: usize| {
+        [0, found, (found as u16).swap_bytes().into()].contains(&stated)
+    };
+    match (whole_number(&line.text), builder.record.stones_played()) {
+        (None, _) => {
+            builder.unreadable("Move count", &line, WarningKind::MoveCount, "a whole number")
+        }
+        (Some(stated), found) if !is_count_of(stated, found) => {
+            let message =
+                format!("found {found} stones; expected {stated}, as TCNT on this line says");
+            builder.warnings.add(line.number, WarningKind::MoveCount, message);
+        }
+        _ => {}
+    }
+}

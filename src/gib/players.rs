@@ -2,44 +2,44 @@
 
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS};
 
-use super::entries::{Entries, Source, is_spoilt};
+use super::entries::{Entries, Places, is_spoilt};
 use super::header::figures;
 use super::syntax::number;
+use crate::builder::RecordBuilder;
 use crate::charset::{Charset, CharsetHints, DecodedLine, Role, Sample, decode_record};
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
 use crate::language::player::{read_rank, split_last_bracket};
 use crate::language::spelling::{fold, is_east_asian, is_hangul, whole_number};
-use crate::parsed::Parsing;
 use crate::record::{Grade, Player, Rank};
 
-pub(super) struct PlayerSources {
+pub(super) struct PlayerPlaces {
     /// The name as clients show it, with the rank in brackets.
     pub shown: &'static str,
-    account: Source,
-    nickname: Source,
-    level: Source,
-    country: Source,
+    account: Places,
+    nickname: Places,
+    level: Places,
+    country: Places,
 }
 
-pub(super) const WHITE: PlayerSources = PlayerSources {
+pub(super) const WHITE: PlayerPlaces = PlayerPlaces {
     shown: "GAMEWHITENAME",
-    account: Source { packed: ("WUSERINFO", "WID"), tag: Some(b'I'), display: "" },
-    nickname: Source { packed: ("WUSERINFO", "WNICK"), tag: Some(b'A'), display: "GAMEWHITENICK" },
+    account: Places { packed: ("WUSERINFO", "WID"), tag: Some(b'I'), display: "" },
+    nickname: Places { packed: ("WUSERINFO", "WNICK"), tag: Some(b'A'), display: "GAMEWHITENICK" },
     // GAMEWHITELEVEL may hold the nickname, so neither side's is used.
-    level: Source { packed: ("WUSERINFO", "WLV"), tag: Some(b'L'), display: "" },
-    country: Source { packed: ("WUSERINFO", "WNCD"), tag: Some(b'J'), display: "" },
+    level: Places { packed: ("WUSERINFO", "WLV"), tag: Some(b'L'), display: "" },
+    country: Places { packed: ("WUSERINFO", "WNCD"), tag: Some(b'J'), display: "" },
 };
 
-pub(super) const BLACK: PlayerSources = PlayerSources {
+pub(super) const BLACK: PlayerPlaces = PlayerPlaces {
     shown: "GAMEBLACKNAME",
-    account: Source { packed: ("BUSERINFO", "BID"), tag: Some(b'M'), display: "" },
-    nickname: Source { packed: ("BUSERINFO", "BNICK"), tag: Some(b'B'), display: "GAMEBLACKNICK" },
-    level: Source { packed: ("BUSERINFO", "BLV"), tag: Some(b'N'), display: "" },
-    country: Source { packed: ("BUSERINFO", "BNCD"), tag: Some(b'K'), display: "" },
+    account: Places { packed: ("BUSERINFO", "BID"), tag: Some(b'M'), display: "" },
+    nickname: Places { packed: ("BUSERINFO", "BNICK"), tag: Some(b'B'), display: "GAMEBLACKNICK" },
+    level: Places { packed: ("BUSERINFO", "BLV"), tag: Some(b'N'), display: "" },
+    country: Places { packed: ("BUSERINFO", "BNCD"), tag: Some(b'K'), display: "" },
 };
 
 /// The code page of the country that a value names. The international service, 3, is none.
-pub(super) fn code_page(entries: &Entries<'_>, country: Source) -> Option<Charset> {
+pub(super) fn code_page(entries: &Entries<'_>, country: Places) -> Option<Charset> {
     Some(Charset::of(match number(entries.value(country)?.bytes)? {
         0 => EUC_KR,
         1 => SHIFT_JIS,
@@ -49,13 +49,13 @@ pub(super) fn code_page(entries: &Entries<'_>, country: Source) -> Option<Charse
     }))
 }
 
-impl PlayerSources {
+impl PlayerPlaces {
     pub fn read(
         &self,
         entries: &Entries<'_>,
         shown: &DecodedLine<'_>,
         hints: CharsetHints,
-        parsing: &mut Parsing,
+        builder: &mut RecordBuilder,
     ) -> Player {
         let line = entries.get(self.shown);
         // An account may end in a bracket of its own, as `heron(P)` does.
@@ -64,19 +64,19 @@ impl PlayerSources {
         let shown_rank = parts.and_then(|(_, rank)| read_rank(rank));
         // One client garbled the packed names, so they serve only where none is shown.
         let packed = match line {
-            None => self.packed_name([self.account, self.nickname], entries, hints, parsing),
+            None => self.packed_name([self.account, self.nickname], entries, hints, builder),
             Some(line) if is_spoilt(&line) => {
-                self.packed_name([self.nickname, self.account], entries, hints, parsing)
+                self.packed_name([self.nickname, self.account], entries, hints, builder)
             }
             Some(_) => None,
         };
         let name =
             packed.unwrap_or_else(|| parts.map_or(&*shown.text, |it| it.0.trim_end()).into());
         if let Some(line) = line.or_else(|| entries.text(self.account)) {
-            self.check_script(&name, line.number, entries, parsing);
+            self.check_script(&name, line.number, entries, builder);
         }
-        let rank = figures(entries, self.level, parsing)
-            .and_then(|line| read_level(&line, shown_rank, parsing));
+        let rank = figures(entries, self.level, builder)
+            .and_then(|line| read_level(&line, shown_rank, builder));
         Player { name: (!name.is_empty()).then_some(name), rank: rank.or(shown_rank) }
     }
 
@@ -84,28 +84,34 @@ impl PlayerSources {
     /// own country, and a nickname is in Latin letters.
     fn packed_name(
         &self,
-        names: [Source; 2],
+        names: [Places; 2],
         entries: &Entries<'_>,
         hints: CharsetHints,
-        parsing: &mut Parsing,
+        builder: &mut RecordBuilder,
     ) -> Option<String> {
         let hints =
             CharsetHints { regional: code_page(entries, self.country).or(hints.regional), ..hints };
-        let readings = names.into_iter().filter_map(|source| {
+        let readings = names.into_iter().filter_map(|places| {
             let mut warnings = Warnings::default();
-            let sample = Sample { line: entries.text(source)?, role: Role::Player };
+            let sample = Sample { line: entries.text(places)?, role: Role::Player };
             Some((decode_record(&[sample], hints, &mut warnings), warnings.in_line_order()))
         });
         let (reading, warnings) = readings.min_by_key(|(_, warnings)| warnings.len())?;
-        if parsing.charset == Charset::ASCII {
-            parsing.charset = reading.charset;
+        if builder.charset == Charset::ASCII {
+            builder.charset = reading.charset;
         }
-        warnings.into_iter().for_each(|it| parsing.warnings.add(it.line, it.kind, it.message));
+        warnings.into_iter().for_each(|it| builder.warnings.add(it.line, it.kind, it.message));
         Some(reading.lines.into_iter().map(|line| line.text).collect())
     }
 
     /// Eweiqi serves accounts that went through the wrong code page, such as `꾈粗` for `苍鹭`.
-    fn check_script(&self, name: &str, line: u64, entries: &Entries<'_>, parsing: &mut Parsing) {
+    fn check_script(
+        &self,
+        name: &str,
+        line: u64,
+        entries: &Entries<'_>,
+        builder: &mut RecordBuilder,
+    ) {
         if !fold(name).contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
             return;
         }
@@ -115,26 +121,30 @@ impl PlayerSources {
             Some(_) => name.contains(is_east_asian) && !name.contains(is_hangul),
         };
         if !is_expected {
-            let nickname = entries.text(self.nickname).map(|it| parsing.quote(it));
+            let nickname = entries.text(self.nickname).map(|it| builder.quote(it));
             let message = format!(
                 "the name {} may be garbled; expected the script of its player's country{}",
                 Quoted(name),
                 nickname.map(|it| format!("; the player's nickname is {it}")).unwrap_or_default()
             );
-            parsing.warnings.add(line, WarningKind::WrongScript, message);
+            builder.warnings.add(line, WarningKind::WrongScript, message);
         }
     }
 }
 
 /// Levels count up from 18 kyu, through the amateur dans, to 9 dan professional.
-fn read_level(line: &DecodedLine<'_>, shown: Option<Rank>, parsing: &mut Parsing) -> Option<Rank> {
+fn read_level(
+    line: &DecodedLine<'_>,
+    shown: Option<Rank>,
+    builder: &mut RecordBuilder,
+) -> Option<Rank> {
     let (level, grade) = match whole_number::<u8>(&line.text) {
         Some(level @ 0..=17) => (18 - level, Grade::Kyu),
         Some(level @ 18..=26) => (level - 17, Grade::Dan),
         Some(level @ 27..=35) => (level - 26, Grade::Professional),
         _ if shown.is_some() => return None,
         _ => {
-            parsing.unreadable("Level", line, WarningKind::Rank, "a number from 0 to 35");
+            builder.unreadable("Level", line, WarningKind::Rank, "a number from 0 to 35");
             return None;
         }
     };
@@ -147,7 +157,7 @@ fn read_level(line: &DecodedLine<'_>, shown: Option<Rank>, parsing: &mut Parsing
             "the level {} means {rank}; expected {shown}, as beside the name",
             Quoted(&line.text)
         );
-        parsing.warnings.add(line.number, WarningKind::Rank, message);
+        builder.warnings.add(line.number, WarningKind::Rank, message);
     }
     Some(rank)
 }

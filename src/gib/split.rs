@@ -1,4 +1,7 @@
 //! Finds where GIB records start and end. Their parts are marked, so each line decides at once.
+//!
+//! *Stray* text is what follows the latest line that is known to be GIB. It may turn out to be a part
+//! of a value, a caption, mere text, or a file in another format.
 
 use super::syntax::{Command, GibLine, HEADER_START, STONE};
 use crate::diagnostic::Error;
@@ -25,6 +28,7 @@ pub struct GibText {
 enum Stage {
     Before,
     Header,
+    /// After `\GS`, and before the first command.
     Preamble,
     Commands,
     Ended,
@@ -36,8 +40,8 @@ pub struct GibSplitter {
     record: GibText,
     stage: Stage,
     moves: usize,
-    /// Where the text starts that follows the last line of GIB.
-    loose: Position,
+    /// Where the stray text starts.
+    stray: Position,
     holds_ngf: fn(Lines<'_>) -> bool,
     pub ready: Vec<Result<GibText, Error>>,
 }
@@ -56,17 +60,17 @@ impl Split for GibSplitter {
 
     /// Stones in a row, which are most of every input, need only be counted.
     fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error> {
-        let (held, before) = (&mut self.record.bytes, self.moves);
+        let (bytes, before) = (&mut self.record.bytes, self.moves);
         while self.stage == Stage::Commands
-            && self.loose.offset == held.len()
+            && self.stray.offset == bytes.len()
             && self.moves < limits::MOVES
-            && held.len() + LONGEST_STONE < limits::RECORD_BYTES
+            && bytes.len() + LONGEST_STONE < limits::RECORD_BYTES
             && let Some((text, rest)) = split_stone(chunk)
         {
-            held.extend_from_slice(text);
-            held.push(b'\n');
+            bytes.extend_from_slice(text);
+            bytes.push(b'\n');
             (*chunk, self.moves) = (rest, self.moves + 1);
-            self.loose = Position { line: self.loose.line + 1, offset: held.len() };
+            self.stray = Position { line: self.stray.line + 1, offset: bytes.len() };
         }
         Ok((self.moves - before) as u64)
     }
@@ -81,7 +85,7 @@ impl Split for GibSplitter {
     fn abandon(&mut self, cause: Error, _: Line<'_>) -> Error {
         let other_format = self.other_format();
         if self.stage >= Stage::Ended {
-            self.cut(self.loose.offset);
+            self.split_off(self.stray.offset);
         }
         other_format.map_or(cause, ending_the_input)
     }
@@ -103,7 +107,7 @@ impl GibSplitter {
             record: GibText::default(),
             stage: Stage::Before,
             moves: 0,
-            loose: Position { line: 1, offset: 0 },
+            stray: Position { line: 1, offset: 0 },
             holds_ngf,
             ready: Vec::new(),
         }
@@ -117,16 +121,16 @@ impl GibSplitter {
             (GibLine::HeaderStart, _) => Stage::Header,
             (GibLine::CommentaryEnd, Stage::Commentary) => Stage::Ended,
             (_, Stage::Commentary) | (GibLine::Other | GibLine::CommentaryEnd, _) => {
-                return self.hold_loose(line, kind);
+                return self.add_stray(line, kind);
             }
             (GibLine::Entry | GibLine::HeaderEnd, _) => Stage::Header,
             (GibLine::BodyStart, _) => Stage::Preamble,
             // A value may have a line that looks like a command.
             (GibLine::Command(command, _), Stage::Header) if command != Command::Start => {
-                return self.hold_loose(line, kind);
+                return self.add_stray(line, kind);
             }
             (GibLine::Command(..), _) => Stage::Commands,
-            (_, Stage::Before | Stage::Header) => return self.hold_loose(line, kind),
+            (_, Stage::Before | Stage::Header) => return self.add_stray(line, kind),
             (GibLine::BodyEnd, _) => Stage::Ended,
             (GibLine::CommentaryStart, _) => Stage::Commentary,
         };
@@ -136,14 +140,14 @@ impl GibSplitter {
             GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Start, _)
         );
         if kind == GibLine::CommentaryEnd {
-            self.record.bytes.truncate(self.loose.offset);
+            self.record.bytes.truncate(self.stray.offset);
         } else if stage < self.stage || stage == self.stage && starts_again {
             self.end_record();
         } else if self.stage != Stage::Header {
-            self.cut_off_other_format();
+            self.split_off_other_format();
         }
         if self.stage == Stage::Before {
-            let caption = self.loose_lines().and_then(|mut lines| lines.find(|it| !it.is_blank()));
+            let caption = self.stray_lines().and_then(|mut lines| lines.find(|it| !it.is_blank()));
             self.record.caption = caption.map(|it| (it.number, it.bytes.to_vec()));
             self.record.first_line = line.number;
             self.record.bytes.clear();
@@ -164,18 +168,18 @@ impl GibSplitter {
             return Err(Limit::Moves.passed_at(line.number));
         }
         if self.record.commentary_line.is_none() {
-            self.hold(line)?;
+            self.append(line)?;
         }
-        self.loose = Position { line: line.number + 1, offset: self.record.bytes.len() };
+        self.stray = Position { line: line.number + 1, offset: self.record.bytes.len() };
         Ok(())
     }
 
-    /// Commentary may be of any length. Its start is held only in case it is never closed.
-    fn hold_loose(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
+    /// Commentary may be of any length. Its start is kept only in case it is never closed.
+    fn add_stray(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
         match (self.stage, kind) {
             (Stage::Commentary, GibLine::Command(..)) => {
-                self.record.bytes.truncate(self.loose.offset);
-                self.loose.line = line.number + 1;
+                self.record.bytes.truncate(self.stray.offset);
+                self.stray.line = line.number + 1;
                 Ok(())
             }
             (Stage::Commentary, _)
@@ -183,11 +187,11 @@ impl GibSplitter {
             {
                 Ok(())
             }
-            _ => self.hold(line),
+            _ => self.append(line),
         }
     }
 
-    fn hold(&mut self, line: Line<'_>) -> Result<(), Error> {
+    fn append(&mut self, line: Line<'_>) -> Result<(), Error> {
         self.record.bytes.extend_from_slice(line.bytes);
         self.record.bytes.push(b'\n');
         if self.record.bytes.len() <= limits::RECORD_BYTES + "\n".len() {
@@ -196,20 +200,20 @@ impl GibSplitter {
         let has_record = (Stage::Header..Stage::Ended).contains(&self.stage);
         let cause = match has_record {
             true => Limit::Record.passed_at(self.record.first_line),
-            false => Limit::Search.passed_at(self.loose.line),
+            false => Limit::Search.passed_at(self.stray.line),
         };
         Err(self.abandon(cause, line))
     }
 
-    fn loose_lines(&self) -> Option<Lines<'_>> {
-        let rest = &self.record.bytes[self.loose.offset..];
-        (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.loose.line, rest })
+    fn stray_lines(&self) -> Option<Lines<'_>> {
+        let rest = &self.record.bytes[self.stray.offset..];
+        (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.stray.line, rest })
     }
 
-    /// The error for the loose text, if it holds a game or a file in another format.
+    /// The error for the stray text, if it holds a game or a file in another format.
     fn other_format(&self) -> Option<Error> {
         // The two lines of numbers that open every body are not worth a search.
-        let lines = self.loose_lines().filter(|it| it.rest.iter().any(u8::is_ascii_alphabetic))?;
+        let lines = self.stray_lines().filter(|it| it.rest.iter().any(u8::is_ascii_alphabetic))?;
         let line = lines.clone().find(|line| !line.is_blank())?.number;
         other_format::found_in(lines.clone(), other_format::opened_by).or_else(|| {
             let mut error =
@@ -219,23 +223,23 @@ impl GibSplitter {
         })
     }
 
-    /// Ends the record if the loose text holds another game, which then fails on its own.
-    fn cut_off_other_format(&mut self) {
+    /// Ends the record if the stray text holds another game, which then fails on its own.
+    fn split_off_other_format(&mut self) {
         if let Some(error) = self.other_format() {
-            self.cut(self.loose.offset);
+            self.split_off(self.stray.offset);
             self.ready.push(Err(error));
         }
     }
 
     fn end_record(&mut self) {
-        self.cut_off_other_format();
+        self.split_off_other_format();
         // What follows commentary is left out with it, under its warning.
         let has_commentary = self.record.commentary_line.is_some();
-        self.cut(if has_commentary { self.loose.offset } else { self.record.bytes.len() });
+        self.split_off(if has_commentary { self.stray.offset } else { self.record.bytes.len() });
     }
 
     /// Hands on the first `length` bytes, if they are a record, and starts afresh.
-    fn cut(&mut self, length: usize) {
+    fn split_off(&mut self, length: usize) {
         let bytes = Vec::with_capacity(self.record.bytes.len().min(limits::LINE_BYTES));
         let mut record =
             std::mem::replace(&mut self.record, GibText { bytes, ..GibText::default() });
@@ -243,6 +247,6 @@ impl GibSplitter {
         if self.stage != Stage::Before {
             self.ready.push(Ok(record));
         }
-        (self.stage, self.moves, self.loose.offset) = (Stage::Before, 0, 0);
+        (self.stage, self.moves, self.stray.offset) = (Stage::Before, 0, 0);
     }
 }

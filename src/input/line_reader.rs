@@ -1,12 +1,12 @@
 //! Finds the lines of an input, wherever reads happen to end, and feeds them to a splitter.
 
-use std::io::BufRead;
+use std::io::Read;
 use std::ops::Range;
 
 use encoding_rs::Encoding;
 
+use super::buffer::Buffer;
 use super::limits::{self, Limit};
-use super::source::Source;
 use super::text::Line;
 use crate::diagnostic::Error;
 
@@ -27,10 +27,9 @@ pub trait Split {
 /// A line ends in LF, CR, CR LF or CR CR LF.
 #[derive(Debug)]
 pub struct LineReader<R> {
-    source: Source<R>,
-    text: Vec<u8>,
+    buffer: Buffer<R>,
     next: Cursor,
-    /// Whether `text` has lines that were read only to look at them.
+    /// Whether the buffer has lines that were read only to look at them.
     has_read_ahead: bool,
 }
 
@@ -43,10 +42,9 @@ struct Cursor {
     is_after_return: bool,
 }
 
-impl<R: BufRead> LineReader<R> {
+impl<R: Read> LineReader<R> {
     pub fn new(input: R) -> Self {
-        let source = Source::new(input);
-        Self { source, text: Vec::new(), next: Cursor::default(), has_read_ahead: true }
+        Self { buffer: Buffer::new(input), next: Cursor::default(), has_read_ahead: true }
     }
 
     /// Call this first. Gives the encoding that the first bytes show, or else the named one.
@@ -54,7 +52,7 @@ impl<R: BufRead> LineReader<R> {
         &mut self,
         named: Option<&'static Encoding>,
     ) -> Result<Option<&'static Encoding>, Error> {
-        self.source.read_start(named, &mut self.text)
+        self.buffer.read_start(named)
     }
 
     /// Shows `judge` the first lines, within the limits, until it answers. They are still fed.
@@ -64,14 +62,15 @@ impl<R: BufRead> LineReader<R> {
     ) -> Result<Option<T>, Error> {
         let mut cursor = self.next;
         while cursor.offset < limits::RECORD_BYTES {
-            let ended = cursor.take_line(&self.text);
-            let line = &self.text[ended.clone().unwrap_or(cursor.offset..self.text.len())];
+            let text = self.buffer.text();
+            let ended = cursor.take_line(text);
+            let line = &text[ended.clone().unwrap_or(cursor.offset..text.len())];
             if line.len() > limits::LINE_BYTES {
                 break;
-            } else if ended.is_none() && self.source.has_ended {
+            } else if ended.is_none() && self.buffer.has_ended {
                 return Ok(judge(line));
             } else if ended.is_none() {
-                self.source.read_more(&mut self.text)?;
+                self.buffer.read_more()?;
             } else if let Some(answer) = judge(line) {
                 return Ok(Some(answer));
             }
@@ -86,13 +85,13 @@ impl<R: BufRead> LineReader<R> {
         refuse: impl Fn(Line<'_>) -> Option<Error>,
     ) -> Result<(), Error> {
         if !std::mem::take(&mut self.has_read_ahead) {
-            self.text.drain(..std::mem::take(&mut self.next.offset));
-            if let Err(error) = self.source.read_more(&mut self.text) {
-                let line = Line { number: self.next.lines_before + 1, bytes: &self.text };
+            self.buffer.discard(std::mem::take(&mut self.next.offset));
+            if let Err(error) = self.buffer.read_more() {
+                let line = Line { number: self.next.lines_before + 1, bytes: self.buffer.text() };
                 return Err(splitter.abandon(error.into(), line));
             }
         }
-        let (text, next) = (&self.text[..], &mut self.next);
+        let (text, next) = (self.buffer.text(), &mut self.next);
         loop {
             if next.pass_line_end(text) {
                 let mut rest = &text[next.offset..];
@@ -103,7 +102,7 @@ impl<R: BufRead> LineReader<R> {
             let line =
                 Line { number, bytes: &text[ended.clone().unwrap_or(next.offset..text.len())] };
             let is_too_long = line.bytes.len() > limits::LINE_BYTES;
-            if ended.is_none() && !is_too_long && !self.source.has_ended {
+            if ended.is_none() && !is_too_long && !self.buffer.has_ended {
                 return Ok(());
             }
             let too_long = || is_too_long.then(|| Limit::Line.passed_at(number));
@@ -117,7 +116,7 @@ impl<R: BufRead> LineReader<R> {
 
     /// Whether all of the input has been fed.
     pub fn has_ended(&self) -> bool {
-        self.source.has_ended && !self.has_read_ahead
+        self.buffer.has_ended && !self.has_read_ahead
     }
 }
 

@@ -58,7 +58,7 @@ pub struct Line<'a> {
     pub bytes: &'a [u8],
 }
 
-/// A place in the text that a cutter holds.
+/// A place in the text that a splitter has gathered.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position {
     pub line: u64,

@@ -102,20 +102,19 @@ fn read_plain(text: &str) -> Option<ResultReading> {
         }
     }
     let sentence = words;
-    let totals = totals.filter(|totals| !totals.is_empty()).map(read_totals);
-    let black_lead_before_komi = totals.flatten();
+    let totals = totals.filter(|totals| !totals.is_empty());
+    let black_lead_before_komi = totals.and_then(read_totals);
 
     let margin = read_margin(&sentence, black_lead_before_komi.is_some());
     let verdict = read_verdict(&sentence)?;
-    let ending =
-        agreed(&sentence, |word| if let Word::Ending(it) = word { Some(it) } else { None })?;
-    let reason = agreed(&sentence, |word| match word {
+    let ending = claim(&sentence, |word| if let Word::Ending(it) = word { Some(it) } else { None });
+    let reason = claim(&sentence, |word| match word {
         Word::Reason(it) | Word::Fault(it) => Some(it),
         _ => None,
     });
     let winner = match verdict {
         Verdict::Winner(winner) => Some(winner),
-        Verdict::OnlyNames(side) if margin != Ok(None) && reason == Some(None) => Some(side),
+        Verdict::OnlyNames(side) if margin != Ok(None) && reason == Claim::Absent => Some(side),
         // Words such as 불계 are only ever said of the winner.
         Verdict::OnlyNames(side) if sentence.iter().any(|it| it.0 == WON_BY_RESIGNATION) => {
             Some(side)
@@ -123,20 +122,24 @@ fn read_plain(text: &str) -> Option<ResultReading> {
         _ => None,
     };
     let (outcome, doubt) = match (winner, ending) {
-        (Some(winner), None) => {
+        (Some(winner), Claim::Absent) => {
             let (victory, doubt) = match (reason, margin) {
-                (Some(None), Ok(Some(margin))) => (Victory::Points(margin.points), None),
-                (Some(reason), Ok(None)) => (reason.unwrap_or(Victory::Unstated), None),
-                (Some(None), Err(doubt)) => (Victory::Unstated, Some(doubt)),
-                _ => (reason.flatten().unwrap_or(Victory::Unstated), Some(Doubt::UnclearMargin)),
+                (Claim::Absent, Ok(Some(margin))) => (Victory::Points(margin.points), None),
+                (Claim::Absent, Ok(None)) => (Victory::Unstated, None),
+                (Claim::Absent, Err(doubt)) => (Victory::Unstated, Some(doubt)),
+                (Claim::One(reason), Ok(None)) => (reason, None),
+                (Claim::One(reason), _) => (reason, Some(Doubt::UnclearMargin)),
+                (Claim::Conflicting, _) => (Victory::Unstated, Some(Doubt::UnclearMargin)),
             };
             (Outcome::Win(winner, victory), doubt)
         }
-        (None, Some(ending)) => (ending, (margin != Ok(None)).then_some(Doubt::UnclearMargin)),
+        (None, Claim::One(ending)) => {
+            (ending, (margin != Ok(None)).then_some(Doubt::UnclearMargin))
+        }
         _ => return None,
     };
-    let has_unknown_words =
-        sentence.iter().any(|it| is_foreign_to_results(&it.0)) || totals == Some(None);
+    let has_unknown_words = sentence.iter().any(|it| is_foreign_to_results(&it.0))
+        || totals.is_some() && black_lead_before_komi.is_none();
     Some(ResultReading {
         outcome,
         black_lead_before_komi,
@@ -151,14 +154,24 @@ fn is_foreign_to_results(token: &Token) -> bool {
     matches!(token, Token::Unknown | Token::Word(Word::Rank(_) | Word::First | Word::Amateur))
 }
 
-/// The one thing that the picked words say, `Some(None)` if there are none, `None` if they differ.
-fn agreed<T: PartialEq>(sentence: &Sentence<'_>, pick: fn(Word) -> Option<T>) -> Option<Option<T>> {
+/// What the words of one kind say.
+#[derive(Clone, Copy, PartialEq)]
+enum Claim<T> {
+    Absent,
+    One(T),
+    Conflicting,
+}
+
+fn claim<T: PartialEq>(sentence: &Sentence<'_>, pick: fn(Word) -> Option<T>) -> Claim<T> {
     let mut claims = sentence.iter().filter_map(|(token, _)| match token {
         Token::Word(word) => pick(*word),
         _ => None,
     });
-    let first = claims.next();
-    claims.all(|claim| Some(claim) == first).then_some(first)
+    match claims.next() {
+        None => Claim::Absent,
+        Some(first) if claims.all(|claim| claim == first) => Claim::One(first),
+        Some(_) => Claim::Conflicting,
+    }
 }
 
 #[derive(Clone, Copy)]

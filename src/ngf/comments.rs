@@ -3,11 +3,11 @@
 use super::comment_syntax::Piece;
 use super::layout::GI;
 use super::move_syntax::MoveLine;
+use crate::builder::RecordBuilder;
 use crate::charset::{DecodedLine, Role, Sample};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
 use crate::input::text::{Line, Lines, trim_ascii, trim_padding};
 use crate::language::result::{ResultReading, read_result_comment};
-use crate::parsed::Parsing;
 
 /// All that follows the moves, not yet decoded.
 #[derive(Default)]
@@ -94,11 +94,11 @@ impl<'a> Comments<'a> {
     /// the last move states, with its line. Passes after that move do not count.
     pub fn add_to<'b>(
         &self,
-        parsing: &mut Parsing,
+        builder: &mut RecordBuilder,
         texts: &'b [DecodedLine<'b>],
     ) -> Result<Option<(ResultReading, &'b DecodedLine<'b>)>, Error> {
-        self.check(parsing)?;
-        let Parsing { record, warnings, .. } = parsing;
+        self.check(builder)?;
+        let RecordBuilder { record, warnings, .. } = builder;
         let last_stone =
             record.moves.iter().rposition(|it| it.point.is_some()).map_or(0, |at| at + 1);
         let mut result = None;
@@ -126,15 +126,15 @@ impl<'a> Comments<'a> {
         Ok(result)
     }
 
-    fn check(&self, parsing: &mut Parsing) -> Result<(), Error> {
+    fn check(&self, builder: &mut RecordBuilder) -> Result<(), Error> {
         if let Some(line) = self.stray_move {
-            let text = parsing.quote(line);
+            let text = builder.quote(line);
             let message =
                 format!("found the move {text} among the comments; expected all moves before them");
             return Err(Error::at(line.number, ErrorKind::Move, message));
         }
         if let Some(line) = self.stray_text {
-            parsing.warn_of_trailing_text(line);
+            builder.warn_of_trailing_text(line);
         }
         let found = self.comments.len();
         let (line, message) = match self.count {
@@ -147,7 +147,7 @@ impl<'a> Comments<'a> {
                 "the record may be cut short; expected GI and the number of comments next".into(),
             ),
         };
-        parsing.warnings.add(line, WarningKind::CommentCount, message);
+        builder.warnings.add(line, WarningKind::CommentCount, message);
         Ok(())
     }
 }

@@ -1,22 +1,18 @@
 //! The meaning of each header line.
 
-use super::komi::{KomiContext, read_komi};
+use super::komi::{StatedResult, read_komi};
 use super::layout::{Dialect, Field};
+use crate::builder::RecordBuilder;
+use crate::builder::setup::{implied_rules, read_handicap, read_size};
 use crate::charset::DecodedLine;
 use crate::diagnostic::{Error, WarningKind};
 use crate::language::date::{read_date, read_time};
 use crate::language::player::read_player;
-use crate::language::result::ResultReading;
 use crate::language::spelling::{fold, whole_number};
-use crate::parsed::Parsing;
 use crate::record::{Byoyomi, GameRecord};
-use crate::setup::{implied_rules, read_handicap, read_size};
 
 /// The viewer takes this main time for a marker, not for minutes.
 const MAIN_TIME_MARKER: u32 = 599;
-
-/// A result that was understood, and the line that states it.
-type StatedResult<'a> = Option<(ResultReading, &'a DecodedLine<'a>)>;
 
 pub(super) struct Header<'a> {
     fields: &'static [Field],
@@ -42,9 +38,9 @@ impl<'a> Header<'a> {
         &self,
         handicap: u8,
         commented: StatedResult<'a>,
-        parsing: &mut Parsing,
+        builder: &mut RecordBuilder,
     ) {
-        let record = &mut parsing.record;
+        let record = &mut builder.record;
         for (field, line) in self.fields.iter().zip(self.lines).filter(|it| !it.1.text.is_empty()) {
             match field {
                 Field::Event => record.event = Some(line.text.as_ref().into()),
@@ -56,29 +52,29 @@ impl<'a> Header<'a> {
             }
         }
         let result = match commented {
-            Some((reading, line)) => Some((parsing.accept_result(Some(reading), line), line)),
-            None => self.filled(Field::Result).map(|line| (parsing.read_result(line), line)),
+            Some((reading, line)) => Some((builder.accept_result(Some(reading), line), line)),
+            None => self.filled(Field::Result).map(|line| (builder.read_result(line), line)),
         };
         let result = result.and_then(|(reading, line)| Some((reading?, line)));
         let mut seventh = self.filled(Field::Byoyomi).filter(|line| line.text != "0");
         let flag = seventh.filter(|line| whole_number(&line.text) == Some(1_u8));
         if let Some(line) = self.filled(Field::Komi) {
-            read_komi_line(line, handicap, flag, result, parsing);
+            read_komi(line, handicap, flag, result, builder);
         }
         // With no komi to reverse, the flag is just a line that cannot be read.
-        seventh.take_if(|_| flag.is_some() && parsing.record.komi.is_some());
+        seventh.take_if(|_| flag.is_some() && builder.record.komi.is_some());
         let is_counted_in_stones = result.is_some_and(|(reading, _)| reading.is_counted_in_stones);
-        parsing.record.rules = implied_rules(parsing.record.komi, is_counted_in_stones);
+        builder.record.rules = implied_rules(builder.record.komi, is_counted_in_stones);
         if let Some(line) = self.filled(Field::Date) {
-            read_date_line(line, parsing);
+            read_date_line(line, builder);
         }
         if let Some(line) = self.filled(Field::MainTime) {
-            read_main_time(line, parsing);
+            read_main_time(line, builder);
         }
         if let Some(line) = seventh {
-            read_byoyomi(line, parsing);
+            read_byoyomi(line, builder);
         }
-        check_move_count(self.line(Field::MoveCount), parsing);
+        check_move_count(self.line(Field::MoveCount), builder);
     }
 
     /// The line of a field, which is empty if the dialect has none.
@@ -92,63 +88,27 @@ impl<'a> Header<'a> {
     }
 }
 
-fn read_komi_line(
-    line: &DecodedLine<'_>,
-    handicap: u8,
-    reverse_flag: Option<&DecodedLine<'_>>,
-    result: StatedResult<'_>,
-    parsing: &mut Parsing,
-) {
-    let context = KomiContext {
-        size: parsing.record.size,
-        handicap,
-        is_flagged_reverse: reverse_flag.is_some(),
-        result: result.as_ref().map(|(reading, _)| reading),
-    };
-    let Some(komi) = read_komi(&fold(&line.text), &context) else {
-        return parsing.unreadable("Komi", line, WarningKind::Komi, "a number such as 6 or 6.5");
-    };
-    let (score, result_line) = (komi.score, result.map_or(line.number, |(_, it)| it.number));
-    parsing.record.komi = Some(score);
-    if komi.has_unconfirmed_sign {
-        let (line, evidence, expected) = match reverse_flag {
-            Some(flag) => (flag.number, "the 1 on this line means", "totals in the result"),
-            None => (result_line, "the totals in the result imply", "a 1 above the komi line"),
-        };
-        let message =
-            format!("{evidence} a reverse komi, {score}; expected {expected} to confirm it");
-        parsing.warnings.add(line, WarningKind::ReverseKomi, message);
-    }
-    if let Some(implied) = komi.contradiction {
-        let message = format!(
-            "the totals in the result imply a komi of {implied}; expected {score}, as on line {}",
-            line.number
-        );
-        parsing.warnings.add(result_line, WarningKind::KomiMismatch, message);
-    }
-}
-
-fn read_date_line(line: &DecodedLine<'_>, parsing: &mut Parsing) {
+fn read_date_line(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let folded = fold(&line.text);
     let expected = match read_date(&folded) {
         None => "a real day with the year first, such as 20140705",
         Some((date, rest)) => {
-            (parsing.record.date, parsing.record.time) = (Some(date), read_time(rest));
-            if parsing.record.time.is_some() || rest.is_empty() {
+            (builder.record.date, builder.record.time) = (Some(date), read_time(rest));
+            if builder.record.time.is_some() || rest.is_empty() {
                 return;
             }
             "nothing after the day but a time such as [21:07]"
         }
     };
-    parsing.unreadable("Date", line, WarningKind::Date, expected);
+    builder.unreadable("Date", line, WarningKind::Date, expected);
 }
 
-fn read_main_time(line: &DecodedLine<'_>, parsing: &mut Parsing) {
+fn read_main_time(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     match whole_number(&line.text) {
         Some(0) => {}
-        Some(MAIN_TIME_MARKER) => parsing.note("Main time", line),
-        Some(minutes) => parsing.record.main_minutes = Some(minutes),
-        None => parsing.unreadable(
+        Some(MAIN_TIME_MARKER) => builder.note("Main time", line),
+        Some(minutes) => builder.record.main_minutes = Some(minutes),
+        None => builder.unreadable(
             "Main time",
             line,
             WarningKind::MainTime,
@@ -157,29 +117,29 @@ fn read_main_time(line: &DecodedLine<'_>, parsing: &mut Parsing) {
     }
 }
 
-fn read_byoyomi(line: &DecodedLine<'_>, parsing: &mut Parsing) {
+fn read_byoyomi(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let numbers: Option<Vec<u32>> = fold(&line.text).split(' ').map(|it| it.parse().ok()).collect();
     match numbers.as_deref() {
         Some([0] | [0, 0]) => {}
         Some(&[seconds @ 1..=u32::MAX, periods @ 1..=u32::MAX]) => {
-            parsing.record.byoyomi = Some(Byoyomi { periods, seconds });
+            builder.record.byoyomi = Some(Byoyomi { periods, seconds });
         }
         _ => {
             let expected = "0, or seconds and periods such as \"30 3\"";
-            parsing.unreadable("Byo-yomi", line, WarningKind::Byoyomi, expected);
+            builder.unreadable("Byo-yomi", line, WarningKind::Byoyomi, expected);
         }
     }
 }
 
 /// The count may or may not include the passes. An empty one would hide a record cut short.
-fn check_move_count(line: &DecodedLine<'_>, parsing: &mut Parsing) {
-    let (found, stones) = (parsing.record.moves.len(), || parsing.record.stones_played());
+fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
+    let (found, stones) = (builder.record.moves.len(), || builder.record.stones_played());
     match whole_number::<usize>(&line.text) {
-        None => parsing.unreadable("Move count", line, WarningKind::MoveCount, "a whole number"),
+        None => builder.unreadable("Move count", line, WarningKind::MoveCount, "a whole number"),
         Some(stated) if stated == found || stated == stones() => {}
         Some(stated) => {
             let message = format!("found {found} moves; expected {stated}, as this line says");
-            parsing.warnings.add(line.number, WarningKind::MoveCount, message);
+            builder.warnings.add(line.number, WarningKind::MoveCount, message);
         }
     }
 }

@@ -1,58 +1,85 @@
 //! The komi line, which leaves out the half point, and what line 7 and the result add to it.
 
-use crate::language::number::{Form, leading_amount};
+use crate::builder::RecordBuilder;
+use crate::builder::setup::is_possible_score;
+use crate::charset::DecodedLine;
+use crate::diagnostic::WarningKind;
+use crate::language::number::{Amount, Form, leading_amount};
 use crate::language::result::ResultReading;
-use crate::record::{BoardSize, Color, Outcome, Score, Victory};
-use crate::setup::is_possible_score;
+use crate::language::spelling::fold;
+use crate::record::{Color, Outcome, Score, Victory};
 
-/// What the rest of the record says about the komi.
-pub(super) struct KomiContext<'a> {
-    pub size: BoardSize,
-    pub handicap: u8,
-    /// Whether line 7 has the lone `1` that gives the komi to Black.
-    pub is_flagged_reverse: bool,
-    pub result: Option<&'a ResultReading>,
-}
+/// A result that was understood, and the line that states it.
+pub(super) type StatedResult<'a> = Option<(ResultReading, &'a DecodedLine<'a>)>;
 
-pub(super) struct Komi {
-    pub score: Score,
-    /// Whether only one of line 7 and the totals makes it negative.
-    pub has_unconfirmed_sign: bool,
-    /// The komi that the result's totals imply, when it is too far off to be believed.
-    pub contradiction: Option<Score>,
-}
-
-pub(super) fn read_komi(line: &str, context: &KomiContext<'_>) -> Option<Komi> {
-    let unsigned = line.strip_prefix(['-', '+']).unwrap_or(line);
-    let (written, length) = leading_amount(unsigned)?;
-    if length < unsigned.len() || written.form == Form::Fraction {
-        return None;
-    }
-    let lead = context.result.and_then(|result| black_lead(result.outcome));
-    let has_half = match (context.handicap > 0, written.thousandths != 0, lead) {
+/// `reverse_flag` is line 7, if it has the lone `1` that gives the komi to Black.
+pub(super) fn read_komi(
+    line: &DecodedLine<'_>,
+    handicap: u8,
+    reverse_flag: Option<&DecodedLine<'_>>,
+    result: StatedResult<'_>,
+    builder: &mut RecordBuilder,
+) {
+    const EXPECTED: &str = "a number such as 6 or 6.5";
+    let text = fold(&line.text);
+    let Some(written) = unsigned_number(&text) else {
+        return builder.unreadable("Komi", line, WarningKind::Komi, EXPECTED);
+    };
+    let lead = result.and_then(|(reading, _)| black_lead(reading.outcome));
+    let has_half = match (handicap > 0, written.thousandths != 0, lead) {
         _ if written.form == Form::Decimal => false,
         // The files and the server's viewer disagree in these two cases, so the margin decides.
         (false, false, Some(lead)) | (true, true, Some(lead)) => lead % Score::ONE != 0,
         (is_handicap_game, ..) => !is_handicap_game,
     };
-    let sign = if line.starts_with('-') || context.is_flagged_reverse { -1 } else { 1 };
+    let sign = if text.starts_with('-') || reverse_flag.is_some() { -1 } else { 1 };
     let stated = sign * (written.thousandths + if has_half { Score::HALF } else { 0 });
 
-    let lead_before_komi = context.result.and_then(|result| result.black_lead_before_komi);
+    // The totals in a result give the komi exactly. They count if they are near the stated one.
+    let lead_before_komi = result.and_then(|(reading, _)| reading.black_lead_before_komi);
     let implied = lead_before_komi.zip(lead).map(|(before, after)| before - after);
-    let is_near = |implied: i64, komi: i64| {
-        implied % Score::HALF == 0 && (implied - komi).abs() <= Score::HALF
-    };
-    let (score, has_unconfirmed_sign, contradiction) = match implied {
-        Some(implied) if is_near(implied, stated) => (implied, false, None),
-        Some(implied) if sign > 0 && is_near(implied, -stated) => (implied, true, None),
-        _ => (stated, context.is_flagged_reverse, implied.map(Score::from_thousandths)),
-    };
-    is_possible_score(score, context.size).then_some(Komi {
-        score: Score::from_thousandths(score),
-        has_unconfirmed_sign,
-        contradiction,
-    })
+    let near =
+        |komi: i64| implied.filter(|it| it % Score::HALF == 0 && (it - komi).abs() <= Score::HALF);
+    let confirmed = near(stated);
+    let reversed = near(-stated).filter(|_| sign > 0 && confirmed.is_none());
+    let komi = confirmed.or(reversed).unwrap_or(stated);
+    if !is_possible_score(komi, builder.record.size) {
+        return builder.unreadable("Komi", line, WarningKind::Komi, EXPECTED);
+    }
+    let komi = Score::from_thousandths(komi);
+    builder.record.komi = Some(komi);
+    if confirmed.is_some() {
+        return;
+    }
+
+    let result_line = result.map_or(line.number, |(_, it)| it.number);
+    if let Some(flag) = reverse_flag {
+        let message = format!(
+            "the 1 on this line means a reverse komi, {komi}; expected totals in the result to \
+             confirm it"
+        );
+        builder.warnings.add(flag.number, WarningKind::ReverseKomi, message);
+    }
+    if reversed.is_some() {
+        let message = format!(
+            "the totals in the result imply a reverse komi, {komi}; expected a 1 above the komi \
+             line to confirm it"
+        );
+        builder.warnings.add(result_line, WarningKind::ReverseKomi, message);
+    } else if let Some(implied) = implied.map(Score::from_thousandths) {
+        let message = format!(
+            "the totals in the result imply a komi of {implied}; expected {komi}, as on line {}",
+            line.number
+        );
+        builder.warnings.add(result_line, WarningKind::KomiMismatch, message);
+    }
+}
+
+/// The number that a text is, apart from its sign.
+fn unsigned_number(text: &str) -> Option<Amount> {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let (number, length) = leading_amount(unsigned)?;
+    (length == unsigned.len() && number.form != Form::Fraction).then_some(number)
 }
 
 /// By how many thousandths Black won a counted game.

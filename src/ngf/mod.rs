@@ -5,7 +5,6 @@
 
 mod comment_syntax;
 mod comments;
-mod faultless_moves;
 mod header;
 mod komi;
 mod layout;
@@ -14,7 +13,7 @@ mod moves;
 pub(crate) mod parse;
 pub(crate) mod split;
 
-use std::io::BufRead;
+use std::io::Read;
 
 pub use {NgfOnlyReader as Reader, NgfOnlySplitter as Splitter};
 
@@ -25,7 +24,7 @@ use crate::{Error, Format, Options};
 #[derive(Debug)]
 pub struct NgfOnlySplitter<R>(crate::Splitter<R>);
 
-impl<R: BufRead> NgfOnlySplitter<R> {
+impl<R: Read> NgfOnlySplitter<R> {
     /// Reads `input` as `charset`, or detects each record's encoding if that is `None`.
     pub fn new(input: R, charset: Option<Charset>) -> Self {
         let options = Options { charset, ..Options::default() };
@@ -33,7 +32,7 @@ impl<R: BufRead> NgfOnlySplitter<R> {
     }
 }
 
-impl<R: BufRead> Iterator for NgfOnlySplitter<R> {
+impl<R: Read> Iterator for NgfOnlySplitter<R> {
     type Item = Result<RawRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -49,14 +48,14 @@ impl<R: BufRead> Iterator for NgfOnlySplitter<R> {
 #[derive(Debug)]
 pub struct NgfOnlyReader<R>(NgfOnlySplitter<R>);
 
-impl<R: BufRead> NgfOnlyReader<R> {
+impl<R: Read> NgfOnlyReader<R> {
     /// Reads `input` as `charset`, or detects each record's encoding if that is `None`.
     pub fn new(input: R, charset: Option<Charset>) -> Self {
         Self(NgfOnlySplitter::new(input, charset))
     }
 }
 
-impl<R: BufRead> Iterator for NgfOnlyReader<R> {
+impl<R: Read> Iterator for NgfOnlyReader<R> {
     type Item = Result<ParsedRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {

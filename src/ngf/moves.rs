@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::faultless_moves::{HELD_BYTES, count_faultless, read_faultless};
-use super::move_syntax::{MOVE_STARTS, MoveLine};
+use super::move_syntax::{LF_BYTES, MOVE_STARTS, MoveLine, count_run, read_run};
+use crate::builder::RecordBuilder;
 use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
-use crate::parsed::Parsing;
 use crate::record::GameRecord;
 
 /// The line of the move with this number, among lines that [`read_moves`] has accepted.
@@ -14,93 +13,100 @@ pub(super) fn line_of_move(lines: Lines<'_>, number: usize) -> u64 {
     lines.filter(|line| !line.is_blank()).nth(number - 1).map_or(0, |line| line.number)
 }
 
-/// `checked` is the lines that the splitter found to be faultless moves.
+/// `checked` is the lines that the splitter found to be a run.
 pub(super) fn read_moves(
     mut lines: Lines<'_>,
     checked: &Range<u64>,
-    parsing: &mut Parsing,
+    builder: &mut RecordBuilder,
 ) -> Result<(), Error> {
-    parsing.record.moves.reserve_exact(lines.rest.len() / HELD_BYTES + 1);
+    builder.record.moves.reserve_exact(lines.rest.len() / LF_BYTES + 1);
     loop {
-        read_run(&mut lines, checked, &mut parsing.record);
+        read_runs(&mut lines, checked, &mut builder.record);
         let Some(line) = lines.find(|line| !line.is_blank()) else { return Ok(()) };
         let is_move = |line: Line<'_>| MoveLine::read(trim_padding(line.bytes)).is_some();
         match MoveLine::read(trim_padding(line.bytes)) {
-            Some((written, [])) => add_move(written, line, parsing)?,
+            Some((written, [])) => add_move(written, line, builder)?,
             _ if lines.clone().any(is_move) => {
-                return Err(parsing.text_between_moves(line, "a move such as PMABBREER"));
+                return Err(builder.text_between_moves(line, "a move such as PMABBREER"));
             }
             Some((written, bytes)) => {
-                parsing.warn_of_trailing_text(Line { bytes, ..line });
-                return add_move(written, line, parsing);
+                builder.warn_of_trailing_text(Line { bytes, ..line });
+                return add_move(written, line, builder);
             }
-            None => return read_ending(line, lines, parsing),
+            None => return read_ending(line, lines, builder),
         }
     }
 }
 
 /// Reads the moves in which `add_move` would find nothing to report. Those that the splitter has
 /// checked are not checked again.
-fn read_run(lines: &mut Lines<'_>, checked: &Range<u64>, record: &mut GameRecord) {
+fn read_runs(lines: &mut Lines<'_>, checked: &Range<u64>, record: &mut GameRecord) {
     loop {
         let before_checked = checked.start.checked_sub(lines.next_number);
         let unchecked =
-            before_checked.and_then(|count| lines.rest.get(..count as usize * HELD_BYTES));
+            before_checked.and_then(|count| lines.rest.get(..count as usize * LF_BYTES));
         let count = match unchecked {
             Some([]) => (checked.end - checked.start) as usize,
-            _ => count_faultless(unchecked.unwrap_or(lines.rest), record.moves.len(), record.size),
+            _ => count_run(unchecked.unwrap_or(lines.rest), record.moves.len(), record.size),
         };
         if count == 0 {
             return;
         }
-        lines.rest = read_faultless(lines.rest, count, &mut record.moves);
+        lines.rest = read_run(lines.rest, count, &mut record.moves);
         lines.next_number += count as u64;
     }
 }
 
-fn add_move(written: MoveLine, line: Line<'_>, parsing: &mut Parsing) -> Result<(), Error> {
-    let size = parsing.record.size;
+fn add_move(written: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {
+    let size = builder.record.size;
     let Some(played) = written.on(size) else {
         let (lines, last) = (size.lines(), char::from(b'A' + size.lines()));
         let why = match written.color() {
             None => "has an unknown colour; expected B or W as its fifth letter".into(),
             _ => format!("is off the {lines}x{lines} board; expected coordinates from B to {last}"),
         };
-        return Err(parsing.bad_move(line, &why));
+        return Err(builder.bad_move(line, &why));
     };
-    parsing.record.moves.push(played);
-    let number = parsing.record.moves.len();
+    builder.record.moves.push(played);
+    let number = builder.record.moves.len();
     if let Some(&[_, _, high, low]) = MOVE_STARTS.get(number)
         && written.counter != Some(number as u16)
     {
         let [high, low] = [high, low].map(char::from);
         let why = format!("is out of sequence; expected the counter {high}{low} for move {number}");
-        warn(line, WarningKind::MoveCounter, &why, parsing);
+        warn(line, WarningKind::MoveCounter, &why, builder);
     }
     if !written.repeats_its_point() {
         let why = "has two different points; expected the same one twice";
-        warn(line, WarningKind::CoordinateMismatch, why, parsing);
+        warn(line, WarningKind::CoordinateMismatch, why, builder);
     }
     Ok(())
 }
 
 /// Reads what follows the last whole move line: a move cut short, stray text, or both.
-fn read_ending(line: Line<'_>, mut rest: Lines<'_>, parsing: &mut Parsing) -> Result<(), Error> {
-    let Some(mended) = MoveLine::read_cut(trim_padding(line.bytes)) else {
-        parsing.warn_of_trailing_text(line);
+fn read_ending(
+    line: Line<'_>,
+    mut rest: Lines<'_>,
+    builder: &mut RecordBuilder,
+) -> Result<(), Error> {
+    let text = trim_padding(line.bytes);
+    if !MoveLine::is_cut(text) {
+        builder.warn_of_trailing_text(line);
         return Ok(());
-    };
-    warn(line, WarningKind::CutMove, "is cut short; expected nine letters", parsing);
+    }
+    warn(line, WarningKind::CutMove, "is cut short; expected nine letters", builder);
     if let Some(stray) = rest.find(|line| !line.is_blank()) {
-        parsing.warn_of_trailing_text(stray);
+        builder.warn_of_trailing_text(stray);
     }
     // A stray word may start with PM too, and must not add a move or fail the record.
-    let (size, number) = (parsing.record.size, parsing.record.moves.len() + 1);
+    let (size, number) = (builder.record.size, builder.record.moves.len() + 1);
     let is_next = |it: &MoveLine| it.counter == Some(number as u16) && it.on(size).is_some();
-    mended.filter(is_next).map_or(Ok(()), |written| add_move(written, line, parsing))
+    MoveLine::read_cut(text)
+        .filter(is_next)
+        .map_or(Ok(()), |written| add_move(written, line, builder))
 }
 
-fn warn(line: Line<'_>, kind: WarningKind, why: &str, parsing: &mut Parsing) {
-    let text = parsing.quote(line);
-    parsing.warnings.add(line.number, kind, format_args!("the move {text} {why}"));
+fn warn(line: Line<'_>, kind: WarningKind, why: &str, builder: &mut RecordBuilder) {
+    let text = builder.quote(line);
+    builder.warnings.add(line.number, kind, format_args!("the move {text} {why}"));
 }

@@ -5,10 +5,10 @@ use super::header::Header;
 use super::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
 use super::moves::{line_of_move, read_moves};
 use super::split::NgfText;
+use crate::builder::{Format, ParsedRecord, RecordBuilder};
 use crate::charset::{CharsetHints, Role, Sample, decode_record};
 use crate::diagnostic::{Error, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
-use crate::parsed::{Format, ParsedRecord, Parsing};
 
 /// Fails if the size, the handicap or a move cannot be read. Any other fault is a warning.
 pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
@@ -17,7 +17,7 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     let lines_above = layout.first_line().saturating_sub(text.first_line) as usize;
     let mut caption = lines.clone().take(lines_above).find(|line| !line.is_blank());
     let mut samples = take_header(layout, &mut lines);
-    // What an archive of an unknown kind puts before a record is no title.
+    // An archive of a kind that we do not know may put binary data before a record.
     let title = &mut samples[0].line;
     if is_binary(title.bytes) {
         caption = caption.or(Some(*title));
@@ -32,26 +32,27 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
 
     let mut warnings = Warnings::default();
     let reading = decode_record(&samples, hints.for_record(&text.bytes, &samples), &mut warnings);
-    let mut parsing = Parsing::new(Format::Ngf, text.header_line(), reading.charset, warnings);
+    let mut builder =
+        RecordBuilder::new(Format::Ngf, text.header_line(), reading.charset, warnings);
     if let Some(line) = caption {
-        parsing.warn_of_caption(line);
+        builder.warn_of_caption(line);
     }
     if layout.is_ambiguous {
         let message = "blank lines let the header be read in two ways, of which one starts on \
                        this line; expected twelve lines in a row";
-        parsing.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
+        builder.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
     }
 
     let (header, comment_texts) = reading.lines.split_at(header_lines);
     let header = Header::new(layout.dialect, header);
-    let handicap = header.read_board(&mut parsing.record)?;
-    read_moves(lines.clone(), &text.checked_lines, &mut parsing)?;
+    let handicap = header.read_board(&mut builder.record)?;
+    read_moves(lines.clone(), &text.checked_lines, &mut builder)?;
     let commented_result = match &comments {
-        Some(comments) => comments.add_to(&mut parsing, comment_texts)?,
+        Some(comments) => comments.add_to(&mut builder, comment_texts)?,
         None => None,
     };
-    header.read_description(handicap, commented_result, &mut parsing);
-    Ok(parsing.finish(|number| line_of_move(lines, number)))
+    header.read_description(handicap, commented_result, &mut builder);
+    Ok(builder.finish(|number| line_of_move(lines, number)))
 }
 
 /// One sample for each field of the dialect. Leaves the lines below the header.

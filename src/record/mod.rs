@@ -4,6 +4,7 @@ mod board;
 mod fingerprint;
 mod outcome;
 mod rank;
+pub(crate) mod replay;
 
 use std::collections::BTreeMap;
 

@@ -5,10 +5,10 @@
 
 mod game;
 mod info;
+pub(crate) mod mapper;
 mod value;
 
 pub use game::Game;
 pub(crate) use game::{BEFORE_VERSION, VERSION, append_info_lines, unescape};
 pub use info::{GameInfo, InfoId, InvalidProperty};
-pub(crate) use value::two_digits;
 pub use value::{Dates, GameResult, Real, SimpleText, Text};

@@ -1,7 +1,7 @@
 //! Reads all the inputs in order, and deals their records out in batches of bounded size.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 
 use ngf2sgf::{Format, RawRecord, Splitter};
 
@@ -9,7 +9,6 @@ use crate::cli::config::Config;
 use crate::cli::diagnostic::Diagnostic;
 use crate::cli::find::{Input, InputKind};
 
-const READ_BYTES: usize = 64 << 10;
 /// A batch is full at either of these. The count bounds what tiny records can hold in diagnostics.
 const BATCH_RECORDS: usize = 128;
 const BATCH_BYTES: usize = 256 << 10;
@@ -23,7 +22,7 @@ pub struct Portion {
     pub is_last: bool,
 }
 
-type OpenInput = Splitter<BufReader<Box<dyn Read + Send>>>;
+type OpenInput = Splitter<Box<dyn Read + Send>>;
 
 pub struct Feed {
     config: &'static Config,
@@ -50,7 +49,7 @@ impl Feed {
             InputKind::Stdin => Box::new(io::stdin()),
             _ => Box::new(File::open(&input.path).map_err(Diagnostic::read_failed)?),
         };
-        Ok(Splitter::new(BufReader::with_capacity(READ_BYTES, reader), &self.config.options))
+        Ok(Splitter::new(reader, &self.config.options))
     }
 
     fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {

@@ -10,7 +10,7 @@ const GI_LINES: usize = 11;
 const SIZE: usize = 1;
 const HANDICAP: usize = 5;
 const MOVE_COUNT: usize = 11;
-/// A header that states moves and has none is as doubtful as one with so many odd lines.
+/// A candidate's *doubt* is its misfits, and this much more if it states moves but has none.
 const DOUBT_OF_MISSING_MOVES: u8 = 4;
 
 /// Lines that have the shape of a header.
@@ -21,7 +21,7 @@ pub(super) struct Candidate {
     pub has_gap: bool,
     pub stated_moves: Option<u16>,
     pub size: Option<BoardSize>,
-    /// How many lines do not look like their field, such as a name that is a number.
+    /// A *misfit* is a line that does not look like its field, such as a name that is a number.
     misfits: u8,
     has_first_move: bool,
 }
@@ -36,29 +36,33 @@ impl Candidate {
         Self { has_first_move: true, ..self }
     }
 
-    /// A name may look like a first move. It is one if a second follows, or if none is due.
+    /// Whether this line leaves no doubt. What looked like the first move may be a name in a later
+    /// header, until move 2 follows or the header states only one.
     pub fn is_proven_by(&self, line: &MarkedLine) -> bool {
         self.has_first_move && (line.has_counter(2) || self.stated_moves == Some(1))
     }
 
-    /// Whether the record before has ended for certain, even if a better candidate is to come.
+    /// With no misfit, the record above has ended for certain, even if a better candidate comes.
     pub fn is_flawless(&self) -> bool {
         self.misfits == 0
     }
 
-    /// A comment can hold any lines, so these must be convincing, and none of them may close it.
-    pub fn ends_an_open_comment(&self, recent: RecentLines<'_>) -> bool {
-        let mut own = recent.lines.iter().filter(|line| self.layout.lines.contains(&line.number()));
+    /// Whether this is a header even within a comment that was not closed. A comment can hold any
+    /// lines, so these must leave little doubt, and none of them may close it.
+    pub fn ends_an_open_comment(&self, waiting: WaitingLines<'_>) -> bool {
+        let mut own =
+            waiting.lines.iter().filter(|line| self.layout.lines.contains(&line.number()));
         self.doubt() < DOUBT_OF_MISSING_MOVES
-            && !own.any(|line| closes_a_comment(line.text(recent.held)))
+            && !own.any(|line| closes_a_comment(line.text(waiting.buffer)))
     }
 
     pub fn is_better_than(&self, earlier: &Self) -> bool {
         self.doubt() < earlier.doubt() || self.doubt() == earlier.doubt() && self.has_first_move
     }
 
-    /// The last line of a record with no moves may stand in for a missing title, or have one on it.
-    pub fn shares_lines_with(&self, earlier: &Self) -> bool {
+    /// Whether both need the same line. The title does not count after a record with no moves: that
+    /// one ends in its count, where a title may be missing or stuck on.
+    pub fn overlaps(&self, earlier: &Self) -> bool {
         let are_gi = [self, earlier].iter().all(|it| it.layout.dialect == Dialect::Gi);
         let [title, second, ..] = self.layout.lines;
         let first =
@@ -67,14 +71,14 @@ impl Candidate {
     }
 }
 
-/// The latest lines that are not blank, and the text that they point into.
+/// The waiting lines, and the buffer that they point into.
 #[derive(Clone, Copy)]
-pub(super) struct RecentLines<'a> {
+pub(super) struct WaitingLines<'a> {
     pub lines: &'a [MarkedLine],
-    pub held: &'a [u8],
+    pub buffer: &'a [u8],
 }
 
-impl RecentLines<'_> {
+impl WaitingLines<'_> {
     /// The header that ends with the last line.
     pub fn header(self) -> Option<Candidate> {
         let last = self.lines.last()?;
@@ -88,7 +92,7 @@ impl RecentLines<'_> {
     /// The header just above line `below`, even if one of its three numbers is unreadable.
     pub fn header_above(self, below: u64) -> Option<Candidate> {
         let last = self.lines.last()?.number();
-        // The unreadable one may be a blank move count.
+        // If the move count is blank, the header ends below the last waiting line.
         let mut ends =
             [last, below - 1, below.saturating_sub(2)].into_iter().filter(|&end| end >= last);
         self.header().or_else(|| ends.find_map(|end| self.current_header(end, 1)))
@@ -96,8 +100,8 @@ impl RecentLines<'_> {
 
     fn gi_header(self) -> Option<Candidate> {
         let [title, others @ ..] = self.lines.last_chunk::<GI_LINES>()?;
-        // The title may be stuck to the end of the record before. The cutter checks that.
-        let has_title = || title.text(self.held).windows(GI.len()).any(|pair| pair == GI);
+        // The title may be stuck to the end of the record before. The splitter checks that.
+        let has_title = || title.text(self.buffer).windows(GI.len()).any(|pair| pair == GI);
         if !others.iter().all(|line| line.shape == Shape::Gi) || !has_title() {
             return None;
         }
@@ -105,7 +109,7 @@ impl RecentLines<'_> {
         for (index, line) in [title].into_iter().chain(others).enumerate() {
             lines[index] = line.number();
             if line.shape == Shape::Gi {
-                shapes[index] = Shape::of(trim_padding(&line.text(self.held)[GI.len()..]));
+                shapes[index] = Shape::of(trim_padding(&line.text(self.buffer)[GI.len()..]));
             }
         }
         Some(candidate(Dialect::Gi, lines, &shapes[..GI_LINES]))
@@ -177,7 +181,7 @@ impl RecentLines<'_> {
     }
 
     fn may_end_a_record(self, line: &MarkedLine) -> bool {
-        let text = line.text(self.held);
+        let text = line.text(self.buffer);
         matches!(line.shape, Shape::Move(_))
             || Piece::read(text, false).is_some()
             || closes_a_comment(text)
@@ -196,7 +200,7 @@ fn candidate(dialect: Dialect, lines: [u64; HEADER_LINES], shapes: &[Shape]) -> 
     }
 }
 
-/// A record cannot do without its board.
+/// A misfit counts for more on the lines without which a record fails.
 fn weight(field: Field) -> u8 {
     if matches!(field, Field::Size | Field::Handicap) { 3 } else { 1 }
 }
@@ -208,7 +212,7 @@ fn fits(field: Field, shape: Shape) -> bool {
         (Field::Handicap, _) => matches!(shape, Shape::Number(..=9)),
         (Field::MoveCount, _) => shape.move_count().is_some(),
         (_, Shape::Blank) => true,
-        // Either may be a year or a day.
+        // A number of four digits or more may be a year or a date.
         (Field::Event | Field::Date, Shape::Number(number)) => number >= 1000,
         (Field::Byoyomi | Field::Komi | Field::Date | Field::MainTime, _) => is_figures,
         _ => !matches!(shape, Shape::Number(_)),

@@ -7,7 +7,7 @@ use crate::record::BoardSize;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MarkedLine {
-    /// This is within the line once the record before has taken its share of it.
+    /// This is in the middle of the line if the first part of it ends the record above.
     pub start: Position,
     /// The length up to the padding at the end.
     length: usize,
@@ -19,7 +19,7 @@ pub(super) enum Shape {
     Blank,
     /// A whole number. One that is negative or huge is the largest.
     Number(u16),
-    /// The count of a record with no moves, perhaps, to which `cat` has stuck a title.
+    /// `0` and then text, as when `cat` has stuck a title to the count of a record with no moves.
     ZeroThenText,
     /// Text that starts like a number, as a date does.
     Figures,
@@ -45,15 +45,15 @@ impl MarkedLine {
         Position { offset: self.start.offset + self.length, ..self.start }
     }
 
-    /// The line without padding, out of the cutter's text.
-    pub fn text<'a>(&self, held: &'a [u8]) -> &'a [u8] {
-        trim_leading_padding(&held[self.start.offset..self.end().offset])
+    /// The line without padding, out of the splitter's buffer.
+    pub fn text<'a>(&self, buffer: &'a [u8]) -> &'a [u8] {
+        trim_leading_padding(&buffer[self.start.offset..self.end().offset])
     }
 
     /// What is left of the line when all but its last `length` bytes are taken.
-    pub fn last_part(&self, length: usize, held: &[u8]) -> Option<Self> {
+    pub fn last_part(&self, length: usize, buffer: &[u8]) -> Option<Self> {
         let end = self.end().offset;
-        Self::new(Position { offset: end - length, ..self.start }, &held[end - length..end])
+        Self::new(Position { offset: end - length, ..self.start }, &buffer[end - length..end])
     }
 
     pub fn has_counter(&self, counter: u16) -> bool {

@@ -1,18 +1,18 @@
-//! Finds where records start and end. The contract:
+//! Finds where NGF records start and end. The contract, for an input that is read as NGF:
 //!
 //! *A sound record that starts on a line of its own converts, whatever stands before or after it,
 //! and no game goes missing without an error.*
 //!
 //! Nothing marks the start of a record, and a name can look like a move. So no line is judged as it
-//! arrives. It waits until it is known to be in a header or not:
+//! arrives. These are the terms:
 //!
-//! 1. [`header_shape`] looks for a header that ends at the latest line. That is only a candidate,
-//!    since the remains of one header can line up with the next by chance. Of two candidates that
-//!    share lines, the less doubtful one stays.
-//! 2. The lines that no header wants go, in order, to a [`section`], which follows the moves and
-//!    comments of the record above them, and notices when what comes is another game.
-//!
-//! [`cutter`] owns all of the state, and is the only one to cut. An example:
+//! - A line is *waiting* until it is known to be in a header or not.
+//! - A *candidate* is waiting lines that have the shape of a header. The remains of one header can
+//!   line up with the next by chance, so of two candidates that overlap, the less doubtful stays.
+//! - A *section* is an accepted header with the lines below it, up to the next header. It follows
+//!   the moves and comments, and so knows the last line that is certainly the record's.
+//! - The lines after that one are *stray*. They are left out with a warning if they are mere text.
+//!   If they show another game, they are split off and become an error.
 //!
 //! ```text
 //!  1  Rated game   ┐ Lines 2, 6 and 12 are numbers, so this is a candidate. A first move
@@ -26,16 +26,359 @@
 //! 18  kite 2D      ┘
 //! 19  Spring cup   ┐ At line 30 a better candidate ends, and takes its place. Lines 13 to 18 now
 //! 20  9            │ go to the section. A board size among them shows another game, so they
-//!     ...          │ are cut off.
+//!     ...          │ are split off.
 //! 30  0            ┘
 //! ```
 //!
 //! The result is a record (1 to 14), a `no-header` error (15 to 18) and a record (19 to 30).
 
-mod cutter;
 mod header_shape;
 mod marked_line;
 mod section;
 
-pub use cutter::{NgfSplitter, NgfText, holds_ngf};
+use std::ops::Range;
+
+use crate::diagnostic::{Error, ErrorKind, Quoted};
+use crate::input::limits::{self, Limit, ending_the_input};
+use crate::input::line_reader::Split;
+use crate::input::other_format;
+use crate::input::text::{Line, Lines, Position};
+use crate::ngf::layout::{Dialect, HEADER_LINES, Layout};
+use crate::ngf::move_syntax::{MOVE_BYTES, MoveLine, copy_run, count_run};
+use crate::record::BoardSize;
+use header_shape::{Candidate, WaitingLines};
 pub use marked_line::is_number_or_move;
+use marked_line::{MarkedLine, Shape};
+use section::{Section, opens_other_format};
+
+/// A header may be found only at its first move, so this many of the latest lines go on waiting.
+const LINES_IN_REACH: usize = HEADER_LINES + 1;
+const MOST_WAITING_LINES: usize = 32;
+/// Room for a whole record and all the waiting lines. Only blank lines can overfill it.
+const MOST_BUFFER_BYTES: usize =
+    limits::RECORD_BYTES + (MOST_WAITING_LINES + 1) * limits::LINE_BYTES;
+/// A title or a name may look like a move, but no header has this many such lines in a row.
+const MOVES_BEYOND_ANY_HEADER: usize = 6;
+
+/// The lines of one record, each with one LF, and which of them are its header.
+#[derive(Clone, Debug)]
+pub struct NgfText {
+    pub bytes: Vec<u8>,
+    pub first_line: u64,
+    pub(in crate::ngf) layout: Layout,
+    /// Lines that are known to be a run of moves, so that the parser need not check them again.
+    pub(in crate::ngf) checked_lines: Range<u64>,
+}
+
+impl NgfText {
+    /// The line of the title, even if that is blank.
+    pub fn header_line(&self) -> u64 {
+        let [title, size, ..] = self.layout.lines;
+        if title > 0 { title } else { (size - 1).max(1) }
+    }
+}
+
+#[derive(Debug)]
+pub struct NgfSplitter {
+    /// The text of the section, and then that of the waiting lines.
+    buffer: Vec<u8>,
+    /// The number of the line with which the buffer starts.
+    first_line: u64,
+    section: Section,
+    /// Blank lines are not listed.
+    waiting: Vec<MarkedLine>,
+    /// The best header so far among the waiting lines.
+    candidate: Option<Candidate>,
+    has_met_header: bool,
+    pub ready: Vec<Result<NgfText, Error>>,
+}
+
+impl Split for NgfSplitter {
+    fn take_line(&mut self, Line { number, bytes }: Line<'_>) -> Result<(), Error> {
+        let start = Position { line: number, offset: self.buffer.len() };
+        self.buffer.extend_from_slice(bytes);
+        self.buffer.push(b'\n');
+        if let Some(line) = MarkedLine::new(start, bytes) {
+            let above = line.has_counter(1).then(|| self.header_above(number)).flatten();
+            self.waiting.push(line);
+            if let Some(header) =
+                above.map(Candidate::with_first_move).or_else(|| self.waiting_lines().header())
+            {
+                self.offer(header)?;
+            }
+            if self.candidate.is_some_and(|header| header.is_proven_by(&line)) {
+                self.accept_candidate()?;
+            }
+        }
+        if let Some(kept) = self.waiting.get(MOST_WAITING_LINES - LINES_IN_REACH)
+            && self.waiting.len() >= MOST_WAITING_LINES
+        {
+            self.stop_waiting_above(kept.number())?;
+        }
+        if self.buffer.len() > MOST_BUFFER_BYTES {
+            self.stop_waiting()?;
+            self.check_size(self.buffer.len())?;
+        }
+        Ok(())
+    }
+
+    fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error> {
+        // Moves 1 and 2 come line by line, since a counter that starts again may mean another game.
+        let counter = match self.waiting.last().map(|line| line.shape) {
+            Some(Shape::Move(MoveLine { counter: Some(counter @ 2..), .. })) => counter,
+            _ => return Ok(0),
+        };
+        // With a candidate still open, it is not known which record the moves belong to.
+        if self.section.is_past_moves() || self.candidate.is_some() {
+            return Ok(0);
+        }
+        let size = self.section.size();
+        let run = count_run(chunk, counter.into(), size.unwrap_or(BoardSize::LARGEST_BOARD));
+        if run < MOVES_BEYOND_ANY_HEADER {
+            return Ok(0);
+        }
+        self.stop_waiting()?;
+        // The run's last line is left, as it may be the next title. So is any move past the limit.
+        let count = (run - 1).min(limits::MOVES.saturating_sub(self.section.moves()));
+        let is_directly_below = self.section.end().offset + 1 == self.buffer.len();
+        if count == 0 || !is_directly_below || self.section.is_past_moves() {
+            return Ok(0);
+        }
+        *chunk = copy_run(chunk, count, &mut self.buffer);
+        let end = self.buffer.len() - 1;
+        self.section.add_run(count, &self.buffer[end - MOVE_BYTES..end], end);
+        Ok(count as u64)
+    }
+
+    fn finish(&mut self, rest: Line<'_>) -> Result<(), Error> {
+        if !rest.bytes.is_empty() {
+            self.take_line(rest)?;
+        }
+        let below = self.waiting.last().map_or(1, |last| last.number() + 1);
+        if let Some(header) = self.header_above(below) {
+            self.offer(header)?;
+        }
+        self.stop_waiting()?;
+        self.end_section(Position { line: rest.number, offset: self.buffer.len() })
+    }
+
+    fn abandon(&mut self, cause: Error, partial: Line<'_>) -> Error {
+        self.buffer.extend_from_slice(partial.bytes);
+        self.stop_waiting().err().unwrap_or_else(|| self.give_up(Some(cause)))
+    }
+}
+
+impl NgfSplitter {
+    pub fn new() -> Self {
+        const TYPICAL_RECORD_BYTES: usize = 4096;
+        Self {
+            buffer: Vec::with_capacity(TYPICAL_RECORD_BYTES),
+            first_line: 1,
+            section: Section::default(),
+            waiting: Vec::with_capacity(MOST_WAITING_LINES),
+            candidate: None,
+            has_met_header: false,
+            ready: Vec::new(),
+        }
+    }
+
+    fn waiting_lines(&self) -> WaitingLines<'_> {
+        WaitingLines { lines: &self.waiting, buffer: &self.buffer }
+    }
+
+    /// The header that ends just above a line. Most often it is the candidate that we have.
+    fn header_above(&self, line: u64) -> Option<Candidate> {
+        let last = self.waiting.last()?.number();
+        let known = self.candidate.filter(|header| header.layout.last_line() == last);
+        known.or_else(|| self.waiting_lines().header_above(line))
+    }
+
+    /// Makes a header the candidate, unless it overlaps a better one.
+    fn offer(&mut self, mut header: Candidate) -> Result<(), Error> {
+        self.has_met_header = true;
+        match self.candidate {
+            Some(earlier) if !header.overlaps(&earlier) => self.accept_candidate()?,
+            Some(earlier) if !header.is_better_than(&earlier) => return Ok(()),
+            _ => {}
+        }
+        // A flawless header ends the record above it at once, so that a live pipe gets that game.
+        let is_possible = !header.is_flawless() || self.end_section_above(&mut header)?;
+        self.candidate = is_possible.then_some(header);
+        Ok(())
+    }
+
+    fn stop_waiting(&mut self) -> Result<(), Error> {
+        self.stop_waiting_above(u64::MAX)
+    }
+
+    /// Gives the waiting lines above a line to a section. A candidate that ends above that line is
+    /// accepted first, and one that does not goes on waiting.
+    fn stop_waiting_above(&mut self, line: u64) -> Result<(), Error> {
+        match self.candidate {
+            Some(header) if header.layout.last_line() >= line => {
+                self.add_to_section_above(line.min(header.layout.first_line()))
+            }
+            _ => self.accept_candidate().and_then(|()| self.add_to_section_above(line)),
+        }
+    }
+
+    /// Starts a section with the candidate as its header.
+    fn accept_candidate(&mut self) -> Result<(), Error> {
+        let Some(mut header) = self.candidate.take() else { return Ok(()) };
+        if !self.end_section_above(&mut header)? {
+            return Ok(());
+        }
+        let own = self.waiting.partition_point(|line| line.number() <= header.layout.last_line());
+        let Some(last) = self.waiting.drain(..own).next_back() else { return Ok(()) };
+        let mut end = last.end();
+        if last.shape == Shape::ZeroThenText {
+            let stuck = last.text(&self.buffer).len() - "0".len();
+            end.offset -= stuck;
+            self.waiting.splice(..0, last.last_part(stuck, &self.buffer));
+        }
+        self.section = Section::below(&header, end);
+        Ok(())
+    }
+
+    /// Ends the section where a header starts, and finds that header's title. False if the lines
+    /// above show that it is no header after all.
+    fn end_section_above(&mut self, header: &mut Candidate) -> Result<bool, Error> {
+        let layout = &mut header.layout;
+        self.add_to_section_above(layout.first_line())?;
+        if let Some(&title) = self.waiting.first().filter(|it| it.number() == layout.lines[0]) {
+            let rest = self.section.take_own_part_of_title(title, &self.buffer);
+            self.waiting.splice(..1, rest);
+            self.check_moves(title.number())?;
+        }
+        let Some(&first) = self.waiting.first() else { return Ok(false) };
+        let has_title = first.number() == layout.lines[0];
+        layout.lines[0] = if has_title { first.number() } else { 0 };
+        layout.is_ambiguous |= header.has_gap && has_title;
+        let lacks_title = layout.dialect == Dialect::Gi && !(has_title && first.shape == Shape::Gi);
+        if lacks_title
+            || self.section.is_in_comment() && !header.ends_an_open_comment(self.waiting_lines())
+        {
+            return Ok(false);
+        }
+        // Mere text with no header above it stays in the buffer, as this record's caption.
+        if self.section.header().is_some() || self.section.has_stray_game() {
+            self.end_section(first.start)?;
+        }
+        Ok(true)
+    }
+
+    fn add_to_section_above(&mut self, number: u64) -> Result<(), Error> {
+        while self.waiting.first().is_some_and(|line| line.number() < number) {
+            let line = self.waiting.remove(0);
+            self.section.add(&line, self.waiting.first(), &self.buffer);
+            let mut length = line.end().offset;
+            if self.section.has_stray_game() && !self.section.is_in_comment() {
+                length -= self.split_off_record()?;
+            }
+            self.check_moves(line.number())?;
+            self.check_size(length)?;
+        }
+        Ok(())
+    }
+
+    fn end_section(&mut self, mut end: Position) -> Result<(), Error> {
+        if self.section.has_stray_game() {
+            end.offset -= self.split_off_record()?;
+        }
+        self.check_size(end.offset)?;
+        self.split_off(end);
+        self.section = Section::default();
+        Ok(())
+    }
+
+    /// Hands on the section's record, if it has one, without its stray lines.
+    /// Gives the length of what was split off.
+    fn split_off_record(&mut self) -> Result<usize, Error> {
+        let end = self.section.end();
+        if self.section.header().is_none() {
+            return Ok(0);
+        }
+        self.check_size(end.offset)?;
+        self.split_off(end);
+        self.section.lose_header();
+        Ok(end.offset)
+    }
+
+    /// Hands on the text above `end` as a record, or as the error of having no header.
+    fn split_off(&mut self, end: Position) {
+        let (bytes, first_line) = (&self.buffer[..end.offset], self.first_line);
+        self.ready.push(match self.section.header() {
+            Some(layout) => Ok(NgfText {
+                bytes: bytes.to_vec(),
+                first_line,
+                layout,
+                checked_lines: self.section.checked_lines(),
+            }),
+            None => Err(headerless(Lines { next_number: first_line, rest: bytes })),
+        });
+        self.buffer.drain(..end.offset);
+        self.waiting.iter_mut().for_each(|line| line.start.offset -= end.offset);
+        self.first_line = end.line;
+    }
+
+    fn check_moves(&self, line: u64) -> Result<(), Error> {
+        let is_within = self.section.moves() <= limits::MOVES || self.section.header().is_none();
+        if is_within { Ok(()) } else { Err(Limit::Moves.passed_at(line)) }
+    }
+
+    fn check_size(&mut self, length: usize) -> Result<(), Error> {
+        if length <= limits::RECORD_BYTES { Ok(()) } else { Err(self.give_up(None)) }
+    }
+
+    /// Saves the record if it is whole, and words the error. With no cause, the text is too long.
+    fn give_up(&mut self, cause: Option<Error>) -> Error {
+        if self.section.is_complete() && self.section.end().offset <= limits::RECORD_BYTES {
+            self.split_off(self.section.end());
+            self.section.lose_header();
+        }
+        let has_header = self.section.header().is_some();
+        let limit = if has_header { Limit::Record } else { Limit::Search };
+        let cause = cause.unwrap_or_else(|| limit.passed_at(self.first_line));
+        if has_header || cause.kind != ErrorKind::Limit {
+            return cause;
+        }
+        // A big file of another format is better told by its name than by its size.
+        other_format::found_in(
+            Lines { next_number: self.first_line, rest: &self.buffer },
+            opens_other_format,
+        )
+        .map_or(cause, ending_the_input)
+    }
+}
+
+/// Whether some lines hold an NGF record, or what is left of one.
+pub fn holds_ngf(lines: Lines<'_>) -> bool {
+    let mut splitter = NgfSplitter::new();
+    let mut lines = (1..).zip(lines).map(|(number, line)| Line { number, ..line });
+    let taken = lines.try_for_each(|line| splitter.take_line(line));
+    taken.and_then(|()| splitter.stop_waiting()).is_err()
+        || splitter.has_met_header
+        || splitter.section.has_stray_game()
+}
+
+fn headerless(lines: Lines<'_>) -> Error {
+    let Some(first) = lines.clone().find(|line| !line.is_blank()) else {
+        let message = "the input is empty; expected a Go record in NGF or GIB";
+        return Error::of_input(ErrorKind::Empty, message.into());
+    };
+    other_format::found_in(lines.clone(), opens_other_format).unwrap_or_else(|| {
+        let has_moves = lines.clone().any(|line| MoveLine::read(line.bytes).is_some());
+        let expected = match has_moves {
+            true => {
+                "twelve lines above the moves, with the board size on the 2nd, the handicap on \
+                 the 6th and the move count on the 12th, or eleven that start with GI"
+            }
+            false => "a Go record in NGF or GIB",
+        };
+        let message = format!(
+            "found no complete header in the text that starts {}; expected {expected}",
+            Quoted(&String::from_utf8_lossy(first.bytes))
+        );
+        Error::at(first.number, ErrorKind::NoHeader, message)
+    })
+}

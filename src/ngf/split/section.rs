@@ -20,7 +20,7 @@ pub(super) struct Section {
     stated_moves: Option<usize>,
     size: Option<BoardSize>,
     moves: usize,
-    /// The first run of faultless moves, which the parser need not check again.
+    /// The first run of moves, which the parser need not check again.
     checked_lines: Range<u64>,
     passes: usize,
     last_move: Option<MoveLine>,
@@ -29,10 +29,10 @@ pub(super) struct Section {
     is_in_comment: bool,
     /// The end of the last line that belongs to the record for certain.
     end: Position,
-    /// The latest line past that end, if there is one.
-    loose_line: Option<Shape>,
-    /// Whether the lines past that end show a game, and so must not be left out as mere text.
-    has_loose_game: bool,
+    /// The latest stray line, if there is one.
+    stray_line: Option<Shape>,
+    /// Whether the stray lines show a game, and so must not be left out as mere text.
+    has_stray_game: bool,
 }
 
 impl Section {
@@ -71,8 +71,8 @@ impl Section {
         self.is_in_comment
     }
 
-    pub fn has_loose_game(&self) -> bool {
-        self.has_loose_game
+    pub fn has_stray_game(&self) -> bool {
+        self.has_stray_game
     }
 
     pub fn is_past_moves(&self) -> bool {
@@ -86,16 +86,16 @@ impl Section {
             && self.has_all_moves()
     }
 
-    /// Goes on as a section with no header, once the record has been cut off at its end.
+    /// Goes on as a section with no header, once the record has been split off at its end.
     pub fn lose_header(&mut self) {
         (self.header, self.stated_moves, self.end.offset) = (None, None, 0);
     }
 
     /// Adds a line. `next` is the line below it, if that is known.
-    pub fn add(&mut self, line: &MarkedLine, next: Option<&MarkedLine>, held: &[u8]) {
+    pub fn add(&mut self, line: &MarkedLine, next: Option<&MarkedLine>, buffer: &[u8]) {
         let restarts = line.has_counter(1) && next.is_some_and(|next| next.has_counter(2));
-        if let rest @ [_, ..] = trim_padding(self.take_share(line, restarts, held)) {
-            self.add_loose(rest);
+        if let rest @ [_, ..] = trim_padding(self.take_own_part(line, restarts, buffer)) {
+            self.add_stray(rest);
         }
     }
 
@@ -111,27 +111,37 @@ impl Section {
         self.end = Position { line: self.end.line + count as u64, offset: end_offset };
     }
 
-    /// Takes the section's share of a line that stands where the next header has its title, and
-    /// gives what is left. That is all of it, unless the title is missing or `cat` has stuck it on.
-    pub fn take_share_of_title(&mut self, line: MarkedLine, held: &[u8]) -> Option<MarkedLine> {
-        let text = line.text(held);
-        let is_shared = match (line.shape, Piece::read(text, self.is_in_comment)) {
+    /// Looks at the line where the next header would have its title, and gives that title. The line
+    /// is this record's last if the title is missing, and is both if `cat` has stuck the title on.
+    pub fn take_own_part_of_title(
+        &mut self,
+        line: MarkedLine,
+        buffer: &[u8],
+    ) -> Option<MarkedLine> {
+        let text = line.text(buffer);
+        let has_own_part = match (line.shape, Piece::read(text, self.is_in_comment)) {
             (_, Some((Piece::Comment { .. }, _))) => self.may_have_comments(),
             (_, Some((Piece::Count(count), _))) => count == 0 && self.may_have_comments(),
             (Shape::Move(played), None) => self.expects(played),
             _ => false,
         };
-        let rest = if is_shared { self.take_share(&line, false, held) } else { text };
-        if rest.len() == text.len() { Some(line) } else { line.last_part(rest.len(), held) }
+        let rest = if has_own_part { self.take_own_part(&line, false, buffer) } else { text };
+        if rest.len() == text.len() { Some(line) } else { line.last_part(rest.len(), buffer) }
     }
 
     /// Takes the start of a line, as far as it belongs to the record, and gives the rest.
-    fn take_share<'a>(&mut self, line: &MarkedLine, restarts: bool, held: &'a [u8]) -> &'a [u8] {
-        let text = line.text(held);
+    /// `restarts` says that this line and the next are moves 1 and 2.
+    fn take_own_part<'a>(
+        &mut self,
+        line: &MarkedLine,
+        restarts: bool,
+        buffer: &'a [u8],
+    ) -> &'a [u8] {
+        let text = line.text(buffer);
         let rest = match line.shape {
             Shape::Move(played) if !self.is_in_comment => {
                 let is_own = !self.is_of_another_game(played, restarts);
-                self.has_loose_game |= self.header.is_none();
+                self.has_stray_game |= self.header.is_none();
                 self.moves += 1;
                 self.passes += usize::from(played.is_pass());
                 self.last_move = Some(played);
@@ -142,13 +152,13 @@ impl Section {
         };
         if rest.len() < text.len() {
             self.end = Position { offset: line.end().offset - rest.len(), ..line.end() };
-            self.loose_line = None;
+            self.stray_line = None;
         }
         rest
     }
 
     fn may_have_comments(&self) -> bool {
-        self.header.map_or(self.has_loose_game, |header| header.dialect == Dialect::Gi)
+        self.header.map_or(self.has_stray_game, |header| header.dialect == Dialect::Gi)
     }
 
     /// The count may or may not include the passes.
@@ -164,7 +174,7 @@ impl Section {
         last.is_some_and(|last| played.counter == Some(last + 1))
     }
 
-    /// A title may look like a move, so the section takes only one that it has a place for.
+    /// Whether the record has a place for this move. If not, it is a title that looks like one.
     fn expects(&self, played: MoveLine) -> bool {
         let lacks_moves = self.stated_moves.is_none_or(|stated| self.moves - self.passes < stated);
         match self.moves {
@@ -173,10 +183,10 @@ impl Section {
         }
     }
 
-    /// A record that has all its moves goes on only with the very next move, or the last one again.
-    /// Any record ends where the counter starts again.
+    /// A move is another game's if the counter starts again, or if the record has all its moves.
+    /// But one directly below the last is the record's own if it is the next, or the last again.
     fn is_of_another_game(&self, played: MoveLine, restarts: bool) -> bool {
-        let is_directly_below = self.loose_line.is_none() && !self.is_past_moves();
+        let is_directly_below = self.stray_line.is_none() && !self.is_past_moves();
         let is_uncounted = self.moves >= LAST_COUNTED_MOVE;
         let is_next = self.is_in_sequence(played)
             || self.last_move == Some(played)
@@ -194,10 +204,10 @@ impl Section {
                 // Only a closing mark proves that these lines were a comment, and not a lost game.
                 Piece::Comment { move_number: None, is_closed: true, .. } => {
                     self.is_in_comment = false;
-                    self.has_loose_game &= self.header.is_none();
+                    self.has_stray_game &= self.header.is_none();
                 }
                 Piece::Comment { move_number: Some(_), .. }
-                    if self.has_loose_game && self.header.is_some() =>
+                    if self.has_stray_game && self.header.is_some() =>
                 {
                     self.is_in_comment = false;
                     break;
@@ -213,11 +223,12 @@ impl Section {
         text
     }
 
-    /// A header shows in its size with more below it, or in two `GI` lines.
-    fn add_loose(&mut self, text: &[u8]) {
+    /// The signs of a game are a board size with a line below it, two `GI` lines in a row, a move,
+    /// and the start of another format.
+    fn add_stray(&mut self, text: &[u8]) {
         let shape = Shape::of(text);
-        let above = self.loose_line.replace(shape);
-        self.has_loose_game |= above.and_then(Shape::board_size).is_some()
+        let above = self.stray_line.replace(shape);
+        self.has_stray_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)
             || matches!(shape, Shape::Move(_))
             || opens_other_format(text).is_some();

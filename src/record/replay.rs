@@ -2,7 +2,8 @@
 //!
 //! Superko is not checked, since NGF names no rule set, and either side may move first.
 
-use crate::record::{BoardSize, Color, GameRecord, Point};
+use super::GameRecord;
+use super::board::{BoardSize, Color, Point};
 
 /// The first move of a game that breaks the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,25 +58,24 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
         // A stone that is there twice is there once.
         let _ = board.place(cell, BLACK);
     }
-    let moves = &record.moves;
-    let alternating = moves.windows(2).position(|it| it[0].color == it[1].color).map(|at| at + 1);
-    for (index, played) in moves[..alternating.unwrap_or(moves.len())].iter().enumerate() {
-        let Some(cell) = played.point.map(cell_of) else { continue };
-        let (color, number) = (if played.color == Color::Black { BLACK } else { WHITE }, index + 1);
+    let mut last_color = None;
+    for (number, played) in (1..).zip(&record.moves) {
         let illegal = |violation| IllegalMove { number, violation };
+        if last_color.replace(played.color) == Some(played.color) {
+            return Err(illegal(Violation::SameColor));
+        }
+        let Some(cell) = played.point.map(cell_of) else { continue };
+        let color = if played.color == Color::Black { BLACK } else { WHITE };
         if board.place(cell, color).map_err(illegal)? {
-            board.settle_fight(cell, color, number).map_err(illegal)?;
+            board.capture_around(cell, color, number).map_err(illegal)?;
         }
     }
-    match alternating {
-        Some(count) => Err(IllegalMove { number: count + 1, violation: Violation::SameColor }),
-        None => Ok(board),
-    }
+    Ok(board)
 }
 
-/// Rows are this many cells apart, which leaves an edge around the largest board.
-const STRIDE: usize = BoardSize::LARGEST as usize + 1;
-const CELLS: usize = STRIDE * (STRIDE + 1) + 1;
+/// Rows are this many cells apart, which leaves an edge beside the largest board.
+const STRIDE: usize = (BoardSize::LARGEST as usize + 1).next_power_of_two();
+const CELLS: usize = STRIDE * (BoardSize::LARGEST as usize + 2);
 
 // A cell is its content plus the number of empty cells next to it. So a stone with no liberty of
 // its own equals its colour, and only such a stone calls for a search of its chain.
@@ -146,7 +146,7 @@ impl Board {
 
     /// Removes what a stone has captured, and checks for ko and suicide.
     #[inline(never)]
-    fn settle_fight(&mut self, cell: usize, own: u8, number: usize) -> Result<(), Violation> {
+    fn capture_around(&mut self, cell: usize, own: u8, number: usize) -> Result<(), Violation> {
         let (enemy, is_surrounded) = (own ^ (BLACK | WHITE), self.cells[cell] == own);
         let (mut captured, mut captured_at) = (0, 0);
         for next in neighbours(cell) {

@@ -2,9 +2,11 @@
 
 use chrono::{NaiveTime, Timelike};
 
+use super::game::Game;
+use super::info::GameInfo;
+use super::value::{Dates, SimpleText, Text, two_digits};
 use crate::options::Options;
 use crate::record::{Byoyomi, GameRecord, Rank, Rules};
-use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text, two_digits};
 
 /// The SGF game for a record, with `overrides` added to its properties or replacing them.
 ///
@@ -39,7 +41,7 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
     properties.into_iter().flatten().for_each(|property| game.add_new(property));
     overrides.iter().for_each(|property| game.set(property.clone()));
-    // The rules come last, so that adding them moved nothing that release 0.1.0 wrote.
+    // The rules come last, where stored files have them.
     if !overrides.iter().any(|property| matches!(property, GameInfo::Rules(_)))
         && let Some(rules) = record.rules.map(rules_name).map(SimpleText::of_own)
     {

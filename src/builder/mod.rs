@@ -1,11 +1,13 @@
-//! What the parser of any format gives, and the checks that all of them end with.
+//! Builds a record for the parser of either format, and words the faults that both can meet.
+
+pub mod setup;
 
 use crate::charset::{Charset, DecodedLine};
 use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
 use crate::language::result::{Doubt, ResultReading, read_result};
+use crate::record::replay::{IllegalMove, replay};
 use crate::record::{GameRecord, Outcome};
-use crate::replay::{IllegalMove, replay};
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +46,7 @@ pub struct ParsedRecord {
 }
 
 /// A record that a parser is filling in.
-pub(crate) struct Parsing {
+pub(crate) struct RecordBuilder {
     pub record: GameRecord,
     pub charset: Charset,
     pub warnings: Warnings,
@@ -52,7 +54,7 @@ pub(crate) struct Parsing {
     first_line: u64,
 }
 
-impl Parsing {
+impl RecordBuilder {
     pub fn new(format: Format, first_line: u64, charset: Charset, warnings: Warnings) -> Self {
         Self { record: GameRecord::default(), charset, warnings, format, first_line }
     }
