@@ -1,8 +1,12 @@
 //! The library's errors and warnings and the command's own, in one form.
 
+#[path = "../diagnostic/kinds.rs"]
+mod kinds;
+
 use std::io;
 use std::path::Path;
 
+use kinds::kinds;
 use ngf2sgf::{ErrorKind, Warning, WarningKind};
 use serde::Serialize;
 
@@ -23,78 +27,46 @@ pub enum Severity {
     Error,
 }
 
-/// What can go wrong with an input, apart from its content.
-#[derive(Clone, Copy)]
-pub enum Trouble {
-    NothingFound,
-    WriteFailed,
-    OutputExists,
-    OutputCollision,
-    OutputProtected,
-    OutputOutdated,
-    OutputEdited,
+kinds! {
+    /// What can go wrong with an input, apart from its content.
+    Trouble {
+        /// A directory or a list has no file to convert. Among other inputs, that is a warning.
+        NothingFound = "nothing-found",
+        /// An output cannot be written.
+        WriteFailed = "write-failed",
+        /// The output exists and differs.
+        OutputExists = "output-exists",
+        /// Another input has the same output.
+        OutputCollision = "output-collision",
+        /// The output is an input, an NGF or GIB file, or not a regular file.
+        OutputProtected = "output-protected",
+        /// The output is from another release, and has the same moves but other values.
+        OutputOutdated = "output-outdated",
+        /// The output is edited or not ours, so --update keeps it.
+        OutputEdited = "output-edited",
+    }
 }
 
-impl Trouble {
-    pub const ALL: [Self; 7] = [
-        Self::NothingFound,
-        Self::WriteFailed,
-        Self::OutputExists,
-        Self::OutputCollision,
-        Self::OutputProtected,
-        Self::OutputOutdated,
-        Self::OutputEdited,
-    ];
+/// The code and the cause of every error.
+pub fn errors() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let is_error = |it: &&Trouble| !matches!(it, Trouble::OutputOutdated | Trouble::OutputEdited);
+    let troubles = Trouble::ALL.iter().filter(is_error).map(|it| (it.code(), it.cause()));
+    ErrorKind::ALL.iter().map(|it| (it.code(), it.cause())).chain(troubles)
+}
 
-    pub fn code(self) -> &'static str {
-        self.code_and_cause().0
-    }
-
-    pub fn cause(self) -> &'static str {
-        self.code_and_cause().1
-    }
-
-    pub fn may_be_error(self) -> bool {
-        !matches!(self, Self::OutputOutdated | Self::OutputEdited)
-    }
-
-    pub fn may_be_warning(self) -> bool {
-        matches!(self, Self::NothingFound | Self::OutputOutdated | Self::OutputEdited)
-    }
-
-    fn code_and_cause(self) -> (&'static str, &'static str) {
-        match self {
-            Self::NothingFound => (
-                "nothing-found",
-                "A directory or a list has no file to convert. Among other inputs, that is a warning.",
-            ),
-            Self::WriteFailed => ("write-failed", "An output cannot be written."),
-            Self::OutputExists => ("output-exists", "The output exists and differs."),
-            Self::OutputCollision => ("output-collision", "Another input has the same output."),
-            Self::OutputProtected => (
-                "output-protected",
-                "The output is an input, an NGF or GIB file, or not a regular file.",
-            ),
-            Self::OutputOutdated => (
-                "output-outdated",
-                "The output is from another release, and has the same moves but other values.",
-            ),
-            Self::OutputEdited => {
-                ("output-edited", "The output is edited or not ours, so --update keeps it.")
-            }
-        }
-    }
+/// The code and the cause of every warning.
+pub fn warnings() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let troubles = [Trouble::NothingFound, Trouble::OutputOutdated, Trouble::OutputEdited];
+    let troubles = troubles.map(|it| (it.code(), it.cause()));
+    WarningKind::ALL.iter().map(|it| (it.code(), it.cause())).chain(troubles)
 }
 
 /// The code of the warning that a user names.
 pub fn warning_code(text: &str) -> Result<&'static str, String> {
-    let troubles = Trouble::ALL.into_iter().filter(|it| it.may_be_warning()).map(Trouble::code);
-    let codes: Vec<_> = WarningKind::ALL.iter().map(|it| it.code()).chain(troubles).collect();
+    let codes: Vec<_> = warnings().map(|(code, _)| code).collect();
     codes.iter().copied().find(|&code| code == text).ok_or_else(|| {
-        let mut errors =
-            ErrorKind::ALL.iter().map(|it| it.code()).chain(Trouble::ALL.map(Trouble::code));
-        let what =
-            if errors.any(|code| code == text) { "an error's code" } else { "an unknown code" };
+        let is_error = errors().any(|(code, _)| code == text);
+        let what = if is_error { "an error's code" } else { "an unknown code" };
         format!("found {what}; expected that of a warning: {}", codes.join(" "))
     })
 }
@@ -125,7 +97,7 @@ impl Diagnostic {
     }
 }
 
-/// What the converted game has of the doubtful part, where a reader could not tell.
+/// What was done about a warning, where its message does not make that plain.
 fn handling(kind: WarningKind) -> Option<&'static str> {
     Some(match kind {
         WarningKind::Caption | WarningKind::TrailingText => "that text is left out",
@@ -169,3 +141,8 @@ impl From<ngf2sgf::Error> for Diagnostic {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct UsageError(pub String);
+
+/// Such as `1 game` or `2 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

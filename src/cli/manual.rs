@@ -6,9 +6,8 @@ use std::io;
 use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
-use ngf2sgf::{ErrorKind, WarningKind};
 
-use super::diagnostic::Trouble;
+use super::diagnostic::{errors, warnings};
 
 const EXAMPLES: [(&str, &str); 6] = [
     ("ngf2sgf game.ngf > game.sgf", "Convert one game"),
@@ -43,11 +42,6 @@ pub fn write_manual(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
     man.render_description_section(out)?;
     man.render_options_section(out)?;
 
-    let troubles = |is_kind: fn(Trouble) -> bool| {
-        Trouble::ALL.into_iter().filter(move |&it| is_kind(it)).map(|it| (it.code(), it.cause()))
-    };
-    let errors = ErrorKind::ALL.iter().map(|it| (it.code(), it.cause()));
-    let warnings = WarningKind::ALL.iter().map(|it| (it.code(), it.cause()));
     let mut page = Roff::new();
     add_list(&mut page, "EXIT STATUS", EXIT_STATUSES);
     add_list(&mut page, "EXAMPLES", EXAMPLES);
@@ -55,8 +49,8 @@ pub fn write_manual(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
         "A message names the file and the line, and ends with its code in brackets. An error fails \
          its record, and the others still convert. A warning leaves the record converted.",
     )]);
-    add_list(&mut page, "ERROR CODES", errors.chain(troubles(Trouble::may_be_error)));
-    add_list(&mut page, "WARNING CODES", warnings.chain(troubles(Trouble::may_be_warning)));
+    add_list(&mut page, "ERROR CODES", errors());
+    add_list(&mut page, "WARNING CODES", warnings());
     add_list(&mut page, "ENVIRONMENT", [("NO_COLOR", "Turns off the colour of messages")]);
     page.to_writer(out)
 }

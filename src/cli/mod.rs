@@ -10,7 +10,6 @@ mod output;
 mod paths;
 mod report;
 mod run;
-mod wording;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

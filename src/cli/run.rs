@@ -9,20 +9,20 @@ use anyhow::{Context, bail};
 
 use super::config::{Config, Destination, Existing};
 use super::convert::{Converted, convert_all};
-use super::diagnostic::{Diagnostic, Severity, Trouble};
+use super::diagnostic::{Diagnostic, Severity, Trouble, counted};
 use super::find::{Found, Input, find};
 use super::output::plan::{assign_outputs, check_named_files};
 use super::output::protect::ProtectedFiles;
-use super::output::publish::{Content, Publisher, Status};
-use super::output::sink::{Sink, names_a_directory};
-use super::paths::{as_text, is_dash, printable};
+use super::output::publish::{Publisher, Status};
+use super::output::sink::{Sink, is_stdout, names_a_directory};
+use super::paths::{as_text, printable};
+use super::report::Tally;
 use super::report::console::Console;
-use super::report::input_report::InputReport;
-use super::report::json_lines::{JsonLines, append_line};
-use super::report::tally::Tally;
-use super::wording::counted;
+use super::report::json_lines::{JsonLines, OutputState};
+use super::report::rows::{IndexRow, InputSummary, ReportRow};
 
-/// A worker may still be waiting for input when the run ends, so what it reads is never freed.
+/// The config and the inputs are never freed, since a worker that waits for input may outlive the
+/// run.
 pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     let Found { mut inputs, passed_over, .. } = find(config);
     // Among other inputs, an empty directory is only a warning.
@@ -33,17 +33,20 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
         inputs.extract_if(.., |it| is_lenient && it.nothing_found().is_some()).collect();
     assign_outputs(&mut inputs, &config.destination);
     let inputs = &*inputs.leak();
-    let protected = &*Box::leak(Box::new(ProtectedFiles::new(inputs, config.list.as_deref())));
-    check_named_files(config, inputs, protected)?;
+    let protected = ProtectedFiles::new(inputs, config.list.as_deref());
+    check_named_files(config, inputs, &protected)?;
 
-    let mut run = Run::open(config, inputs.len(), Publisher::new(config, protected))?;
+    let mut run = Run::open(config, inputs.len())?;
     for directory in empty.iter().filter(|_| !is_allowed) {
         run.show(
             directory,
             directory.nothing_found().cloned().map(Diagnostic::into_warning).as_slice(),
         );
     }
-    let end = convert_all(inputs, config, run.publisher, |converted| run.take(converted));
+    let publisher = Publisher::new(config, protected);
+    let publish = move |mut converted| (publisher.publish(&mut converted), converted);
+    let end =
+        convert_all(inputs, config, publish, |(status, converted)| run.take(status, converted));
     run.console.end_progress();
     if end.is_continue() {
         let summary = run.collection.is_none().then(|| run.tally.to_string());
@@ -55,23 +58,17 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
 
 struct Run {
     config: &'static Config,
-    publisher: Publisher<'static>,
     console: Console,
     tally: Tally,
     collection: Option<Sink>,
     report: Option<JsonLines>,
     index: Option<JsonLines>,
-    /// What has come so far of the input whose turn it is, and the SGF for its own file.
-    current: InputReport,
-    content: Option<Content>,
+    /// What has come so far of the input whose turn it is.
+    current: InputSummary,
 }
 
 impl Run {
-    fn open(
-        config: &'static Config,
-        inputs: usize,
-        publisher: Publisher<'static>,
-    ) -> anyhow::Result<Self> {
+    fn open(config: &'static Config, inputs: usize) -> anyhow::Result<Self> {
         if let Some(path) = config.collection().filter(|path| names_a_directory(path)) {
             bail!(
                 "cannot write {}: -o takes a file; pass -d to write into a directory",
@@ -86,70 +83,65 @@ impl Run {
                 .with_context(|| format!("cannot create {}", printable(directory)))?;
         }
         let open = |path: Option<&'static Path>| path.map(Sink::open).transpose();
-        let writes_to_stdout = config.named_files().any(|(_, path)| is_dash(path));
+        let writes_to_stdout = config.named_files().any(|(_, path)| is_stdout(path));
         Ok(Self {
             config,
-            publisher,
             console: Console::new(inputs, config.is_quiet, writes_to_stdout),
             tally: Tally::default(),
             collection: open(config.collection())?,
             report: open(config.report.as_deref())?.map(JsonLines::new),
             index: open(config.index.as_deref())?.map(JsonLines::new),
-            current: InputReport::default(),
-            content: None,
+            current: InputSummary::default(),
         })
     }
 
     /// Breaks when what the run produces has nowhere to go.
-    fn take(&mut self, mut converted: Converted) -> ControlFlow<()> {
-        let (input, is_last) = (converted.input, converted.is_last);
+    fn take(&mut self, status: Status, mut converted: Converted) -> ControlFlow<()> {
         if self.is_unread_check() {
             return ControlFlow::Break(());
         }
-        let is_taken = self.write(&mut converted);
+        let (input, is_last) = (converted.input, converted.is_last);
+        if self.current.status != Status::Failed {
+            self.current.status = status;
+        }
+        let flow = self.add_to_collection(&mut converted);
         self.show(input, &converted.diagnostics);
-        let index_lines = std::mem::take(&mut converted.index_lines);
+        let state = self.output_state(input, is_last);
+        if let Some(index) = &mut self.index {
+            let (name, output) = (input.name(), input.destination(self.config).map(as_text));
+            index.add(output.as_deref(), state, |output| {
+                IndexRow::all_of(&converted, &name, output)
+            });
+        }
         self.current.add(converted);
-        let is_written = self.is_output_written(input, is_last);
-        self.index.iter_mut().for_each(|index| index.add(&index_lines, is_written));
-        if is_last || !is_taken {
-            self.end_input(input, is_written);
+        if is_last || flow.is_break() {
+            self.end_input(input, state);
         }
         self.console.show_progress(self.tally.inputs(), self.tally.games + self.current.games);
-        if is_taken { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        flow
     }
 
-    /// Passes the SGF on. False if the collection takes no more.
-    fn write(&mut self, converted: &mut Converted) -> bool {
-        let sgf = std::mem::take(&mut converted.sgf);
-        if let Some(collection) = &mut self.collection {
-            let Err(error) = collection.write_all(&sgf) else { return true };
-            if error.kind() != io::ErrorKind::BrokenPipe {
-                converted.add_diagnostic(Diagnostic::of(Trouble::WriteFailed, error.to_string()));
-            }
-            return false;
+    /// Breaks if there is a collection and it takes no more.
+    fn add_to_collection(&mut self, converted: &mut Converted) -> ControlFlow<()> {
+        let Some(Err(error)) = self.collection.as_mut().map(|it| it.write_all(&converted.sgf))
+        else {
+            return ControlFlow::Continue(());
+        };
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            self.current.status = Status::Failed;
+            converted.diagnostics.push(Diagnostic::of(Trouble::WriteFailed, error.to_string()));
         }
-        let content = self.content.take();
-        let has_failed = [self.current.status, converted.status].contains(&Status::Failed);
-        if let Some(output) = &converted.input.output
-            && !has_failed
-            && (content.is_some() || !sgf.is_empty())
-        {
-            match content.unwrap_or_default().append(&sgf, output) {
-                Ok(content) if converted.is_last => converted.publish(content, &mut self.publisher),
-                Ok(content) => self.content = Some(content),
-                Err(error) => converted.add_diagnostic(Diagnostic::write_failed(output, &error)),
-            }
-        }
-        true
+        ControlFlow::Break(())
     }
 
-    /// Whether the file for the current input's games has them, or `None` if that is still open.
-    fn is_output_written(&self, input: &Input, has_ended: bool) -> Option<bool> {
-        match &self.collection {
-            Some(collection) => collection.draft_directory().is_none().then_some(true),
-            None if input.output.is_none() => Some(true),
-            None => has_ended.then_some(self.current.status != Status::Failed),
+    fn output_state(&self, input: &Input, has_ended: bool) -> OutputState {
+        match (&self.collection, &input.output) {
+            (Some(collection), _) if collection.draft_directory().is_some() => {
+                OutputState::Undecided
+            }
+            (None, Some(_)) if !has_ended => OutputState::Undecided,
+            (None, Some(_)) if self.current.status == Status::Failed => OutputState::NotWritten,
+            _ => OutputState::Written,
         }
     }
 
@@ -159,8 +151,8 @@ impl Run {
         self.console.show(input, diagnostics);
     }
 
-    fn end_input(&mut self, input: &Input, is_written: Option<bool>) {
-        let mut ended = std::mem::take(&mut self.current);
+    fn end_input(&mut self, input: &Input, state: OutputState) {
+        let ended = std::mem::take(&mut self.current);
         let is_left_out =
             input.output.is_some() && matches!(ended.status, Status::Failed | Status::Skipped);
         self.tally.count_input(ended.status, if is_left_out { 0 } else { ended.games });
@@ -172,16 +164,16 @@ impl Run {
             );
         }
         if let Some(report) = &mut self.report {
-            ended.input = input.name();
-            ended.output = input.destination(self.config).filter(|_| ended.games > 0).map(as_text);
-            let mut line = Vec::new();
-            append_line(&mut line, &ended);
-            report.add(&line, is_written);
+            let output = input.destination(self.config).filter(|_| ended.games > 0).map(as_text);
+            let input = &input.name();
+            report.add(output.as_deref(), state, |output| {
+                vec![ReportRow { input, output, summary: &ended }]
+            });
         }
     }
 
-    /// A check makes only its report and index or, without them, its diagnostics. Other runs have
-    /// SGF to finish.
+    /// Whether this is a check whose results nobody reads any more, as after `| head`. Its results
+    /// are the report and the index, or the messages if it has neither.
     fn is_unread_check(&self) -> bool {
         let mut files = self.report.iter().chain(&self.index).peekable();
         matches!(self.config.destination, Destination::Nowhere)
@@ -200,12 +192,11 @@ impl Run {
                 collection,
                 !has_failure || self.config.existing == Existing::Replace,
             )
-            .map(|()| true),
-            _ => Ok(false),
+            .map(|()| OutputState::Written),
+            _ => Ok(OutputState::NotWritten),
         };
-        let is_written = matches!(collection, Ok(true));
-        let [report, index] =
-            [self.report, self.index].map(|it| it.map(|it| it.finish(is_written)));
+        let state = *collection.as_ref().unwrap_or(&OutputState::NotWritten);
+        let [report, index] = [self.report, self.index].map(|it| it.map(|it| it.finish(state)));
         collection?;
         report.into_iter().chain(index).collect::<io::Result<()>>()?;
         Ok(if has_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -11,7 +11,9 @@ use crate::diagnostic::Error;
 
 /// Enough to know UTF-16 without a mark, and too little to hold up a live pipe.
 const START_BYTES: usize = 64;
-const READ_BYTES: usize = 32 << 10;
+/// Room to read into must be cleared first, so a file of one game gets only a little.
+const SHORT_READ_BYTES: usize = 4 << 10;
+const LONG_READ_BYTES: usize = 64 << 10;
 
 pub(super) struct Buffer<R> {
     input: R,
@@ -19,12 +21,14 @@ pub(super) struct Buffer<R> {
     /// The first `filled` bytes are text, and the rest is room to read into.
     bytes: Vec<u8>,
     filled: usize,
+    /// Whether a read has filled its room.
+    is_long: bool,
     pub has_ended: bool,
 }
 
 impl<R: Read> Buffer<R> {
     pub fn new(input: R) -> Self {
-        Self { input, utf16: None, bytes: Vec::new(), filled: 0, has_ended: false }
+        Self { input, utf16: None, bytes: Vec::new(), is_long: false, filled: 0, has_ended: false }
     }
 
     pub fn text(&self) -> &[u8] {
@@ -68,14 +72,16 @@ impl<R: Read> Buffer<R> {
     /// Adds what one read gives.
     pub fn read_more(&mut self) -> io::Result<()> {
         let start = self.filled;
-        if self.bytes.len() < start + READ_BYTES / 2 {
-            self.bytes.resize(start + READ_BYTES, 0);
+        let wanted = if self.is_long { LONG_READ_BYTES } else { SHORT_READ_BYTES };
+        if self.bytes.len() - start < wanted / 4 {
+            self.bytes.resize(start + wanted, 0);
         }
         let count = match self.input.read(&mut self.bytes[start..]) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
             other => other?,
         };
         (self.filled, self.has_ended) = (start + count, count == 0);
+        self.is_long |= self.filled == self.bytes.len();
         self.decode_from(start);
         Ok(())
     }

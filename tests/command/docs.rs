@@ -1,6 +1,9 @@
 //! The docs say what the command does. Their recipes run as they are printed.
 
-#[cfg(unix)]
+use std::collections::BTreeSet;
+
+use ngf2sgf::{ErrorKind, WarningKind};
+
 use crate::support::*;
 use crate::*;
 
@@ -20,16 +23,34 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
             "{heading}"
         );
     }
-    let codes =
+    // The codes come from the library and from runs of the command, and not from either text.
+    let tree = Tree::of(&[
+        ("a.ngf", &game("a")),
+        ("a.gib", &gib().0),
+        ("a.sgf", "mine"),
+        ("b.ngf", &game("b")),
+        ("b.sgf/x", ""),
+    ]);
+    tree.write("c.ngf", released("misread.ngf"));
+    tree.write("c.sgf", released("misread-0.1.0.sgf"));
+    let runs = ["b.sgf", ". -a --beside", "a.ngf --beside -u", "a.ngf -d a.sgf"]
+        .map(|it| tree.run(it).stderr)
+        .concat();
+    let printed = runs.lines().filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1));
+    let errors = ErrorKind::ALL.iter().map(|it| it.code());
+    let warnings = WarningKind::ALL.iter().map(|it| it.code());
+    let codes: BTreeSet<_> = errors.chain(warnings).chain(printed).collect();
+    let in_manual =
         manual[manual.find("ERROR CODES").unwrap()..manual.find("ENVIRONMENT").unwrap()].lines();
-    let codes: Vec<_> =
-        codes.filter_map(|line| line.strip_prefix(r"\fB")?.strip_suffix(r"\fR")).collect();
-    assert!(codes.contains(&"bad-komi") && codes.contains(&"output-exists"));
-    let flags = help
-        .split([' ', ',', ';', '\n'])
-        .filter(|it| it.starts_with("--") && !["--help", "--version"].contains(it));
+    assert_eq!(
+        codes,
+        in_manual.filter_map(|line| line.strip_prefix(r"\fB")?.strip_suffix(r"\fR")).collect()
+    );
+
+    let words = help.split([' ', ',', ';', '\n']);
+    let flags = words.filter(|it| it.starts_with("--") && !["--help", "--version"].contains(it));
     for name in flags.chain(codes) {
-        assert!(manual.contains(name) && COMMAND_PAGE.contains(&format!("`{name}")), "{name}");
+        assert!(COMMAND_PAGE.contains(&format!("`{name}")), "{name}");
     }
 }
 

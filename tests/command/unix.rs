@@ -136,13 +136,12 @@ mod linux {
     }
 
     #[test]
-    fn jobs_are_a_ceiling_that_the_limits_lower() {
+    fn a_run_needs_few_open_files() {
         let tree = Tree::of(&[("in/long.ngf", &many_games(5000))]);
         (0..600).for_each(|number| tree.write(format!("in/{number}.ngf"), game("a")));
-        for (at, limit) in ["-v 1000000", "-v 150000", "-n 16", "-n 12"].iter().enumerate() {
-            let line = format!(r#"ulimit {limit}; "$0" in -j256 -d out{at} --report r --index i"#);
-            shell(&tree, &line).exits(0).says("601 ok");
-        }
+        shell(&tree, r#"ulimit -n 12; "$0" in -d out --report r --index i"#)
+            .exits(0)
+            .says("601 ok");
     }
 
     #[test]

@@ -4,7 +4,8 @@
 
 use std::io::BufReader;
 
-use ngf2sgf::stored::{Likeness, compare};
+use ngf2sgf::record::{Color, Move};
+use ngf2sgf::stored::{Standing, examine};
 use ngf2sgf::{Options, Reader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -17,13 +18,19 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for parsed in whole.into_iter().flatten() {
         assert!(parsed.warnings.iter().all(|warning| warning.line > 0));
         assert!(!parsed.warnings.iter().any(|warning| warning.message.contains(char::is_control)));
-        assert_eq!(parsed.record.fingerprint().to_string().len(), 16);
+        let mut longer = parsed.record.clone();
+        longer.moves.push(Move { color: Color::Black, point: None });
+        assert_eq!(longer.fingerprint(), parsed.record.fingerprint());
         let nodes = parsed.record.moves.len() + 1;
         let sgf = ngf2sgf::mapper::to_sgf(parsed.record, &[]).to_string();
         let games = sgf_parse::go::parse(&sgf).expect(&sgf);
         assert_eq!((games.len(), games[0].main_variation().count()), (1, nodes), "{sgf}");
         games[0].validate().expect(&sgf);
-        let stored = sgf.replacen("AP[ngf2sgf:", "AP[ngf2sgf:9", 1);
-        assert_eq!(compare(sgf.as_bytes(), stored.as_bytes(), &options).unwrap(), Likeness::Same);
+        // Whatever its text holds, a game that we wrote is known as untouched.
+        let other = ngf2sgf::mapper::to_sgf(longer, &[]).to_string();
+        assert_eq!(
+            examine(other.as_bytes(), sgf.as_bytes(), &options).unwrap(),
+            Standing::Replaceable
+        );
     }
 });

@@ -57,7 +57,7 @@ fn error_of(bytes: impl AsRef<[u8]>) -> Error {
 
 /// Each record in a few words: its event, move count and warnings, or its error.
 fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
-    let describe = |parsed: Result<ngf2sgf::ngf::ParsedRecord, Error>| match parsed {
+    let describe = |parsed: Result<ngf2sgf::ParsedRecord, Error>| match parsed {
         Ok(parsed) => {
             let warnings: String = parsed
                 .warnings

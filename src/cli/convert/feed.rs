@@ -18,7 +18,8 @@ pub struct Portion {
     pub input: &'static Input,
     pub format: Format,
     pub records: Vec<Result<RawRecord, Diagnostic>>,
-    pub is_first: bool,
+    /// Which portion of the input this is, from 0.
+    pub number: u64,
     pub is_last: bool,
 }
 
@@ -28,7 +29,8 @@ pub struct Feed {
     config: &'static Config,
     /// The inputs that have not ended. The first may be open.
     inputs: &'static [Input],
-    open: Option<OpenInput>,
+    /// The first input and the number of its next portion, if it has been read in part.
+    open: Option<(OpenInput, u64)>,
 }
 
 /// How much a batch holds.
@@ -53,14 +55,11 @@ impl Feed {
     }
 
     fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {
-        let mut portion = Portion {
-            input,
-            format: Format::Ngf,
-            records: Vec::new(),
-            is_first: self.open.is_none(),
-            is_last: true,
-        };
-        let mut splitter = match self.open.take().map_or_else(|| self.open(input), Ok) {
+        let number = self.open.as_ref().map_or(0, |(_, number)| *number);
+        let mut portion =
+            Portion { input, format: Format::Ngf, records: Vec::new(), number, is_last: true };
+        let mut splitter = match self.open.take().map_or_else(|| self.open(input), |(it, _)| Ok(it))
+        {
             Ok(splitter) => splitter,
             Err(error) => {
                 load.records += 1;
@@ -74,8 +73,8 @@ impl Feed {
             portion.format = splitter.format();
             // What has come down a pipe goes on at once, and never waits for more.
             let (arrived, left) = splitter.size_hint();
-            if left != Some(0) && (load.reaches(1) || arrived == 0 && input.may_wait()) {
-                (self.open, portion.is_last) = (Some(splitter), false);
+            if left != Some(0) && (load.is_full() || arrived == 0 && input.may_wait()) {
+                (self.open, portion.is_last) = (Some((splitter, number + 1)), false);
                 break;
             }
         }
@@ -84,9 +83,12 @@ impl Feed {
 }
 
 impl Load {
-    /// Whether it fills a batch, or one of so many parts of a batch.
-    fn reaches(&self, parts: usize) -> bool {
-        self.records * parts >= BATCH_RECORDS || self.bytes * parts >= BATCH_BYTES
+    fn is_full(&self) -> bool {
+        self.records >= BATCH_RECORDS || self.bytes >= BATCH_BYTES
+    }
+
+    fn is_half_full(&self) -> bool {
+        self.records >= BATCH_RECORDS / 2 || self.bytes >= BATCH_BYTES / 2
     }
 }
 
@@ -95,9 +97,10 @@ impl Iterator for Feed {
 
     fn next(&mut self) -> Option<Vec<Portion>> {
         let (mut batch, mut load) = (Vec::new(), Load::default());
-        // Half a batch starts no further input, so that few inputs are parted.
+        // Another input joins only while half the room is left, so most fit into one portion. One
+        // that may wait starts a new batch, so that it holds back no other.
         while let [input, later @ ..] = self.inputs
-            && (batch.is_empty() || !load.reaches(2) && !input.may_wait())
+            && (batch.is_empty() || !load.is_half_full() && !input.may_wait())
         {
             batch.push(self.read_portion(input, &mut load));
             if self.open.is_none() {

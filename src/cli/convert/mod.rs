@@ -1,49 +1,184 @@
-//! The one pipeline: a feed of batches over all inputs, and a pool that converts them.
+//! Converts the records of all inputs on every core, and gives the results in order.
 
-mod converted;
 mod feed;
 mod pool;
-mod threads;
 
 use std::ops::ControlFlow;
 
-pub use converted::Converted;
 use feed::{Feed, Portion};
+use ngf2sgf::sgf::Game;
+use ngf2sgf::{Charset, Format, ParsedRecord, mapper};
+use serde::Serialize;
+use serde_json::Number;
 
 use super::config::Config;
+use super::diagnostic::{Diagnostic, Severity};
 use super::find::Input;
-use super::output::publish::{Content, Publisher};
 
-/// Calls `take` with all that comes of the inputs, in their order, until it breaks.
-pub fn convert_all(
+/// Converts each portion and calls `then` with the result, on any thread. Calls `take` with what
+/// `then` gives, on this thread and in the order of the inputs, until it breaks.
+pub fn convert_all<T: Send + 'static>(
     inputs: &'static [Input],
     config: &'static Config,
-    publisher: Publisher<'static>,
-    mut take: impl FnMut(Converted) -> ControlFlow<()>,
+    then: impl Fn(Converted) -> T + Send + Sync + 'static,
+    mut take: impl FnMut(T) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    pool::for_each_in_order(
-        || threads::thread_count(config.jobs),
-        Feed::new(inputs, config),
-        move |batch| convert_batch(batch, config, publisher),
-        |batch| batch.into_iter().try_for_each(&mut take),
-    )
+    let work = move |batch: Vec<Portion>| {
+        // All of a batch is converted first, since the system calls of `then` would keep evicting
+        // the converter from the processor's caches.
+        let batch = Vec::from_iter(batch.into_iter().map(|portion| Converted::of(portion, config)));
+        Vec::from_iter(batch.into_iter().map(&then))
+    };
+    let feed = Feed::new(inputs, config);
+    pool::for_each_in_order(config.jobs, feed, work, |batch| {
+        batch.into_iter().try_for_each(&mut take)
+    })
 }
 
-/// Converts all the portions before it writes any: system calls in between would keep evicting the
-/// converter from the processor's caches.
-fn convert_batch(
-    batch: Vec<Portion>,
-    config: &Config,
-    mut publisher: Publisher<'_>,
-) -> Vec<Converted> {
-    let mut batch: Vec<_> =
-        batch.into_iter().map(|portion| Converted::of(portion, config)).collect();
-    // A whole input need not wait for its turn, so its file is written here, on every core.
-    for whole in
-        batch.iter_mut().filter(|it| it.is_first && it.is_last && it.input.output.is_some())
-    {
-        let content = Content::InMemory(std::mem::take(&mut whole.sgf));
-        whole.publish(content, &mut publisher);
+/// What came of one portion of an input.
+pub struct Converted {
+    pub input: &'static Input,
+    pub format: Format,
+    /// Which portion of the input this is, from 0.
+    pub number: u64,
+    pub is_last: bool,
+    pub sgf: Vec<u8>,
+    pub games: u64,
+    pub failed_games: u64,
+    pub charsets: Vec<Charset>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// One for each record, with `--index`.
+    pub summaries: Vec<RecordSummary>,
+}
+
+pub struct RecordSummary {
+    pub line: u64,
+    pub is_converted: bool,
+    pub codes: Vec<&'static str>,
+    pub facts: GameFacts,
+}
+
+/// All are `None` for a record that could not be read. The names are those of the index.
+#[derive(Default, Serialize)]
+pub struct GameFacts {
+    encoding: Option<&'static str>,
+    black: Option<String>,
+    black_rank: Option<String>,
+    white: Option<String>,
+    white_rank: Option<String>,
+    event: Option<String>,
+    date: Option<String>,
+    result: Option<String>,
+    rules: Option<String>,
+    size: Option<u8>,
+    handicap: Option<usize>,
+    komi: Option<Number>,
+    moves: Option<usize>,
+    fingerprint: Option<String>,
+}
+
+impl Converted {
+    fn of(Portion { input, format, records, number, is_last }: Portion, config: &Config) -> Self {
+        // SGF takes less room than the record that it is made of.
+        let bytes = records.iter().flatten().map(|raw| raw.byte_count()).sum();
+        let mut converted = Self {
+            input,
+            format,
+            number,
+            is_last,
+            sgf: Vec::with_capacity(bytes),
+            games: 0,
+            failed_games: 0,
+            charsets: Vec::new(),
+            diagnostics: Vec::new(),
+            summaries: Vec::new(),
+        };
+        for raw in records {
+            let line = raw.as_ref().map_or_else(|error| error.line, |raw| Some(raw.first_line()));
+            match raw.and_then(|raw| Ok(raw.parse()?)) {
+                Ok(parsed) => converted.add_record(parsed, config),
+                Err(error) => converted.add_failure(error, line, config),
+            }
+        }
+        converted
     }
-    batch
+
+    pub fn has_error(&self) -> bool {
+        self.diagnostics.iter().any(|it| it.severity == Severity::Error)
+    }
+
+    fn add_record(&mut self, mut parsed: ParsedRecord, config: &Config) {
+        if !self.charsets.contains(&parsed.charset) {
+            self.charsets.push(parsed.charset);
+        }
+        parsed.warnings.retain(|warning| !config.allows(warning.kind.code()));
+        let is_converted = parsed.warnings.is_empty() || !config.is_strict;
+        let facts = config.index.as_ref().map(|_| GameFacts::of_record(&parsed));
+        let game = mapper::to_sgf_with(parsed.record, &config.options);
+        self.summaries.extend(facts.map(|facts| RecordSummary {
+            line: parsed.first_line,
+            is_converted,
+            codes: parsed.warnings.iter().map(|warning| warning.kind.code()).collect(),
+            facts: facts.with_values_of(&game),
+        }));
+        let severity = if is_converted {
+            game.append_to(&mut self.sgf);
+            self.games += 1;
+            Severity::Warning
+        } else {
+            self.failed_games += 1;
+            Severity::Error
+        };
+        self.diagnostics
+            .extend(parsed.warnings.into_iter().map(|it| Diagnostic::of_warning(it, severity)));
+    }
+
+    /// An error with no line is about the whole input, and so is no record.
+    fn add_failure(&mut self, mut error: Diagnostic, line: Option<u64>, config: &Config) {
+        self.failed_games += u64::from(line.is_some());
+        if let Some(line) = line.filter(|_| config.index.is_some()) {
+            let (codes, facts) = (vec![error.code], GameFacts::default());
+            self.summaries.push(RecordSummary { line, is_converted: false, codes, facts });
+        }
+        if config.seems_meant_as_output(&self.input.path) {
+            error.message += "; to write to this file, put -o before its name";
+        }
+        self.diagnostics.push(error);
+    }
+}
+
+impl GameFacts {
+    fn of_record(ParsedRecord { record, charset, .. }: &ParsedRecord) -> Self {
+        Self {
+            encoding: Some(charset.name()),
+            size: Some(record.size.lines()),
+            handicap: Some(record.handicap_stones.len()),
+            moves: Some(record.moves.len()),
+            fingerprint: Some(record.fingerprint().to_string()),
+            ..Self::default()
+        }
+    }
+
+    /// Adds the values of the SGF, which `--set` and `--unset` may have changed.
+    fn with_values_of(self, game: &Game) -> Self {
+        let text = |id| game.get(id).map(String::from);
+        let number = |text: &str| {
+            text.parse::<i64>()
+                .map(Number::from)
+                .ok()
+                .or_else(|| Number::from_f64(text.parse().ok()?))
+        };
+        Self {
+            black: text("PB"),
+            black_rank: text("BR"),
+            white: text("PW"),
+            white_rank: text("WR"),
+            event: text("EV"),
+            date: text("DT"),
+            result: text("RE"),
+            rules: text("RU"),
+            komi: game.get("KM").and_then(number),
+            ..self
+        }
+    }
 }

@@ -1,14 +1,13 @@
 //! Finds the inputs that the arguments and a list of files name.
 
 mod search;
-mod wildcard;
 
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::Encoding;
-use search::{PassedOver, is_mac_sidecar, search};
+use search::{PassedOver, expand_wildcards, is_mac_sidecar, search};
 
 use super::config::Config;
 use super::diagnostic::{Diagnostic, Trouble};
@@ -74,7 +73,7 @@ pub fn find(config: &Config) -> Found {
 impl Found {
     fn add_argument(&mut self, argument: &Path) {
         // Windows shells leave `*.ngf` to the program.
-        match cfg!(windows).then(|| wildcard::expand(argument)).flatten() {
+        match cfg!(windows).then(|| expand_wildcards(argument)).flatten() {
             None if is_dash(argument) => self.add(argument.into(), Ok(InputKind::Stdin), 1),
             None => self.add_path(argument.into(), 0),
             Some(matches) if matches.is_empty() => {

@@ -1,14 +1,15 @@
-//! Searches a directory for records, and counts what it leaves out.
+//! Searches a directory or a pattern for records, and counts what it leaves out.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use ngf2sgf::Format;
 use walkdir::{DirEntry, WalkDir};
+use wildmatch::WildMatch;
 
+use crate::cli::diagnostic::counted;
 use crate::cli::paths::{file_name, format_of};
-use crate::cli::wording::counted;
 
 /// Passes on each file to convert in sorted order, or why it cannot be reached, with its depth.
 pub fn search(
@@ -51,6 +52,41 @@ fn is_trash(entry: &DirEntry) -> bool {
     let name = || entry.file_name().as_encoded_bytes();
     entry.file_type().is_dir()
         && (name().eq_ignore_ascii_case(b"$RECYCLE.BIN") || name().starts_with(b".Trash"))
+}
+
+/// The paths that match `*` and `?`, in sorted order. Brackets are plain characters. `None` if the
+/// argument is no pattern, or names a file.
+pub fn expand_wildcards(argument: &Path) -> Option<Vec<PathBuf>> {
+    // The `?` of a prefix such as `\\?\C:` is no wildcard.
+    let pattern_in = |component: Component<'_>| {
+        let Component::Normal(name) = component else { return None };
+        let name = name.to_string_lossy();
+        name.contains(['*', '?']).then(|| WildMatch::new_case_insensitive(&name))
+    };
+    if argument.components().all(|it| pattern_in(it).is_none())
+        || fs::symlink_metadata(argument).is_ok()
+    {
+        return None;
+    }
+    let mut paths = vec![PathBuf::new()];
+    for component in argument.components() {
+        match pattern_in(component) {
+            Some(pattern) => {
+                paths = paths.iter().flat_map(|parent| matches_in(parent, &pattern)).collect()
+            }
+            None => paths.iter_mut().for_each(|path| path.push(component)),
+        }
+    }
+    paths.retain(|path| fs::symlink_metadata(path).is_ok() && !is_mac_sidecar(path));
+    Some(paths)
+}
+
+fn matches_in(parent: &Path, pattern: &WildMatch) -> Vec<PathBuf> {
+    let entries = fs::read_dir(parent.join(".")).into_iter().flatten().flatten();
+    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    names.retain(|name| pattern.matches(&name.to_string_lossy()));
+    names.sort();
+    names.into_iter().map(|name| parent.join(name)).collect()
 }
 
 /// On a foreign disk, a Mac keeps the attributes of `x.ngf` in an AppleDouble file, `._x.ngf`.

@@ -129,31 +129,3 @@ pub fn close(file: File) -> io::Result<()> {
         _ => Err(error),
     })
 }
-
-/// Writes a new file without a name, and then links it. That changes its directory once, not three
-/// times, and no kill leaves it behind. Whatever stops this is left to a named draft.
-#[cfg(target_os = "linux")]
-pub fn create_unnamed(path: &Path, bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
-    use std::os::fd::AsRawFd;
-
-    use nix::fcntl::{AT_FDCWD, AtFlags, OFlag, open};
-    use nix::sys::stat::Mode;
-    use nix::unistd::linkat;
-
-    let flags = OFlag::O_TMPFILE | OFlag::O_WRONLY | OFlag::O_CLOEXEC;
-    let mut file = File::from(open(parent_of(path), flags, Mode::from_bits_truncate(0o666))?);
-    file.write_all(bytes)?;
-    modified.map_or(Ok(()), |time| file.set_modified(time))?;
-    // The file must stay open to be linked, but closing a copy reports the same errors.
-    close(file.try_clone()?)?;
-    // Before Linux 6.10, only root may link a descriptor directly.
-    let by_name = || format!("/proc/self/fd/{}", file.as_raw_fd());
-    let linked = linkat(&file, "", AT_FDCWD, path, AtFlags::AT_EMPTY_PATH);
-    Ok(linked
-        .or_else(|_| linkat(AT_FDCWD, &*by_name(), AT_FDCWD, path, AtFlags::AT_SYMLINK_FOLLOW))?)
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn create_unnamed(_: &Path, _: &[u8], _: Option<SystemTime>) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}

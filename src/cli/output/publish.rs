@@ -1,16 +1,22 @@
 //! Puts one input's SGF under its own name, without damaging what is there.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader};
+use std::mem;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use ngf2sgf::stored::{Standing, examine};
 use serde::Serialize;
 
-use super::draft::{ClosedDraft, Draft, create_unnamed};
+use super::draft::{ClosedDraft, Draft};
 use super::protect::ProtectedFiles;
 use crate::cli::config::{Config, Existing};
+use crate::cli::convert::Converted;
 use crate::cli::diagnostic::{Diagnostic, Trouble};
 use crate::cli::paths::printable;
 
@@ -27,21 +33,34 @@ pub enum Status {
     Failed,
 }
 
-/// The SGF of one input. In memory, it needs no write access unless something changes.
-pub enum Content<D = Draft> {
-    InMemory(Vec<u8>),
-    Drafted(D),
-}
-
 /// What became of an output, and what the user should hear of it.
-pub type Published = (Status, Option<Diagnostic>);
+type Published = (Status, Option<Diagnostic>);
 
-#[derive(Clone, Copy)]
+/// Writes the files of `--out-dir` and `--beside`, on the threads that convert.
 pub struct Publisher<'a> {
     config: &'a Config,
-    protected: &'a ProtectedFiles<'a>,
-    /// New outputs come in runs, and looking before each one would cost a tenth of the time.
-    expects_new: bool,
+    protected: ProtectedFiles<'a>,
+    /// The SGF of long inputs, each left for the portion that comes next. The key is the output and
+    /// that portion's number.
+    unfinished: Mutex<HashMap<(&'a Path, u64), Option<Gathered>>>,
+    was_left: Condvar,
+    /// Whether the last output was new. The next is then written without a look at the disk first,
+    /// which saves a twentieth of the time.
+    expects_new: AtomicBool,
+}
+
+/// The SGF of an input so far. It stays in memory while it is short, so that a rerun writes nothing.
+#[derive(Default)]
+struct Gathered {
+    /// What came before `sgf`, if there was too much.
+    draft: Option<Draft>,
+    sgf: Vec<u8>,
+}
+
+/// The whole SGF of an input.
+enum Content {
+    InMemory(Vec<u8>),
+    Drafted(ClosedDraft),
 }
 
 /// Where an input's SGF goes, and the time to give the file.
@@ -52,36 +71,78 @@ struct Target<'a> {
 }
 
 impl<'a> Publisher<'a> {
-    pub fn new(config: &'a Config, protected: &'a ProtectedFiles<'a>) -> Self {
-        Self { config, protected, expects_new: false }
+    pub fn new(config: &'a Config, protected: ProtectedFiles<'a>) -> Self {
+        let (unfinished, was_left, expects_new) = Default::default();
+        Self { config, protected, unfinished, was_left, expects_new }
     }
 
-    pub fn publish(&mut self, content: Content, input: &Path, output: &Path) -> Published {
-        let modified = self.config.keeps_times.then(|| fs::metadata(input)?.modified()).transpose();
-        let published = modified
-            .and_then(|modified| self.create_or_update(content, Target { path: output, modified }));
-        published.unwrap_or_else(|error| {
-            (Status::Failed, Some(Diagnostic::write_failed(output, &error)))
-        })
-    }
-
-    fn create_or_update(&mut self, content: Content, target: Target<'_>) -> io::Result<Published> {
-        let is_new = || fs::symlink_metadata(target.path).is_err();
-        self.expects_new = self.expects_new || is_new();
-        let mut content = match content {
-            Content::InMemory(sgf)
-                if self.expects_new
-                    && create_unnamed(target.path, &sgf, target.modified).is_ok() =>
-            {
-                return Ok((Status::Ok, None));
-            }
-            Content::InMemory(sgf) => Content::InMemory(sgf),
-            Content::Drafted(draft) => Content::Drafted(draft.close(target.modified)?),
+    /// Takes the SGF of a portion, if its input has a file of its own. With the last portion, that
+    /// file is written or left alone. Nothing is written for an input that has failed.
+    pub fn publish(&self, converted: &mut Converted) -> Status {
+        let (input, has_error) = (converted.input, converted.has_error());
+        let Some(output) = input.output.as_deref() else {
+            return if has_error { Status::Failed } else { Status::Ok };
         };
-        self.expects_new = self.expects_new && is_new();
-        if self.expects_new {
+        let earlier = self.take_over(output, converted.number).filter(|_| !has_error);
+        let sgf = mem::take(&mut converted.sgf);
+        let mut unfinished = None;
+        let published = earlier.map_or(Ok((Status::Failed, None)), |earlier| {
+            let gathered = earlier.append(sgf, output)?;
+            if converted.is_last {
+                return self.create_or_update(gathered, &input.path, output);
+            }
+            unfinished = Some(gathered);
+            Ok((Status::Ok, None))
+        });
+        if !converted.is_last {
+            self.lock().insert((output, converted.number + 1), unfinished);
+            self.was_left.notify_all();
+        }
+        let (status, diagnostic) = published.unwrap_or_else(|error| {
+            (Status::Failed, Some(Diagnostic::write_failed(output, &error)))
+        });
+        converted.diagnostics.extend(diagnostic);
+        status
+    }
+
+    /// Waits for the SGF of the portions before this one. `None` if one of them has failed.
+    fn take_over(&self, output: &'a Path, number: u64) -> Option<Gathered> {
+        if number == 0 {
+            return Some(Gathered::default());
+        }
+        let key = (output, number);
+        let unfinished = self.was_left.wait_while(self.lock(), |it| !it.contains_key(&key));
+        unfinished.expect("a worker panicked").remove(&key).flatten()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<(&'a Path, u64), Option<Gathered>>> {
+        self.unfinished.lock().expect("a worker panicked")
+    }
+
+    fn create_or_update(
+        &self,
+        gathered: Gathered,
+        input: &Path,
+        output: &Path,
+    ) -> io::Result<Published> {
+        let modified =
+            self.config.keeps_times.then(|| fs::metadata(input)?.modified()).transpose()?;
+        let target = Target { path: output, modified };
+        let mut content = match gathered.draft {
+            Some(draft) => Content::Drafted(draft.append(&gathered.sgf)?.close(modified)?),
+            None => Content::InMemory(gathered.sgf),
+        };
+        if let Content::InMemory(sgf) = &content
+            && self.expects_new.load(Relaxed)
+            && let Ok(None) = target.draft_of(sgf).and_then(|draft| draft.claim(output))
+        {
+            return Ok((Status::Ok, None));
+        }
+        let is_new = fs::symlink_metadata(output).is_err();
+        self.expects_new.store(is_new, Relaxed);
+        if is_new {
             // Another run may get there first. Its file is then compared like any other.
-            let Some(draft) = content.into_closed(target)?.claim(target.path)? else {
+            let Some(draft) = content.into_closed(target)?.claim(output)? else {
                 return Ok((Status::Ok, None));
             };
             content = Content::Drafted(draft);
@@ -89,7 +150,8 @@ impl<'a> Publisher<'a> {
         self.update(content, target)
     }
 
-    fn update(&self, content: Content<ClosedDraft>, target: Target<'_>) -> io::Result<Published> {
+    /// Decides on an output that exists.
+    fn update(&self, content: Content, target: Target<'_>) -> io::Result<Published> {
         let about = |trouble, why: &str| {
             Diagnostic::of(trouble, format!("{} {why}", printable(target.path)))
         };
@@ -152,32 +214,32 @@ impl<'a> Publisher<'a> {
     }
 }
 
-impl Default for Content {
-    fn default() -> Self {
-        Self::InMemory(Vec::new())
+impl Gathered {
+    fn append(self, more: Vec<u8>, output: &Path) -> io::Result<Self> {
+        let Self { draft, mut sgf } = self;
+        if sgf.is_empty() {
+            sgf = more
+        } else {
+            sgf.extend(more)
+        }
+        if sgf.len() <= MOST_BYTES_IN_MEMORY {
+            return Ok(Self { draft, sgf });
+        }
+        let draft = draft.map_or_else(|| Draft::with_directories(output), Ok)?;
+        Ok(Self { draft: Some(draft.append(&sgf)?), sgf: Vec::new() })
+    }
+}
+
+impl Target<'_> {
+    fn draft_of(self, sgf: &[u8]) -> io::Result<ClosedDraft> {
+        Draft::with_directories(self.path)?.append(sgf)?.close(self.modified)
     }
 }
 
 impl Content {
-    pub fn append(self, more: &[u8], output: &Path) -> io::Result<Self> {
-        let draft = match self {
-            Self::InMemory(mut sgf) if sgf.len() + more.len() <= MOST_BYTES_IN_MEMORY => {
-                sgf.extend_from_slice(more);
-                return Ok(Self::InMemory(sgf));
-            }
-            Self::InMemory(sgf) => Draft::with_directories(output)?.append(&sgf)?,
-            Self::Drafted(draft) => draft,
-        };
-        draft.append(more).map(Self::Drafted)
-    }
-}
-
-impl Content<ClosedDraft> {
     fn into_closed(self, target: Target<'_>) -> io::Result<ClosedDraft> {
         match self {
-            Self::InMemory(sgf) => {
-                Draft::with_directories(target.path)?.append(&sgf)?.close(target.modified)
-            }
+            Self::InMemory(sgf) => target.draft_of(&sgf),
             Self::Drafted(draft) => Ok(draft),
         }
     }

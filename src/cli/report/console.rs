@@ -8,9 +8,8 @@ use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use ngf2sgf::Printable;
 
-use crate::cli::diagnostic::{Diagnostic, Severity};
+use crate::cli::diagnostic::{Diagnostic, Severity, counted};
 use crate::cli::find::Input;
-use crate::cli::wording::counted;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();

@@ -1,26 +1,34 @@
-//! A file of JSON Lines, each of which may name an output that is not yet written.
+//! A file of JSON Lines. A line names its output only if that is written, which may show only later.
 
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
 use crate::cli::output::sink::{Sink, cannot_write};
 
-/// Lines that wait for longer go to a file, so that memory does not grow with them.
-const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
-const WRITE_BYTES: usize = 64 << 10;
+/// Further waiting lines go to a temporary file, so that memory does not grow with them.
+const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
+const WRITE_BYTES: u64 = 64 << 10;
+
+/// What became of the file for an input's games.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OutputState {
+    Written,
+    NotWritten,
+    Undecided,
+}
 
 pub struct JsonLines {
     /// The first failed write ends the file, but not the run.
     sink: io::Result<Sink>,
-    waiting: Option<SpooledTempFile>,
+    waiting: Option<Waiting>,
 }
 
-pub fn append_line(lines: &mut Vec<u8>, value: &impl Serialize) {
-    // Writing our own structs to memory cannot fail.
-    let _ = serde_json::to_writer(&mut *lines, value);
-    lines.push(b'\n');
+/// The lines whose output is undecided, ready for either outcome.
+struct Waiting {
+    if_written: SpooledTempFile,
+    if_not_written: SpooledTempFile,
 }
 
 impl JsonLines {
@@ -28,17 +36,28 @@ impl JsonLines {
         Self { sink: Ok(sink), waiting: None }
     }
 
-    /// Adds lines. They wait, with those before them, until it is known whether the output that
-    /// they name was written. If it was not, they name none.
-    pub fn add(&mut self, lines: &[u8], is_output_written: Option<bool>) {
+    /// Adds the rows that `rows` makes, with the output or with none. A state that is decided holds
+    /// for the lines that wait too.
+    pub fn add<'a, R: Serialize>(
+        &mut self,
+        output: Option<&'a str>,
+        state: OutputState,
+        rows: impl Fn(Option<&'a str>) -> Vec<R>,
+    ) {
         let Ok(sink) = &mut self.sink else { return };
-        let added = match (is_output_written, self.waiting.take()) {
-            (Some(true), None) => sink.write_all(lines),
-            (Some(false), None) => copy_lines(lines, false, sink),
-            (Some(is_written), Some(waiting)) => {
-                hold(lines, Some(waiting), sink).and_then(|all| release(all, is_written, sink))
+        let lines = |output| as_lines(&rows(output));
+        let added = match state {
+            OutputState::Undecided => {
+                let waiting = self.waiting.get_or_insert_with(|| Waiting::beside(sink));
+                let written = waiting.if_written.write_all(&lines(output));
+                let written = written.and_then(|()| waiting.if_not_written.write_all(&lines(None)));
+                written.map_err(|error| cannot_write(sink.path, &error))
             }
-            (None, waiting) => hold(lines, waiting, sink).map(|all| self.waiting = Some(all)),
+            _ => {
+                let released = self.waiting.take().map_or(Ok(()), |it| it.release(state, sink));
+                let output = output.filter(|_| state == OutputState::Written);
+                released.and_then(|()| sink.write_all(&lines(output)))
+            }
         };
         if let Err(error) = added {
             self.sink = Err(error);
@@ -49,51 +68,40 @@ impl JsonLines {
         self.sink.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    pub fn finish(mut self, is_output_written: bool) -> io::Result<()> {
-        self.add(&[], Some(is_output_written));
+    pub fn finish(mut self, state: OutputState) -> io::Result<()> {
+        self.add(None, state, |_| Vec::<()>::new());
         if self.is_closed() { Ok(()) } else { self.sink?.finish(true).map(drop) }
     }
 }
 
-/// Adds lines to those that wait.
-fn hold(
-    lines: &[u8],
-    waiting: Option<SpooledTempFile>,
-    sink: &Sink,
-) -> io::Result<SpooledTempFile> {
-    let mut waiting = waiting.unwrap_or_else(|| match sink.draft_directory() {
-        Some(directory) => tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory),
-        None => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
-    });
-    waiting.write_all(lines).map_err(|error| cannot_write(sink.path, &error))?;
-    Ok(waiting)
-}
+impl Waiting {
+    fn beside(sink: &Sink) -> Self {
+        let spool = || match sink.draft_directory() {
+            Some(directory) => tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory),
+            None => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
+        };
+        Self { if_written: spool(), if_not_written: spool() }
+    }
 
-fn release(mut waiting: SpooledTempFile, keeps_outputs: bool, sink: &mut Sink) -> io::Result<()> {
-    waiting.rewind().map_err(|error| cannot_write(sink.path, &error))?;
-    copy_lines(BufReader::new(waiting), keeps_outputs, sink)
-}
-
-fn copy_lines(lines: impl BufRead, keeps_outputs: bool, sink: &mut Sink) -> io::Result<()> {
-    let mut batch = Vec::new();
-    for line in lines.lines() {
-        let line = line.map_err(|error| cannot_write(sink.path, &error))?;
-        batch.extend(if keeps_outputs { line } else { without_output(line) }.bytes().chain(*b"\n"));
-        if batch.len() >= WRITE_BYTES {
-            sink.write_all(&std::mem::take(&mut batch))?;
+    fn release(self, state: OutputState, sink: &mut Sink) -> io::Result<()> {
+        let mut lines =
+            if state == OutputState::Written { self.if_written } else { self.if_not_written };
+        let (path, mut chunk) = (sink.path, Vec::new());
+        let named = |error| cannot_write(path, &error);
+        lines.rewind().map_err(named)?;
+        while (&mut lines).take(WRITE_BYTES).read_to_end(&mut chunk).map_err(named)? > 0 {
+            sink.write_all(&std::mem::take(&mut chunk))?;
         }
+        Ok(())
     }
-    sink.write_all(&batch)
 }
 
-/// A quote in a JSON string is escaped, so the key cannot be found inside a value.
-fn without_output(mut line: String) -> String {
-    const KEY: &str = ",\"output\":";
-    if let Some(start) = line.find(KEY).map(|at| at + KEY.len()) {
-        let mut values =
-            serde_json::Deserializer::from_str(&line[start..]).into_iter::<serde::de::IgnoredAny>();
-        let end = values.next().map_or(start, |_| start + values.byte_offset());
-        line.replace_range(start..end, "null");
+fn as_lines(rows: &[impl Serialize]) -> Vec<u8> {
+    let mut lines = Vec::new();
+    for row in rows {
+        // Writing our own structs to memory cannot fail.
+        let _ = serde_json::to_writer(&mut lines, row);
+        lines.push(b'\n');
     }
-    line
+    lines
 }
