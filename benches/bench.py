@@ -119,6 +119,9 @@ def measure(
 
     tree = convert_tree("tree", games, 20_000)
     bench.compare("20,000 files | `cp -r`", 20_000, tree, copy_tree("tree"))
+    rerun: Command = [ngf2sgf, "-q", scratch / "tree", "--update", "-d", scratch / "kept"]
+    bench.compare("Those files again, unchanged | the first run", 20_000, rerun, tree)
+    shutil.rmtree(scratch / "kept")
     joined = [b"".join(games[start : start + 45]) for start in range(0, len(games) - 44, 45)]
     middling = convert_tree("middling", joined or [games[0] * 45], 600)
     label = "600 files of 45 games, two jobs | one job"

@@ -5,7 +5,6 @@ mod config;
 mod convert;
 mod diagnostic;
 mod find;
-mod manual;
 mod output;
 mod paths;
 mod report;

@@ -66,7 +66,7 @@ pub(super) fn read_body(
             }
         };
         opening_lines_due = 0;
-        if holds_a_command(rest) {
+        if command != Command::Stone && holds_a_command(rest) {
             return Err(builder.bad_move(line, "has a second command; expected one on each line"));
         }
         // After IDX, any serial number may come.
@@ -82,7 +82,7 @@ pub(super) fn read_body(
         match command {
             Command::Stone => {
                 let numbers = [(); 3].map(|()| take_number(&mut rest));
-                if numbers[2].is_some() && words(rest).next().is_some() {
+                if !rest.is_empty() && (numbers[2].is_some() || holds_a_command(rest)) {
                     let why = "goes on after its row; expected only a colour, a column and a row";
                     return Err(builder.bad_move(line, why));
                 }

@@ -24,8 +24,9 @@ pub struct GibText {
     pub(super) is_unended: bool,
 }
 
+/// Where in a record the latest line of GIB is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+enum Part {
     Before,
     Header,
     /// After `\GS`, and before the first command.
@@ -38,7 +39,7 @@ enum Stage {
 #[derive(Debug)]
 pub struct GibSplitter {
     record: GibText,
-    stage: Stage,
+    part: Part,
     moves: usize,
     /// Where the stray text starts.
     stray: Position,
@@ -59,17 +60,17 @@ impl Split for GibSplitter {
     }
 
     /// Stones in a row, which are most of every input, need only be counted.
-    fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error> {
+    fn take_run(&mut self, unread: &mut &[u8]) -> Result<u64, Error> {
         let (bytes, before) = (&mut self.record.bytes, self.moves);
-        while self.stage == Stage::Commands
+        while self.part == Part::Commands
             && self.stray.offset == bytes.len()
             && self.moves < limits::MOVES
             && bytes.len() + LONGEST_STONE < limits::RECORD_BYTES
-            && let Some((text, rest)) = split_stone(chunk)
+            && let Some((text, rest)) = split_stone(unread)
         {
             bytes.extend_from_slice(text);
             bytes.push(b'\n');
-            (*chunk, self.moves) = (rest, self.moves + 1);
+            (*unread, self.moves) = (rest, self.moves + 1);
             self.stray = Position { line: self.stray.line + 1, offset: bytes.len() };
         }
         Ok((self.moves - before) as u64)
@@ -84,7 +85,7 @@ impl Split for GibSplitter {
 
     fn abandon(&mut self, cause: Error, _: Line<'_>) -> Error {
         let other_format = self.other_format();
-        if self.stage >= Stage::Ended {
+        if self.part >= Part::Ended {
             self.split_off(self.stray.offset);
         }
         other_format.map_or(cause, ending_the_input)
@@ -105,7 +106,7 @@ impl GibSplitter {
     pub fn new(holds_ngf: fn(Lines<'_>) -> bool) -> Self {
         Self {
             record: GibText::default(),
-            stage: Stage::Before,
+            part: Part::Before,
             moves: 0,
             stray: Position { line: 1, offset: 0 },
             holds_ngf,
@@ -114,25 +115,25 @@ impl GibSplitter {
     }
 
     fn add(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
-        let stage = match (kind, self.stage) {
-            (GibLine::HeaderStart | GibLine::Entry | GibLine::HeaderEnd, Stage::Before) => {
-                Stage::Header
+        let part = match (kind, self.part) {
+            (GibLine::HeaderStart | GibLine::Entry | GibLine::HeaderEnd, Part::Before) => {
+                Part::Header
             }
-            (GibLine::HeaderStart, _) => Stage::Header,
-            (GibLine::CommentaryEnd, Stage::Commentary) => Stage::Ended,
-            (_, Stage::Commentary) | (GibLine::Other | GibLine::CommentaryEnd, _) => {
+            (GibLine::HeaderStart, _) => Part::Header,
+            (GibLine::CommentaryEnd, Part::Commentary) => Part::Ended,
+            (_, Part::Commentary) | (GibLine::Other | GibLine::CommentaryEnd, _) => {
                 return self.add_stray(line, kind);
             }
-            (GibLine::Entry | GibLine::HeaderEnd, _) => Stage::Header,
-            (GibLine::BodyStart, _) => Stage::Preamble,
+            (GibLine::Entry | GibLine::HeaderEnd, _) => Part::Header,
+            (GibLine::BodyStart, _) => Part::Preamble,
             // A value may have a line that looks like a command.
-            (GibLine::Command(command, _), Stage::Header) if command != Command::Start => {
+            (GibLine::Command(command, _), Part::Header) if command != Command::Start => {
                 return self.add_stray(line, kind);
             }
-            (GibLine::Command(..), _) => Stage::Commands,
-            (_, Stage::Before | Stage::Header) => return self.add_stray(line, kind),
-            (GibLine::BodyEnd, _) => Stage::Ended,
-            (GibLine::CommentaryStart, _) => Stage::Commentary,
+            (GibLine::Command(..), _) => Part::Commands,
+            (_, Part::Before | Part::Header) => return self.add_stray(line, kind),
+            (GibLine::BodyEnd, _) => Part::Ended,
+            (GibLine::CommentaryStart, _) => Part::Commentary,
         };
         // A record's parts come in order, so a step back starts another, even one with no header.
         let starts_again = matches!(
@@ -141,25 +142,25 @@ impl GibSplitter {
         );
         if kind == GibLine::CommentaryEnd {
             self.record.bytes.truncate(self.stray.offset);
-        } else if stage < self.stage || stage == self.stage && starts_again {
+        } else if part < self.part || part == self.part && starts_again {
             self.end_record();
-        } else if self.stage != Stage::Header {
+        } else if self.part != Part::Header {
             self.split_off_other_format();
         }
-        if self.stage == Stage::Before {
+        if self.part == Part::Before {
             let caption = self.stray_lines().and_then(|mut lines| lines.find(|it| !it.is_blank()));
             self.record.caption = caption.map(|it| (it.number, it.bytes.to_vec()));
             self.record.first_line = line.number;
             self.record.bytes.clear();
         }
-        self.stage = stage;
-        match stage {
-            Stage::Preamble | Stage::Commands => {
+        self.part = part;
+        match part {
+            Part::Preamble | Part::Commands => {
                 self.record
                     .body
                     .get_or_insert(Position { line: line.number, offset: self.record.bytes.len() });
             }
-            Stage::Commentary => _ = self.record.commentary_line.get_or_insert(line.number),
+            Part::Commentary => _ = self.record.commentary_line.get_or_insert(line.number),
             _ => {}
         }
         self.moves +=
@@ -176,13 +177,13 @@ impl GibSplitter {
 
     /// Commentary may be of any length. Its start is kept only in case it is never closed.
     fn add_stray(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
-        match (self.stage, kind) {
-            (Stage::Commentary, GibLine::Command(..)) => {
+        match (self.part, kind) {
+            (Part::Commentary, GibLine::Command(..)) => {
                 self.record.bytes.truncate(self.stray.offset);
                 self.stray.line = line.number + 1;
                 Ok(())
             }
-            (Stage::Commentary, _)
+            (Part::Commentary, _)
                 if self.record.bytes.len() + line.bytes.len() >= limits::RECORD_BYTES =>
             {
                 Ok(())
@@ -197,7 +198,7 @@ impl GibSplitter {
         if self.record.bytes.len() <= limits::RECORD_BYTES + "\n".len() {
             return Ok(());
         }
-        let has_record = (Stage::Header..Stage::Ended).contains(&self.stage);
+        let has_record = (Part::Header..Part::Ended).contains(&self.part);
         let cause = match has_record {
             true => Limit::Record.passed_at(self.record.first_line),
             false => Limit::Search.passed_at(self.stray.line),
@@ -244,9 +245,9 @@ impl GibSplitter {
         let mut record =
             std::mem::replace(&mut self.record, GibText { bytes, ..GibText::default() });
         record.bytes.truncate(length);
-        if self.stage != Stage::Before {
+        if self.part != Part::Before {
             self.ready.push(Ok(record));
         }
-        (self.stage, self.moves, self.stray.offset) = (Stage::Before, 0, 0);
+        (self.part, self.moves, self.stray.offset) = (Part::Before, 0, 0);
     }
 }

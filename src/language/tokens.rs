@@ -78,7 +78,7 @@ fn starts_with_unit(text: &str) -> bool {
 }
 
 fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
-    let entries = match u8::try_from(first.to_ascii_lowercase()) {
+    let spellings = match u8::try_from(first.to_ascii_lowercase()) {
         Ok(first @ ..0x80) => &ENGLISH[usize::from(first)],
         _ => OTHER_LANGUAGES.get(&first)?,
     };
@@ -87,7 +87,7 @@ fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
     let is_letter_at = |at: usize| {
         first.is_ascii_alphabetic() && text.get(at).is_some_and(u8::is_ascii_alphabetic)
     };
-    let found = entries
+    let found = spellings
         .iter()
         .filter(|(spelling, _)| spelling.len() <= text.len() && !is_letter_at(spelling.len()))
         .find(|(spelling, _)| {
@@ -97,17 +97,17 @@ fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
 }
 
 /// The words that start with one character, the longest first.
-type Entries = Vec<(&'static str, Word)>;
+type Spellings = Vec<(&'static str, Word)>;
 
 // Two indexes, so that a run of English records does not pay for the other languages.
-static ENGLISH: LazyLock<[Entries; 128]> = LazyLock::new(|| {
+static ENGLISH: LazyLock<[Spellings; 128]> = LazyLock::new(|| {
     let mut words = index(true);
     std::array::from_fn(|first| words.remove(&char::from(first as u8)).unwrap_or_default())
 });
-static OTHER_LANGUAGES: LazyLock<BTreeMap<char, Entries>> = LazyLock::new(|| index(false));
+static OTHER_LANGUAGES: LazyLock<BTreeMap<char, Spellings>> = LazyLock::new(|| index(false));
 
-fn index(is_ascii: bool) -> BTreeMap<char, Entries> {
-    let mut index = BTreeMap::<char, Entries>::new();
+fn index(is_ascii: bool) -> BTreeMap<char, Spellings> {
+    let mut index = BTreeMap::<char, Spellings>::new();
     for &(word, row) in WORDS.iter().filter(|(_, row)| row.is_ascii() == is_ascii) {
         for spelling in row.split('|') {
             index
@@ -116,7 +116,7 @@ fn index(is_ascii: bool) -> BTreeMap<char, Entries> {
                 .push((spelling, word));
         }
     }
-    index.values_mut().for_each(|entries| entries.sort_by_key(|(it, _)| Reverse(it.len())));
+    index.values_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
     index
 }
 

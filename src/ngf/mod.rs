@@ -3,7 +3,6 @@
 //! The public names here are kept for programs that use them. They read only NGF, and
 //! [`crate::Reader`] and its companions take their place.
 
-mod comment_syntax;
 mod comments;
 mod header;
 mod komi;

@@ -251,6 +251,7 @@ fn what_decides_where_stones_stand_must_be_readable() {
         (gib().with("STO 0 3 2 6 2", "STO 0 3 2 6"), "bad-move", 15),
         (gib().with("STO 0 3 2 6 2", "STO 0 3 2 1 6 2"), "bad-move", 15),
         (gib().with(" \nSTO 0 4", "STO 0 4"), "bad-move", 15),
+        (gib().with(" \nSTO 0 6", "STO 0 6").without("\\GE"), "bad-move", 17),
         (gib().with("\nSTO 0 2", "STO 0 2"), "bad-move", 13),
         (gib().with("\nINI", " INI"), "bad-move", 12),
         (gib_of(MOVES, &["SKI", "SKI"]).with("\nSKI 0 8", "SKI 0 8"), "bad-move", 19),

@@ -7,7 +7,7 @@ use std::path::Path;
 use ngf2sgf::Format;
 
 use super::protect::ProtectedFiles;
-use super::same_name::{NameCheck, are_one, folded};
+use super::same_file::{NameCheck, are_one, folded};
 use super::sink::{is_stdout, name_of};
 use crate::cli::config::{Config, Destination};
 use crate::cli::diagnostic::{Diagnostic, Trouble, UsageError};

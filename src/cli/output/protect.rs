@@ -8,8 +8,7 @@ use std::sync::OnceLock;
 
 use ngf2sgf::Format;
 
-use super::file_id::{FileId, Stream};
-use super::same_name::{are_one, folded};
+use super::same_file::{FileId, Stream, are_one, folded};
 use crate::cli::find::Input;
 use crate::cli::paths::{file_name, format_of, is_dash, resolve};
 

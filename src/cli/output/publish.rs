@@ -41,7 +41,7 @@ pub struct Publisher<'a> {
     config: &'a Config,
     protected: ProtectedFiles<'a>,
     /// The SGF of long inputs, each left for the portion that comes next. The key is the output and
-    /// that portion's number.
+    /// that portion's number, and `None` is left once the input has failed.
     unfinished: Mutex<HashMap<(&'a Path, u64), Option<Gathered>>>,
     was_left: Condvar,
     /// Whether the last output was new. The next is then written without a look at the disk first,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, close};
-use super::file_id::{Stream, is_on_disk};
+use super::same_file::{Stream, is_on_disk};
 use crate::cli::paths::{is_dash, parent_of, printable, resolve};
 
 pub struct Sink {

@@ -2,7 +2,7 @@
 
 use super::marked_line::{MarkedLine, Shape};
 use crate::input::text::trim_padding;
-use crate::ngf::comment_syntax::{Piece, closes_a_comment};
+use crate::ngf::comments::{Piece, closes_a_comment};
 use crate::ngf::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
 use crate::record::BoardSize;
 

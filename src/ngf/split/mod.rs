@@ -122,7 +122,7 @@ impl Split for NgfSplitter {
         Ok(())
     }
 
-    fn take_run(&mut self, chunk: &mut &[u8]) -> Result<u64, Error> {
+    fn take_run(&mut self, unread: &mut &[u8]) -> Result<u64, Error> {
         // Moves 1 and 2 come line by line, since a counter that starts again may mean another game.
         let counter = match self.waiting.last().map(|line| line.shape) {
             Some(Shape::Move(MoveLine { counter: Some(counter @ 2..), .. })) => counter,
@@ -133,7 +133,7 @@ impl Split for NgfSplitter {
             return Ok(0);
         }
         let size = self.section.size();
-        let run = count_run(chunk, counter.into(), size.unwrap_or(BoardSize::LARGEST_BOARD));
+        let run = count_run(unread, counter.into(), size.unwrap_or(BoardSize::LARGEST_BOARD));
         if run < MOVES_BEYOND_ANY_HEADER {
             return Ok(0);
         }
@@ -144,7 +144,7 @@ impl Split for NgfSplitter {
         if count == 0 || !is_directly_below || self.section.is_past_moves() {
             return Ok(0);
         }
-        *chunk = copy_run(chunk, count, &mut self.buffer);
+        *unread = copy_run(unread, count, &mut self.buffer);
         let end = self.buffer.len() - 1;
         self.section.add_run(count, &self.buffer[end - MOVE_BYTES..end], end);
         Ok(count as u64)
@@ -343,11 +343,8 @@ impl NgfSplitter {
             return cause;
         }
         // A big file of another format is better told by its name than by its size.
-        other_format::found_in(
-            Lines { next_number: self.first_line, rest: &self.buffer },
-            opens_other_format,
-        )
-        .map_or(cause, ending_the_input)
+        let lines = Lines { next_number: self.first_line, rest: &self.buffer };
+        other_format::found_in(lines, opens_other_format).map_or(cause, ending_the_input)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::diagnostic::Error;
 use crate::gib::is_only_gib;
 use crate::input::other_format;
 use crate::input::text::{Position, trim_padding};
-use crate::ngf::comment_syntax::Piece;
+use crate::ngf::comments::Piece;
 use crate::ngf::layout::{Dialect, Layout};
 use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MoveLine};
 use crate::record::BoardSize;

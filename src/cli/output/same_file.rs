@@ -1,0 +1,175 @@
+//! Whether two paths lead to one file, by its name or by its id. Some disks ignore letter case, and
+//! a Mac's also takes a composed letter such as `국` for its parts. So the disk is asked.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use platform::is_on_disk;
+use unicode_normalization::UnicodeNormalization;
+
+use super::draft::Draft;
+use crate::cli::paths::resolve;
+
+/// The same for all spellings that any disk could take for one.
+pub fn folded(name: &OsStr) -> Cow<'_, OsStr> {
+    match name.to_str() {
+        Some(text) if !text.is_ascii() => {
+            Cow::Owned(String::from_iter(text.nfd()).to_uppercase().to_lowercase().into())
+        }
+        _ if name.as_encoded_bytes().iter().any(u8::is_ascii_uppercase) => {
+            name.to_ascii_lowercase().into()
+        }
+        _ => name.into(),
+    }
+}
+
+/// Whether writing to one path would write to the other, whether or not anything is there yet.
+pub fn are_one(a: &Path, b: &Path) -> bool {
+    NameCheck::default().are_one(a, b)
+}
+
+/// Answers [`are_one`] for many pairs, and lists each directory only once.
+#[derive(Default)]
+pub struct NameCheck {
+    listings: HashMap<PathBuf, HashSet<OsString>>,
+}
+
+impl NameCheck {
+    pub fn are_one(&mut self, a: &Path, b: &Path) -> bool {
+        let (a, b) = (resolve(a), resolve(b));
+        let mut directory = PathBuf::new();
+        folded(a.as_os_str()) == folded(b.as_os_str())
+            && a.iter().zip(&b).all(|(a, b)| {
+                let is_one = a == b || self.are_one_in(&directory, a, b);
+                directory.push(a);
+                is_one
+            })
+    }
+
+    /// The names are two spellings of one. Where the disk will not tell, they count as one.
+    fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> bool {
+        match [a, b].map(|name| fs::symlink_metadata(directory.join(name))) {
+            [Ok(first), Ok(second)] => {
+                let listed = self.listings.entry(directory.into()).or_insert_with(|| {
+                    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+                    entries.map(|entry| entry.file_name()).collect()
+                });
+                first.len() == second.len() && !(listed.contains(a) && listed.contains(b))
+            }
+            [Err(_), Err(_)] => {
+                let nearest = directory.ancestors().find(|it| it.is_dir());
+                nearest.and_then(|it| is_found_by_other_name(it, a, b)).unwrap_or(true)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Makes a draft whose name has one spelling in it, and looks for it by the other.
+fn is_found_by_other_name(directory: &Path, a: &OsStr, b: &OsStr) -> Option<bool> {
+    let [a, b] = [a, b].map(|name| format!("-{}.tmp", name.to_string_lossy()));
+    let draft = Draft::with_suffix(directory, &a).ok()?;
+    let other = [draft.name().to_str()?.strip_suffix(&a)?, &b].concat();
+    Some(fs::symlink_metadata(directory.join(other)).is_ok())
+}
+
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Stdin,
+    Stdout,
+    Stderr,
+}
+
+/// A device and a file's number on it. Some disks give one file several numbers, one for each
+/// spelling of its name, so a difference proves nothing.
+#[derive(PartialEq, Eq, Hash)]
+pub struct FileId(u64, u64);
+
+impl FileId {
+    /// A disk that has no such numbers reports 0, or all ones, for every file.
+    fn new(device: u64, number: u64) -> Option<Self> {
+        (![0, u64::MAX].contains(&number)).then_some(Self(device, number))
+    }
+}
+
+#[cfg(unix)]
+mod platform {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+
+    use super::*;
+
+    impl FileId {
+        pub fn of(path: &Path) -> Option<Self> {
+            fs::metadata(path).ok().and_then(|file| Self::new(file.dev(), file.ino()))
+        }
+
+        /// Terminals and `/dev/null` have none.
+        pub fn of_open(file: &File) -> Option<Self> {
+            let file = file.metadata().ok()?;
+            (!file.file_type().is_char_device()).then(|| Self::new(file.dev(), file.ino()))?
+        }
+    }
+
+    pub fn is_on_disk(file: &File) -> bool {
+        file.metadata().is_ok_and(|about| about.is_file())
+    }
+
+    pub fn duplicate(stream: impl AsFd) -> io::Result<File> {
+        stream.as_fd().try_clone_to_owned().map(File::from)
+    }
+}
+
+#[cfg(windows)]
+mod platform {
+    use std::os::windows::io::AsHandle;
+
+    use winapi_util::file;
+
+    use super::*;
+
+    impl FileId {
+        pub fn of(path: &Path) -> Option<Self> {
+            // Merely opening a pipe would use it up.
+            let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
+            Self::of_open(&(!is_device).then(|| File::open(path))?.ok()?)
+        }
+
+        pub fn of_open(open: &File) -> Option<Self> {
+            let about = is_on_disk(open).then(|| file::information(open))?.ok()?;
+            Self::new(about.volume_serial_number(), about.file_index())
+        }
+    }
+
+    pub fn is_on_disk(open: &File) -> bool {
+        file::typ(open).is_ok_and(|it| it.is_disk())
+    }
+
+    pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {
+        stream.as_handle().try_clone_to_owned().map(File::from)
+    }
+}
+
+impl Stream {
+    /// A second handle on whatever is behind the stream.
+    pub fn as_file(self) -> io::Result<File> {
+        match self {
+            Self::Stdin => platform::duplicate(io::stdin()),
+            Self::Stdout => platform::duplicate(io::stdout()),
+            Self::Stderr => platform::duplicate(io::stderr()),
+        }
+    }
+
+    pub fn id(self) -> Option<FileId> {
+        FileId::of_open(&self.as_file().ok()?)
+    }
+
+    /// Whether the path leads to the file or pipe behind the stream.
+    pub fn is_at(self, path: &Path) -> bool {
+        FileId::of(path).is_some_and(|id| self.id() == Some(id))
+    }
+}
