@@ -66,11 +66,15 @@ fn run_recipes(page: &str, language: &str, interpreter: &[&str]) -> Vec<(Tree, S
     let run = |recipe: String| {
         let turned = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
         let other =
-            ngf_of("Bcc").with(EVENT, "c").with(WHITE, "wren").with(BLACK, "kestrel").text();
+            ngf_of("Bcc").with(EVENT, "c").with(WHITE, "=1+1").with(BLACK, "kestrel").text();
+        let odd =
+            ngf_of("Bdd").with(EVENT, "d").with(WHITE, "솔개 3단").with(BLACK, "-Ace-").text();
         let tree = Tree::of(&[
             ("games/a.ngf", &game("a")),
             ("games/old/B.NGF", &turned),
             ("games/c.ngf", &other),
+            ("games/d.ngf", &odd),
+            ("games/._a.ngf", SIDECAR),
             ("game.ngf", &game("a")),
             ("many.ngf", &many_games(3)),
         ]);
@@ -99,25 +103,23 @@ fn the_shell_recipes_do_what_they_say() {
     let bash = ["bash", "-eo", "pipefail", "-c"];
     let ran =
         run_recipes(&[COMMAND_PAGE, include_str!("../../docs/reports.md")].concat(), "sh", &bash);
-    let [tree, recent, archive, split, gate, index, player, duplicates, csv, failed] = &ran[..]
+    let [tree, recent, archive, split, gate, index, player, duplicates, corpus, csv, failed] =
+        &ran[..]
     else {
         panic!("{} recipes", ran.len())
     };
-    assert_eq!(tree.0.files("sgf"), ["a.sgf", "c.sgf", "old/B.sgf"]);
-    assert_eq!(sorted_events(&recent.0, ["games/a.sgf", "games/old/B.sgf"]), "a b");
-    assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c");
+    assert_eq!(tree.0.files("sgf"), ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]);
+    assert_eq!(recent.0.files("sgf/games"), tree.0.files("sgf"));
+    assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c d");
     assert_eq!(events(&split.0.read("game-00002.sgf")), ["g2"]);
     assert_eq!(
         (gate.0.files("games").len(), json_lines(&index.0.read("games.jsonl")).len()),
-        (3, 3)
+        (5, 4)
     );
     assert_eq!(player.1, "games/a.ngf:1\ngames/c.ngf:1\n");
     assert_eq!(duplicates.1, "games/a.ngf:1 = games/old/B.NGF:1\n");
-    assert!(
-        csv.0
-            .read("games.csv")
-            .contains("\n\"2019-04-12\",\"marten\",\"kestrel\",\"B+R\",\"games/a.ngf\"\n")
-    );
+    assert_eq!(corpus.0.files("corpus/games"), ["a.sgf", "c.sgf", "d.sgf"]);
+    assert_names_stay_text(&csv.0.read("games.csv"));
     assert_eq!(failed.1, "");
 
     let readme = include_str!("../../README.md");
@@ -134,11 +136,17 @@ fn the_powershell_recipes_do_what_they_say() {
         "powershell",
         &["pwsh", "-NoProfile", "-Command"],
     );
-    let [plain, recent, archive, split, index] = &ran[..] else { panic!("{} recipes", ran.len()) };
+    let [plain, split, index] = &ran[..] else { panic!("{} recipes", ran.len()) };
     assert_eq!(sorted_events(&plain.0, ["game.sgf", "sgf/old/B.sgf"]), "a b");
-    assert_eq!(sorted_events(&recent.0, ["games/a.sgf", "games/old/B.sgf"]), "a b");
-    assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c");
     assert_eq!(events(&split.0.read("game-3.sgf")), ["g2"]);
-    assert_eq!(index.1, "games/a.ngf\ngames/c.ngf\ngames/a.ngf = games/old/B.NGF\n");
-    assert_eq!(index.0.read("games.csv").lines().count(), 4);
+    assert_eq!(index.1, "games/a.ngf = games/old/B.NGF\n");
+    assert_names_stay_text(&index.0.read("games.csv"));
+}
+
+#[cfg(unix)]
+fn assert_names_stay_text(csv: &str) {
+    assert!(csv.replace('"', "").starts_with("\u{feff}date,black,white,result,input\n"), "{csv}");
+    for names in [r#""marten","kestrel""#, r#""kestrel","'=1+1""#, r#""'-Ace-","솔개""#] {
+        assert!(csv.contains(&format!("\n\"2019-04-12\",{names},\"B+R\",\"games/")), "{csv}");
+    }
 }
