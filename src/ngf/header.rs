@@ -131,7 +131,9 @@ fn read_byoyomi(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     }
 }
 
-/// The count may or may not include the passes. An empty one would hide a record cut short.
+/// The count may or may not include the passes. The price is that a record which does not count
+/// them looks whole if it has lost as many moves as it has passes. An empty count draws a warning,
+/// since it would hide a record cut short.
 fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let (found, stones) = (builder.record.moves.len(), || builder.record.stones_played());
     match whole_number::<usize>(&line.text) {

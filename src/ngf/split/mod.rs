@@ -3,6 +3,9 @@
 //! *A sound record that starts on a line of its own converts, whatever stands before or after it,
 //! and no game goes missing without an error.*
 //!
+//! Some damage cannot be told from a record's own lines. A record that lacks moves takes the stray
+//! ones below it, and a game between the start of one comment and the end of another is a comment.
+//!
 //! Nothing marks the start of a record, and a name can look like a move. So no line is judged as it
 //! arrives. These are the terms:
 //!
