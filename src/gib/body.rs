@@ -41,7 +41,7 @@ pub(super) fn read_body(
     builder.record.moves.reserve(commands);
     body.move_lines.reserve(commands);
     // Two lines of numbers come before the commands. One counts them, but not reliably.
-    let mut opening_lines_due = 2;
+    let (mut opening_lines, mut has_command) = (Vec::new(), false);
     let (mut next_serial, mut stray) = (None, None);
     while let Some(line) = lines.next() {
         let text = trim_padding(line.bytes);
@@ -56,8 +56,8 @@ pub(super) fn read_body(
                 body.cut_at = None;
                 break;
             }
-            _ if opening_lines_due > 0 && text[0].is_ascii_digit() && !holds_a_command(text) => {
-                opening_lines_due -= 1;
+            _ if !has_command && text[0].is_ascii_digit() && !holds_a_command(text) => {
+                opening_lines.push(line);
                 continue;
             }
             _ => {
@@ -65,7 +65,7 @@ pub(super) fn read_body(
                 continue;
             }
         };
-        opening_lines_due = 0;
+        has_command = true;
         if command != Command::Stone && holds_a_command(rest) {
             return Err(builder.bad_move(line, "has a second command; expected one on each line"));
         }
@@ -125,7 +125,8 @@ pub(super) fn read_body(
             Command::Start | Command::Scoring | Command::ResetSerial => {}
         }
     }
-    if let Some(line) = stray.filter(|_| builder.record.moves.is_empty()) {
+    let unread = stray.or(opening_lines.get(2).copied().filter(|_| !has_command));
+    if let Some(line) = unread.filter(|_| builder.record.moves.is_empty()) {
         return Err(builder.bad_move(line, &format!("cannot be read; expected {A_COMMAND}")));
     }
     if let Some(line) = stray.or_else(|| lines.find(|line| !line.is_blank())) {

@@ -98,6 +98,7 @@ fn read_board(
     }
     let played = played.map(|line| DecodedLine::of(line, builder.charset));
     let repeated = figures(entries, header::HANDICAP, builder);
+    let played = played.filter(|line| !line.text.is_empty() || repeated.is_none());
     let Some(line) = played.as_ref().or(repeated.as_ref()) else { return Ok(()) };
     let (handicap, stones) = read_handicap(&line.text, line.number, builder.record.size)?;
     builder.record.handicap_stones = stones;
