@@ -16,6 +16,7 @@ const MOST_GAME_BYTES: u64 = 8 << 20;
 
 /// How stored SGF stands to what its input gives now.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Standing {
     /// The same apart from `AP`.
     Same,
