@@ -1,7 +1,7 @@
 //! Finds where GIB records start and end. Their parts are marked, so each line decides at once.
 //!
-//! *Stray* text is what follows the latest line that is known to be GIB. It may turn out to be a part
-//! of a value, a caption, mere text, or a file in another format.
+//! *Stray* text is what follows the latest line that is known to be GIB. It may turn out to be
+//! a part of a value, a caption, mere text, or a file in another format.
 
 use super::syntax::{Command, GibLine, HEADER_START, STONE};
 use crate::diagnostic::Error;

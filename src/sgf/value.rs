@@ -127,7 +127,7 @@ impl Dates {
     }
 }
 
-/// Formatting the date and the time with `format!` would take a game past its limit of instructions.
+/// Plain formatting of the date and the time would take a game past its limit of instructions.
 pub(super) fn two_digits(number: u32) -> [u8; 2] {
     [number / 10 % 10, number % 10].map(|digit| b'0' + digit as u8)
 }

@@ -55,8 +55,8 @@ fn thread_count(jobs: Option<NonZeroUsize>, cores: usize) -> usize {
     jobs.map_or(cores, usize::from).min(cores).min(MOST_THREADS)
 }
 
-/// A slot is a channel for one result. The lock is held until the item's slot is in the queue, which
-/// is what keeps the order.
+/// A slot is a channel for one result. The lock is held until the item's slot is in the queue,
+/// which is what keeps the order.
 fn next_with_slot<T, U>(
     items: &Mutex<impl Iterator<Item = T>>,
     order: &mpsc::SyncSender<mpsc::Receiver<U>>,

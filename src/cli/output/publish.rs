@@ -49,7 +49,7 @@ pub struct Publisher<'a> {
     expects_new: AtomicBool,
 }
 
-/// The SGF of an input so far. It stays in memory while it is short, so that a rerun writes nothing.
+/// The SGF of an input so far. While it is short it stays in memory, so a rerun writes nothing.
 #[derive(Default)]
 struct Gathered {
     /// What came before `sgf`, if there was too much.

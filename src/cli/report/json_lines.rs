@@ -1,4 +1,4 @@
-//! A file of JSON Lines. A line names its output only if that is written, which may show only later.
+//! A file of JSON Lines. A line names its output only if that is written, which may show later.
 
 use std::io::{self, Read, Seek, Write};
 
