@@ -64,7 +64,7 @@ pub fn examine(
                 is_same = false;
                 is_in_input &= further_moves.is_some();
                 is_of_other_release &= further_moves == Some(0) && game.release() != VERSION;
-                is_old &= game.is_laid_out_like(&now);
+                is_old = is_old && game.is_laid_out_like(&now);
                 if is_old {
                     changed.extend(game.changed_ids(&now, options).map(String::from));
                 }

@@ -57,9 +57,9 @@ impl PlayerPlaces {
         hints: CharsetHints,
         builder: &mut RecordBuilder,
     ) -> Player {
-        let line = entries.get(self.shown);
+        let (line, account) = (entries.get(self.shown), entries.text(self.account));
         // An account may end in a bracket of its own, as `heron(P)` does.
-        let is_bare = line.zip(entries.text(self.account)).is_some_and(|(a, b)| a.bytes == b.bytes);
+        let is_bare = line.zip(account).is_some_and(|(a, b)| a.bytes == b.bytes);
         let parts = split_last_bracket(&shown.text).filter(|_| !is_bare);
         let shown_rank = parts.and_then(|(_, rank)| read_rank(rank));
         // One client garbled the packed names, so they serve only where none is shown.
@@ -72,7 +72,7 @@ impl PlayerPlaces {
         };
         let name =
             packed.unwrap_or_else(|| parts.map_or(&*shown.text, |it| it.0.trim_end()).into());
-        if let Some(line) = line.or_else(|| entries.text(self.account)) {
+        if let Some(line) = line.or(account) {
             self.check_script(&name, line.number, entries, builder);
         }
         let rank = figures(entries, self.level, builder)

@@ -18,7 +18,7 @@ pub fn search(
     mut take: impl FnMut(PathBuf, io::Result<()>, usize),
 ) -> PassedOver {
     let mut passed_over = PassedOver::default();
-    // Entries of one directory differ only in their names, and whole paths need no builder.
+    // Entries of one directory differ only in their names, and whole paths need no parsing.
     let walk = WalkDir::new(root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
     for entry in walk.min_depth(1).into_iter().filter_entry(|entry| !is_trash(entry)) {
         let entry = match entry {
