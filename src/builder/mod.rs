@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings
 use crate::input::text::Line;
 use crate::language::result::{Doubt, ResultReading, read_result};
 use crate::record::replay::{IllegalMove, replay};
-use crate::record::{GameRecord, Outcome};
+use crate::record::{Color, GameRecord, Move, Outcome};
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -142,9 +142,19 @@ impl RecordBuilder {
         Quoted(self.charset.decode_lossy(line.bytes).trim_start_matches('\u{feff}')).to_string()
     }
 
-    /// Replays the game. `line_of_move` finds a move by its number, should one be illegal.
-    pub fn finish(mut self, line_of_move: impl FnOnce(usize) -> u64) -> ParsedRecord {
+    /// Checks the play, and gives the record. For a warning about a move, `line_of_move` is given
+    /// that move's number and finds its line.
+    pub fn finish(mut self, line_of_move: impl Fn(usize) -> u64) -> ParsedRecord {
         let Self { record, charset, format, first_line, .. } = self;
+        if let (stones @ 1.., Some(Move { color: Color::Black, .. })) =
+            (record.handicap_stones.len(), record.moves.first())
+        {
+            let message = format!(
+                "Black has the first move after a handicap of {stones}, so the handicap may be \
+                 wrong; expected White to move first"
+            );
+            self.warnings.add(line_of_move(1), WarningKind::BlackFirst, message);
+        }
         if let Err(IllegalMove { number, violation }) = replay(&record) {
             let played = record.moves[number - 1];
             let place = played.point.map_or("pass".into(), |point| record.size.name_of(point));

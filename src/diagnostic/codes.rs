@@ -83,5 +83,7 @@ kinds! {
         Commentary = "commentary",
         /// A GIB player's name is not in the script of that player's country, and may be garbled.
         WrongScript = "wrong-script",
+        /// Black has handicap stones and the first move too, so the handicap may be wrong.
+        BlackFirst = "black-first",
     }
 }

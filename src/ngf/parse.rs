@@ -52,7 +52,7 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
         None => None,
     };
     header.read_description(handicap, commented_result, &mut builder);
-    Ok(builder.finish(|number| line_of_move(lines, number)))
+    Ok(builder.finish(|number| line_of_move(lines.clone(), number)))
 }
 
 /// One sample for each field of the dialect. Leaves the lines below the header.

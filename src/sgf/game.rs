@@ -132,7 +132,8 @@ impl Game {
         for point in &self.handicap_stones {
             out.extend([b'[', b'a' + point.column(), b'a' + point.row(), b']']);
         }
-        out.extend(b"PL[W]");
+        let is_black_first = self.moves.first().is_some_and(|first| first.color == Color::Black);
+        out.extend(if is_black_first { b"PL[B]" } else { b"PL[W]" });
     }
 }
 

@@ -72,7 +72,7 @@ fn the_tag_stands_in_for_the_other_packed_entries() {
 #[test]
 fn an_empty_packed_field_hides_nothing() {
     let tag = "\\[GAMETAG=R2,G55,W1,Z35,T20-5-300,C2018:01:02:03:04,L:0\\]\n\\HE";
-    let mut record = gib().short().without("INI").with("\\HE", tag);
+    let mut record = gib_of("Wcc", &[]).short().without("INI").with("\\HE", tag);
     for field in ["GCDT:0", "GONGJE:65", "GRLT:3", "ZIPSU:0", "GTIME:600-30-3", "WLV:21"] {
         record = record.with(field, &field[..=field.find(':').unwrap()]);
     }

@@ -193,6 +193,18 @@ fn handicap_stones_go_where_the_server_puts_them() {
 }
 
 #[test]
+fn the_side_to_play_after_a_handicap_is_the_one_that_moves_first() {
+    for (moves, side, warns) in [("Wcc", "W", 0), ("", "W", 0), ("Bcc Wee", "B", 1), ("B", "B", 1)]
+    {
+        let (game, warnings) = convert(ngf_of(moves).with(HANDICAP, 2));
+        assert_eq!((game.get("PL"), warnings), (Some(side), vec![("black-first", 13); warns]));
+    }
+    let gib = gib().with("GCDT:0", "GCDT:3").with("INI 0 1 0", "INI 0 1 3");
+    let (game, warnings) = crate::convert_bytes(gib.0);
+    assert_eq!((game.get("PL"), warnings), (Some("B"), vec![("black-first", 14)]));
+}
+
+#[test]
 fn a_bad_size_or_handicap_is_an_error() {
     for (size, handicap, code, line) in [
         ("1", "0", "bad-size", 2),
