@@ -19,7 +19,8 @@ pub use label::{Charset, UnknownCharset};
 use utf8::{Likelihood, weigh_utf8};
 
 /// In the order that settles a tie.
-static ENCODINGS: [&Encoding; 7] = [EUC_KR, GBK, SHIFT_JIS, BIG5, WINDOWS_874, UTF_8, WINDOWS_1252];
+pub static ENCODINGS: [&Encoding; 7] =
+    [EUC_KR, GBK, SHIFT_JIS, BIG5, WINDOWS_874, UTF_8, WINDOWS_1252];
 
 /// What is known of a record's encoding before its text is looked at.
 #[derive(Clone, Copy, Debug, Default)]

@@ -138,10 +138,7 @@ impl Game {
 }
 
 /// Writes properties from the start of a line, and breaks the line between them where it is full.
-pub(crate) fn append_info_lines<'a>(
-    out: &mut Vec<u8>,
-    info: impl Iterator<Item = (&'a str, &'a str)>,
-) {
+fn append_info_lines<'a>(out: &mut Vec<u8>, info: impl Iterator<Item = (&'a str, &'a str)>) {
     let mut width = BYTES_PER_LINE;
     for (id, value) in info {
         let needed = id.len() + value.len() + "[]".len();
@@ -178,13 +175,6 @@ fn append_property(out: &mut Vec<u8>, id: &str, value: &str) {
         Some(_) => out.extend(value.replace('\\', r"\\").replace(']', r"\]").as_bytes()),
     }
     out.push(b']');
-}
-
-/// Undoes the escaping of [`append_property`].
-pub(crate) fn unescape(written: &str) -> String {
-    let mut chars = written.chars();
-    std::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) }))
-        .collect()
 }
 
 impl fmt::Display for Game {

@@ -9,6 +9,6 @@ pub(crate) mod mapper;
 mod value;
 
 pub use game::Game;
-pub(crate) use game::{BEFORE_VERSION, VERSION, append_info_lines, unescape};
+pub(crate) use game::{BEFORE_VERSION, VERSION};
 pub use info::{GameInfo, InfoId, InvalidProperty};
 pub use value::{Dates, GameResult, Real, SimpleText, Text};

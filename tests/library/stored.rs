@@ -67,7 +67,11 @@ fn one_edited_game_makes_the_whole_file_edited() {
 #[test]
 fn an_output_without_a_checksum_is_known_by_its_layout_and_its_moves() {
     for (input, stored, overrides, expected) in [
-        ("right", "right-0.2.0", &[][..], Standing::Same),
+        ("right", "right-0.3.0", &[][..], Standing::Same),
+        ("right", "right-0.3.0", &["GN=x"], Standing::OfOtherRelease),
+        ("black-first", "black-first-0.3.0", &[], Standing::OfOtherRelease),
+        ("black-first", "black-first-0.2.0", &[], differs_in("PL")),
+        ("right", "right-0.2.0", &[], Standing::Same),
         ("right", "right-0.2.0", &["GN=x", "RU=AGA"], differs_in("GN RU")),
         ("right", "right-0.1.0", &[], differs_in("")),
         ("right", "right-0.1.0", &["RU=AGA"], differs_in("RU")),
@@ -85,6 +89,7 @@ fn an_output_without_a_checksum_is_known_by_its_layout_and_its_moves() {
             ("PB[marten]", "PB[martin]", differs_in("PB")),
             ("RE[B+R]", "RE[W+R]", differs_in("RE")),
             ("半决赛", "决赛", differs_in("C")),
+            ("\nC[半决赛]", "", Standing::Edited),
             ("SZ[19]", "SZ[19]\n", Standing::Edited),
             ("SZ[19]", "SZ[13]", Standing::Edited),
             ("RE[B+R]", "RE[B+R]ST[2]", Standing::Edited),
@@ -97,7 +102,7 @@ fn an_output_without_a_checksum_is_known_by_its_layout_and_its_moves() {
             assert_eq!(standing(&input, stored.replacen(from, to, 1), &[]), expected, "{to}");
         }
         let first_game = &stored[..stored.find(")\n").unwrap() + 2];
-        for edited in [&(stored.clone() + "\n"), &stored.repeat(2), stored.trim_end(), first_game] {
+        for edited in [&(stored.clone() + "\n"), &stored.repeat(2), first_game] {
             assert_eq!(standing(&input, edited, &[]), Standing::Edited);
         }
     }

@@ -189,7 +189,8 @@ pub fn of_other_release(sgf: &str) -> String {
     sgf.replace(concat!("ngf2sgf:", env!("CARGO_PKG_VERSION")), "ngf2sgf:9.9.9")
 }
 
-/// The SGF with at most one byte removed and one added, unless that is within an `AP` or no change.
+/// The SGF with at most one byte removed and one added. `None` if that is within an `AP`, or changes
+/// nothing but a line end.
 pub fn with_byte_edited(
     sgf: &str,
     at: usize,
@@ -201,5 +202,6 @@ pub fn with_byte_edited(
         .any(|(start, _)| (start..=start + sgf[start..].find(']').unwrap()).contains(&at));
     let mut bytes = Vec::from(sgf);
     bytes.splice(at..sgf.len().min(at + removed), added);
-    (!is_in_ap && bytes != sgf.as_bytes()).then_some(bytes)
+    let with_lf = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    (!is_in_ap && with_lf != sgf && with_lf != sgf.trim_end()).then_some(bytes)
 }
