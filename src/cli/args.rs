@@ -12,7 +12,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 use ngf2sgf::sgf::{GameInfo, InfoId};
 use ngf2sgf::{Charset, Options};
 
-use super::config::{Config, Destination, Existing};
+use super::config::{Audience, Config, Destination, Existing};
 use super::diagnostic::{errors, warning_code, warnings};
 use super::paths::is_dash;
 
@@ -159,6 +159,7 @@ impl Args {
         (options.charset, options.preferred_charset) = (self.encoding, self.prefer_encoding);
         (options.overrides, options.omitted) = (self.set, self.unset);
         Ok(Config {
+            audience: Audience::Command,
             inputs: self.inputs,
             list: self.files_from,
             takes_gib: self.all,

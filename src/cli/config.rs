@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use ngf2sgf::Options;
 
-use super::paths::is_dash;
+use super::paths::{is_dash, is_named_sgf};
 
+#[derive(Default)]
 pub struct Config {
+    pub audience: Audience,
     pub inputs: Vec<PathBuf>,
     /// A file that names further inputs, or `-` for standard input.
     pub list: Option<PathBuf>,
@@ -25,17 +27,30 @@ pub struct Config {
     pub is_quiet: bool,
 }
 
+/// Who reads the messages.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Audience {
+    /// Someone who typed the command, and can pass it flags.
+    #[default]
+    Command,
+    /// Someone who dropped games on `convert-games`.
+    Player,
+}
+
+#[derive(Default)]
 pub enum Destination {
     /// One file, or `-` for standard output.
     Collection(PathBuf),
     Directory(PathBuf),
     Beside,
+    #[default]
     Nowhere,
 }
 
 /// What to do about an output that exists and differs.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Existing {
+    #[default]
     Fail,
     /// Replace it if that loses nothing, and keep it if it was edited.
     Update,
@@ -46,6 +61,10 @@ pub enum Existing {
 impl Config {
     pub fn allows(&self, code: &str) -> bool {
         self.allowed.contains(&code)
+    }
+
+    pub fn gives_each_input_a_file(&self) -> bool {
+        matches!(self.destination, Destination::Directory(_) | Destination::Beside)
     }
 
     pub fn collection(&self) -> Option<&Path> {
@@ -59,7 +78,7 @@ impl Config {
     pub fn seems_meant_as_output(&self, path: &Path) -> bool {
         matches!(&self.inputs[..], [_, .., last] if last == path)
             && self.collection().is_some_and(is_dash)
-            && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
+            && is_named_sgf(path)
     }
 
     /// The files that serve the whole run, each with what a message calls its content.

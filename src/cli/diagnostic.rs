@@ -8,8 +8,9 @@ use std::path::Path;
 
 use kinds::kinds;
 use ngf2sgf::{ErrorKind, Warning, WarningKind};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use super::config::Audience;
 use super::paths::printable;
 
 #[derive(Clone, Serialize)]
@@ -17,7 +18,57 @@ pub struct Diagnostic {
     pub line: Option<u64>,
     pub severity: Severity,
     pub code: &'static str,
-    pub message: String,
+    pub message: Message,
+}
+
+/// What is wrong, and what to do about it. They are kept apart, since the advice depends on who
+/// reads it.
+#[derive(Clone)]
+pub struct Message {
+    pub cause: String,
+    pub advice: Advice,
+}
+
+/// What a user of the command can do, and what a player can do who has no flags to pass.
+#[derive(Clone, Copy)]
+pub struct Advice {
+    pub command: Option<&'static str>,
+    pub player: Option<&'static str>,
+}
+
+impl Advice {
+    pub const NONE: Self = Self { command: None, player: None };
+
+    pub const fn for_all(text: &'static str) -> Self {
+        Self { command: Some(text), player: Some(text) }
+    }
+
+    pub const fn for_command(text: &'static str) -> Self {
+        Self { command: Some(text), player: None }
+    }
+}
+
+impl Message {
+    pub fn text(&self, audience: Audience) -> String {
+        let advice = match audience {
+            Audience::Command => self.advice.command,
+            Audience::Player => self.advice.player,
+        };
+        advice.map_or_else(|| self.cause.clone(), |advice| format!("{}; {advice}", self.cause))
+    }
+}
+
+impl From<String> for Message {
+    fn from(cause: String) -> Self {
+        Self { cause, advice: Advice::NONE }
+    }
+}
+
+/// Only the command writes a report.
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text(Audience::Command))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -40,23 +91,29 @@ kinds! {
         OutputCollision = "output-collision",
         /// The output is an input, an NGF or GIB file, or not a regular file.
         OutputProtected = "output-protected",
-        /// The output is from another release, and has the same moves but other values.
+        /// The output is out of date, but is kept. It may be read-only, or from another release.
         OutputOutdated = "output-outdated",
         /// The output is edited or not ours, so --update keeps it.
         OutputEdited = "output-edited",
+        /// The output cannot be read, so --update keeps it.
+        OutputUnreadable = "output-unreadable",
     }
 }
 
+/// The troubles that are never errors.
+const KEPT_OUTPUTS: [Trouble; 3] =
+    [Trouble::OutputOutdated, Trouble::OutputEdited, Trouble::OutputUnreadable];
+
 /// The code and the cause of every error.
 pub fn errors() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let is_error = |it: &&Trouble| !matches!(it, Trouble::OutputOutdated | Trouble::OutputEdited);
-    let troubles = Trouble::ALL.iter().filter(is_error).map(|it| (it.code(), it.cause()));
+    let troubles = Trouble::ALL.iter().filter(|it| !KEPT_OUTPUTS.contains(it));
+    let troubles = troubles.map(|it| (it.code(), it.cause()));
     ErrorKind::ALL.iter().map(|it| (it.code(), it.cause())).chain(troubles)
 }
 
 /// The code and the cause of every warning.
 pub fn warnings() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let troubles = [Trouble::NothingFound, Trouble::OutputOutdated, Trouble::OutputEdited];
+    let troubles = [Trouble::NothingFound].into_iter().chain(KEPT_OUTPUTS);
     let troubles = troubles.map(|it| (it.code(), it.cause()));
     WarningKind::ALL.iter().map(|it| (it.code(), it.cause())).chain(troubles)
 }
@@ -72,8 +129,13 @@ pub fn warning_code(text: &str) -> Result<&'static str, String> {
 }
 
 impl Diagnostic {
-    pub fn of(trouble: Trouble, message: String) -> Self {
-        Self { line: None, severity: Severity::Error, code: trouble.code(), message }
+    pub fn of(trouble: Trouble, cause: String) -> Self {
+        Self { line: None, severity: Severity::Error, code: trouble.code(), message: cause.into() }
+    }
+
+    pub fn advising(mut self, advice: Advice) -> Self {
+        self.message.advice = advice;
+        self
     }
 
     pub fn into_warning(self) -> Self {
@@ -88,11 +150,13 @@ impl Diagnostic {
         Self::of(Trouble::WriteFailed, format!("cannot write {}: {error}", printable(output)))
     }
 
-    /// Adds what was done about it, unless it fails the record, and the flags that could help.
+    /// Adds what was done about it, unless it fails the record, and any advice.
     pub fn of_warning(warning: Warning, severity: Severity) -> Self {
-        let handling = handling(warning.kind).filter(|_| severity == Severity::Warning);
-        let parts = [Some(warning.message.as_str()), handling, hint(warning.kind)];
-        let message = parts.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        let cause = match handling(warning.kind).filter(|_| severity == Severity::Warning) {
+            Some(handling) => format!("{}; {handling}", warning.message),
+            None => warning.message,
+        };
+        let message = Message { cause, advice: advice(warning.kind) };
         Self { line: Some(warning.line), severity, code: warning.kind.code(), message }
     }
 }
@@ -112,18 +176,24 @@ fn handling(kind: WarningKind) -> Option<&'static str> {
     })
 }
 
-fn hint(kind: WarningKind) -> Option<&'static str> {
-    Some(match kind {
-        WarningKind::EncodingGuess => {
-            "if it is wrong, convert this file on its own with --encoding, or pass \
-             --prefer-encoding if all the guessed files are in one language"
-        }
-        WarningKind::EncodingMismatch => {
-            "--encoding holds for every file, and --prefer-encoding only where there would be a guess"
-        }
-        WarningKind::InvalidBytes => "--encoding names another encoding",
-        _ => return None,
-    })
+fn advice(kind: WarningKind) -> Advice {
+    match kind {
+        WarningKind::EncodingGuess => Advice {
+            command: Some(
+                "if it is wrong, convert this file on its own with --encoding, or pass \
+                 --prefer-encoding if all the guessed files are in one language",
+            ),
+            player: Some("if it is wrong, correct the name in the SGF file with your Go program"),
+        },
+        WarningKind::EncodingMismatch => Advice::for_command(
+            "--encoding holds for every file, and --prefer-encoding only where there would be a guess",
+        ),
+        WarningKind::InvalidBytes => Advice {
+            command: Some("--encoding names another encoding"),
+            player: Some("you can correct that text in the SGF file with your Go program"),
+        },
+        _ => Advice::NONE,
+    }
 }
 
 impl From<ngf2sgf::Error> for Diagnostic {
@@ -132,7 +202,7 @@ impl From<ngf2sgf::Error> for Diagnostic {
             line: error.line,
             severity: Severity::Error,
             code: error.kind.code(),
-            message: error.message,
+            message: error.message.into(),
         }
     }
 }

@@ -7,6 +7,7 @@ mod diagnostic;
 mod find;
 mod output;
 mod paths;
+mod player;
 mod report;
 mod run;
 
@@ -22,7 +23,14 @@ use report::console;
 const WRONG_USAGE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let outcome = match args::parse() {
+    let Some(config) = player::config() else { return carry_out(args::parse()) };
+    let status = carry_out(Ok(Request::Convert(config.into())));
+    player::wait_to_be_read();
+    status
+}
+
+fn carry_out(request: Result<Request, clap::Error>) -> ExitCode {
+    let outcome = match request {
         Ok(Request::Convert(config)) => run::run(Box::leak(config)),
         Ok(Request::Print(text)) => print(&text).map(|()| ExitCode::SUCCESS),
         Err(help) => {

@@ -21,6 +21,10 @@ pub fn format_of(path: &Path) -> Option<Format> {
     }
 }
 
+pub fn is_named_sgf(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
+}
+
 /// The path with `\xNN` for each byte that is not UTF-8.
 pub fn as_text(path: &Path) -> String {
     let mut text = String::new();

@@ -7,15 +7,17 @@ use std::{fs, io};
 
 use anyhow::{Context, bail};
 
-use super::config::{Config, Destination, Existing};
+use super::config::{Audience, Config, Destination, Existing};
 use super::convert::{Converted, convert_all};
 use super::diagnostic::{Diagnostic, Severity, Trouble, counted};
 use super::find::{Found, Input, find};
+use super::output::decide::{Status, tells_of_records};
 use super::output::plan::{assign_outputs, check_named_files};
 use super::output::protect::ProtectedFiles;
-use super::output::publish::{Publisher, Status};
+use super::output::publish::{Published, Publisher};
 use super::output::sink::{Sink, is_stdout, names_a_directory};
-use super::paths::{as_text, printable};
+use super::paths::{as_text, format_of, printable};
+use super::player;
 use super::report::Tally;
 use super::report::console::Console;
 use super::report::json_lines::{JsonLines, OutputState};
@@ -29,29 +31,27 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     let has_others = inputs.iter().any(|input| input.nothing_found().is_none());
     let is_allowed = config.allows(Trouble::NothingFound.code());
     let is_lenient = has_others && (is_allowed || !config.is_strict);
-    let empty: Vec<_> =
+    let mut empty: Vec<_> =
         inputs.extract_if(.., |it| is_lenient && it.nothing_found().is_some()).collect();
-    assign_outputs(&mut inputs, &config.destination);
+    empty.retain(|_| !is_allowed);
+    assign_outputs(&mut inputs, config);
     let inputs = &*inputs.leak();
     let protected = ProtectedFiles::new(inputs, config.list.as_deref());
     check_named_files(config, inputs, &protected)?;
 
     let mut run = Run::open(config, inputs.len())?;
-    for directory in empty.iter().filter(|_| !is_allowed) {
-        run.show(
-            directory,
-            directory.nothing_found().cloned().map(Diagnostic::into_warning).as_slice(),
-        );
+    run.tally.warnings += empty.len() as u64;
+    run.empty_directories = empty;
+    if config.existing != Existing::Update {
+        run.begin_news();
     }
     let publisher = Publisher::new(config, protected);
     let publish = move |mut converted| (publisher.publish(&mut converted), converted);
-    let end =
-        convert_all(inputs, config, publish, |(status, converted)| run.take(status, converted));
+    let take = |(published, converted)| run.take(published, converted);
+    let end = convert_all(inputs, config, publish, take);
     run.console.end_progress();
     if end.is_continue() {
-        let summary = run.collection.is_none().then(|| run.tally.to_string());
-        let passed_over = passed_over.summary().filter(|_| has_others);
-        summary.iter().chain(&passed_over).for_each(|line| run.console.tell(line));
+        run.sum_up(passed_over.summary().filter(|_| has_others));
     }
     run.finish(end.is_continue())
 }
@@ -65,6 +65,10 @@ struct Run {
     index: Option<JsonLines>,
     /// What has come so far of the input whose turn it is.
     current: InputSummary,
+    /// Whether the run has more to tell than its summary. Only under `--update` may it have none.
+    has_news: bool,
+    /// The directories with no game in them, until they have been told of.
+    empty_directories: Vec<Input>,
 }
 
 impl Run {
@@ -86,26 +90,31 @@ impl Run {
         let writes_to_stdout = config.named_files().any(|(_, path)| is_stdout(path));
         Ok(Self {
             config,
-            console: Console::new(inputs, config.is_quiet, writes_to_stdout),
+            console: Console::new(config, inputs, writes_to_stdout),
             tally: Tally::default(),
             collection: open(config.collection())?,
             report: open(config.report.as_deref())?.map(JsonLines::new),
             index: open(config.index.as_deref())?.map(JsonLines::new),
             current: InputSummary::default(),
+            has_news: false,
+            empty_directories: Vec::new(),
         })
     }
 
     /// Breaks when what the run produces has nowhere to go.
-    fn take(&mut self, status: Status, mut converted: Converted) -> ControlFlow<()> {
+    fn take(&mut self, published: Published, mut converted: Converted) -> ControlFlow<()> {
         if self.is_unread_check() {
             return ControlFlow::Break(());
         }
         let (input, is_last) = (converted.input, converted.is_last);
         if self.current.status != Status::Failed {
-            self.current.status = status;
+            self.current.status = published.status;
         }
         let flow = self.add_to_collection(&mut converted);
-        self.show(input, &converted.diagnostics);
+        self.tell(&converted, &published);
+        converted.diagnostics.extend(published.diagnostic);
+        let warnings = converted.diagnostics.iter().filter(|it| it.severity == Severity::Warning);
+        self.tally.warnings += warnings.count() as u64;
         let state = self.output_state(input, is_last);
         if let Some(index) = &mut self.index {
             let (name, output) = (input.name(), input.destination(self.config).map(as_text));
@@ -117,7 +126,7 @@ impl Run {
         if is_last || flow.is_break() {
             self.end_input(input, state);
         }
-        self.console.show_progress(self.tally.inputs(), self.tally.games + self.current.games);
+        self.console.show_progress(self.tally.inputs(), self.tally.games() + self.current.games);
         flow
     }
 
@@ -145,10 +154,50 @@ impl Run {
         }
     }
 
-    fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
-        let warnings = diagnostics.iter().filter(|it| it.severity == Severity::Warning);
-        self.tally.warnings += warnings.count() as u64;
-        self.console.show(input, diagnostics);
+    /// Shows what is news of a portion's records, and of its input's output.
+    fn tell(&mut self, converted: &Converted, published: &Published) {
+        let Converted { input, diagnostics, is_last, .. } = converted;
+        let (status, existing) = (published.status, self.config.existing);
+        // Only the last portion of a long input shows whether its output changes.
+        if existing == Existing::Update && !is_last && status != Status::Failed {
+            return self.console.hold(input, diagnostics);
+        }
+        if tells_of_records(status, existing) {
+            self.console.show(input, diagnostics);
+            self.begin_news();
+        } else {
+            self.console.drop_held();
+        }
+        if !published.is_old_news {
+            self.console.show(input, published.diagnostic.as_slice());
+        }
+        if let (Status::Replaced, Existing::Update, Some(output)) =
+            (status, existing, &input.output)
+        {
+            self.console.note(input, &format!("replaced {}", printable(output)));
+        }
+    }
+
+    /// Notes that the run has news. What the search left out is then worth telling too.
+    fn begin_news(&mut self) {
+        self.has_news = true;
+        for directory in std::mem::take(&mut self.empty_directories) {
+            let warning = directory.nothing_found().cloned().map(Diagnostic::into_warning);
+            self.console.show(&directory, warning.as_slice());
+        }
+    }
+
+    /// Prints the summary and `passed_over`, which counts the files that the search left out.
+    fn sum_up(&mut self, passed_over: Option<String>) {
+        let summary = self.collection.is_none().then(|| self.tally.to_string());
+        let (parts, joint) = match self.config.audience {
+            Audience::Player => ([passed_over, Some(player::closing_words(&self.tally))], "\n"),
+            Audience::Command => ([summary, passed_over], if self.has_news { "\n" } else { "; " }),
+        };
+        let text = Vec::from_iter(parts.into_iter().flatten()).join(joint);
+        if !text.is_empty() {
+            self.console.tell(&text);
+        }
     }
 
     fn end_input(&mut self, input: &Input, state: OutputState) {
@@ -156,12 +205,14 @@ impl Run {
         let is_left_out =
             input.output.is_some() && matches!(ended.status, Status::Failed | Status::Skipped);
         self.tally.count_input(ended.status, if is_left_out { 0 } else { ended.games });
+        self.tally.has_met_game |= ended.games > 0 || format_of(&input.path).is_some();
         if is_left_out && ended.games > 0 && ended.failed_games > 0 {
             let good = counted(ended.games, "good game");
-            self.console.note(
-                input,
-                &format!("nothing is written for this input; -o would write its {good}"),
-            );
+            let advice = match self.config.audience {
+                Audience::Command => format!("-o would write its {good}"),
+                Audience::Player => format!("to get its {good}, remove the rest in a text editor"),
+            };
+            self.console.note(input, &format!("nothing is written for this input; {advice}"));
         }
         if let Some(report) = &mut self.report {
             let output = input.destination(self.config).filter(|_| ended.games > 0).map(as_text);
@@ -188,7 +239,7 @@ impl Run {
         // A check that did not finish has not shown that all is well.
         let has_failure = self.tally.has_failure() || !is_complete && self.collection.is_none();
         let collection = match self.collection {
-            Some(collection) if is_complete && self.tally.games > 0 => finish_collection(
+            Some(collection) if is_complete && self.tally.games() > 0 => finish_collection(
                 collection,
                 !has_failure || self.config.existing == Existing::Replace,
             )

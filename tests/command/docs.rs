@@ -35,7 +35,8 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     tree.write("c.sgf", released("misread-0.1.0.sgf"));
     let runs = ["b.sgf", ". -a --beside", "a.ngf --beside -u", "a.ngf -d a.sgf"]
         .map(|it| tree.run(it).stderr)
-        .concat();
+        .concat()
+        + &crate::update::run_over_an_unreadable_output("-u").stderr;
     let printed = runs.lines().filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1));
     let errors = ErrorKind::ALL.iter().map(|it| it.code());
     let warnings = WarningKind::ALL.iter().map(|it| it.code());

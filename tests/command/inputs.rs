@@ -94,9 +94,12 @@ fn a_macs_sidecars_are_skipped_by_their_signature() {
         ("._a.ngf", SIDECAR),
         ("._a.gib", SIDECAR),
         ("._b.ngf", &game("b")),
+        (".AppleDouble/a.ngf", SIDECAR),
+        (".AppleDouble/b.ngf", ""),
         ("a.ngf", &game("a")),
     ]);
     assert_eq!(events(&tree.run(".").succeeds_silently().stdout), ["b", "a"]);
+    tree.feed("--files-from -", "./.AppleDouble/a.ngf\na.ngf").succeeds_silently();
 }
 
 #[test]
@@ -146,4 +149,37 @@ fn a_list_that_is_empty_missing_or_in_the_way_is_an_error() {
     tree.run("--files-from none").exits(1).says("none: error: cannot read");
     tree.run("--files-from list").exits(1).says("gone.ngf: error: cannot read");
     tree.run("--files-from list -o list").exits(2).says("list is an input");
+}
+
+#[test]
+fn a_list_may_end_its_paths_with_nul_or_put_them_in_quotes() {
+    let tree = Tree::of(&[("a b.ngf", &game("a")), ("c.ngf", &game("c"))]);
+    let listed = |list| events(&tree.feed("--files-from -", list).succeeds_silently().stdout);
+    for list in ["a b.ngf\0c.ngf\0", "a b.ngf\0c.ngf", "\"a b.ngf\" \r\n\"c.ngf\""] {
+        assert_eq!(listed(list), ["a", "c"]);
+    }
+    if cfg!(unix) {
+        tree.write("two\nlines.ngf", game("lines"));
+        tree.write("\"c.ngf\"", game("quoted"));
+        assert_eq!(listed("two\nlines.ngf\0\"c.ngf\"\0"), ["lines", "quoted"]);
+    }
+}
+
+#[test]
+fn named_sgf_files_are_passed_over_if_there_are_games_to_convert() {
+    let tree =
+        Tree::of(&[("a.gib", &support::gib().0), ("b.ngf", &game("b")), ("c.ngf", &game("c"))]);
+    tree.run("-au --beside a.gib b.ngf c.ngf").exits(0).says("3 ok");
+    tree.write("b.sgf", "");
+    tree.write("notes.SGF", format!("(;C[\n{}])", game("quoted")));
+    let all = "a.gib a.sgf b.ngf b.sgf c.ngf c.sgf notes.SGF";
+    tree.run(&format!("-au --beside {all}")).exits(0).says("3 inputs: 1 ok, 2 unchanged");
+    tree.feed("-d out --files-from -", all.replace(' ', "\0")).exits(0).says("3 inputs: 3 ok");
+
+    for arguments in ["a.sgf --beside", "a.sgf gone.ngf -d out", "a.sgf b.ngf --check"] {
+        tree.run(arguments).exits(1).says("a.sgf: error: found an SGF file");
+    }
+    tree.run("b.ngf gone.sgf -d out").exits(1).says("gone.sgf: error: cannot read");
+    tree.write("misnamed.sgf", game("misnamed"));
+    tree.run("b.ngf misnamed.sgf -d new").exits(0).says("2 ok");
 }

@@ -4,11 +4,14 @@ mod collection;
 #[cfg(target_os = "linux")]
 mod disks;
 mod docs;
+mod edited;
 mod index;
 mod inputs;
+mod news;
 mod parallel;
 mod per_file;
 mod pipes;
+mod player;
 mod report;
 #[path = "../support/mod.rs"]
 mod support;
@@ -145,6 +148,19 @@ impl Ran {
     fn says(self, part: &str) -> Self {
         assert!(self.stderr.contains(part), "{part:?} is not in {:?}", self.stderr);
         self
+    }
+
+    #[track_caller]
+    fn never_says(self, part: &str) -> Self {
+        assert!(!self.stderr.contains(part), "{part:?} is in {:?}", self.stderr);
+        self
+    }
+
+    /// Checks that the summary is all that was printed.
+    #[track_caller]
+    fn has_no_news(self) -> Self {
+        assert_eq!(self.stderr.lines().count(), 1, "{}", self.stderr);
+        self.exits(0).says(": 0 ok, ")
     }
 
     #[track_caller]

@@ -49,8 +49,7 @@ fn an_output_that_differs_is_kept_skipped_or_replaced() {
         for edited in [
             fresh.replacen(";W[gc]", ";W[gc]C[mine]", 1),
             fresh.clone() + "\n",
-            fresh.trim_end().into(),
-            String::new(),
+            fresh.replacen('\n', "", 1),
         ] {
             tree.write("out/a.sgf", &edited);
             tree.run(". -d out")

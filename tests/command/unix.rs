@@ -1,7 +1,9 @@
 //! Links, devices, modes and kills.
 
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 
+use crate::per_file::all_sizes;
+use crate::support::{WHITE, encode, ngf};
 use crate::*;
 
 #[test]
@@ -85,6 +87,56 @@ fn outputs_follow_the_umask() {
     }
 }
 
+#[test]
+fn a_replaced_file_keeps_its_mode_and_owner() {
+    for text in all_sizes() {
+        for (arguments, mode) in [
+            ("--beside -u", 0o600),
+            ("--beside -f", 0o444),
+            ("-o a.sgf", 0o660),
+            ("--check --report a.sgf", 0o600),
+        ] {
+            let tree = Tree::of(&[("a.ngf", &text)]);
+            tree.run("a.ngf --beside --set GN=old").exits(0);
+            // Only root can do this. For anyone else, the owner stays the same anyway.
+            let _ = chown(tree.path("a.sgf"), Some(1234), Some(5678));
+            fs::set_permissions(tree.path("a.sgf"), fs::Permissions::from_mode(mode)).unwrap();
+            let access = || tree.path("a.sgf").metadata().map(|it| (it.mode(), it.uid(), it.gid()));
+            let before = access().unwrap();
+            tree.run(&format!("a.ngf {arguments}")).exits(0);
+            assert!(
+                access().unwrap() == before && !tree.read("a.sgf").contains("GN"),
+                "{arguments}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_update_keeps_a_link_and_names_it_if_it_is_out_of_date() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    tree.run("a.ngf -o target").exits(0);
+    symlink("target", tree.path("a.sgf")).unwrap();
+    tree.run("a.ngf --beside -u").has_no_news();
+    tree.write("a.ngf", game("b"));
+    tree.run("a.ngf --beside -u").exits(0).says("a.sgf is kept: it is a symbolic link, and is out");
+    assert!(tree.path("a.sgf").is_symlink() && events(&tree.read("target")) == ["a"]);
+}
+
+#[test]
+fn a_guess_from_a_pipe_undoes_no_choice_either() {
+    let tree = Tree::of(&[]);
+    tree.write("games", encode(&ngf().with(WHITE, "清风 1D").text(), "gbk"));
+    let through_pipe = |flags| {
+        let line = format!(r#"rm -f a; mkfifo a; cat games > a & "$0" a --beside -u {flags}"#);
+        shell(&tree, &line).exits(0)
+    };
+    through_pipe("").says("1 ok");
+    through_pipe("-e gbk").says("1 ok");
+    through_pipe("").has_no_news();
+    assert!(tree.read("a.sgf").contains("PW[清风]"));
+}
+
 /// A limit on file size fails a write as a full disk does, or kills the process in mid-write.
 #[test]
 fn a_full_disk_or_a_kill_leaves_no_partial_output_and_a_rerun_finishes() {
@@ -135,13 +187,17 @@ mod linux {
         }
     }
 
+    /// The limit leaves room for the descriptors that the shell has inherited, and `-j` makes the
+    /// number of threads the same on any machine with several cores.
     #[test]
     fn a_run_needs_few_open_files() {
         let tree = Tree::of(&[("in/long.ngf", &many_games(5000))]);
         (0..600).for_each(|number| tree.write(format!("in/{number}.ngf"), game("a")));
-        shell(&tree, r#"ulimit -n 12; "$0" in -d out --report r --index i"#)
-            .exits(0)
-            .says("601 ok");
+        let limit = "ulimit -n $(($(ls /proc/self/fd | wc -l) + 12))";
+        for summary in ["601 ok", "601 unchanged"] {
+            let line = format!(r#"{limit}; "$0" -j 2 in -d out --report r --index i"#);
+            shell(&tree, &line).exits(0).says(summary);
+        }
     }
 
     #[test]

@@ -1,9 +1,8 @@
-//! Wildcards, redirection, long paths and the script for double-clicking.
+//! Wildcards, redirection, long paths and locks.
 
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::process::CommandExt;
 
-use crate::support::gib;
 use crate::*;
 
 #[test]
@@ -106,72 +105,4 @@ fn a_rename_waits_for_a_short_lock_but_not_for_ever() {
     drop(lock);
     assert!(child.wait().unwrap().success());
     assert_eq!(events(&tree.read("a.sgf")), ["a"]);
-}
-
-/// Puts the script into a folder, and starts it as Explorer does, though not from that folder.
-fn start_script(tree: &Tree, folder: &str, dropped: &[&str]) -> (Option<i32>, String) {
-    let script = tree.path(folder).join("convert-games.cmd");
-    tree.write(&script, include_bytes!("../../.ci/convert-games.cmd"));
-    let paths = dropped.iter().map(|name| tree.path(name.replace('/', r"\")).display().to_string());
-    let quoted = paths.map(|path| if path.contains(' ') { format!("\"{path}\"") } else { path });
-    let line = format!("/c \"\"{}\" {}\"", script.display(), Vec::from_iter(quoted).join(" "));
-    let mut command = Command::new("cmd");
-    // Windows sets this variable, but Wine does not.
-    command.current_dir(tree.path("")).env("CMDCMDLINE", format!("cmd {line}")).raw_arg(line);
-    let output = assert_cmd::Command::from_std(command).write_stdin("\r\n").output().unwrap();
-    let screen = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    (output.status.code(), screen)
-}
-
-#[test]
-fn the_script_converts_the_folder_that_it_is_in() {
-    for folder in ["My Games", "R&D", "[2019] (old)", "바둑 기보 & 100!"] {
-        let file = |name| format!("{folder}/{name}");
-        let tree = Tree::of(&[
-            (&file("a.ngf"), &ngf().first(14).text()),
-            (&file("sub/b.GIB"), &gib().0),
-            (&file("c.ngf"), &game("c")),
-            (&file("c.sgf"), "mine"),
-        ]);
-        let (code, screen) = start_script(&tree, folder, &[]);
-        assert!(code == Some(1) && screen.contains("Copy ngf2sgf.exe"), "{folder}: {screen}");
-
-        fs::copy(env!("CARGO_BIN_EXE_ngf2sgf"), tree.path(file("ngf2sgf.exe"))).unwrap();
-        for summary in ["2 ok, 0 unchanged, 1 skipped", "1 ok, 1 unchanged, 1 skipped"] {
-            let (code, screen) = start_script(&tree, folder, &[]);
-            assert!(code == Some(0) && screen.contains(summary), "{folder}: {screen}");
-            tree.write(file("a.ngf"), game("a"));
-        }
-        let converted = tree.read(file("a.sgf")) + &tree.read(file("sub/b.sgf"));
-        assert_eq!(events(&converted), ["a", "Club night"]);
-        assert_eq!(tree.read(file("c.sgf")), "mine");
-    }
-}
-
-#[test]
-fn the_script_converts_what_is_dropped_on_it() {
-    let tree = Tree::of(&[("My Tools/own.ngf", &game("own")), ("other/b.gib", &gib().0)]);
-    fs::copy(env!("CARGO_BIN_EXE_ngf2sgf"), tree.path("My Tools/ngf2sgf.exe")).unwrap();
-    for name in ["plain", "a b", "R & D", "wow!", "a! b!", "[1](2)", "(a) [b]", "a,b=c", "대국"] {
-        tree.write(format!("{name}.ngf"), game("a"));
-        tree.write(format!("{name}/x.ngf"), game("x"));
-        for dropped in [&format!("{name}.ngf"), name] {
-            let (code, screen) = start_script(&tree, "My Tools", &["other", dropped]);
-            assert!(code == Some(0) && screen.contains("2 inputs"), "{name}: {screen}");
-        }
-        let converted = tree.read(format!("{name}.sgf")) + &tree.read(format!("{name}/x.sgf"));
-        assert_eq!(events(&converted), ["a", "x"]);
-    }
-    assert!(tree.path("other/b.sgf").exists() && !tree.path("My Tools/own.sgf").exists());
-
-    // Wine takes the sign out of the arguments of any script.
-    tree.write("100%.ngf", game("a"));
-    let (code, screen) = start_script(&tree, "My Tools", &["100%.ngf"]);
-    assert!(tree.path("100%.sgf").exists() || code == Some(1) && screen.contains("cannot read"));
-
-    // The path is cut to that of another folder.
-    ["R/x.ngf", "R&D/x.ngf"].iter().for_each(|name| tree.write(name, game("x")));
-    let (code, screen) = start_script(&tree, "My Tools", &["R&D"]);
-    assert!(code == Some(1) && screen.contains("ampersand"), "{screen}");
-    assert_eq!(tree.files("R"), ["x.ngf"]);
 }

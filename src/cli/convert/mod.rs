@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::config::Config;
-use super::diagnostic::{Diagnostic, Severity};
+use super::diagnostic::{Advice, Diagnostic, Severity};
 use super::find::Input;
 
 /// Converts each portion and calls `then` with the result, on any thread. Calls `take` with what
@@ -141,7 +141,8 @@ impl Converted {
             self.summaries.push(RecordSummary { line, is_converted: false, codes, facts });
         }
         if config.seems_meant_as_output(&self.input.path) {
-            error.message += "; to write to this file, put -o before its name";
+            error = error
+                .advising(Advice::for_command("to write to this file, put -o before its name"));
         }
         self.diagnostics.push(error);
     }

@@ -1,17 +1,19 @@
 //! Finds the inputs that the arguments and a list of files name.
 
+mod list;
 mod search;
 
-use std::fs;
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Component, Path, PathBuf};
 
-use encoding_rs::Encoding;
-use search::{PassedOver, expand_wildcards, is_mac_sidecar, search};
+use list::read_list;
+use ngf2sgf::{Options, Splitter};
+use search::{PassedOver, expand_wildcards, search};
 
 use super::config::Config;
 use super::diagnostic::{Diagnostic, Trouble};
-use super::paths::{as_text, is_dash};
+use super::paths::{as_text, is_dash, is_named_sgf};
 
 pub struct Input {
     pub path: PathBuf,
@@ -67,7 +69,30 @@ pub fn find(config: &Config) -> Found {
     let mut found = Found { takes_gib: config.takes_gib, ..Found::default() };
     config.inputs.iter().for_each(|argument| found.add_argument(argument));
     config.list.iter().for_each(|list| found.add_list(list));
+    if config.gives_each_input_a_file() {
+        pass_over_sgf(&mut found.inputs, &config.options);
+    }
     found
+}
+
+/// On a second run, `games/*` names our own outputs too. They are left out, unless the run has
+/// nothing else to convert.
+fn pass_over_sgf(inputs: &mut Vec<Input>, options: &Options) {
+    let is_sgf = |input: &Input| {
+        matches!(input.kind, InputKind::File)
+            && is_named_sgf(&input.path)
+            && !holds_a_record(&input.path, options).unwrap_or(false)
+    };
+    if inputs.iter().any(|input| !matches!(input.kind, InputKind::Refused(_)) && !is_sgf(input)) {
+        inputs.retain(|input| !is_sgf(input));
+    }
+}
+
+/// Whether a file has an NGF or GIB record in it. Such a file is an input whatever its name is.
+fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
+    let mut file = BufReader::new(File::open(path)?);
+    // The comments of an SGF file may quote a record.
+    Ok(!file.fill_buf()?.starts_with(b"(;") && Splitter::new(file, options).any(|it| it.is_ok()))
 }
 
 impl Found {
@@ -134,33 +159,4 @@ impl Found {
             kind.unwrap_or_else(|error| InputKind::Refused(Diagnostic::read_failed(error).into()));
         self.inputs.push(Input { path, kind, depth, output: None });
     }
-}
-
-/// The paths in a file, or on standard input, without blank lines and a Mac's sidecars.
-fn read_list(list: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut bytes = Vec::new();
-    match is_dash(list) {
-        true => io::stdin().read_to_end(&mut bytes)?,
-        false => fs::File::open(list)?.read_to_end(&mut bytes)?,
-    };
-    // Windows PowerShell's `>` writes UTF-16. Without a mark, the bytes are the names as they are.
-    if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
-        bytes = encoding.decode(&bytes).0.into_owned().into();
-    }
-    let lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r'));
-    let paths = lines.filter(|line| !line.trim_ascii().is_empty()).map(path_of);
-    // In a list, `-` is the name of a file.
-    let paths = paths.map(|path| if is_dash(&path) { Path::new(".").join(path) } else { path });
-    Ok(paths.filter(|path| !is_mac_sidecar(path)).collect())
-}
-
-#[cfg(unix)]
-fn path_of(bytes: &[u8]) -> PathBuf {
-    use std::os::unix::ffi::OsStrExt;
-    std::ffi::OsStr::from_bytes(bytes).into()
-}
-
-#[cfg(windows)]
-fn path_of(bytes: &[u8]) -> PathBuf {
-    String::from_utf8_lossy(bytes).into_owned().into()
 }

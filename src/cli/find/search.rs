@@ -20,7 +20,7 @@ pub fn search(
     let mut passed_over = PassedOver::default();
     // Entries of one directory differ only in their names, and whole paths need no parsing.
     let walk = WalkDir::new(root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    for entry in walk.min_depth(1).into_iter().filter_entry(|entry| !is_trash(entry)) {
+    for entry in walk.min_depth(1).into_iter().filter_entry(|entry| !is_systems_own(entry)) {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() || is_mac_sidecar(entry.path()) => continue,
             Ok(entry) => entry,
@@ -47,11 +47,14 @@ pub fn search(
     passed_over
 }
 
-/// Whether it is a folder in which Windows, macOS or Linux keeps deleted files.
-fn is_trash(entry: &DirEntry) -> bool {
+/// A file server for Macs keeps the attributes of `x.ngf` in this folder, under the same name.
+const SIDECAR_FOLDER: &str = ".AppleDouble";
+
+/// Whether it is a folder in which Windows, macOS or Linux keeps deleted files, or sidecars.
+fn is_systems_own(entry: &DirEntry) -> bool {
     let name = || entry.file_name().as_encoded_bytes();
-    entry.file_type().is_dir()
-        && (name().eq_ignore_ascii_case(b"$RECYCLE.BIN") || name().starts_with(b".Trash"))
+    let is_trash = || name().eq_ignore_ascii_case(b"$RECYCLE.BIN") || name().starts_with(b".Trash");
+    entry.file_type().is_dir() && (is_trash() || entry.file_name() == SIDECAR_FOLDER)
 }
 
 /// The paths that match `*` and `?`, in sorted order. Brackets are plain characters. `None` if the
@@ -89,11 +92,14 @@ fn matches_in(parent: &Path, pattern: &WildMatch) -> Vec<PathBuf> {
     names.into_iter().map(|name| parent.join(name)).collect()
 }
 
-/// On a foreign disk, a Mac keeps the attributes of `x.ngf` in an AppleDouble file, `._x.ngf`.
+/// On a foreign disk, a Mac keeps the attributes of `x.ngf` in a sidecar file, which is `._x.ngf`
+/// or `.AppleDouble/x.ngf`.
 pub fn is_mac_sidecar(path: &Path) -> bool {
     const SIGNATURE: [u8; 4] = [0, 5, 0x16, 7];
     let mut start = [0; SIGNATURE.len()];
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+    let mut names = path.iter().rev();
+    (names.next().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+        || names.next().is_some_and(|folder| folder == SIDECAR_FOLDER))
         && path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == SIGNATURE

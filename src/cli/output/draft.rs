@@ -45,6 +45,29 @@ impl Draft {
             .map(Self)
     }
 
+    /// Gives the draft the mode of the file at `path`, if there is one, and its owner and group
+    /// where the system allows. Call it before writing, so that a private text is never public.
+    #[cfg(unix)]
+    pub fn like(self, path: &Path) -> io::Result<Self> {
+        use std::os::unix::fs::{MetadataExt, fchown};
+
+        let (Ok(old), file) = (fs::metadata(path), self.0.as_file()) else { return Ok(self) };
+        // Only root may give a file away, but anyone may choose among their own groups.
+        let _ = fchown(file, Some(old.uid()), None);
+        let _ = fchown(file, None, Some(old.gid()));
+        // A disk such as a memory card has one mode for all files, and may refuse to set it.
+        if file.metadata()?.permissions() != old.permissions() {
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(self)
+    }
+
+    /// Windows has no modes. A new file there takes its access rights from its folder.
+    #[cfg(windows)]
+    pub fn like(self, _: &Path) -> io::Result<Self> {
+        Ok(self)
+    }
+
     pub fn name(&self) -> &OsStr {
         file_name(self.0.path())
     }

@@ -10,18 +10,18 @@ use super::protect::ProtectedFiles;
 use super::same_file::{NameCheck, are_one, folded};
 use super::sink::{is_stdout, name_of};
 use crate::cli::config::{Config, Destination};
-use crate::cli::diagnostic::{Diagnostic, Trouble, UsageError};
+use crate::cli::diagnostic::{Advice, Diagnostic, Trouble, UsageError};
 use crate::cli::find::{Input, InputKind};
 use crate::cli::paths::{file_name, format_of, is_dash, parent_of, printable, resolve};
 
 /// Names the outputs. Of the inputs that map to one, all but its owner are refused, or
 /// dropped if they are the owner again.
-pub fn assign_outputs(inputs: &mut Vec<Input>, destination: &Destination) {
-    if matches!(destination, Destination::Collection(_) | Destination::Nowhere) {
+pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
+    if !config.gives_each_input_a_file() {
         return;
     }
     for input in inputs.iter_mut().filter(|input| !matches!(input.kind, InputKind::Refused(_))) {
-        let mut output = match destination {
+        let mut output = match &config.destination {
             Destination::Directory(directory) => {
                 directory.join(last_components(&input.path, input.depth))
             }
@@ -37,16 +37,15 @@ pub fn assign_outputs(inputs: &mut Vec<Input>, destination: &Destination) {
             continue;
         }
         let advice = match parent_of(first) == parent_of(second) {
-            true => "rename one of them",
-            false => {
-                "rename one, or keep their folders: name a directory above both, or list them with --files-from"
-            }
+            true => Advice::for_all("rename one of them"),
+            false => Advice::for_command(
+                "rename one, or keep their folders: name a directory above both, or list them with --files-from",
+            ),
         };
         let [first, second, output] = [first, second, &output].map(printable);
-        let message =
-            format!("{first} and {second} both map to {output}, and the first has it; {advice}");
-        inputs[other].kind =
-            InputKind::Refused(Diagnostic::of(Trouble::OutputCollision, message).into());
+        let cause = format!("{first} and {second} both map to {output}, and the first has it");
+        let why = Diagnostic::of(Trouble::OutputCollision, cause).advising(advice);
+        inputs[other].kind = InputKind::Refused(why.into());
     }
     inputs.retain(|input| input.output.is_some() || matches!(input.kind, InputKind::Refused(_)));
 }

@@ -1,73 +1,46 @@
 //! Puts one input's SGF under its own name, without damaging what is there.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, BufReader};
-use std::mem;
+use std::fs::{self, Metadata};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard};
-use std::time::SystemTime;
+use std::{io, mem};
 
-use ngf2sgf::stored::{Standing, examine};
-use serde::Serialize;
+use ngf2sgf::stored::Finding;
 
-use super::draft::{ClosedDraft, Draft};
+use super::decide::{Output, Pin, Remark, Status, decide};
+use super::gathered::{Content, Gathered, Target};
 use super::protect::ProtectedFiles;
-use crate::cli::config::{Config, Existing};
+use super::wording::word;
+use crate::cli::config::Config;
 use crate::cli::convert::Converted;
 use crate::cli::diagnostic::{Diagnostic, Trouble};
+use crate::cli::find::Input;
 use crate::cli::paths::printable;
 
-const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
-
-/// What became of an input.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    #[default]
-    Ok,
-    Unchanged,
-    Skipped,
-    Failed,
+/// What became of an input's own file, or of a portion on its way there.
+pub struct Published {
+    pub status: Status,
+    /// What there is to say of the output.
+    pub diagnostic: Option<Diagnostic>,
+    /// Whether that is left out of standard error.
+    pub is_old_news: bool,
 }
-
-/// What became of an output, and what the user should hear of it.
-type Published = (Status, Option<Diagnostic>);
 
 /// Writes the files of `--out-dir` and `--beside`, on the threads that convert.
 pub struct Publisher<'a> {
     config: &'a Config,
     protected: ProtectedFiles<'a>,
-    /// The SGF of long inputs, each left for the portion that comes next. The key is the output and
-    /// that portion's number, and `None` is left once the input has failed.
+    /// A long input comes in portions, each on any thread. A thread leaves the SGF so far here for
+    /// the next, under the output's path and the next portion's number. It leaves `None` if the
+    /// input has failed.
     unfinished: Mutex<HashMap<(&'a Path, u64), Option<Gathered>>>,
     was_left: Condvar,
     /// Whether the last output was new. The next is then written without a look at the disk first,
     /// which saves a twentieth of the time.
     expects_new: AtomicBool,
-}
-
-/// The SGF of an input so far. While it is short it stays in memory, so a rerun writes nothing.
-#[derive(Default)]
-struct Gathered {
-    /// What came before `sgf`, if there was too much.
-    draft: Option<Draft>,
-    sgf: Vec<u8>,
-}
-
-/// The whole SGF of an input.
-enum Content {
-    InMemory(Vec<u8>),
-    Drafted(ClosedDraft),
-}
-
-/// Where an input's SGF goes, and the time to give the file.
-#[derive(Clone, Copy)]
-struct Target<'a> {
-    path: &'a Path,
-    modified: Option<SystemTime>,
 }
 
 impl<'a> Publisher<'a> {
@@ -78,31 +51,28 @@ impl<'a> Publisher<'a> {
 
     /// Takes the SGF of a portion, if its input has a file of its own. With the last portion, that
     /// file is written or left alone. Nothing is written for an input that has failed.
-    pub fn publish(&self, converted: &mut Converted) -> Status {
+    pub fn publish(&self, converted: &mut Converted) -> Published {
         let (input, has_error) = (converted.input, converted.has_error());
         let Some(output) = input.output.as_deref() else {
-            return if has_error { Status::Failed } else { Status::Ok };
+            return if has_error { Status::Failed } else { Status::Ok }.into();
         };
         let earlier = self.take_over(output, converted.number).filter(|_| !has_error);
         let sgf = mem::take(&mut converted.sgf);
         let mut unfinished = None;
-        let published = earlier.map_or(Ok((Status::Failed, None)), |earlier| {
+        let published = earlier.map_or(Ok(Status::Failed.into()), |earlier| {
             let gathered = earlier.append(sgf, output)?;
             if converted.is_last {
-                return self.create_or_update(gathered, &input.path, output);
+                return self.create_or_update(gathered, input, output);
             }
             unfinished = Some(gathered);
-            Ok((Status::Ok, None))
+            Ok(Status::Ok.into())
         });
         if !converted.is_last {
             self.lock().insert((output, converted.number + 1), unfinished);
             self.was_left.notify_all();
         }
-        let (status, diagnostic) = published.unwrap_or_else(|error| {
-            (Status::Failed, Some(Diagnostic::write_failed(output, &error)))
-        });
-        converted.diagnostics.extend(diagnostic);
-        status
+        published
+            .unwrap_or_else(|error| Published::failure(Diagnostic::write_failed(output, &error)))
     }
 
     /// Waits for the SGF of the portions before this one. `None` if one of them has failed.
@@ -122,135 +92,83 @@ impl<'a> Publisher<'a> {
     fn create_or_update(
         &self,
         gathered: Gathered,
-        input: &Path,
+        input: &Input,
         output: &Path,
     ) -> io::Result<Published> {
         let modified =
-            self.config.keeps_times.then(|| fs::metadata(input)?.modified()).transpose()?;
+            self.config.keeps_times.then(|| fs::metadata(&input.path)?.modified()).transpose()?;
         let target = Target { path: output, modified };
-        let mut content = match gathered.draft {
-            Some(draft) => Content::Drafted(draft.append(&gathered.sgf)?.close(modified)?),
-            None => Content::InMemory(gathered.sgf),
-        };
+        let content = gathered.finish(target)?;
         if let Content::InMemory(sgf) = &content
             && self.expects_new.load(Relaxed)
-            && let Ok(None) = target.draft_of(sgf).and_then(|draft| draft.claim(output))
+            && let Ok(true) = target.create(sgf)
         {
-            return Ok((Status::Ok, None));
+            return Ok(Status::Ok.into());
         }
-        let is_new = fs::symlink_metadata(output).is_err();
-        self.expects_new.store(is_new, Relaxed);
-        if is_new {
-            // Another run may get there first. Its file is then compared like any other.
-            let Some(draft) = content.into_closed(target)?.claim(output)? else {
-                return Ok((Status::Ok, None));
-            };
-            content = Content::Drafted(draft);
+        let entry = fs::symlink_metadata(output);
+        self.expects_new.store(entry.is_err(), Relaxed);
+        match entry {
+            Ok(entry) => self.update(content, input, target, &entry),
+            Err(_) => match content.create(target)? {
+                None => Ok(Status::Ok.into()),
+                // Another run got there first. Its file is compared like any other.
+                Some(content) => {
+                    self.update(content, input, target, &fs::symlink_metadata(output)?)
+                }
+            },
         }
-        self.update(content, target)
     }
 
-    /// Decides on an output that exists.
-    fn update(&self, content: Content, target: Target<'_>) -> io::Result<Published> {
-        let about = |trouble, why: &str| {
-            Diagnostic::of(trouble, format!("{} {why}", printable(target.path)))
+    /// Looks at an output that exists, and does what [`decide`] says. `entry` describes the output
+    /// itself, and not the file that it may be a link to.
+    fn update(
+        &self,
+        content: Content,
+        input: &Input,
+        target: Target<'_>,
+        entry: &Metadata,
+    ) -> io::Result<Published> {
+        let refuse = |objection: &str| {
+            let cause = format!("{} {objection}, and is never replaced", printable(target.path));
+            Ok(Published::failure(Diagnostic::of(Trouble::OutputProtected, cause)))
         };
-        let refuse = |trouble, why: &str| Ok((Status::Failed, Some(about(trouble, why))));
-        let keep = |status, trouble: Trouble, why: &str| {
-            let is_told = !self.config.allows(trouble.code());
-            Ok((status, is_told.then(|| about(trouble, why).into_warning())))
-        };
-        if fs::metadata(target.path).is_ok_and(|old| !old.is_file()) {
-            let why = "is not a regular file, and is never replaced";
-            return refuse(Trouble::OutputProtected, why);
+        // A link to nothing passes this test, and is then an output that cannot be read.
+        if !entry.is_file() && fs::metadata(target.path).is_ok_and(|file| !file.is_file()) {
+            return refuse("is not a regular file");
         }
-        // Nothing is known of a file that cannot be read, so it is kept like an edited one.
-        let standing = content.examine(target.path, self.config).unwrap_or(Standing::Edited);
-        if standing == Standing::Same {
-            return Ok((Status::Unchanged, None));
+        let rereadable = (!input.may_wait()).then_some(&*input.path);
+        let finding = content.compare_with(target.path, rereadable, &self.config.options);
+        if !matches!(finding, Ok(Finding::Same))
+            && let Some(objection) = self.protected.objection(target.path)
+        {
+            return refuse(objection);
         }
-        if let Some(objection) = self.protected.objection(target.path) {
-            let why = format!("{objection}, and is never replaced");
-            return refuse(Trouble::OutputProtected, &why);
+        let output = Output { finding, pin: pin_of(entry) };
+        let (status, remark) = decide(&output, self.config.existing);
+        if status == Status::Replaced {
+            content.replace(target)?;
         }
-        match (standing, self.config.existing) {
-            (_, Existing::Replace)
-            | (Standing::Replaceable | Standing::OfOtherRelease, Existing::Update) => {
-                content.into_closed(target)?.replace(target.path).map(|()| (Status::Ok, None))
-            }
-            (Standing::WithoutChecksum(ids), _) if ids.is_empty() => Ok((Status::Unchanged, None)),
-            (Standing::WithoutChecksum(ids), _) => {
-                let why = format!(
-                    "is from an earlier release, and differs in {}; the change may be your own, \
-                     so it is kept; if it is not, delete the file and run again",
-                    Vec::from_iter(ids).join(", ")
-                );
-                keep(Status::Unchanged, Trouble::OutputOutdated, &why)
-            }
-            (Standing::OfOtherRelease, _) => {
-                let why = "is from another release, and differs; pass -u/--update to replace it";
-                keep(Status::Unchanged, Trouble::OutputOutdated, why)
-            }
-            (_, Existing::Skip) => Ok((Status::Skipped, None)),
-            (Standing::Replaceable, _) => {
-                let why = "differs, and has not been edited; pass -u/--update to replace it";
-                refuse(Trouble::OutputExists, why)
-            }
-            (Standing::HasMore, _) => {
-                let why = "has a game or moves that the input lacks, and may be the only copy; \
-                           move or delete it, and run again";
-                refuse(Trouble::OutputExists, why)
-            }
-            (_, Existing::Update) => {
-                let why = "differs, and may be your own work, so it is kept";
-                keep(Status::Skipped, Trouble::OutputEdited, why)
-            }
-            (_, Existing::Fail) => {
-                let why = "differs, and may be your own work; pass -u/--update or --skip-existing \
-                           to keep it and succeed, or -f/--force to replace it";
-                refuse(Trouble::OutputExists, why)
-            }
-        }
+        let diagnostic =
+            word(remark, &output, target.path).filter(|it| !self.config.allows(it.code));
+        Ok(Published { status, diagnostic, is_old_news: remark == Remark::OldNews })
     }
 }
 
-impl Gathered {
-    fn append(self, more: Vec<u8>, output: &Path) -> io::Result<Self> {
-        let Self { draft, mut sgf } = self;
-        if sgf.is_empty() {
-            sgf = more
-        } else {
-            sgf.extend(more)
-        }
-        if sgf.len() <= MOST_BYTES_IN_MEMORY {
-            return Ok(Self { draft, sgf });
-        }
-        let draft = draft.map_or_else(|| Draft::with_directories(output), Ok)?;
-        Ok(Self { draft: Some(draft.append(&sgf)?), sgf: Vec::new() })
+fn pin_of(entry: &Metadata) -> Option<Pin> {
+    if entry.is_symlink() {
+        return Some(Pin::SymbolicLink);
+    }
+    entry.permissions().readonly().then_some(Pin::ReadOnly)
+}
+
+impl Published {
+    fn failure(error: Diagnostic) -> Self {
+        Self { diagnostic: Some(error), ..Status::Failed.into() }
     }
 }
 
-impl Target<'_> {
-    fn draft_of(self, sgf: &[u8]) -> io::Result<ClosedDraft> {
-        Draft::with_directories(self.path)?.append(sgf)?.close(self.modified)
-    }
-}
-
-impl Content {
-    fn into_closed(self, target: Target<'_>) -> io::Result<ClosedDraft> {
-        match self {
-            Self::InMemory(sgf) => target.draft_of(&sgf),
-            Self::Drafted(draft) => Ok(draft),
-        }
-    }
-
-    fn examine(&self, output: &Path, config: &Config) -> io::Result<Standing> {
-        let stored = BufReader::new(File::open(output)?);
-        match self {
-            Self::InMemory(sgf) => examine(&sgf[..], stored, &config.options),
-            Self::Drafted(draft) => {
-                examine(BufReader::new(draft.read_back()?), stored, &config.options)
-            }
-        }
+impl From<Status> for Published {
+    fn from(status: Status) -> Self {
+        Self { status, diagnostic: None, is_old_news: false }
     }
 }

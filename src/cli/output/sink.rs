@@ -32,7 +32,8 @@ impl Sink {
             File::options().append(true).open(path).map(Outlet::InPlace)
         } else {
             let target = resolve(path);
-            Draft::beside(&target).map(|draft| Outlet::Draft { draft, target })
+            let draft = Draft::beside(&target).and_then(|draft| draft.like(&target));
+            draft.map(|draft| Outlet::Draft { draft, target })
         };
         Ok(Self { path, outlet: outlet.map_err(|error| cannot_write(path, &error))? })
     }

@@ -1,13 +1,15 @@
 //! Everything that goes to standard error: diagnostics, progress and the summary.
 
 use std::fmt::Write as _;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Seek, Write};
 use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use ngf2sgf::Printable;
+use tempfile::SpooledTempFile;
 
+use crate::cli::config::{Audience, Config};
 use crate::cli::diagnostic::{Diagnostic, Severity, counted};
 use crate::cli::find::Input;
 
@@ -15,10 +17,15 @@ const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 /// A run shorter than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(250);
+/// Further held messages go to a temporary file, so that memory does not grow with them.
+const MOST_HELD_BYTES_IN_MEMORY: usize = 512 << 10;
 
 pub struct Console {
+    audience: Audience,
     is_quiet: bool,
     is_closed: bool,
+    /// The messages of which it is not yet known whether they are news.
+    held: Option<SpooledTempFile>,
     inputs: u64,
     /// When the progress bar is due, if there is room for one.
     bar_due: Option<Instant>,
@@ -26,15 +33,45 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(inputs: usize, is_quiet: bool, writes_to_stdout: bool) -> Self {
+    pub fn new(config: &Config, inputs: usize, writes_to_stdout: bool) -> Self {
         // A bar would garble output that goes to the same screen.
         let has_room =
             io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
+        let &Config { audience, is_quiet, .. } = config;
         let bar_due = (has_room && !is_quiet).then(|| Instant::now() + PATIENCE);
-        Self { is_quiet, is_closed: false, inputs: inputs as u64, bar_due, bar: None }
+        let inputs = inputs as u64;
+        Self { audience, is_quiet, is_closed: false, held: None, inputs, bar_due, bar: None }
     }
 
+    /// Prints any held messages, and then these.
     pub fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+        if let Some(mut held) = self.held.take()
+            && held.rewind().is_ok()
+        {
+            let lines = BufReader::new(held).lines().map_while(Result::ok);
+            lines.for_each(|line| self.print_past_bar(&(line + "\n")));
+        }
+        let text = self.lines_of(input, diagnostics);
+        if !text.is_empty() {
+            self.print_past_bar(&text);
+        }
+    }
+
+    /// Keeps messages back until the next [`Self::show`] or [`Self::drop_held`]. If there is no room
+    /// to keep them, they are shown at once.
+    pub fn hold(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+        let text = self.lines_of(input, diagnostics);
+        let held = self.held.get_or_insert_with(|| SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY));
+        if held.write_all(text.as_bytes()).is_err() {
+            self.show(input, diagnostics);
+        }
+    }
+
+    pub fn drop_held(&mut self) {
+        self.held = None;
+    }
+
+    fn lines_of(&self, input: &Input, diagnostics: &[Diagnostic]) -> String {
         let mut text = String::new();
         for Diagnostic { line, severity, code, message } in diagnostics {
             let (style, label) = match severity {
@@ -43,16 +80,11 @@ impl Console {
                 Severity::Error => (ERROR, "error"),
             };
             let (name, line) = (input.name(), line.map(|it| format!(":{it}")).unwrap_or_default());
+            let (name, message) = (Printable(&name), message.text(self.audience));
             // Writing to a string cannot fail.
-            let _ = writeln!(
-                text,
-                "{}{line}: {style}{label}{style:#}: {message} [{code}]",
-                Printable(&name)
-            );
+            let _ = writeln!(text, "{name}{line}: {style}{label}{style:#}: {message} [{code}]");
         }
-        if !text.is_empty() {
-            self.print_past_bar(&text);
-        }
+        text
     }
 
     /// Says something of an input that is neither an error nor a warning.
@@ -121,7 +153,7 @@ pub fn print_usage(error: &clap::Error) {
     print(&text);
 }
 
-fn print(text: &str) {
+pub fn print(text: &str) {
     // There is nowhere left to report a failure.
     let _ = try_print(text);
 }

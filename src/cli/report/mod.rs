@@ -7,40 +7,63 @@ pub mod rows;
 use std::fmt;
 
 use super::diagnostic::counted;
-use super::output::publish::Status;
+use super::output::decide::Status;
 
 /// The counts of a run, from which its summary and its exit status follow.
 #[derive(Default)]
 pub struct Tally {
-    by_status: [u64; 4],
-    /// The games that are in an output or, in a check, that converted.
-    pub games: u64,
+    /// For each status, the inputs that ended with it and their games. A game counts if it is in
+    /// an output or, in a check, if it converted.
+    by_status: [Count; 5],
     pub warnings: u64,
+    /// Whether any input had a game in it, or had the name of one.
+    pub has_met_game: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Count {
+    pub inputs: u64,
+    pub games: u64,
 }
 
 impl Tally {
     pub fn count_input(&mut self, status: Status, games: u64) {
-        self.games += games;
-        self.by_status[status as usize] += 1;
+        let count = &mut self.by_status[status as usize];
+        count.inputs += 1;
+        count.games += games;
+    }
+
+    pub fn of(&self, status: Status) -> Count {
+        self.by_status[status as usize]
     }
 
     pub fn inputs(&self) -> u64 {
-        self.by_status.iter().sum()
+        self.by_status.iter().map(|count| count.inputs).sum()
+    }
+
+    pub fn games(&self) -> u64 {
+        self.by_status.iter().map(|count| count.games).sum()
+    }
+
+    /// The number of inputs whose outputs stayed as they were, without a failure.
+    pub fn kept(&self) -> u64 {
+        self.of(Status::Unchanged).inputs + self.of(Status::Skipped).inputs
     }
 
     pub fn has_failure(&self) -> bool {
-        self.by_status[Status::Failed as usize] > 0
+        self.of(Status::Failed).inputs > 0
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [ok, unchanged, skipped, failed] = self.by_status;
+        let [new, replaced, unchanged, skipped, failed] = self.by_status.map(|count| count.inputs);
         write!(
             f,
-            "{}: {ok} ok, {unchanged} unchanged, {skipped} skipped, {failed} failed; {}, {}",
+            "{}: {} ok, {unchanged} unchanged, {skipped} skipped, {failed} failed; {}, {}",
             counted(self.inputs(), "input"),
-            counted(self.games, "game"),
+            new + replaced,
+            counted(self.games(), "game"),
             counted(self.warnings, "warning"),
         )
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::cli::convert::{Converted, GameFacts, RecordSummary};
 use crate::cli::diagnostic::{Diagnostic, Severity};
-use crate::cli::output::publish::Status;
+use crate::cli::output::decide::Status;
 
 const MOST_DIAGNOSTICS: usize = 100;
 
