@@ -91,7 +91,7 @@ impl RecordBuilder {
         reading: Option<ResultReading>,
         line: &DecodedLine<'_>,
     ) -> Option<ResultReading> {
-        let reading = reading.map(|reading| reading.on(self.record.size));
+        let reading = reading.map(|reading| reading.without_impossible_margin(self.record.size));
         self.record.outcome = Some(reading.map_or(Outcome::Unknown, |reading| reading.outcome));
         let why = match reading.map(|reading| reading.doubt) {
             Some(None) => return reading,

@@ -8,14 +8,14 @@ use crate::record::{Color, Move};
 
 const A_COMMAND: &str = "a command such as STO 0 2 1 15 3";
 
-/// How the body went.
-#[derive(Default)]
+/// What the parser needs to know of a body, besides its moves.
 pub(super) struct Body {
     /// The line of each move.
     pub move_lines: Vec<u64>,
     /// The last line, if the body stops without `\GE`.
     pub cut_at: Option<u64>,
-    /// Whether the moves are all that was played, so that their number can be checked.
+    /// Whether the number of moves can be checked against the header. After a take-back it cannot,
+    /// since it is not known how the header then counts.
     pub is_countable: bool,
 }
 
@@ -30,111 +30,195 @@ pub(super) fn stated_handicap(mut lines: Lines<'_>) -> Option<Line<'_>> {
         .then(|| Line { bytes: words(rest).nth(1).unwrap_or_default(), ..line })
 }
 
-/// `is_unended` says that the last line has no line end.
+/// Adds the moves of a body to the builder's record. `is_unended` says that the last line has no
+/// line end, and so may be cut short.
 pub(super) fn read_body(
-    mut lines: Lines<'_>,
+    lines: Lines<'_>,
     is_unended: bool,
     builder: &mut RecordBuilder,
 ) -> Result<Body, Error> {
-    let mut body = Body { is_countable: true, ..Body::default() };
-    let commands = lines.rest.len() / "STO 0 9 1 1 1\n".len();
-    builder.record.moves.reserve(commands);
-    body.move_lines.reserve(commands);
-    // Two lines of numbers come before the commands. One counts them, but not reliably.
-    let (mut opening_lines, mut has_command) = (Vec::new(), false);
-    let (mut next_serial, mut stray) = (None, None);
-    while let Some(line) = lines.next() {
+    let most_commands = lines.rest.len() / "STO 0 9 1 1 1\n".len();
+    builder.record.moves.reserve(most_commands);
+    let move_lines = Vec::with_capacity(most_commands);
+    let mut reader = BodyReader {
+        lines,
+        is_unended,
+        builder,
+        body: Body { move_lines, cut_at: None, is_countable: true },
+        opening_lines: Vec::new(),
+        has_command: false,
+        next_serial: None,
+        stray: None,
+    };
+    loop {
+        match reader.read_line()? {
+            Next::Line => {}
+            Next::Ending => return reader.check_ending().map(|()| reader.body),
+            Next::Review => return Ok(Body { cut_at: None, ..reader.body }),
+        }
+    }
+}
+
+/// What comes after a line.
+enum Next {
+    Line,
+    /// The moves have ended, and only blank lines should follow.
+    Ending,
+    /// A review has begun, and the rest is not read.
+    Review,
+}
+
+struct BodyReader<'a, 'b> {
+    /// The lines that have not been read yet.
+    lines: Lines<'a>,
+    is_unended: bool,
+    builder: &'b mut RecordBuilder,
+    body: Body,
+    /// The lines of numbers above the first command. There should be two. One of them counts the
+    /// commands, but not reliably, so neither is used.
+    opening_lines: Vec<Line<'a>>,
+    has_command: bool,
+    /// The serial number that the next command should have, if that is known.
+    next_serial: Option<u32>,
+    /// The first line that is not GIB. It is an error if a move follows it.
+    stray: Option<Line<'a>>,
+}
+
+impl<'a> BodyReader<'a, '_> {
+    fn read_line(&mut self) -> Result<Next, Error> {
+        let Some(line) = self.lines.next() else { return Ok(Next::Ending) };
         let text = trim_padding(line.bytes);
         if text.is_empty() {
-            continue;
+            return Ok(Next::Line);
         }
-        body.cut_at = Some(line.number);
-        let (command, mut rest) = match GibLine::of(text) {
-            GibLine::Command(command, rest) => (command, rest),
-            GibLine::BodyStart => continue,
+        self.body.cut_at = Some(line.number);
+        match GibLine::of(text) {
+            GibLine::Command(command, rest) => return self.read_command(command, rest, line),
+            GibLine::BodyStart => {}
             GibLine::BodyEnd => {
-                body.cut_at = None;
-                break;
+                self.body.cut_at = None;
+                return Ok(Next::Ending);
             }
-            _ if !has_command && text[0].is_ascii_digit() && !holds_a_command(text) => {
-                opening_lines.push(line);
-                continue;
+            _ if !self.has_command && text[0].is_ascii_digit() && !holds_a_command(text) => {
+                self.opening_lines.push(line);
             }
-            _ => {
-                stray = stray.or(Some(line));
-                continue;
-            }
-        };
-        has_command = true;
+            _ => self.stray = self.stray.or(Some(line)),
+        }
+        Ok(Next::Line)
+    }
+
+    /// `rest` is the command's serial number and its arguments, such as `2 1 15 3`.
+    fn read_command(
+        &mut self,
+        command: Command,
+        mut rest: &[u8],
+        line: Line<'a>,
+    ) -> Result<Next, Error> {
+        self.has_command = true;
         if command != Command::Stone && holds_a_command(rest) {
-            return Err(builder.bad_move(line, "has a second command; expected one on each line"));
+            let why = "has a second command; expected one on each line";
+            return Err(self.builder.bad_move(line, why));
         }
-        // After IDX, any serial number may come.
-        let serial = take_number(&mut rest).filter(|_| command != Command::ResetSerial);
-        if command != Command::ResetSerial && next_serial.is_some() && serial != next_serial {
-            let why = "is out of sequence; expected the next serial number";
-            warn(line, WarningKind::MoveCounter, why, builder);
-        }
-        next_serial = serial.map(|serial| serial.saturating_add(1));
-        if let (Command::Stone | Command::Pass, Some(stray)) = (command, stray) {
-            return Err(builder.text_between_moves(stray, A_COMMAND));
+        self.check_serial(command, take_number(&mut rest), line);
+        if let (Command::Stone | Command::Pass, Some(stray)) = (command, self.stray) {
+            return Err(self.builder.text_between_moves(stray, A_COMMAND));
         }
         match command {
-            Command::Stone => {
-                let numbers = [(); 3].map(|()| take_number(&mut rest));
-                if !rest.is_empty() && (numbers[2].is_some() || holds_a_command(rest)) {
-                    let why = "goes on after its row; expected only a colour, a column and a row";
-                    return Err(builder.bad_move(line, why));
-                }
-                // A row of 1 or 2 at the very end may be the first digit of another.
-                let size = u32::from(builder.record.size.lines());
-                let may_be_cut = numbers[2]
-                    .is_none_or(|row| is_unended && row > 0 && row.saturating_mul(10) < size);
-                if may_be_cut && lines.clone().all(|line| line.is_blank()) {
-                    let why = "may be cut short; expected \\GE after it";
-                    warn(line, WarningKind::CutMove, why, builder);
-                    break;
-                }
-                builder.record.moves.push(stone(numbers, line, builder)?);
-                body.move_lines.push(line.number);
-            }
-            Command::Pass => {
-                let record = &mut builder.record;
-                let first =
-                    if record.handicap_stones.is_empty() { Color::Black } else { Color::White };
-                let color = record.moves.last().map_or(first, |last| last.color.opponent());
-                record.moves.push(Move { color, point: None });
-                body.move_lines.push(line.number);
-            }
-            Command::TakeBack => {
-                builder.record.moves.pop();
-                body.move_lines.pop();
-                body.is_countable = false;
-                let why = "takes a move back; expected only moves that stand";
-                warn(line, WarningKind::TakeBack, why, builder);
-            }
+            Command::Stone => return self.read_stone(rest, line),
+            Command::Pass => self.add_pass(line),
+            Command::TakeBack => self.take_back(line),
             Command::Review => {
-                let why = "starts a review; expected only the game";
-                warn(line, WarningKind::Commentary, why, builder);
-                return Ok(Body { cut_at: None, ..body });
+                self.warn(line, WarningKind::Commentary, "starts a review; expected only the game");
+                return Ok(Next::Review);
             }
             Command::Unknown => {
                 let why = "is not known; expected one such as STO or SKI";
-                warn(line, WarningKind::UnknownCommand, why, builder);
+                self.warn(line, WarningKind::UnknownCommand, why);
             }
             Command::Start | Command::Scoring | Command::ResetSerial => {}
         }
+        Ok(Next::Line)
     }
-    let unread = stray.or(opening_lines.get(2).copied().filter(|_| !has_command));
-    if let Some(line) = unread.filter(|_| builder.record.moves.is_empty()) {
-        return Err(builder.bad_move(line, &format!("cannot be read; expected {A_COMMAND}")));
+
+    /// Warns unless each serial number is one more than the last. After `IDX`, any number may come.
+    fn check_serial(&mut self, command: Command, serial: Option<u32>, line: Line<'_>) {
+        if command == Command::ResetSerial {
+            self.next_serial = None;
+            return;
+        }
+        if self.next_serial.is_some() && serial != self.next_serial {
+            let why = "is out of sequence; expected the next serial number";
+            self.warn(line, WarningKind::MoveCounter, why);
+        }
+        self.next_serial = serial.map(|serial| serial.saturating_add(1));
     }
-    if let Some(line) = stray.or_else(|| lines.find(|line| !line.is_blank())) {
-        builder.warn_of_trailing_text(line);
+
+    /// Reads a stone's colour, column and row, such as `1 15 3`.
+    fn read_stone(&mut self, mut arguments: &[u8], line: Line<'_>) -> Result<Next, Error> {
+        let numbers @ [_, _, row] = [(); 3].map(|()| take_number(&mut arguments));
+        if !arguments.is_empty() && (row.is_some() || holds_a_command(arguments)) {
+            let why = "goes on after its row; expected only a colour, a column and a row";
+            return Err(self.builder.bad_move(line, why));
+        }
+        if self.may_be_cut(row) {
+            self.warn(line, WarningKind::CutMove, "may be cut short; expected \\GE after it");
+            return Ok(Next::Ending);
+        }
+        self.add_move(stone(numbers, line, self.builder)?, line);
+        Ok(Next::Line)
     }
-    Ok(body)
+
+    /// Whether the stone with this row is the last line, and may have lost its end. Its row may be
+    /// missing. Or, with no line end after it, a row such as 1 may be what is left of 15.
+    fn may_be_cut(&self, row: Option<u32>) -> bool {
+        let size = u32::from(self.builder.record.size.lines());
+        row.is_none_or(|row| self.is_unended && row > 0 && row.saturating_mul(10) < size)
+            && self.lines.clone().all(|line| line.is_blank())
+    }
+
+    /// A pass names no colour, so it is by the side whose turn it is.
+    fn add_pass(&mut self, line: Line<'_>) {
+        let record = &self.builder.record;
+        let first = if record.handicap_stones.is_empty() { Color::Black } else { Color::White };
+        let color = record.moves.last().map_or(first, |last| last.color.opponent());
+        self.add_move(Move { color, point: None }, line);
+    }
+
+    fn add_move(&mut self, played: Move, line: Line<'_>) {
+        self.builder.record.moves.push(played);
+        self.body.move_lines.push(line.number);
+    }
+
+    fn take_back(&mut self, line: Line<'_>) {
+        self.builder.record.moves.pop();
+        self.body.move_lines.pop();
+        self.body.is_countable = false;
+        self.warn(line, WarningKind::TakeBack, "takes a move back; expected only moves that stand");
+    }
+
+    /// Text that could not be read is an error in a body with no moves, since it may be the moves.
+    /// After the last move, it draws a warning.
+    fn check_ending(&mut self) -> Result<(), Error> {
+        let further_opening = self.opening_lines.get(2).copied().filter(|_| !self.has_command);
+        if let Some(line) = self.stray.or(further_opening)
+            && self.builder.record.moves.is_empty()
+        {
+            let why = format!("cannot be read; expected {A_COMMAND}");
+            return Err(self.builder.bad_move(line, &why));
+        }
+        if let Some(line) = self.stray.or_else(|| self.lines.find(|line| !line.is_blank())) {
+            self.builder.warn_of_trailing_text(line);
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, line: Line<'_>, kind: WarningKind, why: &str) {
+        let text = self.builder.quote(line);
+        self.builder.warnings.add(line.number, kind, format_args!("the command {text} {why}"));
+    }
 }
 
+/// Whether a command starts anywhere in the text, as it does where a line end has been lost.
 fn holds_a_command(text: &[u8]) -> bool {
     let mut letters = (0..text.len()).filter(|&at| text[at].is_ascii_alphabetic());
     letters.any(|at| matches!(GibLine::of(&text[at..]), GibLine::Command(..)))
@@ -160,9 +244,4 @@ fn stone(
         _ => "has an unknown colour; expected 1 or 2 after its serial number".into(),
     };
     Err(builder.bad_move(line, &why))
-}
-
-fn warn(line: Line<'_>, kind: WarningKind, why: &str, builder: &mut RecordBuilder) {
-    let text = builder.quote(line);
-    builder.warnings.add(line.number, kind, format_args!("the command {text} {why}"));
 }

@@ -1,7 +1,8 @@
 //! The entries of a header, `\[KEY=value\]`, and the fields that are packed into some of them.
 //!
 //! A legacy character can end in the byte of `\`, so a value ends at the last `\]` before the next
-//! entry, and not at the first. Commas and colons are never part of a character.
+//! entry, and not at the first. No character has the byte of a comma or a colon in it, so those
+//! can be looked for before the text is decoded.
 
 use memchr::memmem;
 
@@ -10,7 +11,8 @@ use crate::input::text::{Line, trim_ascii, trim_padding};
 
 const ENTRY_END: &[u8] = b"\\]";
 
-/// The fields that may follow one whose text is free, and which end it.
+/// Free text such as an event may have commas in it. So it ends only at a comma that is followed by
+/// the name of one of these fields.
 const FIELDS_AFTER_TEXT: [&str; 22] = [
     "GNAMEF", "GPLCF", "GNAME", "GDATE", "GPLC", "GCMT", "WID", "WLV", "WNICK", "WNCD", "WAID",
     "WIMG", "WIMSG", "BID", "BLV", "BNICK", "BNCD", "BAID", "BIMG", "BIMSG", "GRLT", "ZIPSU",
@@ -19,17 +21,19 @@ const FIELDS_AFTER_TEXT: [&str; 22] = [
 /// The places where a header may state one value, in the order in which they are trusted.
 #[derive(Clone, Copy)]
 pub(super) struct Places {
-    /// A packed entry, and the field in it.
+    /// The key of a packed entry and the name of the field in it, such as `GAMEINFOMAIN` and `GRLT`.
     pub packed: (&'static str, &'static str),
     /// The letter in `GAMETAG`.
     pub tag: Option<u8>,
-    /// The entry that clients display, or nothing.
+    /// The key of the entry that clients display, or `""` if there is none.
     pub display: &'static str,
 }
 
 pub(super) struct Entries<'a>(Vec<(&'a [u8], Line<'a>)>);
 
 impl<'a> Entries<'a> {
+    /// Finds the entries of a header. One starts with `\[` at the start of a line, or with `\[KEY=`
+    /// directly after the end of another.
     pub fn read(text: &'a [u8], first_line: u64) -> Self {
         let (mut starts, mut line_start, mut number) = (Vec::new(), 0, first_line);
         for at in memchr::memchr2_iter(b'\n', b'[', text) {
@@ -66,7 +70,7 @@ impl<'a> Entries<'a> {
         self.0.iter().find(|(found, _)| found.eq_ignore_ascii_case(key.as_bytes())).map(|it| it.1)
     }
 
-    /// The first statement of a value that has no comma, such as a number.
+    /// A value that has no comma in it, such as a number, from the first place that is not empty.
     pub fn value(&self, places: Places) -> Option<Line<'a>> {
         let statements = [self.packed_value(places), self.tagged(places), self.get(places.display)];
         statements.into_iter().flatten().find(|line| !line.bytes.is_empty())
@@ -80,7 +84,8 @@ impl<'a> Entries<'a> {
             .filter(|it| !it.bytes.is_empty())
     }
 
-    /// The first statement of a value that is free text.
+    /// A value that is free text, from the first place that is not empty. A place whose text is
+    /// spoilt is used only if all the others are empty or spoilt too.
     pub fn text(&self, places: Places) -> Option<Line<'a>> {
         let packed = self.packed(places).map(|line| {
             let is_end = |&at: &usize| {
@@ -96,7 +101,8 @@ impl<'a> Entries<'a> {
         statements.into_iter().flatten().filter(|line| !line.bytes.is_empty()).min_by_key(is_spoilt)
     }
 
-    /// A packed entry from the value of one field on.
+    /// The text from a field's value to the end of its entry. For `GRLT` in `GRLT:3,ZIPSU:0`, that
+    /// is `3,ZIPSU:0`.
     fn packed(&self, Places { packed: (key, name), .. }: Places) -> Option<Line<'a>> {
         let line = self.get(key)?;
         let mut starts =
@@ -104,6 +110,7 @@ impl<'a> Entries<'a> {
         Some(Line { bytes: starts.find_map(|at| after_name(&line.bytes[at..], name))?, ..line })
     }
 
+    /// The value after a letter in `GAMETAG`. For `G` in `S0,G65,W3`, that is `65`.
     fn tagged(&self, places: Places) -> Option<Line<'a>> {
         let (letter, line) = (places.tag?, self.get("GAMETAG")?);
         let mut items = line.bytes.split(|&byte| byte == b',').map(trim_ascii);
@@ -116,7 +123,7 @@ fn after_name<'a>(text: &'a [u8], name: &str) -> Option<&'a [u8]> {
     text.trim_ascii_start().strip_prefix(name.as_bytes())?.strip_prefix(b":")
 }
 
-/// Some clients saved a text with its characters already lost.
+/// Whether a text has U+FFFD in it, which some clients saved in place of characters that they lost.
 pub(super) fn is_spoilt(line: &Line<'_>) -> bool {
     memmem::find(line.bytes, "\u{fffd}".as_bytes()).is_some()
 }

@@ -15,31 +15,34 @@ use crate::language::spelling::{fold, whole_number};
 use crate::record::Color::{Black, White};
 use crate::record::{Byoyomi, Outcome, Score, Victory};
 
-const fn main(field: &'static str, tag: Option<u8>, display: &'static str) -> Places {
+/// The places of a value that is this field of the entry `GAMEINFOMAIN`. It may be repeated under
+/// the letter `tag` in `GAMETAG`, and in the entry named `display`.
+const fn in_info_main(field: &'static str, tag: Option<u8>, display: &'static str) -> Places {
     Places { packed: ("GAMEINFOMAIN", field), tag, display }
 }
 
-const fn sub(field: &'static str, tag: Option<u8>, display: &'static str) -> Places {
+/// The same for a field of the entry `GAMEINFOSUB`.
+const fn in_info_sub(field: &'static str, tag: Option<u8>, display: &'static str) -> Places {
     Places { packed: ("GAMEINFOSUB", field), tag, display }
 }
 
-pub(super) const SERVICE: Places = main("GBKIND", None, "");
-pub(super) const SIZE: Places = main("LINE", None, "");
-pub(super) const HANDICAP: Places = main("GCDT", Some(b'R'), "");
-pub(super) const STONES: Places = main("TCNT", None, "");
-pub(super) const EVENT: Places = sub("GNAME", None, "GAMENAME");
-pub(super) const PLACE: Places = sub("GPLC", None, "GAMEPLACE");
-pub(super) const REMARK: Places = sub("GCMT", None, "GAMECOMMENT");
-pub(super) const DATE: Places = sub("GDATE", Some(b'C'), "GAMEDATE");
-const TIME: Places = main("GTIME", Some(b'T'), "");
-const RESULT: Places = main("GRLT", Some(b'W'), "");
-const MARGIN: Places = main("ZIPSU", Some(b'Z'), "GAMEZIPSU");
-const KOMI: Places = main("GONGJE", Some(b'G'), "GAMEGONGJE");
-const REVERSE_KOMI: Places = main("DUM", Some(b'D'), "GAMEDUM");
+pub(super) const SERVICE: Places = in_info_main("GBKIND", None, "");
+pub(super) const SIZE: Places = in_info_main("LINE", None, "");
+pub(super) const HANDICAP: Places = in_info_main("GCDT", Some(b'R'), "");
+pub(super) const STONES: Places = in_info_main("TCNT", None, "");
+pub(super) const EVENT: Places = in_info_sub("GNAME", None, "GAMENAME");
+pub(super) const PLACE: Places = in_info_sub("GPLC", None, "GAMEPLACE");
+pub(super) const REMARK: Places = in_info_sub("GCMT", None, "GAMECOMMENT");
+pub(super) const DATE: Places = in_info_sub("GDATE", Some(b'C'), "GAMEDATE");
+const TIME: Places = in_info_main("GTIME", Some(b'T'), "");
+const RESULT: Places = in_info_main("GRLT", Some(b'W'), "");
+const MARGIN: Places = in_info_main("ZIPSU", Some(b'Z'), "GAMEZIPSU");
+const KOMI: Places = in_info_main("GONGJE", Some(b'G'), "GAMEGONGJE");
+const REVERSE_KOMI: Places = in_info_main("DUM", Some(b'D'), "GAMEDUM");
 
 const TENTH: i64 = Score::ONE / 10;
 
-/// A value that should be a number, as text.
+/// The decoded text of a value that should be a number, or `None` if the header does not state it.
 pub(super) fn figures<'a>(
     entries: &Entries<'a>,
     places: Places,
@@ -48,7 +51,8 @@ pub(super) fn figures<'a>(
     entries.value(places).map(|line| DecodedLine::of(line, builder.charset))
 }
 
-/// `sentence` is the result in the client's language, which serves only if there is no code.
+/// Sets the result and the rules. The result is a code, such as 3 for a win by resignation. Only if
+/// there is no code is it read from `sentence`, which states it in the client's language.
 pub(super) fn read_result(
     entries: &Entries<'_>,
     sentence: &DecodedLine<'_>,
@@ -111,11 +115,13 @@ fn read_margin(
     }
 }
 
-/// The sentence that states the komi, if no number does.
+/// The sentence about the game's terms, if the header has no number for the komi.
 pub(super) fn komi_in_words<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
     entries.get("GAMECONDITION").filter(|_| entries.value(KOMI).is_none())
 }
 
+/// Sets the komi, less any points that are given to Black. `words` is what [`komi_in_words`] found.
+/// It is not read, but draws a warning and is kept.
 pub(super) fn read_komi(
     entries: &Entries<'_>,
     words: &DecodedLine<'_>,
@@ -151,7 +157,8 @@ pub(super) fn read_komi(
     }
 }
 
-/// `2020- 8-21-22-55- 3`, the same with colons, or a day in the client's language.
+/// Sets the date and the time from `2020- 8-21-22-55- 3` or `2020:08:21:22:55`. Of a text in the
+/// client's language, such as `2014年7月2日 下午 7:15`, only the day is read.
 pub(super) fn read_start(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let parts: Option<Vec<u32>> =
         line.text.split(['-', ':']).map(|it| it.trim().parse().ok()).collect();
@@ -177,14 +184,15 @@ pub(super) fn read_start(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     }
 }
 
-/// The sentence that states the time limit, if no numbers do. Words with no digit in the place of
-/// the numbers mean that there is no limit.
+/// The sentence that states the time limit, if the header has no numbers such as `600-30-3` for it.
+/// Where those numbers belong, words without any digit mean that there is no limit, and give `None`.
 pub(super) fn time_in_words<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
     let Some(line) = entries.value(TIME) else { return entries.get("GAMETIME") };
     matches!(line.bytes.iter().position(u8::is_ascii_digit), Some(1..)).then_some(line)
 }
 
-/// Seconds of main time, seconds of a period, and periods.
+/// Sets the time limits from a value such as `600-30-3`, which is 600 seconds and then 3 periods of
+/// 30 seconds. `words` is what [`time_in_words`] found, and draws a warning.
 pub(super) fn read_time_limits(
     entries: &Entries<'_>,
     words: &DecodedLine<'_>,

@@ -70,7 +70,7 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
         );
     }
 
-    // A text whose characters are lost says nothing. The decoder has warned of it.
+    // An event or a place with lost characters is left out. The decoder has warned of them.
     let legible = |line: &DecodedLine<'_>| {
         Some(line.text.to_string()).filter(|it| !it.is_empty() && !it.contains('\u{fffd}'))
     };
@@ -87,7 +87,8 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     Ok(builder.finish(|number| body.move_lines[number - 1]))
 }
 
-/// The handicap of the body is the one that was played with. The header only repeats it.
+/// Sets the size and the handicap stones. `played` is the handicap that the body states. The header
+/// only repeats it, so the header's is used only if the body has none.
 fn read_board(
     entries: &Entries<'_>,
     played: Option<Line<'_>>,
@@ -114,8 +115,10 @@ fn read_board(
     Ok(())
 }
 
-/// The count leaves out passes, and is 0 in a game that was not finished. One client saves it with
-/// its two bytes swapped.
+/// Warns if the body stops short, or if the header counts another number of stones.
+///
+/// That count leaves out passes, and is 0 in a game that was not finished. One client saves it with
+/// its two bytes swapped, so that 212 becomes 54272.
 fn check_length(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuilder) {
     if let Some(line) = body.cut_at {
         builder.warnings.add(

@@ -12,8 +12,9 @@ use crate::language::player::{read_rank, split_last_bracket};
 use crate::language::spelling::{fold, is_east_asian, is_hangul, whole_number};
 use crate::record::{Grade, Player, Rank};
 
+/// Where the header states each fact about one player.
 pub(super) struct PlayerPlaces {
-    /// The name as clients show it, with the rank in brackets.
+    /// The key of the entry with the name as clients show it, with the rank in brackets.
     pub shown: &'static str,
     account: Places,
     nickname: Places,
@@ -25,7 +26,7 @@ pub(super) const WHITE: PlayerPlaces = PlayerPlaces {
     shown: "GAMEWHITENAME",
     account: Places { packed: ("WUSERINFO", "WID"), tag: Some(b'I'), display: "" },
     nickname: Places { packed: ("WUSERINFO", "WNICK"), tag: Some(b'A'), display: "GAMEWHITENICK" },
-    // GAMEWHITELEVEL may hold the nickname, so neither side's is used.
+    // GAMEWHITELEVEL may hold the nickname by mistake, so neither it nor GAMEBLACKLEVEL is used.
     level: Places { packed: ("WUSERINFO", "WLV"), tag: Some(b'L'), display: "" },
     country: Places { packed: ("WUSERINFO", "WNCD"), tag: Some(b'J'), display: "" },
 };
@@ -38,7 +39,8 @@ pub(super) const BLACK: PlayerPlaces = PlayerPlaces {
     country: Places { packed: ("BUSERINFO", "BNCD"), tag: Some(b'K'), display: "" },
 };
 
-/// The code page of the country that a value names. The international service, 3, is none.
+/// The usual encoding of the country whose number is at these places. The number 3 stands for the
+/// international service, which has none.
 pub(super) fn code_page(entries: &Entries<'_>, country: Places) -> Option<Charset> {
     Some(Charset::of(match number(entries.value(country)?.bytes)? {
         0 => EUC_KR,
@@ -50,6 +52,7 @@ pub(super) fn code_page(entries: &Entries<'_>, country: Places) -> Option<Charse
 }
 
 impl PlayerPlaces {
+    /// This player's name and rank. `shown` is the decoded display entry, such as `wren (2K)`.
     pub fn read(
         &self,
         entries: &Entries<'_>,
@@ -62,7 +65,8 @@ impl PlayerPlaces {
         let is_bare = line.zip(account).is_some_and(|(a, b)| a.bytes == b.bytes);
         let parts = split_last_bracket(&shown.text).filter(|_| !is_bare);
         let shown_rank = parts.and_then(|(_, rank)| read_rank(rank));
-        // One client garbled the packed names, so they serve only where none is shown.
+        // One client garbled the packed names, so they are used only if the shown name is missing
+        // or spoilt.
         let packed = match line {
             None => self.packed_name([self.account, self.nickname], entries, hints, builder),
             Some(line) if is_spoilt(&line) => {
@@ -80,8 +84,8 @@ impl PlayerPlaces {
         Player { name: (!name.is_empty()).then_some(name), rank: rank.or(shown_rank) }
     }
 
-    /// The first name that decodes beyond doubt, if one does. An account is in the code page of its
-    /// own country, and a nickname is in Latin letters.
+    /// Of the two names, the one that decodes with fewer warnings, or the first if they are equal.
+    /// An account is in the encoding of its player's country, and a nickname is in Latin letters.
     fn packed_name(
         &self,
         names: [Places; 2],
@@ -104,6 +108,8 @@ impl PlayerPlaces {
         Some(reading.lines.into_iter().map(|line| line.text).collect())
     }
 
+    /// Warns if a name is not in the script of its player's country.
+    ///
     /// Eweiqi serves accounts that went through the wrong code page, such as `꾈粗` for `苍鹭`.
     fn check_script(
         &self,
@@ -132,7 +138,8 @@ impl PlayerPlaces {
     }
 }
 
-/// Levels count up from 18 kyu, through the amateur dans, to 9 dan professional.
+/// The rank for a level: 0 is 18 kyu, 18 is 1 dan, and 27 is 1 dan professional. It warns if the rank
+/// that is `shown` beside the name is another.
 fn read_level(
     line: &DecodedLine<'_>,
     shown: Option<Rank>,

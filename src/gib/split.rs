@@ -10,7 +10,7 @@ use crate::input::line_reader::Split;
 use crate::input::other_format;
 use crate::input::text::{Line, Lines, Position, trim_padding};
 
-/// The lines of one record, each with one LF, less any commentary.
+/// The text of one record, in which each line ends in one LF. Any commentary is left out.
 #[derive(Clone, Debug, Default)]
 pub struct GibText {
     pub bytes: Vec<u8>,
@@ -36,6 +36,26 @@ enum Part {
     Commentary,
 }
 
+impl Part {
+    /// The part that a line of this kind is in, when it follows a line of this part. `None` if the
+    /// line is stray.
+    fn after(self, kind: GibLine<'_>) -> Option<Self> {
+        match (kind, self) {
+            (GibLine::HeaderStart, _) => Some(Self::Header),
+            (GibLine::CommentaryEnd, Self::Commentary) => Some(Self::Ended),
+            (_, Self::Commentary) | (GibLine::Other | GibLine::CommentaryEnd, _) => None,
+            (GibLine::Entry | GibLine::HeaderEnd, _) => Some(Self::Header),
+            (GibLine::BodyStart, _) => Some(Self::Preamble),
+            // A value in the header may have a line that looks like a command.
+            (GibLine::Command(command, _), Self::Header) if command != Command::Start => None,
+            (GibLine::Command(..), _) => Some(Self::Commands),
+            (_, Self::Before | Self::Header) => None,
+            (GibLine::BodyEnd, _) => Some(Self::Ended),
+            (GibLine::CommentaryStart, _) => Some(Self::Commentary),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct GibSplitter {
     record: GibText,
@@ -43,6 +63,7 @@ pub struct GibSplitter {
     moves: usize,
     /// Where the stray text starts.
     stray: Position,
+    /// Says whether some lines hold NGF. It is passed in, so that this module need not know NGF.
     holds_ngf: fn(Lines<'_>) -> bool,
     pub ready: Vec<Result<GibText, Error>>,
 }
@@ -59,7 +80,7 @@ impl Split for GibSplitter {
         self.add(line, GibLine::of(text))
     }
 
-    /// Stones in a row, which are most of every input, need only be counted.
+    /// Most lines are stones. Those that follow a command directly are only copied and counted.
     fn take_run(&mut self, unread: &mut &[u8]) -> Result<u64, Error> {
         let (bytes, before) = (&mut self.record.bytes, self.moves);
         while self.part == Part::Commands
@@ -94,7 +115,8 @@ impl Split for GibSplitter {
 
 const LONGEST_STONE: usize = 32;
 
-/// A line that is a stone and only figures, without its LF or CR LF, and the text after it.
+/// If the text starts with a line such as `STO 0 2 1 15 3`, gives that line without its line end,
+/// and the text after it.
 fn split_stone(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let figures = text.strip_prefix(STONE)?.iter().take(LONGEST_STONE - STONE.len());
     let (line, rest) =
@@ -114,60 +136,15 @@ impl GibSplitter {
         }
     }
 
+    /// Adds a line of this kind to the record, to the next record, or to the stray text.
     fn add(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
-        let part = match (kind, self.part) {
-            (GibLine::HeaderStart | GibLine::Entry | GibLine::HeaderEnd, Part::Before) => {
-                Part::Header
-            }
-            (GibLine::HeaderStart, _) => Part::Header,
-            (GibLine::CommentaryEnd, Part::Commentary) => Part::Ended,
-            (_, Part::Commentary) | (GibLine::Other | GibLine::CommentaryEnd, _) => {
-                return self.add_stray(line, kind);
-            }
-            (GibLine::Entry | GibLine::HeaderEnd, _) => Part::Header,
-            (GibLine::BodyStart, _) => Part::Preamble,
-            // A value may have a line that looks like a command.
-            (GibLine::Command(command, _), Part::Header) if command != Command::Start => {
-                return self.add_stray(line, kind);
-            }
-            (GibLine::Command(..), _) => Part::Commands,
-            (_, Part::Before | Part::Header) => return self.add_stray(line, kind),
-            (GibLine::BodyEnd, _) => Part::Ended,
-            (GibLine::CommentaryStart, _) => Part::Commentary,
-        };
-        // A record's parts come in order, so a step back starts another, even one with no header.
-        let starts_again = matches!(
-            kind,
-            GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Start, _)
-        );
-        if kind == GibLine::CommentaryEnd {
-            self.record.bytes.truncate(self.stray.offset);
-        } else if part < self.part || part == self.part && starts_again {
-            self.end_record();
-        } else if self.part != Part::Header {
-            self.split_off_other_format();
-        }
+        let Some(part) = self.part.after(kind) else { return self.add_stray(line, kind) };
+        self.settle_text_above(kind, part);
         if self.part == Part::Before {
-            let caption = self.stray_lines().and_then(|mut lines| lines.find(|it| !it.is_blank()));
-            self.record.caption = caption.map(|it| (it.number, it.bytes.to_vec()));
-            self.record.first_line = line.number;
-            self.record.bytes.clear();
+            self.start_record(line.number);
         }
-        self.part = part;
-        match part {
-            Part::Preamble | Part::Commands => {
-                self.record
-                    .body
-                    .get_or_insert(Position { line: line.number, offset: self.record.bytes.len() });
-            }
-            Part::Commentary => _ = self.record.commentary_line.get_or_insert(line.number),
-            _ => {}
-        }
-        self.moves +=
-            usize::from(matches!(kind, GibLine::Command(Command::Stone | Command::Pass, _)));
-        if self.moves > limits::MOVES {
-            return Err(Limit::Moves.passed_at(line.number));
-        }
+        self.enter(part, line.number);
+        self.count_move(kind, line.number)?;
         if self.record.commentary_line.is_none() {
             self.append(line)?;
         }
@@ -175,7 +152,55 @@ impl GibSplitter {
         Ok(())
     }
 
-    /// Commentary may be of any length. Its start is kept only in case it is never closed.
+    /// Settles what lies above a line of this kind, which is in `part`. It may be commentary that
+    /// is dropped, a record that has ended, or a file in another format.
+    fn settle_text_above(&mut self, kind: GibLine<'_>, part: Part) {
+        // A record's parts come in order, so a step back starts another, even one with no header.
+        let opens_its_part = matches!(
+            kind,
+            GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Start, _)
+        );
+        if kind == GibLine::CommentaryEnd {
+            self.record.bytes.truncate(self.stray.offset);
+        } else if part < self.part || part == self.part && opens_its_part {
+            self.end_record();
+        } else if self.part != Part::Header {
+            self.split_off_other_format();
+        }
+    }
+
+    /// Starts a record on this line. Any stray text above it is its caption.
+    fn start_record(&mut self, line: u64) {
+        let caption = self.stray_lines().and_then(|mut lines| lines.find(|it| !it.is_blank()));
+        self.record.caption = caption.map(|it| (it.number, it.bytes.to_vec()));
+        self.record.first_line = line;
+        self.record.bytes.clear();
+    }
+
+    /// Goes on in this part, and notes the line if it is the first of the body or the commentary.
+    fn enter(&mut self, part: Part, line: u64) {
+        self.part = part;
+        let offset = self.record.bytes.len();
+        match part {
+            Part::Preamble | Part::Commands => {
+                self.record.body.get_or_insert(Position { line, offset });
+            }
+            Part::Commentary => _ = self.record.commentary_line.get_or_insert(line),
+            _ => {}
+        }
+    }
+
+    /// Counts the line if it is a stone or a pass, and fails past the limit of moves.
+    fn count_move(&mut self, kind: GibLine<'_>, line: u64) -> Result<(), Error> {
+        self.moves +=
+            usize::from(matches!(kind, GibLine::Command(Command::Stone | Command::Pass, _)));
+        if self.moves > limits::MOVES { Err(Limit::Moves.passed_at(line)) } else { Ok(()) }
+    }
+
+    /// Adds a line to the stray text.
+    ///
+    /// Commentary may be of any length, and is left out in the end. Only its text since the last
+    /// command is kept, as far as there is room. If `\RE` never comes, that may be another game.
     fn add_stray(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
         match (self.part, kind) {
             (Part::Commentary, GibLine::Command(..)) => {
@@ -192,6 +217,7 @@ impl GibSplitter {
         }
     }
 
+    /// Copies a line into the record, and fails if that makes the record too large.
     fn append(&mut self, line: Line<'_>) -> Result<(), Error> {
         self.record.bytes.extend_from_slice(line.bytes);
         self.record.bytes.push(b'\n');
@@ -234,12 +260,12 @@ impl GibSplitter {
 
     fn end_record(&mut self) {
         self.split_off_other_format();
-        // What follows commentary is left out with it, under its warning.
+        // Any text after commentary is left out too. The warning about the commentary covers it.
         let has_commentary = self.record.commentary_line.is_some();
         self.split_off(if has_commentary { self.stray.offset } else { self.record.bytes.len() });
     }
 
-    /// Hands on the first `length` bytes, if they are a record, and starts afresh.
+    /// Hands on the first `length` bytes as a record, if one has begun, and drops the rest.
     fn split_off(&mut self, length: usize) {
         let bytes = Vec::with_capacity(self.record.bytes.len().min(limits::LINE_BYTES));
         let mut record =

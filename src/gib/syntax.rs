@@ -12,7 +12,7 @@ pub(super) enum GibLine<'a> {
     Entry,
     HeaderEnd,
     BodyStart,
-    /// A word of three letters, and what follows the 0 after it: a serial number and any arguments.
+    /// A command, with its serial number and any arguments. In `STO 0 2 1 15 3`, they are `2 1 15 3`.
     Command(Command, &'a [u8]),
     BodyEnd,
     CommentaryStart,
@@ -49,7 +49,7 @@ impl Command {
 }
 
 impl<'a> GibLine<'a> {
-    /// Takes a line without padding.
+    /// The kind of a line, which must have no padding.
     pub fn of(text: &'a [u8]) -> Self {
         match *text {
             _ if text.starts_with(STONE) => Self::Command(Command::Stone, &text[STONE.len()..]),
@@ -85,7 +85,8 @@ pub fn is_only_gib(text: &[u8]) -> bool {
         || text.starts_with(STONE)
 }
 
-/// Takes the next word off a text, and gives it if it is a whole number.
+/// Takes any spaces and then any digits off the start of a text. Gives their number, unless there
+/// are no digits, or something other than a space follows them.
 pub(super) fn take_number(text: &mut &[u8]) -> Option<u32> {
     while let [first, rest @ ..] = text
         && is_gap(*first)
@@ -106,12 +107,12 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| is_gap(byte)).filter(|word| !word.is_empty())
 }
 
-/// A text that is one whole number, with no sign.
+/// The number, if the text is one whole number with no sign.
 pub(super) fn number(mut text: &[u8]) -> Option<u32> {
     take_number(&mut text).filter(|&number| number < u32::MAX && words(text).next().is_none())
 }
 
-/// White space, with the bytes of a no-break space.
+/// Whether a byte is white space, or is one of the two bytes of a no-break space in UTF-8.
 fn is_gap(byte: u8) -> bool {
     matches!(byte, 0..=b' ' | 0xc2 | 0xa0)
 }

@@ -6,7 +6,7 @@ pub const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// Strips spaces and control bytes, which are never part of a character in any encoding we read.
 pub fn trim_ascii(mut line: &[u8]) -> &[u8] {
-    while let [..=b' ', rest @ ..] | [rest @ .., ..=b' '] = line {
+    while let [0..=b' ', rest @ ..] | [rest @ .., 0..=b' '] = line {
         line = rest;
     }
     line
@@ -20,7 +20,7 @@ pub fn trim_padding(line: &[u8]) -> &[u8] {
 pub fn trim_trailing_padding(mut line: &[u8]) -> &[u8] {
     loop {
         line = match line {
-            [rest @ .., ..=b' '] => rest,
+            [rest @ .., 0..=b' '] => rest,
             [.., 0x80..=0xff] => match WIDE_PADDING.iter().find_map(|it| line.strip_suffix(*it)) {
                 Some(rest) => rest,
                 None => return line,
@@ -33,7 +33,7 @@ pub fn trim_trailing_padding(mut line: &[u8]) -> &[u8] {
 pub fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
     loop {
         line = match line {
-            [..=b' ', rest @ ..] => rest,
+            [0..=b' ', rest @ ..] => rest,
             [0x80..=0xff, ..] => {
                 match WIDE_PADDING.iter().find_map(|padding| line.strip_prefix(*padding)) {
                     Some(rest) => rest,

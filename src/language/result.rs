@@ -27,7 +27,7 @@ const WON_BY_RESIGNATION: Token = Token::Word(Word::Reason(Victory::Resignation)
 impl ResultReading {
     /// The reading without a margin that is too large for the board. In Chinese counting, a number
     /// near half of the board is a side's total, which doubled is about the whole board.
-    pub fn on(self, size: BoardSize) -> Self {
+    pub fn without_impossible_margin(self, size: BoardSize) -> Self {
         let largest =
             size.points() * if self.is_counted_in_stones { Score::HALF } else { Score::ONE };
         match self.outcome {

@@ -30,7 +30,8 @@ pub fn is_space(c: char) -> bool {
     c <= ' ' || c.is_whitespace()
 }
 
-/// The text with single spaces, and with ASCII for full-width signs and Thai digits.
+/// The text with single spaces, and with ASCII for full-width signs and Thai digits. Capitals beyond
+/// ASCII become small letters. Those of ASCII stay, so that most texts need no copy.
 pub fn fold(text: &str) -> Cow<'_, str> {
     let is_plain_at = |(at, byte): (usize, u8)| {
         byte.is_ascii_graphic() || byte == b' ' && text.as_bytes().get(at + 1) != Some(&b' ')
@@ -45,6 +46,7 @@ pub fn fold(text: &str) -> Cow<'_, str> {
             '๐'..='๙' => char::from((c as u32 - '๐' as u32) as u8 + b'0'),
             '−' => '-',
             _ if is_space(c) => ' ',
+            _ if !c.is_ascii() && c.is_uppercase() => c.to_lowercase().next().unwrap_or(c),
             _ => c,
         };
         if c != ' ' || !folded.ends_with(' ') {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::number::{Amount, arabic, leading_amount, spelled};
 use super::spelling::fold;
@@ -18,11 +18,16 @@ pub(super) enum Token {
 
 /// The tokens of a text that has been through [`fold`], each with its spelling.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
+    static DICTIONARY: Dictionary = Dictionary::of(WORDS);
+    tokens_by(&DICTIONARY, text)
+}
+
+fn tokens_by<'a>(dictionary: &Dictionary, text: &'a str) -> impl Iterator<Item = (Token, &'a str)> {
     let mut rest = text;
     std::iter::from_fn(move || {
         let start = rest.trim_start_matches(' ');
         let before = &text[..text.len() - start.len()];
-        let (token, length) = leading_token(start, start.chars().next()?, before);
+        let (token, length) = leading_token(dictionary, start, start.chars().next()?, before);
         rest = &start[length..];
         Some((token, &start[..length]))
     })
@@ -38,7 +43,7 @@ pub fn has_native_word(text: &str) -> bool {
     tokens(&fold(text)).any(|token| is_native_word(&token))
 }
 
-fn leading_token(text: &str, first: char, before: &str) -> (Token, usize) {
+fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str) -> (Token, usize) {
     let is_before_digit = || text[1..].starts_with(|c: char| c.is_ascii_digit());
     let amount = match first {
         'a'..='z' | 'A'..='Z' => None,
@@ -46,22 +51,21 @@ fn leading_token(text: &str, first: char, before: &str) -> (Token, usize) {
         '+' if before.ends_with(|c: char| c.is_ascii_digit()) => return (Token::Unknown, 1),
         '.' if before.ends_with([' ', '+']) => arabic(text),
         // Korean numerals are common syllables, so only a unit after them makes them a number.
-        '가'..='힣' => {
-            spelled(text, KOREAN_NUMERALS).filter(|&(_, length)| starts_with_unit(&text[length..]))
-        }
+        '가'..='힣' => spelled(text, KOREAN_NUMERALS)
+            .filter(|&(_, length)| dictionary.starts_with_unit(&text[length..])),
         _ => leading_amount(text),
     };
-    match (amount, longest_word(text, first)) {
+    match (amount, dictionary.longest_word(text, first)) {
         (_, Some((word, length))) if amount.is_none_or(|(_, digits)| digits < length) => {
             return (Token::Word(word), length);
         }
         (Some((amount, length)), _) => return (Token::Amount(amount), length),
         _ => {}
     }
-    let run = |belongs: fn(&u8) -> bool| text.bytes().take_while(belongs).count();
+    let run = |belongs: fn(char) -> bool| text.len() - text.trim_start_matches(belongs).len();
     match first {
-        'a'..='z' | 'A'..='Z' => (Token::Unknown, run(u8::is_ascii_alphabetic)),
-        '0'..='9' => (Token::Unknown, run(u8::is_ascii_digit)),
+        _ if has_case(first) => (Token::Unknown, run(has_case)),
+        '0'..='9' => (Token::Unknown, run(|c| c.is_ascii_digit())),
         // These may be a minus sign, a decimal point or "about", and so are no mere punctuation.
         '-' | '.' | '~' if is_before_digit() => (Token::Unknown, 1),
         ',' if is_before_digit() && before.ends_with(' ') => (Token::Unknown, 1),
@@ -72,57 +76,78 @@ fn leading_token(text: &str, first: char, before: &str) -> (Token, usize) {
     }
 }
 
-fn starts_with_unit(text: &str) -> bool {
-    let word = text.chars().next().and_then(|first| longest_word(text, first));
-    matches!(word, Some((Word::Points | Word::Moves, _)))
-}
-
-fn longest_word(text: &str, first: char) -> Option<(Word, usize)> {
-    let spellings = match u8::try_from(first.to_ascii_lowercase()) {
-        Ok(first @ ..0x80) => &ENGLISH[usize::from(first)],
-        _ => OTHER_LANGUAGES.get(&first)?,
-    };
-    let text = text.as_bytes();
-    // Only English sets its words apart, so only there must a match reach the end of one.
-    let is_letter_at = |at: usize| {
-        first.is_ascii_alphabetic() && text.get(at).is_some_and(u8::is_ascii_alphabetic)
-    };
-    let found = spellings
-        .iter()
-        .filter(|(spelling, _)| spelling.len() <= text.len() && !is_letter_at(spelling.len()))
-        .find(|(spelling, _)| {
-            spelling.bytes().zip(text).all(|(wanted, found)| wanted == found.to_ascii_lowercase())
-        });
-    found.map(|&(spelling, word)| (word, spelling.len()))
+/// Whether a letter is of a script with capitals, such as Latin. Such scripts put spaces between words.
+fn has_case(c: char) -> bool {
+    c.is_lowercase() || c.is_uppercase()
 }
 
 /// The words that start with one character, the longest first.
 type Spellings = Vec<(&'static str, Word)>;
 
-// Two indexes, so that a run of English records does not pay for the other languages.
-static ENGLISH: LazyLock<[Spellings; 128]> = LazyLock::new(|| {
-    let mut words = index(true);
-    std::array::from_fn(|first| words.remove(&char::from(first as u8)).unwrap_or_default())
-});
-static OTHER_LANGUAGES: LazyLock<BTreeMap<char, Spellings>> = LazyLock::new(|| index(false));
+/// A table of words, indexed by the first character of each word. There are two indexes, each made
+/// when it is first needed, so that a run of English records does not pay for the other scripts.
+struct Dictionary {
+    rows: &'static [(Word, &'static str)],
+    by_ascii: OnceLock<[Spellings; 128]>,
+    by_other: OnceLock<BTreeMap<char, Spellings>>,
+}
 
-fn index(is_ascii: bool) -> BTreeMap<char, Spellings> {
-    let mut index = BTreeMap::<char, Spellings>::new();
-    for &(word, row) in WORDS.iter().filter(|(_, row)| row.is_ascii() == is_ascii) {
-        for spelling in row.split('|') {
-            index
-                .entry(spelling.chars().next().unwrap_or_default())
-                .or_default()
-                .push((spelling, word));
-        }
+impl Dictionary {
+    const fn of(rows: &'static [(Word, &'static str)]) -> Self {
+        Self { rows, by_ascii: OnceLock::new(), by_other: OnceLock::new() }
     }
-    index.values_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
-    index
+
+    fn starts_with_unit(&self, text: &str) -> bool {
+        let word = text.chars().next().and_then(|first| self.longest_word(text, first));
+        matches!(word, Some((Word::Points | Word::Moves, _)))
+    }
+
+    /// The longest word that a folded text starts with, and its length in bytes.
+    /// `first` is the text's first character.
+    fn longest_word(&self, text: &str, first: char) -> Option<(Word, usize)> {
+        // In a script with spaces, a word must reach the end of the letters: `b` is not in `by`.
+        let is_cut_at = |at: usize| has_case(first) && text[at..].starts_with(has_case);
+        let is_spelled = |spelling: &str| {
+            let mut pairs = spelling.bytes().zip(text.bytes());
+            spelling.len() <= text.len()
+                && pairs.all(|(wanted, found)| wanted == found.to_ascii_lowercase())
+                && !is_cut_at(spelling.len())
+        };
+        let found = self.starting_with(first)?.iter().find(|(spelling, _)| is_spelled(spelling));
+        found.map(|&(spelling, word)| (word, spelling.len()))
+    }
+
+    fn starting_with(&self, first: char) -> Option<&Spellings> {
+        if !first.is_ascii() {
+            return self.by_other.get_or_init(|| self.index(false)).get(&first);
+        }
+        let by_ascii = self.by_ascii.get_or_init(|| {
+            let mut words = self.index(true);
+            std::array::from_fn(|first| words.remove(&char::from(first as u8)).unwrap_or_default())
+        });
+        by_ascii.get(first.to_ascii_lowercase() as usize)
+    }
+
+    /// The words whose first character is ASCII, or else those whose first character is not.
+    fn index(&self, is_ascii: bool) -> BTreeMap<char, Spellings> {
+        let mut index = BTreeMap::<char, Spellings>::new();
+        for &(word, row) in self.rows {
+            for spelling in row.split('|') {
+                if let Some(first) = spelling.chars().next().filter(|it| it.is_ascii() == is_ascii)
+                {
+                    index.entry(first).or_default().push((spelling, word));
+                }
+            }
+        }
+        index.values_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
+        index
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::record::Color::{Black, White};
 
     #[test]
     fn every_word_in_the_table_reads_as_its_own_meaning() {
@@ -131,6 +156,23 @@ mod tests {
                 let folded = fold(spelling);
                 assert_eq!(tokens(&folded).collect::<Vec<_>>(), [(Token::Word(word), spelling)]);
             }
+        }
+    }
+
+    #[test]
+    fn a_new_language_in_any_script_is_only_new_rows() {
+        let (black, white) = (Word::Side(Black), Word::Side(White));
+        let rows = [(Word::Wins, "thắng|победа"), (black, "đen|hitam"), (white, "trắng|белые")];
+        let dictionary = Dictionary::of([WORDS, &rows].concat().leak());
+        for (text, words) in [
+            ("Đen thắng", [Some(black), Some(Word::Wins)]),
+            ("TRẮNG THẮNG", [Some(white), Some(Word::Wins)]),
+            ("Белые победа", [Some(white), Some(Word::Wins)]),
+            ("hitam wins", [Some(black), Some(Word::Wins)]),
+            ("победами tốt", [None, None]),
+        ] {
+            let found = Vec::from_iter(tokens_by(&dictionary, &fold(text)).map(|(token, _)| token));
+            assert_eq!(found, words.map(|word| word.map_or(Token::Unknown, Token::Word)), "{text}");
         }
     }
 }

@@ -56,13 +56,14 @@ impl<'a> Header<'a> {
             None => self.filled(Field::Result).map(|line| (builder.read_result(line), line)),
         };
         let result = result.and_then(|(reading, line)| Some((reading?, line)));
-        let mut seventh = self.filled(Field::Byoyomi).filter(|line| line.text != "0");
-        let flag = seventh.filter(|line| whole_number(&line.text) == Some(1_u8));
+        // Line 7 is the byo-yomi, unless it is a lone 1, which gives the komi to Black.
+        let mut byoyomi = self.filled(Field::Byoyomi).filter(|line| line.text != "0");
+        let reverse_flag = byoyomi.filter(|line| whole_number(&line.text) == Some(1_u8));
         if let Some(line) = self.filled(Field::Komi) {
-            read_komi(line, handicap, flag, result, builder);
+            read_komi(line, handicap, reverse_flag, result, builder);
         }
-        // With no komi to reverse, the flag is just a line that cannot be read.
-        seventh.take_if(|_| flag.is_some() && builder.record.komi.is_some());
+        // If there is no komi to reverse, the 1 stays, and is reported as an unreadable byo-yomi.
+        byoyomi.take_if(|_| reverse_flag.is_some() && builder.record.komi.is_some());
         let is_counted_in_stones = result.is_some_and(|(reading, _)| reading.is_counted_in_stones);
         builder.record.rules = implied_rules(builder.record.komi, is_counted_in_stones);
         if let Some(line) = self.filled(Field::Date) {
@@ -71,7 +72,7 @@ impl<'a> Header<'a> {
         if let Some(line) = self.filled(Field::MainTime) {
             read_main_time(line, builder);
         }
-        if let Some(line) = seventh {
+        if let Some(line) = byoyomi {
             read_byoyomi(line, builder);
         }
         check_move_count(self.line(Field::MoveCount), builder);

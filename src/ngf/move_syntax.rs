@@ -95,7 +95,7 @@ impl MoveLine {
     }
 
     /// The move, if it has a colour and is a pass or on the board.
-    pub fn on(self, size: BoardSize) -> Option<Move> {
+    pub fn to_move(self, size: BoardSize) -> Option<Move> {
         let point = size.point(self.play[1].wrapping_sub(b'B'), self.play[2].wrapping_sub(b'B'));
         (point.is_some() || self.is_pass()).then_some(Move { color: self.color()?, point })
     }

@@ -59,7 +59,7 @@ fn read_runs(lines: &mut Lines<'_>, checked: &Range<u64>, record: &mut GameRecor
 
 fn add_move(written: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {
     let size = builder.record.size;
-    let Some(played) = written.on(size) else {
+    let Some(played) = written.to_move(size) else {
         let (lines, last) = (size.lines(), char::from(b'A' + size.lines()));
         let why = match written.color() {
             None => "has an unknown colour; expected B or W as its fifth letter".into(),
@@ -100,7 +100,7 @@ fn read_ending(
     }
     // A stray word may start with PM too, and must not add a move or fail the record.
     let (size, number) = (builder.record.size, builder.record.moves.len() + 1);
-    let is_next = |it: &MoveLine| it.counter == Some(number as u16) && it.on(size).is_some();
+    let is_next = |it: &MoveLine| it.counter == Some(number as u16) && it.to_move(size).is_some();
     MoveLine::read_cut(text)
         .filter(is_next)
         .map_or(Ok(()), |written| add_move(written, line, builder))

@@ -127,7 +127,10 @@ impl Dates {
     }
 }
 
-/// Plain formatting of the date and the time would take a game past its limit of instructions.
+/// The last two digits of a number in ASCII, such as `07` for 7.
+///
+/// `format!("{number:02}")` is slower. For the date and the time it would add about 2,500 processor
+/// instructions to each game, which is more than the budget in `docs/development.md` has left.
 pub(super) fn two_digits(number: u32) -> [u8; 2] {
     [number / 10 % 10, number % 10].map(|digit| b'0' + digit as u8)
 }

@@ -195,14 +195,12 @@ fn a_guess_never_undoes_a_choice() {
 
 #[test]
 fn a_mended_output_that_falls_behind_is_kept_and_named() {
-    let commented =
-        |count: usize| ngf().gi(&[&["GI0"][..], &["GI1", "IDB[2] Slow[EndTxt]"]][count]);
-    let in_gi = |record: Ngf| encode(&record.with(2, "GI清风 1D").text(), "gbk");
+    let in_gi = |tail: &[&str]| encode(&ngf().with(WHITE, "清风 1D").gi(tail).text(), "gbk");
     for (earlier, input) in [
         (unconfirmed(opening()), unconfirmed(ngf())),
         (unconfirmed(ngf().with(RESULT, "Progressing!")), unconfirmed(ngf())),
         (unconfirmed(ngf()), unconfirmed(ngf()).repeat(2)),
-        (in_gi(commented(0)), in_gi(commented(1))),
+        (in_gi(&["GI0"]), in_gi(&["GI1", "IDB[2] Slow[EndTxt]"])),
     ] {
         for mend in ["-e gbk", "--set PW=Ma"] {
             let mended = sgf_with(&earlier, mend);

@@ -11,7 +11,7 @@ use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 use crate::cli::paths::{file_name, parent_of, without_length_limit};
 
-/// Dropping a draft removes it. Only a kill leaves one behind, as `.ngf2sgf-*.tmp`.
+/// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it, so only a kill leaves one behind.
 pub struct Draft(NamedTempFile);
 
 /// A draft that is whole and closed.
@@ -23,7 +23,7 @@ impl Draft {
         Self::with_suffix(parent_of(path), ".tmp")
     }
 
-    /// The same, making any missing directories.
+    /// The same, but it first makes that directory if it is missing.
     pub fn with_directories(path: &Path) -> io::Result<Self> {
         match Self::beside(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -35,7 +35,8 @@ impl Draft {
     }
 
     pub fn with_suffix(directory: &Path, suffix: &str) -> io::Result<Self> {
-        // Opened here so that the mode follows the umask and errors hold no random name.
+        // Left to itself, tempfile would give the file mode 600 whatever the umask is, and would put
+        // the random name into its errors.
         let create = |path: &Path| File::create_new(path);
         let directory = without_length_limit(directory);
         tempfile::Builder::new()
@@ -80,6 +81,7 @@ impl Draft {
         self.write_all(bytes).map(|()| self)
     }
 
+    /// Closes the draft, after giving it the modification time `modified` if there is one.
     pub fn close(self, modified: Option<SystemTime>) -> io::Result<ClosedDraft> {
         let (file, path) = self.0.into_parts();
         modified.map_or(Ok(()), |time| file.set_modified(time))?;
@@ -92,23 +94,26 @@ impl ClosedDraft {
         File::open(&self.0)
     }
 
-    /// Takes the name, replacing what has it.
+    /// Renames the draft to `path`, and replaces any file that is there.
     pub fn replace(self, path: &Path) -> io::Result<()> {
         self.rename(|draft| draft.persist(without_length_limit(path)))
             .map_err(|failure| failure.error)
     }
 
-    /// Takes the name, or gives the draft back if something has it.
+    /// Renames the draft to `path`, and gives `None`. If something is there already, it is left
+    /// alone, and the draft is given back.
     pub fn claim(self, path: &Path) -> io::Result<Option<Self>> {
         match self.rename(|draft| draft.persist_noclobber(without_length_limit(path))) {
             Ok(()) => Ok(None),
             Err(failure) if fs::symlink_metadata(path).is_ok() => Ok(Some(Self(failure.path))),
-            // Some removable and network file systems have only the plain rename.
+            // Nothing is there, but some removable and network disks have no way to rename that
+            // refuses to replace. The plain way must do for them.
             Err(failure) => Self(failure.path).replace(path).map(|()| None),
         }
     }
 
-    /// On Windows, a virus scanner briefly locks a file that was just closed, so this tries again.
+    /// Calls `attempt` to rename the draft. On Windows, a virus scanner briefly locks a file that was
+    /// just closed, so there it tries again for a second.
     fn rename(
         self,
         attempt: impl Fn(TempPath) -> Result<(), PathPersistError>,

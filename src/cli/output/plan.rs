@@ -14,8 +14,10 @@ use crate::cli::diagnostic::{Advice, Diagnostic, Trouble, UsageError};
 use crate::cli::find::{Input, InputKind};
 use crate::cli::paths::{file_name, format_of, is_dash, parent_of, printable, resolve};
 
-/// Names the outputs. Of the inputs that map to one, all but its owner are refused, or
-/// dropped if they are the owner again.
+/// Gives each input the path of its output, under `--out-dir` and `--beside`.
+///
+/// If several inputs would get the same output, one of them owns it and the others fail. An input
+/// that is only named twice does not fail, but is dropped the second time.
 pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
     if !config.gives_each_input_a_file() {
         return;
@@ -50,8 +52,8 @@ pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
     inputs.retain(|input| input.output.is_some() || matches!(input.kind, InputKind::Refused(_)));
 }
 
-/// Refuses a collection, report or index that would damage a file, or share one with another
-/// output.
+/// Fails if the collection, the report or the index would overwrite a protected file, or would go
+/// to the same file as another output of this run.
 pub fn check_named_files(
     config: &Config,
     inputs: &[Input],
@@ -79,6 +81,7 @@ pub fn check_named_files(
     Ok(())
 }
 
+/// Whether the path leads to the file that one of the inputs is to get.
 fn is_an_output(path: &Path, inputs: &[Input]) -> bool {
     let mut outputs = inputs.iter().filter_map(|input| input.output.as_deref()).peekable();
     if outputs.peek().is_none() {
@@ -90,8 +93,12 @@ fn is_an_output(path: &Path, inputs: &[Input]) -> bool {
     outputs.any(|output| names.contains(&folded(file_name(output))) && are_one(path, output))
 }
 
-/// Each input whose output another has, after that other. The first has it, but NGF goes before
-/// GIB, so that `--all` takes no output away from the record that it was made of.
+/// Finds the inputs that would get the same output. Each pair is the index of the input that owns an
+/// output, and the index of one that wants it too. For `a/x.ngf`, `y.ngf` and `b/x.ngf` under `-d`,
+/// the only pair is `(0, 2)`.
+///
+/// The earlier input is the owner, except that NGF goes before GIB. Otherwise, adding `--all` could
+/// give `x.gib` the `x.sgf` that an earlier run made of `x.ngf`.
 fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
     let planned =
         inputs.iter().enumerate().filter_map(|(index, it)| Some((index, it.output.as_deref()?)));
@@ -110,7 +117,8 @@ fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
                 .or_insert(index),
         };
         latest = Some((parent.as_os_str(), directory));
-        // Where the disk tells spellings of a name apart, each has an owner of its own.
+        // `Game.sgf` and `game.sgf` have one folded name, but on many disks they are two files. So
+        // a folded name has a numbered owner for each spelling that the disk tells apart.
         for spelling in 0_u32.. {
             let owner =
                 *owners.entry((directory, folded(file_name(output)), spelling)).or_insert(index);
@@ -126,6 +134,7 @@ fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
     collisions
 }
 
+/// The last `count` parts of a path. The last two of `games/a/x.ngf` are `a/x.ngf`.
 fn last_components(path: &Path, count: usize) -> &Path {
     let root = path.ancestors().nth(count);
     root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(Path::new(file_name(path)))

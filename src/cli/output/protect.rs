@@ -16,14 +16,15 @@ pub struct ProtectedFiles<'a> {
     inputs: &'a [Input],
     /// The list of files is an input too.
     list: Option<&'a Path>,
-    /// Gathered only when there is a file to replace.
+    /// The ids and names of the inputs. They are looked up only when they are first needed.
     known: OnceLock<KnownInputs<'a>>,
 }
 
 #[derive(Default)]
 struct KnownInputs<'a> {
     ids: HashSet<FileId>,
-    /// For the disks on which a file's id depends on how its name is spelled.
+    /// The inputs by their folded names. Some disks have no ids, or give a file another id for each
+    /// spelling of its name, and there an input is known only in this way.
     by_name: HashMap<OsString, Vec<&'a Path>>,
 }
 
@@ -32,7 +33,7 @@ impl<'a> ProtectedFiles<'a> {
         Self { inputs, list, known: OnceLock::new() }
     }
 
-    /// Why the file at `path` must not be written to, if so.
+    /// Why the file at `path` must not be written to, such as "is an input". `None` if it may be.
     pub fn objection(&self, path: &Path) -> Option<&'static str> {
         if !path.is_file() {
             return None;
@@ -44,7 +45,8 @@ impl<'a> ProtectedFiles<'a> {
         Some(if format == Format::Gib { "is a GIB file" } else { "is an NGF file" })
     }
 
-    /// The same for standard output. After `>` its file is empty already, but `>>` would add to it.
+    /// The same for the file behind standard output, as in `ngf2sgf a.ngf >> a.ngf`. After a single
+    /// `>` the shell has emptied that file already, and there is nothing left to protect.
     pub fn objection_to_stdout(&self) -> Option<&'static str> {
         let file = Stream::Stdout.as_file().and_then(|file| file.metadata()).ok()?;
         (file.is_file()
@@ -80,7 +82,7 @@ impl<'a> KnownInputs<'a> {
     }
 }
 
-/// The name of the file that a path leads to, folded.
+/// The [`folded`] name of the file that a path leads to through any links.
 fn final_name(path: &Path) -> OsString {
     let target: Cow<'_, Path> = if path.is_symlink() { resolve(path).into() } else { path.into() };
     folded(file_name(&target)).into_owned()

@@ -14,7 +14,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::draft::Draft;
 use crate::cli::paths::resolve;
 
-/// The same for all spellings that any disk could take for one.
+/// A name in lower case, with its composed letters taken apart. If any disk could take two names for
+/// one, such as `Game.sgf` and `game.sgf`, they fold to the same text.
 pub fn folded(name: &OsStr) -> Cow<'_, OsStr> {
     match name.to_str() {
         Some(text) if !text.is_ascii() => {
@@ -50,7 +51,11 @@ impl NameCheck {
             })
     }
 
-    /// The names are two spellings of one. Where the disk will not tell, they count as one.
+    /// Whether two names that fold to the same text lead to one file in this directory.
+    ///
+    /// If both are found, they are two files only if the directory lists both, or if their sizes
+    /// differ. If neither is found, a draft is made to try the disk out. If that cannot be done, the
+    /// safe answer is that they are one.
     fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> bool {
         match [a, b].map(|name| fs::symlink_metadata(directory.join(name))) {
             [Ok(first), Ok(second)] => {
@@ -69,7 +74,8 @@ impl NameCheck {
     }
 }
 
-/// Makes a draft whose name has one spelling in it, and looks for it by the other.
+/// Makes a draft with `a` in its name, and says whether it is found with `b` in the place of `a`.
+/// `None` if the draft cannot be made.
 fn is_found_by_other_name(directory: &Path, a: &OsStr, b: &OsStr) -> Option<bool> {
     let [a, b] = [a, b].map(|name| format!("-{}.tmp", name.to_string_lossy()));
     let draft = Draft::with_suffix(directory, &a).ok()?;
@@ -85,7 +91,7 @@ pub enum Stream {
 }
 
 /// A device and a file's number on it. Some disks give one file several numbers, one for each
-/// spelling of its name, so a difference proves nothing.
+/// spelling of its name, so two different ids do not prove that there are two files.
 #[derive(PartialEq, Eq, Hash)]
 pub struct FileId(u64, u64);
 
@@ -108,7 +114,8 @@ mod platform {
             fs::metadata(path).ok().and_then(|file| Self::new(file.dev(), file.ino()))
         }
 
-        /// Terminals and `/dev/null` have none.
+        /// The id of an open file or pipe. Terminals and `/dev/null` get none, since several streams
+        /// can share those without harm.
         pub fn of_open(file: &File) -> Option<Self> {
             let file = file.metadata().ok()?;
             (!file.file_type().is_char_device()).then(|| Self::new(file.dev(), file.ino()))?
@@ -134,7 +141,7 @@ mod platform {
 
     impl FileId {
         pub fn of(path: &Path) -> Option<Self> {
-            // Merely opening a pipe would use it up.
+            // A named pipe has such a path. Opening it only to get its id would use up its connection.
             let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
             Self::of_open(&(!is_device).then(|| File::open(path))?.ok()?)
         }

@@ -15,8 +15,9 @@ pub struct Sink {
 
 enum Outlet {
     Stdout,
-    /// A device, a pipe or a file that the shell has open: written to, never replaced.
+    /// A device, a pipe or a file that the shell has open. We add to it, and never replace it.
     InPlace(File),
+    /// A plain file. The draft takes the name `target` at the end of the run.
     Draft {
         draft: Draft,
         target: PathBuf,
@@ -24,7 +25,8 @@ enum Outlet {
 }
 
 impl Sink {
-    /// Its errors, like all of a sink's, name the file.
+    /// Prepares to write to a path, or to standard output for `-`. Every error of a sink has the
+    /// name of the file in its message.
     pub fn open(path: &'static Path) -> io::Result<Self> {
         let outlet = if is_stdout(path) {
             Ok(Outlet::Stdout)
@@ -48,7 +50,7 @@ impl Sink {
         written.map_err(|error| cannot_write(self.path, &error))
     }
 
-    /// Where its draft is, if it gets its name only at the end.
+    /// The directory of its draft, or `None` if it writes straight to a stream or a device.
     pub fn draft_directory(&self) -> Option<&Path> {
         match &self.outlet {
             Outlet::Draft { target, .. } => Some(parent_of(target)),
@@ -56,8 +58,8 @@ impl Sink {
         }
     }
 
-    /// Makes sure of the writes, and gives a draft its name. False if that is taken and may not be
-    /// replaced.
+    /// Closes the file, which shows whether all writes succeeded, and gives a draft its name. Gives
+    /// false, and drops the draft, if a file has that name and `may_replace` is false.
     pub fn finish(self, may_replace: bool) -> io::Result<bool> {
         let close_if_on_disk = |file: File| if is_on_disk(&file) { close(file) } else { Ok(()) };
         let finished = match self.outlet {
@@ -76,7 +78,8 @@ impl Sink {
     }
 }
 
-/// macOS gives `/dev/stdout` another id than the file behind it, so it is known by its name too.
+/// Whether a path means standard output, or leads to the file behind it. `/dev/stdout` is known by
+/// its name, since macOS gives it another id than that file has.
 pub fn is_stdout(path: &Path) -> bool {
     is_dash(path) || path == Path::new("/dev/stdout") || Stream::Stdout.is_at(path)
 }
@@ -90,7 +93,10 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write {}: {error}", name_of(path)))
 }
 
-/// Whether the path names a plain file, or none yet. For any other, opening it says what is wrong.
+/// Whether a draft may take this name. It may if the path leads to a plain file or to nothing yet.
+///
+/// A file that the shell holds open, as after `2>> log`, is not replaced, since that would lose what
+/// is in it. Any path that is not replaced is opened as it is, and the system says if that fails.
 fn is_replaceable(path: &Path) -> bool {
     let is_file_or_new = match fs::metadata(path) {
         Ok(file) => file.is_file(),

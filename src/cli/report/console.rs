@@ -27,7 +27,7 @@ pub struct Console {
     /// The messages of which it is not yet known whether they are news.
     held: Option<SpooledTempFile>,
     inputs: u64,
-    /// When the progress bar is due, if there is room for one.
+    /// When to start the progress bar. `None` if it has started, or if this run shows none.
     bar_due: Option<Instant>,
     bar: Option<ProgressBar>,
 }
@@ -92,6 +92,7 @@ impl Console {
         self.tell(&format!("{}: note: {text}", Printable(&input.name())));
     }
 
+    /// Prints a line, unless the run is quiet.
     pub fn tell(&mut self, line: &str) {
         if !self.is_quiet {
             self.print_past_bar(&format!("{line}\n"));
@@ -106,6 +107,7 @@ impl Console {
         self.is_closed = printed.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
     }
 
+    /// Whether standard error is a pipe that nobody reads any more.
     pub fn is_closed(&self) -> bool {
         self.is_closed
     }
@@ -137,7 +139,8 @@ pub fn print_fatal(error: &anyhow::Error) {
     print(&format!("ngf2sgf: {ERROR}error{ERROR:#}: {error:#}\n"));
 }
 
-/// clap quotes arguments as they are, and a glob can make a file's name an argument.
+/// Prints a usage error. clap repeats the faulty argument as it is, and that may be a file's name with
+/// control characters in it. In that case they are escaped, and the colours are left out.
 pub fn print_usage(error: &clap::Error) {
     let arguments: Vec<String> =
         std::env::args_os().map(|it| it.to_string_lossy().into()).collect();

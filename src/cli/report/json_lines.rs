@@ -1,4 +1,7 @@
-//! A file of JSON Lines. A line names its output only if that is written, which may show later.
+//! Writes the report or the index, with one JSON object on each line.
+//!
+//! A line's `output` is `null` if its games were not written after all. For a long input, or under
+//! `-o`, that is known only later. Such lines wait, in both forms, until it is.
 
 use std::io::{self, Read, Seek, Write};
 
@@ -11,7 +14,7 @@ use crate::cli::output::sink::{Sink, cannot_write};
 const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
 const WRITE_BYTES: u64 = 64 << 10;
 
-/// What became of the file for an input's games.
+/// Whether the SGF file that a line speaks of was written.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OutputState {
     Written,
@@ -20,12 +23,13 @@ pub enum OutputState {
 }
 
 pub struct JsonLines {
-    /// The first failed write ends the file, but not the run.
+    /// The file, or the error of its first failed write. Nothing more is written to it after an
+    /// error, but the run goes on and reports the error at its end.
     sink: io::Result<Sink>,
     waiting: Option<Waiting>,
 }
 
-/// The lines whose output is undecided, ready for either outcome.
+/// The waiting lines, once with the name of their output and once with `null`.
 struct Waiting {
     if_written: SpooledTempFile,
     if_not_written: SpooledTempFile,
@@ -36,8 +40,11 @@ impl JsonLines {
         Self { sink: Ok(sink), waiting: None }
     }
 
-    /// Adds the rows that `rows` makes, with the output or with none. A state that is decided holds
-    /// for the lines that wait too.
+    /// Adds some lines about the SGF file `output`. `rows` makes them, and is given the value for
+    /// their `output` field.
+    ///
+    /// While `state` is undecided, the lines wait. The next call with a decided state writes all
+    /// waiting lines as that state says, and then its own.
     pub fn add<'a, R: Serialize>(
         &mut self,
         output: Option<&'a str>,
@@ -64,10 +71,12 @@ impl JsonLines {
         }
     }
 
+    /// Whether it writes to a pipe that nobody reads any more.
     pub fn is_closed(&self) -> bool {
         self.sink.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }
 
+    /// Writes any waiting lines as `state` says, and closes the file.
     pub fn finish(mut self, state: OutputState) -> io::Result<()> {
         self.add(None, state, |_| Vec::<()>::new());
         if self.is_closed() { Ok(()) } else { self.sink?.finish(true).map(drop) }
@@ -83,6 +92,7 @@ impl Waiting {
         Self { if_written: spool(), if_not_written: spool() }
     }
 
+    /// Writes the lines in the form that fits `state`.
     fn release(self, state: OutputState, sink: &mut Sink) -> io::Result<()> {
         let mut lines =
             if state == OutputState::Written { self.if_written } else { self.if_not_written };

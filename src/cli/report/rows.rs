@@ -66,7 +66,8 @@ impl InputSummary {
         converted.diagnostics.into_iter().for_each(|diagnostic| self.add_diagnostic(diagnostic));
     }
 
-    /// When the list is full, an error takes the place of the last warning.
+    /// Adds to the list, which has a limit. Past it, a warning is only counted, and an error takes
+    /// the place of the last warning in the list.
     fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
         if self.diagnostics.len() == MOST_DIAGNOSTICS {
             self.diagnostics_omitted += 1;

@@ -7,21 +7,25 @@ use crate::ngf::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
 use crate::record::BoardSize;
 
 const GI_LINES: usize = 11;
+// The places of the three numbers in a header, counted from 0.
 const SIZE: usize = 1;
 const HANDICAP: usize = 5;
 const MOVE_COUNT: usize = 11;
-/// A candidate's *doubt* is its misfits, and this much more if it states moves but has none.
+/// A candidate's *doubt* is the weight of its misfits. It rises by this much if the header says that
+/// there are moves, but no first move follows it.
 const DOUBT_OF_MISSING_MOVES: u8 = 4;
 
 /// Lines that have the shape of a header.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
     pub layout: Layout,
-    /// Whether a blank line parts the title from the size, so that it could be a caption instead.
+    /// Whether there is a blank line between the title and the size. The blank line may then be the
+    /// real title, and the text above it a caption.
     pub has_gap: bool,
     pub stated_moves: Option<u16>,
     pub size: Option<BoardSize>,
-    /// A *misfit* is a line that does not look like its field, such as a name that is a number.
+    /// The total weight of its misfits. A *misfit* is a line that does not look like its field, such
+    /// as a name that is a number.
     misfits: u8,
     has_first_move: bool,
 }
@@ -36,13 +40,24 @@ impl Candidate {
         Self { has_first_move: true, ..self }
     }
 
-    /// Whether this line leaves no doubt. What looked like the first move may be a name in a later
-    /// header, until move 2 follows or the header states only one.
+    /// The same header, once `first` is known to be its first line. If that is not the line where
+    /// the title was expected, the header has no title.
+    pub fn starting_with(mut self, first: &MarkedLine) -> Self {
+        let has_title = first.number() == self.layout.lines[0];
+        self.layout.lines[0] = if has_title { first.number() } else { 0 };
+        self.layout.is_ambiguous |= self.has_gap && has_title;
+        self
+    }
+
+    /// Whether `line`, which has just arrived, proves that this is a header. A first move alone does
+    /// not, since it may be a name in a later header that only looks like a move. Move 2 is proof,
+    /// and so is move 1 if the header says that there is only one.
     pub fn is_proven_by(&self, line: &MarkedLine) -> bool {
         self.has_first_move && (line.has_counter(2) || self.stated_moves == Some(1))
     }
 
-    /// With no misfit, the record above has ended for certain, even if a better candidate comes.
+    /// Whether every line looks like its field. The record above such lines has ended for certain,
+    /// even if a better candidate takes their place later.
     pub fn is_flawless(&self) -> bool {
         self.misfits == 0
     }
@@ -56,12 +71,17 @@ impl Candidate {
             && !own.any(|line| closes_a_comment(line.text(waiting.buffer)))
     }
 
+    /// Whether this is less doubtful than an earlier candidate. A first move settles a tie.
     pub fn is_better_than(&self, earlier: &Self) -> bool {
         self.doubt() < earlier.doubt() || self.doubt() == earlier.doubt() && self.has_first_move
     }
 
-    /// Whether both need the same line. The title does not count after a record with no moves: that
-    /// one ends in its count, where a title may be missing or stuck on.
+    /// Whether this candidate and an earlier one claim the same line, so that only one of them can
+    /// be a header.
+    ///
+    /// There is one line that both may claim. A record with no moves ends with its count, `0`. That
+    /// line is also where the next header's title is looked for, if the title is missing or if `cat`
+    /// has made `0Club night` of the two. Between two `GI` headers, no line is shared.
     pub fn overlaps(&self, earlier: &Self) -> bool {
         let are_gi = [self, earlier].iter().all(|it| it.layout.dialect == Dialect::Gi);
         let [title, second, ..] = self.layout.lines;
@@ -79,7 +99,7 @@ pub(super) struct WaitingLines<'a> {
 }
 
 impl WaitingLines<'_> {
-    /// The header that ends with the last line.
+    /// The header that ends with the last waiting line, if there is one.
     pub fn header(self) -> Option<Candidate> {
         let last = self.lines.last()?;
         match last.shape {
@@ -98,6 +118,7 @@ impl WaitingLines<'_> {
         self.header().or_else(|| ends.find_map(|end| self.current_header(end, 1)))
     }
 
+    /// The last eleven lines as a header, if they all start with `GI`.
     fn gi_header(self) -> Option<Candidate> {
         let [title, others @ ..] = self.lines.last_chunk::<GI_LINES>()?;
         // The title may be stuck to the end of the record before. The splitter checks that.
@@ -115,7 +136,12 @@ impl WaitingLines<'_> {
         Some(candidate(Dialect::Gi, lines, &shapes[..GI_LINES]))
     }
 
-    /// Tries the lines as they stand, every second line, and the lines that are not blank.
+    /// The twelve-line header that ends on line `end`, of whose three numbers at most `unreadable`
+    /// cannot be read.
+    ///
+    /// Blank lines allow three readings: the lines as they stand, every second line, and the lines
+    /// that are not blank. The one with the fewest misfits wins, and is marked as ambiguous if a
+    /// different one comes close.
     fn current_header(self, end: u64, unreadable: usize) -> Option<Candidate> {
         let span = end - self.lines[0].number();
         if span < (MOVE_COUNT - SIZE) as u64 {
@@ -133,7 +159,7 @@ impl WaitingLines<'_> {
         let without_blanks = std::array::from_fn(|index| {
             self.lines.iter().nth_back(MOVE_COUNT - index).map_or(0, MarkedLine::number)
         });
-        // Stray blank lines are a flaw, so the last reading counts one more misfit.
+        // Blank lines at odd places are rarer than the other two forms, so they count as a misfit.
         let readings = [
             self.reading(spaced(1), unreadable),
             self.reading(spaced(2), unreadable),
@@ -146,6 +172,7 @@ impl WaitingLines<'_> {
             other.layout.lines[SIZE..] != best.layout.lines[SIZE..]
                 && other.misfits <= best.misfits + 2
         });
+        // If the title's line is blank, any text just above it is taken for the title.
         let [title, size, ..] = best.layout.lines;
         if title + 1 == size && !self.has(title) && self.has(title.saturating_sub(1)) {
             (best.layout.lines[0], best.has_gap) = (title - 1, true);
@@ -153,7 +180,8 @@ impl WaitingLines<'_> {
         Some(best)
     }
 
-    /// The header on these lines, if at most so many of its three numbers are unreadable.
+    /// The header whose fields are on the lines with these numbers. `None` if more than `unreadable`
+    /// of its size, handicap and move count are not numbers.
     fn reading(self, numbers: [u64; HEADER_LINES], unreadable: usize) -> Option<Candidate> {
         let mut shapes = [Shape::Blank; HEADER_LINES];
         let mut above = self.lines.iter().rev().peekable();
@@ -176,6 +204,7 @@ impl WaitingLines<'_> {
             .then(|| candidate(Dialect::Current, numbers, &shapes))
     }
 
+    /// Whether the line with this number is waiting, and so is not blank.
     fn has(self, number: u64) -> bool {
         self.lines.iter().rev().any(|line| line.number() == number)
     }
@@ -200,11 +229,12 @@ fn candidate(dialect: Dialect, lines: [u64; HEADER_LINES], shapes: &[Shape]) -> 
     }
 }
 
-/// A misfit counts for more on the lines without which a record fails.
+/// How much a misfit in this field counts. A bad size or handicap fails a record, so those count more.
 fn weight(field: Field) -> u8 {
     if matches!(field, Field::Size | Field::Handicap) { 3 } else { 1 }
 }
 
+/// Whether a line of this shape looks like this field.
 fn fits(field: Field, shape: Shape) -> bool {
     let is_figures = matches!(shape, Shape::Number(_) | Shape::Figures | Shape::ZeroThenText);
     match (field, shape) {

@@ -7,9 +7,10 @@ use crate::record::BoardSize;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MarkedLine {
-    /// This is in the middle of the line if the first part of it ends the record above.
+    /// Where the line starts in the buffer. If the record above has taken the first part of the
+    /// line, this is where the rest starts.
     pub start: Position,
-    /// The length up to the padding at the end.
+    /// The number of bytes from `start`, without any padding at the end.
     length: usize,
     pub shape: Shape,
 }
@@ -17,7 +18,7 @@ pub(super) struct MarkedLine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     Blank,
-    /// A whole number. One that is negative or huge is the largest.
+    /// A whole number. One that is negative or too large counts as `u16::MAX`.
     Number(u16),
     /// `0` and then text, as when `cat` has stuck a title to the count of a record with no moves.
     ZeroThenText,
@@ -29,7 +30,7 @@ pub(super) enum Shape {
 }
 
 impl MarkedLine {
-    /// `None` if the bytes, which start at `start`, are only padding.
+    /// Marks the line whose bytes are at `start` in the buffer. `None` if they are only padding.
     pub fn new(start: Position, bytes: &[u8]) -> Option<Self> {
         let indented = trim_leading_padding(bytes);
         let text = Some(trim_trailing_padding(indented)).filter(|text| !text.is_empty())?;
@@ -50,7 +51,7 @@ impl MarkedLine {
         trim_leading_padding(&buffer[self.start.offset..self.end().offset])
     }
 
-    /// What is left of the line when all but its last `length` bytes are taken.
+    /// The last `length` bytes of the line, as a line of their own. `None` if they are only padding.
     pub fn last_part(&self, length: usize, buffer: &[u8]) -> Option<Self> {
         let end = self.end().offset;
         Self::new(Position { offset: end - length, ..self.start }, &buffer[end - length..end])
@@ -90,7 +91,7 @@ impl Shape {
         BoardSize::new(lines.try_into().ok()?)
     }
 
-    /// The number of moves that the line states, if it is the last of a header.
+    /// The number of moves that this line would state as the last line of a header.
     pub fn move_count(self) -> Option<u16> {
         match self {
             Self::Number(count) => Some(count),

@@ -3,8 +3,9 @@
 //! *A sound record that starts on a line of its own converts, whatever stands before or after it,
 //! and no game goes missing without an error.*
 //!
-//! Some damage cannot be told from a record's own lines. A record that lacks moves takes the stray
-//! ones below it, and a game between the start of one comment and the end of another is a comment.
+//! Two kinds of damage look like a record's own lines, and are read as such. If a record lacks
+//! moves, it takes any stray moves below it. If a comment is never closed, and the end of another
+//! comment follows, all that lies between them is one comment, even a game.
 //!
 //! Nothing marks the start of a record, and a name can look like a move. So no line is judged as it
 //! arrives. These are the terms:
@@ -54,7 +55,8 @@ pub use marked_line::is_number_or_move;
 use marked_line::{MarkedLine, Shape};
 use section::{Section, opens_other_format};
 
-/// A header may be found only at its first move, so this many of the latest lines go on waiting.
+/// A damaged header is noticed only when its first move arrives. So when too many lines are waiting,
+/// enough of the latest ones for a header and a move go on waiting.
 const LINES_IN_REACH: usize = HEADER_LINES + 1;
 const MOST_WAITING_LINES: usize = 32;
 /// Room for a whole record and all the waiting lines. Only blank lines can overfill it.
@@ -63,18 +65,19 @@ const MOST_BUFFER_BYTES: usize =
 /// A title or a name may look like a move, but no header has this many such lines in a row.
 const MOVES_BEYOND_ANY_HEADER: usize = 6;
 
-/// The lines of one record, each with one LF, and which of them are its header.
+/// The text of one record, in which each line ends in one LF, and the place of its header.
 #[derive(Clone, Debug)]
 pub struct NgfText {
     pub bytes: Vec<u8>,
     pub first_line: u64,
     pub(in crate::ngf) layout: Layout,
-    /// Lines that are known to be a run of moves, so that the parser need not check them again.
+    /// The numbers of the lines that are known to be flawless moves in sequence. The parser need
+    /// not check those again.
     pub(in crate::ngf) checked_lines: Range<u64>,
 }
 
 impl NgfText {
-    /// The line of the title, even if that is blank.
+    /// The number of the header's first line, which is that of the title even if the title is blank.
     pub fn header_line(&self) -> u64 {
         let [title, size, ..] = self.layout.lines;
         if title > 0 { title } else { (size - 1).max(1) }
@@ -88,7 +91,7 @@ pub struct NgfSplitter {
     /// The number of the line with which the buffer starts.
     first_line: u64,
     section: Section,
-    /// Blank lines are not listed.
+    /// The waiting lines, without the blank ones.
     waiting: Vec<MarkedLine>,
     /// The best header so far among the waiting lines.
     candidate: Option<Candidate>,
@@ -126,7 +129,8 @@ impl Split for NgfSplitter {
     }
 
     fn take_run(&mut self, unread: &mut &[u8]) -> Result<u64, Error> {
-        // Moves 1 and 2 come line by line, since a counter that starts again may mean another game.
+        // Moves 1 and 2 are left to `take_line`, since a counter that starts again may mean that
+        // another game has begun.
         let counter = match self.waiting.last().map(|line| line.shape) {
             Some(Shape::Move(MoveLine { counter: Some(counter @ 2..), .. })) => counter,
             _ => return Ok(0),
@@ -141,7 +145,8 @@ impl Split for NgfSplitter {
             return Ok(0);
         }
         self.stop_waiting()?;
-        // The run's last line is left, as it may be the next title. So is any move past the limit.
+        // The last line of the run is left to `take_line`, since it may be the next record's title.
+        // So is any move past the limit, which `take_line` reports.
         let count = (run - 1).min(limits::MOVES.saturating_sub(self.section.moves()));
         let is_directly_below = self.section.end().offset + 1 == self.buffer.len();
         if count == 0 || !is_directly_below || self.section.is_past_moves() {
@@ -189,33 +194,34 @@ impl NgfSplitter {
         WaitingLines { lines: &self.waiting, buffer: &self.buffer }
     }
 
-    /// The header that ends just above a line. Most often it is the candidate that we have.
+    /// The header that ends just above the line with this number, if there is one. Most often it is
+    /// the candidate, which spares a search.
     fn header_above(&self, line: u64) -> Option<Candidate> {
         let last = self.waiting.last()?.number();
         let known = self.candidate.filter(|header| header.layout.last_line() == last);
         known.or_else(|| self.waiting_lines().header_above(line))
     }
 
-    /// Makes a header the candidate, unless it overlaps a better one.
-    fn offer(&mut self, mut header: Candidate) -> Result<(), Error> {
+    /// Makes a header the candidate, unless it overlaps a better one. An earlier candidate that it
+    /// does not overlap is accepted first.
+    fn offer(&mut self, header: Candidate) -> Result<(), Error> {
         self.has_met_header = true;
         match self.candidate {
             Some(earlier) if !header.overlaps(&earlier) => self.accept_candidate()?,
             Some(earlier) if !header.is_better_than(&earlier) => return Ok(()),
             _ => {}
         }
+        self.candidate = Some(header);
         // A flawless header ends the record above it at once, so that a live pipe gets that game.
-        let is_possible = !header.is_flawless() || self.end_section_above(&mut header)?;
-        self.candidate = is_possible.then_some(header);
-        Ok(())
+        if header.is_flawless() { self.make_way_for_candidate() } else { Ok(()) }
     }
 
     fn stop_waiting(&mut self) -> Result<(), Error> {
         self.stop_waiting_above(u64::MAX)
     }
 
-    /// Gives the waiting lines above a line to a section. A candidate that ends above that line is
-    /// accepted first, and one that does not goes on waiting.
+    /// Moves the waiting lines above the line with this number into a section. A candidate that ends
+    /// above that line is accepted first. One that reaches it goes on waiting, with all its lines.
     fn stop_waiting_above(&mut self, line: u64) -> Result<(), Error> {
         match self.candidate {
             Some(header) if header.layout.last_line() >= line => {
@@ -227,13 +233,12 @@ impl NgfSplitter {
 
     /// Starts a section with the candidate as its header.
     fn accept_candidate(&mut self) -> Result<(), Error> {
-        let Some(mut header) = self.candidate.take() else { return Ok(()) };
-        if !self.end_section_above(&mut header)? {
-            return Ok(());
-        }
+        self.make_way_for_candidate()?;
+        let Some(header) = self.candidate.take() else { return Ok(()) };
         let own = self.waiting.partition_point(|line| line.number() <= header.layout.last_line());
         let Some(last) = self.waiting.drain(..own).next_back() else { return Ok(()) };
         let mut end = last.end();
+        // In `0Club night`, only the 0 is this header's move count. The rest waits as a title.
         if last.shape == Shape::ZeroThenText {
             let stuck = last.text(&self.buffer).len() - "0".len();
             end.offset -= stuck;
@@ -243,33 +248,46 @@ impl NgfSplitter {
         Ok(())
     }
 
-    /// Ends the section where a header starts, and finds that header's title. False if the lines
-    /// above show that it is no header after all.
-    fn end_section_above(&mut self, header: &mut Candidate) -> Result<bool, Error> {
-        let layout = &mut header.layout;
-        self.add_to_section_above(layout.first_line())?;
-        if let Some(&title) = self.waiting.first().filter(|it| it.number() == layout.lines[0]) {
-            let rest = self.section.take_own_part_of_title(title, &self.buffer);
-            self.waiting.splice(..1, rest);
-            self.check_moves(title.number())?;
-        }
-        let Some(&first) = self.waiting.first() else { return Ok(false) };
-        let has_title = first.number() == layout.lines[0];
-        layout.lines[0] = if has_title { first.number() } else { 0 };
-        layout.is_ambiguous |= header.has_gap && has_title;
-        let lacks_title = layout.dialect == Dialect::Gi && !(has_title && first.shape == Shape::Gi);
-        if lacks_title
-            || self.section.is_in_comment() && !header.ends_an_open_comment(self.waiting_lines())
-        {
-            return Ok(false);
+    /// Ends the section where the candidate starts. If the lines above the candidate show that it is
+    /// no header after all, the candidate is dropped and the section goes on.
+    fn make_way_for_candidate(&mut self) -> Result<(), Error> {
+        let Some(header) = self.candidate.take() else { return Ok(()) };
+        self.add_to_section_above(header.layout.first_line())?;
+        self.separate_title(header.layout.lines[0])?;
+        let Some(&first) = self.waiting.first() else { return Ok(()) };
+        let header = header.starting_with(&first);
+        if !self.can_start_record(&header, &first) {
+            return Ok(());
         }
         // Mere text with no header above it stays in the buffer, as this record's caption.
         if self.section.header().is_some() || self.section.has_stray_game() {
             self.end_section(first.start)?;
         }
-        Ok(true)
+        self.candidate = Some(header);
+        Ok(())
     }
 
+    /// Gives the section whatever belongs to it of the line with this number, where a header should
+    /// have its title. Only the rest of that line goes on waiting.
+    fn separate_title(&mut self, number: u64) -> Result<(), Error> {
+        let Some(&line) = self.waiting.first().filter(|it| it.number() == number) else {
+            return Ok(());
+        };
+        let title = self.section.take_own_part_of_title(line, &self.buffer);
+        self.waiting.splice(..1, title);
+        self.check_moves(number)
+    }
+
+    /// Whether a header whose first line is `first` may follow the section. A `GI` header must have
+    /// its title, and a header within an open comment must leave little doubt.
+    fn can_start_record(&self, header: &Candidate, first: &MarkedLine) -> bool {
+        let has_gi_title = header.layout.lines[0] > 0 && first.shape == Shape::Gi;
+        (header.layout.dialect != Dialect::Gi || has_gi_title)
+            && (!self.section.is_in_comment() || header.ends_an_open_comment(self.waiting_lines()))
+    }
+
+    /// Moves the waiting lines above the line with this number into the section. As soon as they
+    /// show another game, the section's own record is handed on.
     fn add_to_section_above(&mut self, number: u64) -> Result<(), Error> {
         while self.waiting.first().is_some_and(|line| line.number() < number) {
             let line = self.waiting.remove(0);
@@ -284,6 +302,7 @@ impl NgfSplitter {
         Ok(())
     }
 
+    /// Hands on all the text above `end`, and starts a section with no header.
     fn end_section(&mut self, mut end: Position) -> Result<(), Error> {
         if self.section.has_stray_game() {
             end.offset -= self.split_off_record()?;
@@ -294,8 +313,8 @@ impl NgfSplitter {
         Ok(())
     }
 
-    /// Hands on the section's record, if it has one, without its stray lines.
-    /// Gives the length of what was split off.
+    /// Hands on the section's record, if it has one, and leaves its stray lines in the buffer. Gives
+    /// the number of bytes that have left the buffer.
     fn split_off_record(&mut self) -> Result<usize, Error> {
         let end = self.section.end();
         if self.section.header().is_none() {
@@ -333,7 +352,8 @@ impl NgfSplitter {
         if length <= limits::RECORD_BYTES { Ok(()) } else { Err(self.give_up(None)) }
     }
 
-    /// Saves the record if it is whole, and words the error. With no cause, the text is too long.
+    /// Gives the error that ends the input, after handing on the section's record if that is whole.
+    /// `cause` is what went wrong, or `None` if the buffer has passed the limit of a record's size.
     fn give_up(&mut self, cause: Option<Error>) -> Error {
         if self.section.is_complete() && self.section.end().offset <= limits::RECORD_BYTES {
             self.split_off(self.section.end());
@@ -345,7 +365,7 @@ impl NgfSplitter {
         if has_header || cause.kind != ErrorKind::Limit {
             return cause;
         }
-        // A big file of another format is better told by its name than by its size.
+        // For a big file in another format, "found an SGF file" helps more than "too large".
         let lines = Lines { next_number: self.first_line, rest: &self.buffer };
         other_format::found_in(lines, opens_other_format).map_or(cause, ending_the_input)
     }
@@ -361,6 +381,7 @@ pub fn holds_ngf(lines: Lines<'_>) -> bool {
         || splitter.section.has_stray_game()
 }
 
+/// The error for text with no header. It says whether the text is empty or in another format.
 fn headerless(lines: Lines<'_>) -> Error {
     let Some(first) = lines.clone().find(|line| !line.is_blank()) else {
         let message = "the input is empty; expected a Go record in NGF or GIB";

@@ -20,7 +20,7 @@ pub(super) struct Section {
     stated_moves: Option<usize>,
     size: Option<BoardSize>,
     moves: usize,
-    /// The first run of moves, which the parser need not check again.
+    /// The line numbers of the first run of flawless moves, which the parser need not check again.
     checked_lines: Range<u64>,
     passes: usize,
     last_move: Option<MoveLine>,
@@ -29,13 +29,14 @@ pub(super) struct Section {
     is_in_comment: bool,
     /// The end of the last line that belongs to the record for certain.
     end: Position,
-    /// The latest stray line, if there is one.
+    /// The shape of the latest stray line, or `None` if the latest line was the record's own.
     stray_line: Option<Shape>,
     /// Whether the stray lines show a game, and so must not be left out as mere text.
     has_stray_game: bool,
 }
 
 impl Section {
+    /// Starts the section of a header that ends at `end`.
     pub fn below(header: &Candidate, end: Position) -> Self {
         let stated_moves = header.stated_moves.map(usize::from);
         Self {
@@ -75,6 +76,7 @@ impl Section {
         self.has_stray_game
     }
 
+    /// Whether the comments of a `GI` record have begun.
     pub fn is_past_moves(&self) -> bool {
         self.stated_comments.is_some() || self.comments > 0
     }
@@ -86,7 +88,8 @@ impl Section {
             && self.has_all_moves()
     }
 
-    /// Goes on as a section with no header, once the record has been split off at its end.
+    /// Call this when the record has been handed on. The stray lines that are left then go on as a
+    /// section with no header.
     pub fn lose_header(&mut self) {
         (self.header, self.stated_moves, self.end.offset) = (None, None, 0);
     }
@@ -99,7 +102,8 @@ impl Section {
         }
     }
 
-    /// Adds moves that stand directly below the last one, in sequence and without a pass.
+    /// Adds `count` moves that stand directly below the last one, in sequence and without a pass.
+    /// `last_line` is the text of the last of them, which ends at `end_offset` in the buffer.
     pub fn add_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
         let is_counted_right =
             self.last_move.is_some_and(|it| it.counter == Some(self.moves as u16));
@@ -111,8 +115,14 @@ impl Section {
         self.end = Position { line: self.end.line + count as u64, offset: end_offset };
     }
 
-    /// Looks at the line where the next header would have its title, and gives that title. The line
-    /// is this record's last if the title is missing, and is both if `cat` has stuck the title on.
+    /// Takes what belongs to this record from the line where the next header should have its title,
+    /// and gives what is left as that title.
+    ///
+    /// | The line              | This record takes | The title    |                            |
+    /// |-----------------------|-------------------|--------------|----------------------------|
+    /// | `Club night`          | nothing           | `Club night` | the usual case             |
+    /// | `PMAFBFFFF`           | its last move     | `None`       | the title is missing       |
+    /// | `PMAFBFFFFClub night` | its last move     | `Club night` | `cat` has joined two files |
     pub fn take_own_part_of_title(
         &mut self,
         line: MarkedLine,
@@ -157,11 +167,13 @@ impl Section {
         rest
     }
 
+    /// Only a `GI` record has comments. Lines with no header may be the remains of one.
     fn may_have_comments(&self) -> bool {
         self.header.map_or(self.has_stray_game, |header| header.dialect == Dialect::Gi)
     }
 
-    /// The count may or may not include the passes.
+    /// Whether the record has as many moves as its header states, with or without the passes. If the
+    /// last counter is not the number of moves, some were lost or repeated, and the answer is no.
     fn has_all_moves(&self) -> bool {
         let has_skipped = self.moves <= LAST_COUNTED_MOVE
             && self.last_move.is_some_and(|last| last.counter != Some(self.moves as u16));
@@ -174,7 +186,8 @@ impl Section {
         last.is_some_and(|last| played.counter == Some(last + 1))
     }
 
-    /// Whether the record has a place for this move. If not, it is a title that looks like one.
+    /// Whether this move can be the next of this record. If not, its line is a title that only looks
+    /// like a move.
     fn expects(&self, played: MoveLine) -> bool {
         let lacks_moves = self.stated_moves.is_none_or(|stated| self.moves - self.passes < stated);
         match self.moves {
@@ -183,8 +196,11 @@ impl Section {
         }
     }
 
-    /// A move is another game's if the counter starts again, or if the record has all its moves.
-    /// But one directly below the last is the record's own if it is the next, or the last again.
+    /// Whether a move belongs to another game, whose header is lost. It does if the counter starts
+    /// again, or if this record already has all its moves.
+    ///
+    /// But the header's count may be too low. So a move directly below the last one is still this
+    /// record's if it has the next counter, or if it repeats the last move.
     fn is_of_another_game(&self, played: MoveLine, restarts: bool) -> bool {
         let is_directly_below = self.stray_line.is_none() && !self.is_past_moves();
         let is_uncounted = self.moves >= LAST_COUNTED_MOVE;
@@ -194,7 +210,8 @@ impl Section {
         !(is_directly_below && is_next) && (self.has_all_moves() || restarts && self.moves > 0)
     }
 
-    /// Takes the pieces that belong to the record for certain, and gives the rest of the text.
+    /// Takes the comments, and the number of them, from the start of a line. Gives the rest of the
+    /// line, which is stray.
     fn add_comments<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
         while let Some((piece, rest)) = Piece::read(text, self.is_in_comment) {
             match piece {
@@ -206,6 +223,7 @@ impl Section {
                     self.is_in_comment = false;
                     self.has_stray_game &= self.header.is_none();
                 }
+                // A new comment below a stray game is that game's, and not this record's.
                 Piece::Comment { move_number: Some(_), .. }
                     if self.has_stray_game && self.header.is_some() =>
                 {
@@ -223,8 +241,8 @@ impl Section {
         text
     }
 
-    /// The signs of a game are a board size with a line below it, two `GI` lines in a row, a move,
-    /// and the start of another format.
+    /// Adds a stray line, and notes whether it shows another game. The signs of one are a board size
+    /// with a line below it, two `GI` lines in a row, a move, and the start of another format.
     fn add_stray(&mut self, text: &[u8]) {
         let shape = Shape::of(text);
         let above = self.stray_line.replace(shape);
@@ -235,7 +253,8 @@ impl Section {
     }
 }
 
-/// The error for a line without padding that shows GIB, or a kind of file that we do not read.
+/// The error to report if this line shows GIB, or starts a kind of file that we do not read. The line
+/// must have no padding.
 pub(super) fn opens_other_format(text: &[u8]) -> Option<Error> {
     let gib = || is_only_gib(text).then(|| other_format::mixed("a Tygem GIB record", "NGF"));
     other_format::opened_by(text).or_else(gib)
