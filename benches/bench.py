@@ -119,8 +119,18 @@ def measure(
 
     tree = convert_tree("tree", games, 20_000)
     bench.compare("20,000 files | `cp -r`", 20_000, tree, copy_tree("tree"))
+    if static:
+        label = "20,000 files, static binary | the ordinary build"
+        bench.compare(label, 20_000, [static, *tree[1:]], tree)
     rerun: Command = [ngf2sgf, "-q", scratch / "tree", "--update", "-d", scratch / "kept"]
     bench.compare("Those files again, unchanged | the first run", 20_000, rerun, tree)
+    shutil.rmtree(scratch / "kept")
+    first = convert_tree("studied", games, 2_000)
+    rerun = [ngf2sgf, "-q", scratch / "studied", "--update", "-d", scratch / "kept"]
+    bench.seconds(rerun)
+    for path in (scratch / "kept").rglob("*.sgf"):
+        path.write_text(corpus.annotated(path.read_text("utf-8")), "utf-8")
+    bench.compare("2,000 files again, annotated | the first run", 2_000, rerun, first, repeat=2)
     shutil.rmtree(scratch / "kept")
     joined = [b"".join(games[start : start + 45]) for start in range(0, len(games) - 44, 45)]
     middling = convert_tree("middling", joined or [games[0] * 45], 600)
@@ -132,6 +142,9 @@ def measure(
 
     big, count = stream("big.ngf", games, 100)
     bench.compare("100 MB stream | `md5sum`", count, [ngf2sgf, big], ["md5sum", big], repeat=2)
+    if static:
+        label = "100 MB stream, static binary | the ordinary build"
+        bench.compare(label, count, [static, big], [ngf2sgf, big])
     indexing: Command = [ngf2sgf, big, "--index", scratch / "index.jsonl"]
     bench.compare("100 MB stream with `--index` | without", count, indexing, [ngf2sgf, big])
     for label, rewrite in [

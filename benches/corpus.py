@@ -114,6 +114,18 @@ def as_gib(game: bytes) -> bytes:
     return "".join(f"{line}\r\n" for line in [*header, *opening, *commands, "\\GE"]).encode()
 
 
+def annotated(sgf: str) -> str:
+    """Our SGF as a Go program saves it, with a comment and a side branch at every tenth move."""
+    root, *nodes = re.split(r"\s*;(?=[BW]\[)", sgf.rstrip()[:-1])
+    comment = "C[This is too slow (see the branch at [a\\]), as White now lives in the corner.]"
+    main_line = (
+        f"\n(;{node}{comment}" if at % 10 == 9 else f";{node}" for at, node in enumerate(nodes)
+    )
+    branch = ")\n(;W[aa];B[ab];W[ba]LB[bb:a]C[Better.])"
+    root = re.sub(r"AP\[.*?\]", "AP[Editor:1]", root)
+    return root + "".join(main_line) + branch * (len(nodes) // 10) + ")\n"
+
+
 def write_tree(root: Path, games: list[bytes], files: int) -> Path:
     """One game a file, 500 files a folder."""
     for number, game in enumerate(islice(cycle(games), files)):

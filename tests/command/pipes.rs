@@ -47,6 +47,24 @@ fn a_game_is_passed_on_as_soon_as_the_next_header_has_arrived() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_long_output_goes_to_the_disk_before_its_input_ends() {
+    let tree = Tree::of(&[]);
+    shell(&tree, "mkfifo a.ngf").exits(0);
+    let mut child = start(&tree, "a.ngf -d out");
+    let mut input = fs::File::create(tree.path("a.ngf")).unwrap();
+    let games = many_games(5000);
+    // Each round is more than a megabyte of SGF.
+    assert!((0..20).any(|_| {
+        input.write_all(games.as_bytes()).unwrap();
+        !tree.files("out").is_empty()
+    }));
+    drop(input);
+    assert!(child.wait().unwrap().success());
+    assert_eq!(tree.files("out"), ["a.sgf"]);
+}
+
 #[test]
 fn a_closed_pipe_ends_the_run_quietly_with_the_status_so_far() {
     for (first, code, messages) in [(game("a"), 0, 0), (bad_game(), 1, 1)] {

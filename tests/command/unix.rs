@@ -32,7 +32,9 @@ fn no_link_or_redirection_leads_to_overwriting_an_input() {
         "a.txt -o a.sgf",
         "a.txt -o to-ngf",
         "-o a.txt < a.txt",
+        "-o a.sgf < a.txt",
         "a.txt >> a.txt",
+        "a.txt >> a.sgf",
         "a.txt -o /dev/stdout >> a.txt",
     ] {
         shell(&tree, &format!(r#""$0" -f {arguments}"#)).exits(2).says("never written to");
@@ -72,9 +74,11 @@ fn links_pipes_and_open_files_are_written_to_not_replaced() {
 
     assert_eq!(shell(&tree, r#"mkfifo pipe; cat pipe & "$0" a.ngf -o pipe; wait"#).stdout, sgf);
     assert!(tree.path("pipe").metadata().unwrap().file_type().is_fifo());
-    shell(&tree, r#""$0" a.ngf -o /dev/stdout >> log"#).succeeds_silently();
-    shell(&tree, r#""$0" a.ngf -o /dev/stderr 2>> log"#).succeeds_silently();
-    assert_eq!(tree.read("log"), format!("start\n{sgf}{sgf}"));
+    for output in ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>", "log >>", "log 2>>"] {
+        tree.write("log", "start\n");
+        shell(&tree, &format!(r#""$0" a.ngf -o {output} log"#)).succeeds_silently();
+        assert_eq!(tree.read("log"), format!("start\n{sgf}"), "{output}");
+    }
 }
 
 #[test]
@@ -135,6 +139,14 @@ fn a_guess_from_a_pipe_undoes_no_choice_either() {
     through_pipe("-e gbk").says("1 ok");
     through_pipe("").has_no_news();
     assert!(tree.read("a.sgf").contains("PW[清风]"));
+}
+
+#[test]
+fn a_rerun_over_short_inputs_needs_no_room_on_the_disk() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &many_games(300))]);
+    tree.run(". --beside").exits(0);
+    let line = r#"ulimit -c 0; ulimit -f 0; "$0" a.ngf b.ngf --beside -u -j 1"#;
+    shell(&tree, line).has_no_news();
 }
 
 /// A limit on file size fails a write as a full disk does, or kills the process in mid-write.

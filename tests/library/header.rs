@@ -162,9 +162,13 @@ fn komi_gets_its_half_point_from_the_game_and_the_result() {
 
 #[test]
 fn totals_that_imply_another_komi_only_warn() {
-    let (game, warnings) = convert(ngf().with(RESULT, "White wins by 2.5 >> White(42):Black(40)"));
-    assert_eq!((game.get("KM"), game.get("RE")), (Some("6.5"), Some("W+2.5")));
-    assert_eq!(warnings, [("komi-mismatch", 11)]);
+    // The totals imply 0.5, 5.5, 7.5 and 6.25.
+    for black in ["40", "45", "47", "45.75"] {
+        let result = format!("White wins by 2.5 >> White(42):Black({black})");
+        let (game, warnings) = convert(ngf().with(RESULT, &result));
+        assert_eq!((game.get("KM"), game.get("RE")), (Some("6.5"), Some("W+2.5")));
+        assert_eq!(warnings, [("komi-mismatch", 11)], "{result}");
+    }
 }
 
 #[test]

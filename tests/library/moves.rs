@@ -58,6 +58,8 @@ fn a_move_that_cannot_be_placed_is_an_error() {
         (ngf().with(15, "PMADBHHHH!"), 15),
         (ngf().inserting(13, "Moves:"), 13),
         (ngf().inserting(16, "lunch"), 16),
+        // Move 2 is there twice, so the five moves above the text are not the whole game.
+        (ngf().inserting(15, "PMACWHDDH").inserting(18, "lunch"), 18),
     ] {
         let error = error_of(record.text());
         assert_eq!((error.kind.code(), error.line), ("bad-move", Some(line)), "{record:?}");

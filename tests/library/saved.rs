@@ -78,6 +78,15 @@ fn a_blank_line_below_the_title_is_ambiguous() {
     assert_eq!(convert(ngf().inserting(2, "")), (clean(ngf()), vec![("ambiguous-header", 1)]));
 }
 
+/// Without its title, and with the blank line as a field, this header has White's name as its size.
+#[test]
+fn a_blank_line_is_ambiguous_if_the_header_almost_reads_as_well_with_it() {
+    let named = |name| ngf().with(WHITE, name);
+    let expected = (clean(named(9)), vec![("ambiguous-header", 1)]);
+    assert_eq!(convert(named(9).inserting(COUNT, "")), expected);
+    assert_eq!(clean(named(40).inserting(DATE, "")), clean(named(40)));
+}
+
 #[test]
 fn a_caption_warns_and_changes_nothing() {
     for record in [ngf(), ngf().with(EVENT, ""), ngf().gi(&["GI0"])] {
