@@ -21,7 +21,8 @@ const FIELDS_AFTER_TEXT: [&str; 22] = [
 /// The places where a header may state one value, in the order in which they are trusted.
 #[derive(Clone, Copy)]
 pub(super) struct Places {
-    /// The key of a packed entry and the name of the field in it, such as `GAMEINFOMAIN` and `GRLT`.
+    /// The key of a packed entry and the name of the field in it, such as `GAMEINFOMAIN` and
+    /// `GRLT`.
     pub packed: (&'static str, &'static str),
     /// The letter in `GAMETAG`.
     pub tag: Option<u8>,

@@ -185,7 +185,8 @@ pub(super) fn read_start(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
 }
 
 /// The sentence that states the time limit, if the header has no numbers such as `600-30-3` for it.
-/// Where those numbers belong, words without any digit mean that there is no limit, and give `None`.
+/// Where those numbers belong, words without any digit mean that there is no limit, and give
+/// `None`.
 pub(super) fn time_in_words<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
     let Some(line) = entries.value(TIME) else { return entries.get("GAMETIME") };
     matches!(line.bytes.iter().position(u8::is_ascii_digit), Some(1..)).then_some(line)

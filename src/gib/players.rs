@@ -138,8 +138,8 @@ impl PlayerPlaces {
     }
 }
 
-/// The rank for a level: 0 is 18 kyu, 18 is 1 dan, and 27 is 1 dan professional. It warns if the rank
-/// that is `shown` beside the name is another.
+/// The rank for a level: 0 is 18 kyu, 18 is 1 dan, and 27 is 1 dan professional. It warns if the
+/// rank that is `shown` beside the name is another.
 fn read_level(
     line: &DecodedLine<'_>,
     shown: Option<Rank>,

@@ -12,7 +12,8 @@ pub(super) enum GibLine<'a> {
     Entry,
     HeaderEnd,
     BodyStart,
-    /// A command, with its serial number and any arguments. In `STO 0 2 1 15 3`, they are `2 1 15 3`.
+    /// A command, with its serial number and any arguments. In `STO 0 2 1 15 3`, they are
+    /// `2 1 15 3`.
     Command(Command, &'a [u8]),
     BodyEnd,
     CommentaryStart,

@@ -30,8 +30,8 @@ pub fn is_space(c: char) -> bool {
     c <= ' ' || c.is_whitespace()
 }
 
-/// The text with single spaces, and with ASCII for full-width signs and Thai digits. Capitals beyond
-/// ASCII become small letters. Those of ASCII stay, so that most texts need no copy.
+/// The text with single spaces, and with ASCII for full-width signs and Thai digits. Capitals
+/// beyond ASCII become small letters. Those of ASCII stay, so that most texts need no copy.
 pub fn fold(text: &str) -> Cow<'_, str> {
     let is_plain_at = |(at, byte): (usize, u8)| {
         byte.is_ascii_graphic() || byte == b' ' && text.as_bytes().get(at + 1) != Some(&b' ')

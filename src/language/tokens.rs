@@ -76,7 +76,8 @@ fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str)
     }
 }
 
-/// Whether a letter is of a script with capitals, such as Latin. Such scripts put spaces between words.
+/// Whether a letter is of a script with capitals, such as Latin. Such scripts put spaces between
+/// words.
 fn has_case(c: char) -> bool {
     c.is_lowercase() || c.is_uppercase()
 }

@@ -20,7 +20,8 @@ const CLOSING: &[u8] = b"[EndTxt]";
 pub(super) enum Piece<'a> {
     /// The number of comments.
     Count(usize),
-    /// A comment, or as much of it as is on this line. It has a move number on the line where it opens.
+    /// A comment, or as much of it as is on this line. It has a move number on the line where it
+    /// opens.
     Comment { move_number: Option<usize>, text: &'a [u8], is_closed: bool },
 }
 

@@ -10,8 +10,8 @@ use compact_str::{CompactString, ToCompactString};
 /// A stronger rank is greater, and any professional is above any amateur. Of two equal strengths,
 /// the more settled is greater.
 ///
-/// It parses from any spelling that a record may have. That [`FromStr`](std::str::FromStr) needs the
-/// words of every language, so its code is in `src/language/player.rs`.
+/// It parses from any spelling that a record may have. That [`FromStr`](std::str::FromStr) needs
+/// the words of every language, so its code is in `src/language/player.rs`.
 ///
 /// ```
 /// use ngf2sgf::record::Rank;

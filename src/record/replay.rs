@@ -1,7 +1,7 @@
 //! Plays a game on a board to find its first illegal move.
 //!
-//! Two things are not checked. One is superko, the rule against repeating any earlier position, since
-//! only some rule sets have it and a record names none. The other is which side moves first.
+//! Two things are not checked. One is superko, the rule against repeating any earlier position,
+//! since only some rule sets have it and a record names none. The other is which side moves first.
 
 use super::GameRecord;
 use super::board::{BoardSize, Color, Point};

@@ -8,7 +8,8 @@ use memchr::memmem;
 use super::read::{Keep, StoredGame, decoded};
 use crate::charset::Charset;
 
-/// What the main line of an edited file has of the input's moves. Each has more than the one before.
+/// What the main line of an edited file has of the input's moves. Each has more than the one
+/// before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum MainLine {
@@ -49,7 +50,8 @@ pub(super) fn compare_main_lines(
     }
 }
 
-/// The encoding that `CA` names. It is searched for, as the values above it may not be readable yet.
+/// The encoding that `CA` names. It is searched for, as the values above it may not be readable
+/// yet.
 fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
     let label = start[memmem::find(start, b"CA[")?..].split(|byte| b"[]".contains(byte)).nth(1)?;
     str::from_utf8(label).ok()?.parse().ok().map(Charset::encoding)

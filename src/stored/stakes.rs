@@ -1,8 +1,8 @@
 //! What replacing an untouched file would lose, although the input has all of its moves.
 //!
-//! A text may differ because the record has changed, or only because of the encoding or the options.
-//! To know which, the record is converted again in every encoding and with no options. If one of
-//! those *readings* gives the stored text, the record still has it.
+//! A text may differ because the record has changed, or only because of the encoding or the
+//! options. To know which, the record is converted again in every encoding and with no options. If
+//! one of those *readings* gives the stored text, the record still has it.
 
 use std::cell::LazyCell;
 use std::fs::File;

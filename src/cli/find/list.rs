@@ -20,7 +20,7 @@ pub fn read_list(list: &Path) -> io::Result<Vec<PathBuf>> {
     if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
         bytes = encoding.decode(&bytes).0.into_owned().into();
     }
-    // No path has a NUL in it. `find -print0` ends each with one, so that a path may have line ends.
+    // No path has a NUL in it. `find -print0` ends each with one, so a path may have line ends.
     let ends: &[u8] = if bytes.contains(&0) { b"\0" } else { b"\n\r" };
     let entries = bytes.split(|byte| ends.contains(byte));
     let paths = entries.filter(|entry| !entry.trim_ascii().is_empty()).map(unquoted);

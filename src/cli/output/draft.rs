@@ -11,7 +11,8 @@ use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
 use crate::cli::paths::{file_name, parent_of, without_length_limit};
 
-/// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it, so only a kill leaves one behind.
+/// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it, so only a kill leaves one
+/// behind.
 pub struct Draft(NamedTempFile);
 
 /// A draft that is whole and closed.
@@ -35,8 +36,8 @@ impl Draft {
     }
 
     pub fn with_suffix(directory: &Path, suffix: &str) -> io::Result<Self> {
-        // Left to itself, tempfile would give the file mode 600 whatever the umask is, and would put
-        // the random name into its errors.
+        // Left to itself, tempfile would give the file mode 600 whatever the umask is, and would
+        // put the random name into its errors.
         let create = |path: &Path| File::create_new(path);
         let directory = without_length_limit(directory);
         tempfile::Builder::new()
@@ -112,8 +113,8 @@ impl ClosedDraft {
         }
     }
 
-    /// Calls `attempt` to rename the draft. On Windows, a virus scanner briefly locks a file that was
-    /// just closed, so there it tries again for a second.
+    /// Calls `attempt` to rename the draft. On Windows, a virus scanner briefly locks a file that
+    /// was just closed, so there it tries again for a second.
     fn rename(
         self,
         attempt: impl Fn(TempPath) -> Result<(), PathPersistError>,

@@ -93,9 +93,9 @@ fn is_an_output(path: &Path, inputs: &[Input]) -> bool {
     outputs.any(|output| names.contains(&folded(file_name(output))) && are_one(path, output))
 }
 
-/// Finds the inputs that would get the same output. Each pair is the index of the input that owns an
-/// output, and the index of one that wants it too. For `a/x.ngf`, `y.ngf` and `b/x.ngf` under `-d`,
-/// the only pair is `(0, 2)`.
+/// Finds the inputs that would get the same output. Each pair is the index of the input that owns
+/// an output, and the index of one that wants it too. For `a/x.ngf`, `y.ngf` and `b/x.ngf` under
+/// `-d`, the only pair is `(0, 2)`.
 ///
 /// The earlier input is the owner, except that NGF goes before GIB. Otherwise, adding `--all` could
 /// give `x.gib` the `x.sgf` that an earlier run made of `x.ngf`.

@@ -14,8 +14,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::draft::Draft;
 use crate::cli::paths::resolve;
 
-/// A name in lower case, with its composed letters taken apart. If any disk could take two names for
-/// one, such as `Game.sgf` and `game.sgf`, they fold to the same text.
+/// A name in lower case, with its composed letters taken apart. If any disk could take two names
+/// for one, such as `Game.sgf` and `game.sgf`, they fold to the same text.
 pub fn folded(name: &OsStr) -> Cow<'_, OsStr> {
     match name.to_str() {
         Some(text) if !text.is_ascii() => {
@@ -54,8 +54,8 @@ impl NameCheck {
     /// Whether two names that fold to the same text lead to one file in this directory.
     ///
     /// If both are found, they are two files only if the directory lists both, or if their sizes
-    /// differ. If neither is found, a draft is made to try the disk out. If that cannot be done, the
-    /// safe answer is that they are one.
+    /// differ. If neither is found, a draft is made to try the disk out. If that cannot be done,
+    /// the safe answer is that they are one.
     fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> bool {
         match [a, b].map(|name| fs::symlink_metadata(directory.join(name))) {
             [Ok(first), Ok(second)] => {
@@ -114,8 +114,8 @@ mod platform {
             fs::metadata(path).ok().and_then(|file| Self::new(file.dev(), file.ino()))
         }
 
-        /// The id of an open file or pipe. Terminals and `/dev/null` get none, since several streams
-        /// can share those without harm.
+        /// The id of an open file or pipe. Terminals and `/dev/null` get none, since several
+        /// streams can share those without harm.
         pub fn of_open(file: &File) -> Option<Self> {
             let file = file.metadata().ok()?;
             (!file.file_type().is_char_device()).then(|| Self::new(file.dev(), file.ino()))?
@@ -141,7 +141,8 @@ mod platform {
 
     impl FileId {
         pub fn of(path: &Path) -> Option<Self> {
-            // A named pipe has such a path. Opening it only to get its id would use up its connection.
+            // A named pipe has such a path. Opening it only to get its id would use up its
+            // connection.
             let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
             Self::of_open(&(!is_device).then(|| File::open(path))?.ok()?)
         }

@@ -95,8 +95,9 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
 
 /// Whether a draft may take this name. It may if the path leads to a plain file or to nothing yet.
 ///
-/// A file that the shell holds open, as after `2>> log`, is not replaced, since that would lose what
-/// is in it. Any path that is not replaced is opened as it is, and the system says if that fails.
+/// A file that the shell holds open, as after `2>> log`, is not replaced, since that would lose
+/// what is in it. Any path that is not replaced is opened as it is, and the system says if that
+/// fails.
 fn is_replaceable(path: &Path) -> bool {
     let is_file_or_new = match fs::metadata(path) {
         Ok(file) => file.is_file(),

@@ -57,8 +57,8 @@ impl Console {
         }
     }
 
-    /// Keeps messages back until the next [`Self::show`] or [`Self::drop_held`]. If there is no room
-    /// to keep them, they are shown at once.
+    /// Keeps messages back until the next [`Self::show`] or [`Self::drop_held`]. If there is no
+    /// room to keep them, they are shown at once.
     pub fn hold(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
         let text = self.lines_of(input, diagnostics);
         let held = self.held.get_or_insert_with(|| SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY));
@@ -139,8 +139,8 @@ pub fn print_fatal(error: &anyhow::Error) {
     print(&format!("ngf2sgf: {ERROR}error{ERROR:#}: {error:#}\n"));
 }
 
-/// Prints a usage error. clap repeats the faulty argument as it is, and that may be a file's name with
-/// control characters in it. In that case they are escaped, and the colours are left out.
+/// Prints a usage error. clap repeats the faulty argument as it is, and that may be a file's name
+/// with control characters in it. In that case they are escaped, and the colours are left out.
 pub fn print_usage(error: &clap::Error) {
     let arguments: Vec<String> =
         std::env::args_os().map(|it| it.to_string_lossy().into()).collect();

@@ -11,8 +11,8 @@ const GI_LINES: usize = 11;
 const SIZE: usize = 1;
 const HANDICAP: usize = 5;
 const MOVE_COUNT: usize = 11;
-/// A candidate's *doubt* is the weight of its misfits. It rises by this much if the header says that
-/// there are moves, but no first move follows it.
+/// A candidate's *doubt* is the weight of its misfits. It rises by this much if the header says
+/// that there are moves, but no first move follows it.
 const DOUBT_OF_MISSING_MOVES: u8 = 4;
 
 /// Lines that have the shape of a header.
@@ -24,8 +24,8 @@ pub(super) struct Candidate {
     pub has_gap: bool,
     pub stated_moves: Option<u16>,
     pub size: Option<BoardSize>,
-    /// The total weight of its misfits. A *misfit* is a line that does not look like its field, such
-    /// as a name that is a number.
+    /// The total weight of its misfits. A *misfit* is a line that does not look like its field,
+    /// such as a name that is a number.
     misfits: u8,
     has_first_move: bool,
 }
@@ -49,9 +49,9 @@ impl Candidate {
         self
     }
 
-    /// Whether `line`, which has just arrived, proves that this is a header. A first move alone does
-    /// not, since it may be a name in a later header that only looks like a move. Move 2 is proof,
-    /// and so is move 1 if the header says that there is only one.
+    /// Whether `line`, which has just arrived, proves that this is a header. A first move alone
+    /// does not, since it may be a name in a later header that only looks like a move. Move 2 is
+    /// proof, and so is move 1 if the header says that there is only one.
     pub fn is_proven_by(&self, line: &MarkedLine) -> bool {
         self.has_first_move && (line.has_counter(2) || self.stated_moves == Some(1))
     }
@@ -80,8 +80,8 @@ impl Candidate {
     /// be a header.
     ///
     /// There is one line that both may claim. A record with no moves ends with its count, `0`. That
-    /// line is also where the next header's title is looked for, if the title is missing or if `cat`
-    /// has made `0Club night` of the two. Between two `GI` headers, no line is shared.
+    /// line is also where the next header's title is looked for, if the title is missing or if
+    /// `cat` has made `0Club night` of the two. Between two `GI` headers, no line is shared.
     pub fn overlaps(&self, earlier: &Self) -> bool {
         let are_gi = [self, earlier].iter().all(|it| it.layout.dialect == Dialect::Gi);
         let [title, second, ..] = self.layout.lines;
@@ -180,8 +180,8 @@ impl WaitingLines<'_> {
         Some(best)
     }
 
-    /// The header whose fields are on the lines with these numbers. `None` if more than `unreadable`
-    /// of its size, handicap and move count are not numbers.
+    /// The header whose fields are on the lines with these numbers. `None` if more than
+    /// `unreadable` of its size, handicap and move count are not numbers.
     fn reading(self, numbers: [u64; HEADER_LINES], unreadable: usize) -> Option<Candidate> {
         let mut shapes = [Shape::Blank; HEADER_LINES];
         let mut above = self.lines.iter().rev().peekable();
@@ -229,7 +229,8 @@ fn candidate(dialect: Dialect, lines: [u64; HEADER_LINES], shapes: &[Shape]) -> 
     }
 }
 
-/// How much a misfit in this field counts. A bad size or handicap fails a record, so those count more.
+/// How much a misfit in this field counts. A bad size or handicap fails a record, so those count
+/// more.
 fn weight(field: Field) -> u8 {
     if matches!(field, Field::Size | Field::Handicap) { 3 } else { 1 }
 }

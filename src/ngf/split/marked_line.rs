@@ -51,7 +51,8 @@ impl MarkedLine {
         trim_leading_padding(&buffer[self.start.offset..self.end().offset])
     }
 
-    /// The last `length` bytes of the line, as a line of their own. `None` if they are only padding.
+    /// The last `length` bytes of the line, as a line of their own. `None` if they are only
+    /// padding.
     pub fn last_part(&self, length: usize, buffer: &[u8]) -> Option<Self> {
         let end = self.end().offset;
         Self::new(Position { offset: end - length, ..self.start }, &buffer[end - length..end])

@@ -55,8 +55,8 @@ pub use marked_line::is_number_or_move;
 use marked_line::{MarkedLine, Shape};
 use section::{Section, opens_other_format};
 
-/// A damaged header is noticed only when its first move arrives. So when too many lines are waiting,
-/// enough of the latest ones for a header and a move go on waiting.
+/// A damaged header is noticed only when its first move arrives. So when too many lines are
+/// waiting, enough of the latest ones for a header and a move go on waiting.
 const LINES_IN_REACH: usize = HEADER_LINES + 1;
 const MOST_WAITING_LINES: usize = 32;
 /// Room for a whole record and all the waiting lines. Only blank lines can overfill it.
@@ -77,7 +77,8 @@ pub struct NgfText {
 }
 
 impl NgfText {
-    /// The number of the header's first line, which is that of the title even if the title is blank.
+    /// The number of the header's first line, which is that of the title even if the title is
+    /// blank.
     pub fn header_line(&self) -> u64 {
         let [title, size, ..] = self.layout.lines;
         if title > 0 { title } else { (size - 1).max(1) }
@@ -220,8 +221,9 @@ impl NgfSplitter {
         self.stop_waiting_above(u64::MAX)
     }
 
-    /// Moves the waiting lines above the line with this number into a section. A candidate that ends
-    /// above that line is accepted first. One that reaches it goes on waiting, with all its lines.
+    /// Moves the waiting lines above the line with this number into a section. A candidate that
+    /// ends above that line is accepted first. One that reaches it goes on waiting, with all its
+    /// lines.
     fn stop_waiting_above(&mut self, line: u64) -> Result<(), Error> {
         match self.candidate {
             Some(header) if header.layout.last_line() >= line => {
@@ -248,8 +250,8 @@ impl NgfSplitter {
         Ok(())
     }
 
-    /// Ends the section where the candidate starts. If the lines above the candidate show that it is
-    /// no header after all, the candidate is dropped and the section goes on.
+    /// Ends the section where the candidate starts. If the lines above the candidate show that it
+    /// is no header after all, the candidate is dropped and the section goes on.
     fn make_way_for_candidate(&mut self) -> Result<(), Error> {
         let Some(header) = self.candidate.take() else { return Ok(()) };
         self.add_to_section_above(header.layout.first_line())?;
@@ -313,8 +315,8 @@ impl NgfSplitter {
         Ok(())
     }
 
-    /// Hands on the section's record, if it has one, and leaves its stray lines in the buffer. Gives
-    /// the number of bytes that have left the buffer.
+    /// Hands on the section's record, if it has one, and leaves its stray lines in the buffer.
+    /// Gives the number of bytes that have left the buffer.
     fn split_off_record(&mut self) -> Result<usize, Error> {
         let end = self.section.end();
         if self.section.header().is_none() {

@@ -172,8 +172,9 @@ impl Section {
         self.header.map_or(self.has_stray_game, |header| header.dialect == Dialect::Gi)
     }
 
-    /// Whether the record has as many moves as its header states, with or without the passes. If the
-    /// last counter is not the number of moves, some were lost or repeated, and the answer is no.
+    /// Whether the record has as many moves as its header states, with or without the passes. If
+    /// the last counter is not the number of moves, some were lost or repeated, and the answer is
+    /// no.
     fn has_all_moves(&self) -> bool {
         let has_skipped = self.moves <= LAST_COUNTED_MOVE
             && self.last_move.is_some_and(|last| last.counter != Some(self.moves as u16));
@@ -186,8 +187,8 @@ impl Section {
         last.is_some_and(|last| played.counter == Some(last + 1))
     }
 
-    /// Whether this move can be the next of this record. If not, its line is a title that only looks
-    /// like a move.
+    /// Whether this move can be the next of this record. If not, its line is a title that only
+    /// looks like a move.
     fn expects(&self, played: MoveLine) -> bool {
         let lacks_moves = self.stated_moves.is_none_or(|stated| self.moves - self.passes < stated);
         match self.moves {
@@ -241,8 +242,8 @@ impl Section {
         text
     }
 
-    /// Adds a stray line, and notes whether it shows another game. The signs of one are a board size
-    /// with a line below it, two `GI` lines in a row, a move, and the start of another format.
+    /// Adds a stray line, and notes whether it shows another game. The signs of one are a board
+    /// size with a line below it, two `GI` lines in a row, a move, and the start of another format.
     fn add_stray(&mut self, text: &[u8]) {
         let shape = Shape::of(text);
         let above = self.stray_line.replace(shape);
@@ -253,8 +254,8 @@ impl Section {
     }
 }
 
-/// The error to report if this line shows GIB, or starts a kind of file that we do not read. The line
-/// must have no padding.
+/// The error to report if this line shows GIB, or starts a kind of file that we do not read. The
+/// line must have no padding.
 pub(super) fn opens_other_format(text: &[u8]) -> Option<Error> {
     let gib = || is_only_gib(text).then(|| other_format::mixed("a Tygem GIB record", "NGF"));
     other_format::opened_by(text).or_else(gib)
