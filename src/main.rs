@@ -4,7 +4,7 @@ mod cli;
 
 use std::process::ExitCode;
 
-/// With musl's own allocator, the command takes 2.5 times as long.
+/// With musl's own allocator, a long stream takes more than twice as long.
 #[cfg(target_env = "musl")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
