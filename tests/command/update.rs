@@ -257,13 +257,18 @@ fn an_empty_output_is_replaced() {
     }
 }
 
-/// Even root cannot read through a link that leads to itself.
+/// The output is a plain file that may be written to, so nothing else is a reason to keep it.
 #[cfg(unix)]
 pub fn run_over_an_unreadable_output(flags: &str) -> Ran {
-    let tree = Tree::of(&[("a.ngf", &game("a"))]);
-    std::os::unix::fs::symlink("a.sgf", tree.path("a.sgf")).unwrap();
-    let ran = tree.run(&format!("a.ngf --beside {flags}"));
-    assert!(tree.path("a.sgf").is_symlink());
+    use std::os::unix::fs::PermissionsExt;
+
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "locked")]);
+    fs::set_permissions(tree.path("a.sgf"), fs::Permissions::from_mode(0o200)).unwrap();
+    // Root reads any file, unless it gives up that right.
+    let is_root = fs::File::open(tree.path("a.sgf")).is_ok();
+    let start = if is_root { "setpriv --bounding-set -dac_override,-dac_read_search" } else { "" };
+    let ran = shell(&tree, &format!("{start} \"$0\" a.ngf --beside {flags}"));
+    assert_eq!(tree.path("a.sgf").metadata().unwrap().len(), "locked".len() as u64);
     ran
 }
 
