@@ -32,8 +32,9 @@ pub(super) fn read_komi(
         (false, false, Some(lead)) | (true, true, Some(lead)) => lead % Score::ONE != 0,
         (is_handicap_game, ..) => !is_handicap_game,
     };
-    let sign = if text.starts_with('-') || reverse_flag.is_some() { -1 } else { 1 };
-    let stated = sign * (written.thousandths + if has_half { Score::HALF } else { 0 });
+    let is_negative = text.starts_with('-') || reverse_flag.is_some();
+    let amount = written.thousandths + if has_half { Score::HALF } else { 0 };
+    let stated = if is_negative { -amount } else { amount };
 
     // The totals in a result give the komi exactly. They count if they are near the stated one.
     let lead_before_komi = result.and_then(|(reading, _)| reading.black_lead_before_komi);
@@ -41,7 +42,7 @@ pub(super) fn read_komi(
     let near =
         |komi: i64| implied.filter(|it| it % Score::HALF == 0 && (it - komi).abs() <= Score::HALF);
     let confirmed = near(stated);
-    let reversed = near(-stated).filter(|_| sign > 0 && confirmed.is_none());
+    let reversed = near(-stated).filter(|_| !is_negative && confirmed.is_none());
     let komi = confirmed.or(reversed).unwrap_or(stated);
     if !is_possible_score(komi, builder.record.size) {
         return builder.unreadable("Komi", line, WarningKind::Komi, EXPECTED);

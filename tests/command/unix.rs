@@ -212,6 +212,16 @@ mod linux {
         }
     }
 
+    /// The limit is 24 MB, which is less than the comment takes, and less than the names do.
+    #[test]
+    fn a_huge_edited_output_is_read_in_little_memory() {
+        let tree = Tree::of(&[("a.ngf", &game("a"))]);
+        let added = format!("C[{}]{}", "Hm. ".repeat(6_000_000), "PB[]".repeat(600_000));
+        let edited = tree.run("a.ngf").stdout.replacen("GM[1]", &format!("GM[1]{added}"), 1);
+        tree.write("a.sgf", edited);
+        shell(&tree, r#"ulimit -d 24000; "$0" a.ngf --beside -u -j 1"#).has_no_news();
+    }
+
     #[test]
     fn names_that_differ_in_case_are_two_on_a_disk_that_tells_them_apart() {
         let tree = Tree::of(&[
