@@ -44,6 +44,13 @@ fn no_link_or_redirection_leads_to_overwriting_an_input() {
 }
 
 #[test]
+fn a_collection_that_the_shell_has_emptied_is_filled_again_although_it_is_named() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("all.sgf", "old")]);
+    shell(&tree, r#""$0" * > all.sgf"#).exits(1).says("all.sgf: error: the input is empty");
+    assert_eq!(events(&tree.read("all.sgf")), ["a"]);
+}
+
+#[test]
 fn outputs_that_meet_through_a_link_collide() {
     let tree =
         Tree::of(&[("in/a/x.ngf", &game("a")), ("in/b/x.ngf", &game("b")), ("out/keep", "")]);
