@@ -77,6 +77,9 @@ fn links_pipes_and_open_files_are_written_to_not_replaced() {
     let sgf = tree.run("a.ngf").stdout;
     symlink("target", tree.path("link")).unwrap();
     tree.run("a.ngf -o link").succeeds_silently();
+    // Only on Windows is this name a device.
+    tree.run("a.ngf -o nul").succeeds_silently();
+    assert_eq!(tree.read("nul"), sgf);
     assert!(tree.path("link").is_symlink() && tree.read("target") == sgf);
 
     assert_eq!(shell(&tree, r#"mkfifo pipe; cat pipe & "$0" a.ngf -o pipe; wait"#).stdout, sgf);

@@ -75,6 +75,13 @@ fn appending_to_an_input_is_refused() {
 }
 
 #[test]
+fn the_null_device_takes_an_output() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    tree.run("a.ngf -o NUL").succeeds_silently();
+    assert_eq!(tree.files("."), ["a.ngf"]);
+}
+
+#[test]
 fn paths_may_be_longer_than_260_characters() {
     let deep = ["d".repeat(100), "e".repeat(100), "f".repeat(100)].join("/");
     let tree = Tree::of(&[
