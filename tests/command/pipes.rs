@@ -67,11 +67,9 @@ fn a_long_output_goes_to_the_disk_before_its_input_ends() {
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly_with_the_status_so_far() {
-    for (first, code, messages, written_to) in
-        [(game("a"), 0, 0, Some("-")), (bad_game(), 1, 1, None)]
-    {
+    for (first, code, messages) in [(game("a"), 0, 0), (bad_game(), 1, 1)] {
         let tree = Tree::of(&[("a.ngf", &first), ("z.ngf", &bad_game())]);
-        let mut child = start(&tree, "a.ngf - z.ngf -j 2 --report r");
+        let mut child = start(&tree, "a.ngf - z.ngf -j 2");
         let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         stdin.write_all(many_games(2).as_bytes()).unwrap();
         BufReader::new(stdout)
@@ -85,7 +83,6 @@ fn a_closed_pipe_ends_the_run_quietly_with_the_status_so_far() {
             child.wait_with_output().unwrap()
         });
         assert_eq!((output.status.code(), output.stderr.lines().count()), (Some(code), messages));
-        assert_eq!(json_lines(&tree.read("r"))[0]["output"].as_str(), written_to);
     }
 }
 

@@ -77,10 +77,10 @@ fn links_pipes_and_open_files_are_written_to_not_replaced() {
     let sgf = tree.run("a.ngf").stdout;
     symlink("target", tree.path("link")).unwrap();
     tree.run("a.ngf -o link").succeeds_silently();
+    assert!(tree.path("link").is_symlink() && tree.read("target") == sgf);
     // Only on Windows is this name a device.
     tree.run("a.ngf -o nul").succeeds_silently();
     assert_eq!(tree.read("nul"), sgf);
-    assert!(tree.path("link").is_symlink() && tree.read("target") == sgf);
 
     assert_eq!(shell(&tree, r#"mkfifo pipe; cat pipe & "$0" a.ngf -o pipe; wait"#).stdout, sgf);
     assert!(tree.path("pipe").metadata().unwrap().file_type().is_fifo());
@@ -89,6 +89,13 @@ fn links_pipes_and_open_files_are_written_to_not_replaced() {
         shell(&tree, &format!(r#""$0" a.ngf -o {output} log"#)).succeeds_silently();
         assert_eq!(tree.read("log"), format!("start\n{sgf}"), "{output}");
     }
+}
+
+#[test]
+fn the_report_names_a_pipe_that_took_a_game_before_it_closed() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("long.ngf", &many_games(5000))]);
+    shell(&tree, r#""$0" a.ngf long.ngf -o /dev/stdout --report r | head -n 1"#).exits(0);
+    assert_eq!(json_lines(&tree.read("r"))[0]["output"], "/dev/stdout");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
+use super::platform::{close, copy_access};
 use crate::cli::paths::{file_name, parent_of, without_length_limit};
 
 /// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it, so only a kill leaves one
@@ -49,25 +50,8 @@ impl Draft {
 
     /// Gives the draft the mode of the file at `path`, if there is one, and its owner and group
     /// where the system allows. Call it before writing, so that a private text is never public.
-    #[cfg(unix)]
     pub fn like(self, path: &Path) -> io::Result<Self> {
-        use std::os::unix::fs::{MetadataExt, fchown};
-
-        let (Ok(old), file) = (fs::metadata(path), self.0.as_file()) else { return Ok(self) };
-        // Only root may give a file away, but anyone may choose among their own groups.
-        let _ = fchown(file, Some(old.uid()), None);
-        let _ = fchown(file, None, Some(old.gid()));
-        // A disk such as a memory card has one mode for all files, and may refuse to set it.
-        if file.metadata()?.permissions() != old.permissions() {
-            file.set_permissions(old.permissions())?;
-        }
-        Ok(self)
-    }
-
-    /// Windows has no modes. A new file there takes its access rights from its folder.
-    #[cfg(windows)]
-    pub fn like(self, _: &Path) -> io::Result<Self> {
-        Ok(self)
+        copy_access(path, self.0.as_file()).map(|()| self)
     }
 
     pub fn name(&self) -> &OsStr {
@@ -139,22 +123,4 @@ impl ClosedDraft {
         }
         attempt(draft)
     }
-}
-
-/// Closes a file, and fails if a write to it did. A network disk may say only now that it is full.
-#[cfg(unix)]
-pub fn close(file: File) -> io::Result<()> {
-    Ok(nix::unistd::close(file)?)
-}
-
-/// Windows reports nothing at the close, so the file is flushed first.
-#[cfg(windows)]
-pub fn close(file: File) -> io::Result<()> {
-    const ERROR_INVALID_FUNCTION: i32 = 1;
-    const ERROR_NOT_SUPPORTED: i32 = 50;
-    file.sync_data().or_else(|error| match error.raw_os_error() {
-        // Such a disk has nothing to flush.
-        Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED) => Ok(()),
-        _ => Err(error),
-    })
 }

@@ -8,4 +8,13 @@ pub mod protect;
 pub mod publish;
 mod same_file;
 pub mod sink;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 mod wording;
+
+#[cfg(unix)]
+use unix as platform;
+#[cfg(windows)]
+use windows as platform;

@@ -8,10 +8,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use platform::is_on_disk;
 use unicode_normalization::UnicodeNormalization;
 
 use super::draft::Draft;
+use super::platform;
 use crate::cli::paths::resolve;
 
 /// A name in lower case, with its composed letters taken apart. If any disk could take two names
@@ -97,68 +97,8 @@ pub struct FileId(u64, u64);
 
 impl FileId {
     /// A disk that has no such numbers reports 0, or all ones, for every file.
-    fn new(device: u64, number: u64) -> Option<Self> {
+    pub(super) fn new(device: u64, number: u64) -> Option<Self> {
         (![0, u64::MAX].contains(&number)).then_some(Self(device, number))
-    }
-}
-
-#[cfg(unix)]
-mod platform {
-    use std::os::fd::AsFd;
-    use std::os::unix::fs::{FileTypeExt, MetadataExt};
-
-    use super::*;
-
-    impl FileId {
-        pub fn of(path: &Path) -> Option<Self> {
-            fs::metadata(path).ok().and_then(|file| Self::new(file.dev(), file.ino()))
-        }
-
-        /// The id of an open file or pipe. Terminals and `/dev/null` get none, since several
-        /// streams can share those without harm.
-        pub fn of_open(file: &File) -> Option<Self> {
-            let file = file.metadata().ok()?;
-            (!file.file_type().is_char_device()).then(|| Self::new(file.dev(), file.ino()))?
-        }
-    }
-
-    pub fn is_on_disk(file: &File) -> bool {
-        file.metadata().is_ok_and(|about| about.is_file())
-    }
-
-    pub fn duplicate(stream: impl AsFd) -> io::Result<File> {
-        stream.as_fd().try_clone_to_owned().map(File::from)
-    }
-}
-
-#[cfg(windows)]
-mod platform {
-    use std::os::windows::io::AsHandle;
-
-    use winapi_util::file;
-
-    use super::*;
-
-    impl FileId {
-        pub fn of(path: &Path) -> Option<Self> {
-            // A named pipe has such a path. Opening it only to get its id would use up its
-            // connection.
-            let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
-            Self::of_open(&(!is_device).then(|| File::open(path))?.ok()?)
-        }
-
-        pub fn of_open(open: &File) -> Option<Self> {
-            let about = is_on_disk(open).then(|| file::information(open))?.ok()?;
-            Self::new(about.volume_serial_number(), about.file_index())
-        }
-    }
-
-    pub fn is_on_disk(open: &File) -> bool {
-        file::typ(open).is_ok_and(|it| it.is_disk())
-    }
-
-    pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {
-        stream.as_handle().try_clone_to_owned().map(File::from)
     }
 }
 

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, close};
-use super::same_file::{Stream, is_on_disk};
+use super::draft::Draft;
+use super::platform::{close, is_on_disk};
+use super::same_file::Stream;
 use crate::cli::paths::{is_dash, parent_of, printable, resolve};
 
 pub struct Sink {
