@@ -160,7 +160,7 @@ fn a_download_that_lacks_a_comment_replaces_nothing() {
     }
     replaces(with("[2] Too slow, I think"), &stored, "-u");
     let long = |end: &str| with(&format!("[2] {}{end} [sic]", "Too slow. ".repeat(10)));
-    is_the_only_copy(&long("Yes"), &sgf_of(&long("No")), "-u").says("a comment that the input");
+    is_the_only_copy(long("Yes"), &sgf_of(&long("No")), "-u").says("a comment that the input");
 
     let remarked =
         [gib().with("GCMT:", "GCMT:Final").0, ngf().gi(&["GI0"]).with(4, "GIHall").text()];
