@@ -12,6 +12,11 @@ pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Turns `-` into `./-`, so that it names a file and not standard input. Other paths stay.
+pub fn with_dash_as_file(path: PathBuf) -> PathBuf {
+    if is_dash(&path) { Path::new(".").join(path) } else { path }
+}
+
 /// The format that a file's name ends in, in any letter case.
 pub fn format_of(path: &Path) -> Option<Format> {
     match &path.as_os_str().as_encoded_bytes().last_chunk()?.map(|it| it.to_ascii_lowercase()) {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::config::{Audience, Config, Destination, Existing};
 use super::diagnostic::{Trouble, counted};
 use super::output::decide::Status;
-use super::paths::{file_name, is_dash, parent_of, resolve};
+use super::paths::{file_name, parent_of, resolve, with_dash_as_file};
 use super::report::{Tally, console};
 
 /// What to do with the dropped paths, or `None` if the program has another name.
@@ -25,8 +25,7 @@ pub fn config() -> Option<Config> {
     let is_program =
         |path: &Path| file_name(path) == file_name(&program) && resolve(path) == resolve(&program);
     let dropped = arguments.filter(|path| !is_program(path));
-    let mut inputs: Vec<_> =
-        dropped.map(|path| if is_dash(&path) { Path::new(".").join(path) } else { path }).collect();
+    let mut inputs: Vec<_> = dropped.map(with_dash_as_file).collect();
     if inputs.is_empty() {
         inputs.push(parent_of(&program).into());
     }

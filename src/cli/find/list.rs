@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use super::search::is_mac_sidecar;
-use crate::cli::paths::is_dash;
+use crate::cli::paths::{is_dash, with_dash_as_file};
 
 /// The paths in a file, or on standard input, without blank lines and a Mac's sidecars.
 pub fn read_list(list: &Path) -> io::Result<Vec<PathBuf>> {
@@ -24,9 +24,7 @@ pub fn read_list(list: &Path) -> io::Result<Vec<PathBuf>> {
     let ends: &[u8] = if bytes.contains(&0) { b"\0" } else { b"\n\r" };
     let entries = bytes.split(|byte| ends.contains(byte));
     let paths = entries.filter(|entry| !entry.trim_ascii().is_empty()).map(unquoted);
-    // In a list, `-` is the name of a file.
-    let paths = paths.map(|path| if is_dash(&path) { Path::new(".").join(path) } else { path });
-    Ok(paths.filter(|path| !is_mac_sidecar(path)).collect())
+    Ok(paths.map(with_dash_as_file).filter(|path| !is_mac_sidecar(path)).collect())
 }
 
 /// Takes off the quotes that Explorer's "Copy as path" adds, unless they are part of a file's name.
