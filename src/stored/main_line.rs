@@ -44,10 +44,11 @@ pub(super) fn compare_main_lines(
         stored.rewind()?;
         compare_in_order(&mut fresh, &mut decoded(&mut stored, encoding))
     };
-    match compare_in(None)? {
-        MainLine::Whole => Ok(MainLine::Whole),
-        as_bytes => Ok(as_bytes.max(compare_in(declared)?)),
+    let as_bytes = compare_in(None)?;
+    if as_bytes == MainLine::Whole || declared.is_none() {
+        return Ok(as_bytes);
     }
+    Ok(as_bytes.max(compare_in(declared)?))
 }
 
 /// The encoding that `CA` names. It is searched for, as the values above it may not be readable
