@@ -1,6 +1,7 @@
 //! The same binary under the name `convert-games`.
 
 use crate::support::*;
+use crate::update::unconfirmed;
 use crate::*;
 
 /// Puts the binary into the tree under a name without its `.exe`.
@@ -101,7 +102,6 @@ fn with_no_game_it_says_what_to_drag() {
 
 #[test]
 fn advice_is_what_a_player_can_do() {
-    let guessed = |record: Ngf| encode(&record.with(WHITE, "清风 1D").text(), "gbk");
     let tree = Tree::of(&[
         ("in/partly.ngf", &(game("a") + &bad_game())),
         ("in/twice.ngf", &game("a")),
@@ -109,10 +109,10 @@ fn advice_is_what_a_player_can_do() {
         ("in/edited.ngf", &game("a")),
         ("in/edited.sgf", "(;B[cg])"),
     ]);
-    tree.write("in/guessed.ngf", guessed(ngf()));
-    tree.write("in/mended.ngf", guessed(ngf_of("Bcg")));
+    tree.write("in/guessed.ngf", unconfirmed(ngf()));
+    tree.write("in/mended.ngf", unconfirmed(ngf_of("Bcg")));
     tree.run("in/mended.ngf --beside -e gbk").exits(0);
-    tree.write("in/mended.ngf", guessed(ngf()));
+    tree.write("in/mended.ngf", unconfirmed(ngf()));
     tree.write("in/broken.ngf", ngf().with(EVENT, "a\u{fffd}b").text());
     let mut ran = drop_on(&install(&tree, "convert-games"), &tree, &["in"]).exits(1);
     for advice in [

@@ -3,7 +3,8 @@
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 
 use crate::per_file::all_sizes;
-use crate::support::{WHITE, encode, ngf};
+use crate::support::ngf;
+use crate::update::unconfirmed;
 use crate::*;
 
 #[test]
@@ -147,7 +148,7 @@ fn an_update_keeps_a_link_and_names_it_if_it_is_out_of_date() {
 #[test]
 fn a_guess_from_a_pipe_undoes_no_choice_either() {
     let tree = Tree::of(&[]);
-    tree.write("games", encode(&ngf().with(WHITE, "清风 1D").text(), "gbk"));
+    tree.write("games", unconfirmed(ngf()));
     let through_pipe = |flags| {
         let line = format!(r#"rm -f a; mkfifo a; cat games > a & "$0" a --beside -u {flags}"#);
         shell(&tree, &line).exits(0)

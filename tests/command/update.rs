@@ -51,7 +51,7 @@ fn opening() -> Ngf {
 }
 
 /// A record in GBK in which nothing confirms the encoding, so that it is guessed wrongly.
-fn unconfirmed(record: Ngf) -> Vec<u8> {
+pub fn unconfirmed(record: Ngf) -> Vec<u8> {
     encode(&record.with(WHITE, "清风 1D").text(), "gbk")
 }
 
