@@ -52,8 +52,7 @@ mod diagnostic;
 mod gib;
 mod input;
 mod language;
-#[doc(hidden)]
-pub mod ngf;
+mod ngf;
 mod options;
 mod reader;
 pub mod record;
@@ -65,9 +64,7 @@ pub use builder::{Format, ParsedRecord};
 pub use charset::{Charset, UnknownCharset};
 /// The crate whose types hold a record's date and time.
 pub use chrono;
-#[doc(hidden)]
-pub use diagnostic::Printable;
-pub use diagnostic::{Error, ErrorKind, Warning, WarningKind};
+pub use diagnostic::{Error, ErrorKind, Printable, Warning, WarningKind};
 pub use options::Options;
 pub use reader::{RawRecord, Reader, Splitter};
 

@@ -9,6 +9,7 @@ use crate::builder::{Format, ParsedRecord};
 use crate::charset::{Charset, CharsetHints};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::gib::{GibSplitter, GibText, is_only_gib, parse_gib};
+use crate::input::buffer::Buffer;
 use crate::input::limits::ending_the_input;
 use crate::input::line_reader::LineReader;
 use crate::input::text::{Line, trim_padding};
@@ -53,33 +54,27 @@ impl<R: Read> Iterator for Reader<R> {
 /// the number of records to be had without reading more.
 #[derive(Debug)]
 pub struct Splitter<R> {
-    lines: LineReader<R>,
     hints: CharsetHints,
-    stage: Stage,
+    stage: Stage<R>,
     ready: VecDeque<Result<RecordText, Error>>,
     has_ended: bool,
 }
 
 #[derive(Debug)]
-enum Stage {
-    /// Nothing has been read. The caller may have chosen the format.
-    Unopened(Option<Format>),
-    Ngf(Box<NgfSplitter>),
-    Gib(Box<GibSplitter>),
+enum Stage<R> {
+    /// The input is `None` once it has failed to open.
+    Unopened(Option<R>),
+    Ngf(LineReader<R>, Box<NgfSplitter>),
+    Gib(LineReader<R>, Box<GibSplitter>),
 }
 
 impl<R: Read> Splitter<R> {
     /// Takes the same arguments as [`Reader::new`].
     pub fn new(input: R, options: &Options) -> Self {
-        Self::of_format(input, options, None)
-    }
-
-    pub(crate) fn of_format(input: R, options: &Options, format: Option<Format>) -> Self {
         let (named, preferred) = (options.charset, options.preferred_charset);
         Self {
-            lines: LineReader::new(input),
             hints: CharsetHints { named, regional: None, preferred },
-            stage: Stage::Unopened(format),
+            stage: Stage::Unopened(Some(input)),
             ready: VecDeque::new(),
             has_ended: false,
         }
@@ -87,41 +82,39 @@ impl<R: Read> Splitter<R> {
 
     /// The format of the input, once a record or an error has come from it.
     pub fn format(&self) -> Format {
-        if matches!(self.stage, Stage::Gib(_)) { Format::Gib } else { Format::Ngf }
+        if matches!(self.stage, Stage::Gib(..)) { Format::Gib } else { Format::Ngf }
     }
 
     fn read_more(&mut self) -> Result<(), Error> {
         let utf16 = self.hints.named.filter(|it| it.is_utf16());
         let refuse = |line: Line<'_>| file_within_utf16(line, utf16?);
         match &mut self.stage {
-            &mut Stage::Unopened(format) => self.open(format),
-            Stage::Ngf(ngf) => {
-                let fed = self.lines.feed(&mut **ngf, refuse);
+            Stage::Unopened(input) => input.take().map_or(Ok(()), |input| self.open(input)),
+            Stage::Ngf(lines, ngf) => {
+                let fed = lines.feed(&mut **ngf, refuse);
                 self.ready.extend(ngf.ready.drain(..).map(|it| it.map(RecordText::Ngf)));
+                self.has_ended = lines.has_ended();
                 fed
             }
-            Stage::Gib(gib) => {
-                let fed = self.lines.feed(&mut **gib, refuse);
+            Stage::Gib(lines, gib) => {
+                let fed = lines.feed(&mut **gib, refuse);
                 self.ready.extend(gib.ready.drain(..).map(|it| it.map(RecordText::Gib)));
+                self.has_ended = lines.has_ended();
                 fed
             }
         }
     }
 
-    fn open(&mut self, format: Option<Format>) -> Result<(), Error> {
-        let shown = self.lines.open(self.hints.named.map(Charset::encoding))?.map(Charset::of);
+    fn open(&mut self, input: R) -> Result<(), Error> {
+        let (buffer, shown) = Buffer::open(input, self.hints.named)?;
         // UTF-16 holds for a whole input. Any other byte order mark holds only for its own record.
         if [shown, self.hints.named].into_iter().flatten().any(Charset::is_utf16) {
             self.hints.named = shown;
         }
-        let mut signs = FormatSigns::default();
-        let format = match format {
-            None => self.lines.look_ahead(|line| signs.add(line))?,
-            chosen => chosen,
-        };
-        self.stage = match format {
-            Some(Format::Gib) => Stage::Gib(GibSplitter::new(holds_ngf).into()),
-            _ => Stage::Ngf(NgfSplitter::new().into()),
+        let (mut lines, mut signs) = (LineReader::new(buffer), FormatSigns::default());
+        self.stage = match lines.look_ahead(|line| signs.add(line))? {
+            Some(Format::Gib) => Stage::Gib(lines, GibSplitter::new(holds_ngf).into()),
+            _ => Stage::Ngf(lines, NgfSplitter::new().into()),
         };
         Ok(())
     }
@@ -133,7 +126,7 @@ impl<R: Read> Iterator for Splitter<R> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.has_ended {
             let failure = self.read_more().err();
-            self.has_ended = failure.is_some() || self.lines.has_ended();
+            self.has_ended |= failure.is_some();
             self.ready.extend(failure.map(Err));
         }
         Some(self.ready.pop_front()?.map(|text| RawRecord { text, hints: self.hints }))

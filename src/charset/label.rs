@@ -68,33 +68,25 @@ impl FromStr for Charset {
 
     fn from_str(label: &str) -> Result<Self, UnknownCharset> {
         let bare = label.to_ascii_lowercase().replace(['-', '_', ' '], "");
-        let bare = match ["cp", "windows", "ms"]
-            .iter()
-            .find_map(|it| bare.strip_prefix(it))
-            .unwrap_or(&bare)
-        {
-            "949" | "uhc" => "euckr",
-            "932" => "sjis",
+        let number = ["cp", "windows", "ms"].iter().find_map(|it| bare.strip_prefix(it));
+        let standard = match number.unwrap_or(&bare) {
+            "949" | "uhc" | "euckr" => "euc-kr",
+            "932" | "shiftjis" => "shift_jis",
             "936" | "euccn" => "gbk",
+            "eucjp" => "euc-jp",
+            "gb18030" => "gb18030",
             "950" => "big5",
-            "874" => "tis620",
-            "utf8sig" | "65001" => "utf8",
-            _ => &bare,
+            "874" | "tis620" => "windows-874",
+            "1252" | "latin1" | "iso88591" => "windows-1252",
+            "65001" | "utf8" | "utf8sig" => "utf-8",
+            "utf16" | "utf16le" => "utf-16le",
+            "utf16be" => "utf-16be",
+            _ => label,
         };
-        let known =
-            spellings(bare).chain([label.into()]).find_map(|it| Encoding::for_label(it.as_bytes()));
+        let known = Encoding::for_label(standard.as_bytes());
         let charset = known.filter(|&it| it != X_USER_DEFINED).map(Self::of);
         let is_usable =
             |charset: &Self| charset.encoding().is_ascii_compatible() || charset.is_utf16();
         charset.filter(is_usable).ok_or_else(|| UnknownCharset(label.into()))
     }
-}
-
-/// A label as it is, and with a `-` or `_` at each place. The standard has a spelling of almost
-/// every name with at most one, but people put them elsewhere.
-fn spellings(bare: &str) -> impl Iterator<Item = String> {
-    let splits = (1..bare.len().min(32)).filter_map(|at| bare.split_at_checked(at));
-    let joined =
-        splits.flat_map(|(left, right)| ["-", "_"].map(|joint| [left, joint, right].concat()));
-    [bare.to_owned()].into_iter().chain(joined)
 }

@@ -1,23 +1,27 @@
 //! The bytes of an input that have been read and not yet used. UTF-16 is turned into UTF-8, so that
 //! ASCII is always ASCII.
 
-use std::fmt;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Chain, Cursor, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::other_format;
+use crate::charset::Charset;
 use crate::diagnostic::Error;
 
-/// Enough to know UTF-16 without a mark, and too little to hold up a live pipe.
-const START_BYTES: usize = 64;
+/// Enough to know another kind of file, and too little to hold up a live pipe.
+const START_BYTES: u64 = 64;
 /// Room to read into must be cleared first, so a file of one game gets only a little.
 const SHORT_READ_BYTES: usize = 4 << 10;
 const LONG_READ_BYTES: usize = 64 << 10;
 
-pub(super) struct Buffer<R> {
-    input: R,
-    utf16: Option<Decoder>,
+/// The first bytes of an input, which have been looked at, and then the rest.
+type Rejoined<R> = Chain<Cursor<Vec<u8>>, BufReader<R>>;
+
+#[derive(Debug)]
+pub struct Buffer<R> {
+    input: DecodeReaderBytes<Rejoined<R>, Vec<u8>>,
     /// The first `filled` bytes are text, and the rest is room to read into.
     bytes: Vec<u8>,
     filled: usize,
@@ -27,8 +31,30 @@ pub(super) struct Buffer<R> {
 }
 
 impl<R: Read> Buffer<R> {
-    pub fn new(input: R) -> Self {
-        Self { input, utf16: None, bytes: Vec::new(), is_long: false, filled: 0, has_ended: false }
+    /// Reads the first bytes. Also gives the encoding that their byte order mark shows, or else the
+    /// named one.
+    pub fn open(input: R, named: Option<Charset>) -> Result<(Self, Option<Charset>), Error> {
+        let (mut input, mut start) =
+            (BufReader::with_capacity(SHORT_READ_BYTES, input), Vec::new());
+        input.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+        // A first line this long may be the header of a tar archive.
+        if memchr::memchr2(b'\n', b'\r', &start).is_none() {
+            let missing = other_format::SIGNATURE_BYTES - start.len();
+            input.by_ref().take(missing as u64).read_to_end(&mut start)?;
+        }
+        let charset = Encoding::for_bom(&start).map(|(marked, _)| Charset::of(marked)).or(named);
+        let utf16 = charset.filter(|it| it.is_utf16()).map(Charset::encoding);
+        let unmarked = || other_format::lacks_its_mark(&start).filter(|_| utf16.is_none());
+        if let Some(error) = other_format::archive(&start).or_else(unmarked) {
+            return Err(error);
+        }
+        let rejoined = Cursor::new(start).chain(input);
+        let input =
+            DecodeReaderBytesBuilder::new().encoding(utf16).bom_sniffing(false).build(rejoined);
+        Ok((
+            Self { input, bytes: Vec::new(), filled: 0, is_long: false, has_ended: false },
+            charset,
+        ))
     }
 
     pub fn text(&self) -> &[u8] {
@@ -38,35 +64,6 @@ impl<R: Read> Buffer<R> {
     pub fn discard(&mut self, length: usize) {
         self.bytes.copy_within(length..self.filled, 0);
         self.filled -= length;
-    }
-
-    /// Reads the first bytes. Gives the encoding that they show, or else the named one.
-    pub fn read_start(
-        &mut self,
-        named: Option<&'static Encoding>,
-    ) -> Result<Option<&'static Encoding>, Error> {
-        let mut start = self.read_first(START_BYTES)?;
-        // A first line this long may be the header of a tar archive.
-        if memchr::memchr2(b'\n', b'\r', start).is_none() {
-            start = self.read_first(other_format::SIGNATURE_BYTES)?;
-        }
-        if let Some(error) = other_format::archive(start) {
-            return Err(error);
-        }
-        let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
-        let encoding = marked.or(named).or_else(|| unmarked_utf16(start));
-        self.utf16 = encoding
-            .filter(|it| [UTF_16LE, UTF_16BE].contains(it))
-            .map(Encoding::new_decoder_with_bom_removal);
-        self.decode_from(0);
-        Ok(encoding)
-    }
-
-    fn read_first(&mut self, length: usize) -> io::Result<&[u8]> {
-        while self.filled < length && !self.has_ended {
-            self.read_more()?;
-        }
-        Ok(&self.bytes[..self.filled.min(length)])
     }
 
     /// Adds what one read gives.
@@ -82,34 +79,6 @@ impl<R: Read> Buffer<R> {
         };
         (self.filled, self.has_ended) = (start + count, count == 0);
         self.is_long |= self.filled == self.bytes.len();
-        self.decode_from(start);
         Ok(())
-    }
-
-    fn decode_from(&mut self, start: usize) {
-        let Some(decoder) = &mut self.utf16 else { return };
-        let utf16 = &self.bytes[start..self.filled];
-        let mut utf8 =
-            String::with_capacity(decoder.max_utf8_buffer_length(utf16.len()).unwrap_or(0));
-        // There is room for the worst case, and the parser warns of what was replaced.
-        let _ = decoder.decode_to_string(utf16, &mut utf8, self.has_ended);
-        self.bytes.splice(start.., utf8.into_bytes());
-        self.filled = self.bytes.len();
-    }
-}
-
-/// Three ASCII characters in a row, as every size line has with its line ends.
-fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    let is_text = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    start.windows(6).step_by(2).find_map(|units| match *units {
-        [a, 0, b, 0, c, 0] if [a, b, c].into_iter().all(is_text) => Some(UTF_16LE),
-        [0, a, 0, b, 0, c] if [a, b, c].into_iter().all(is_text) => Some(UTF_16BE),
-        _ => None,
-    })
-}
-
-impl<R> fmt::Debug for Buffer<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Buffer").finish_non_exhaustive()
     }
 }

@@ -3,8 +3,6 @@
 use std::io::Read;
 use std::ops::Range;
 
-use encoding_rs::Encoding;
-
 use super::buffer::Buffer;
 use super::limits::{self, Limit};
 use super::text::Line;
@@ -43,16 +41,8 @@ struct Cursor {
 }
 
 impl<R: Read> LineReader<R> {
-    pub fn new(input: R) -> Self {
-        Self { buffer: Buffer::new(input), next: Cursor::default(), has_read_ahead: true }
-    }
-
-    /// Call this first. Gives the encoding that the first bytes show, or else the named one.
-    pub fn open(
-        &mut self,
-        named: Option<&'static Encoding>,
-    ) -> Result<Option<&'static Encoding>, Error> {
-        self.buffer.read_start(named)
+    pub fn new(buffer: Buffer<R>) -> Self {
+        Self { buffer, next: Cursor::default(), has_read_ahead: true }
     }
 
     /// Shows `judge` the first lines, within the limits, until it answers. They are still fed.

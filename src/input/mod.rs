@@ -1,6 +1,6 @@
 //! Turns bytes into lines of bounded length, for the splitter of any format.
 
-mod buffer;
+pub mod buffer;
 pub mod limits;
 pub mod line_reader;
 pub mod other_format;

@@ -37,7 +37,9 @@ pub fn opened_by(line: &[u8]) -> Option<Error> {
         [b'(', rest @ ..] if opens_sgf_node(rest) => {
             ("an SGF file", "open it as it is in a Go program")
         }
-        _ if is_utf16(line) => ("a UTF-16 file inside a stream", "convert those files separately"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+            ("a UTF-16 file inside a stream", "convert those files separately")
+        }
         _ if starts(&["[Header]", "Ver=UGF"]) => (
             "a PandaNet UGF file",
             "open it as it is in PandaNet's client, or get the game from PandaNet as SGF",
@@ -45,7 +47,7 @@ pub fn opened_by(line: &[u8]) -> Option<Error> {
         _ if starts(&["<!doctype html", "<html", "<head", "<body"]) => {
             ("an HTML page", "open it as it is in a browser, and download the game from there")
         }
-        _ => return archive(line),
+        _ => return archive(line).or_else(|| lacks_its_mark(line)),
     };
     Some(found(name, advice))
 }
@@ -69,10 +71,13 @@ pub fn mixed(name: &str, expected: &str) -> Error {
     Error::of_input(ErrorKind::OtherFormat, message)
 }
 
-/// Whether the line has a byte order mark of UTF-16, or ASCII with a zero between its letters.
-fn is_utf16(line: &[u8]) -> bool {
-    let is_spaced = |bytes: &[u8]| matches!(bytes, [b'!'..=b'~', 0, b'!'..=b'~', 0, b'!'..=b'~']);
-    matches!(line, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) || line.windows(5).any(is_spaced)
+/// The error for ASCII with a zero between its characters, which is how UTF-16 looks.
+pub fn lacks_its_mark(text: &[u8]) -> Option<Error> {
+    let is_text = |byte: &u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+    let is_spaced =
+        |bytes: &[u8]| matches!(bytes, [a, 0, b, 0, c] if [a, b, c].into_iter().all(is_text));
+    let error = || found("UTF-16 without a byte order mark", "convert that file on its own");
+    text.windows(5).any(is_spaced).then(error)
 }
 
 /// Whether a property such as `GM[`, or nothing, follows an opening bracket.

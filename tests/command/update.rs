@@ -123,7 +123,9 @@ fn a_name_that_differs_only_through_the_options_is_no_other_player() {
             is_the_only_copy(encode(&ngf().with(WHITE, "苍鹭 1D").text(), "gbk"), &stored, flags);
         }
     }
-    let utf16 = |record: Ngf| encode(&record.with(WHITE, "清风 1D").text(), "utf-16le");
+    let utf16 = |record: Ngf| {
+        encode(&format!("\u{feff}{}", record.with(WHITE, "清风 1D").text()), "utf-16le")
+    };
     replaces(utf16(ngf()), &sgf_with(utf16(opening()), ""), "-u --set PW=Ma");
 }
 

@@ -1,15 +1,12 @@
-use ngf2sgf::ngf::{Charset, Reader};
+use ngf2sgf::{Charset, Options, Reader};
 
 use crate::convert_bytes;
 use crate::support::*;
 
 fn charset_of(bytes: &[u8], label: Option<&str>) -> &'static str {
-    Reader::new(bytes, label.map(|label| label.parse().unwrap()))
-        .next()
-        .unwrap()
-        .unwrap()
-        .charset
-        .name()
+    let mut options = Options::default();
+    options.charset = label.map(|label| label.parse().unwrap());
+    Reader::new(bytes, &options).next().unwrap().unwrap().charset.name()
 }
 
 #[test]
@@ -120,7 +117,7 @@ fn labels_are_the_ones_people_type() {
         ("windows-874", "tis-620 cp874 windows-874"),
         ("windows-1252", "cp1252 latin1 latin-1 Latin_1 iso-8859-1 ISO_8859_1"),
         ("EUC-JP", "euc_jp eucjp"),
-        ("KOI8-R", "koi8_r"),
+        ("KOI8-R", "koi8-r"),
         ("gb18030", "GB-18030"),
         ("UTF-16BE", "utf_16_be"),
         ("UTF-8", "utf8 UTF-8 utf_8 utf-8-sig"),
@@ -135,7 +132,7 @@ fn labels_are_the_ones_people_type() {
 }
 
 fn with_options(bytes: &[u8], named: &str, preferred: &str) -> (String, Vec<&'static str>) {
-    let mut options = ngf2sgf::Options::default();
+    let mut options = Options::default();
     (options.charset, options.preferred_charset) = (named.parse().ok(), preferred.parse().ok());
     let conversion = ngf2sgf::convert(bytes, &options).unwrap();
     let name = read_sgf(&conversion.sgf)[0].get("PW").unwrap().into();

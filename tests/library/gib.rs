@@ -305,8 +305,6 @@ fn each_record_says_where_it_came_from_and_the_ngf_reader_takes_no_gib() {
             .map(|it| (it.format, it.first_line));
         assert_eq!(found.collect::<Vec<_>>(), [(format, 1), (format, second_line)]);
     }
-    let error = ngf2sgf::ngf::Reader::new(gib().0.as_bytes(), None).next().unwrap().unwrap_err();
-    assert!(error.kind.code() == "other-format" && error.message.contains("GIB"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::io::{self, BufReader, Read};
 
-use ngf2sgf::ngf::Reader;
+use ngf2sgf::{Options, Reader};
 
 use crate::outline;
 use crate::support::*;
@@ -52,8 +52,9 @@ fn endless_input_is_refused() {
         (&*record, "PMZZBAAAA\n", "10,000 moves"),
     ] {
         let input = start.as_bytes().chain(Endless(Vec::from(repeated).into_iter().cycle()));
-        let errors: Vec<_> =
-            Reader::new(BufReader::new(input), None).map(Result::unwrap_err).collect();
+        let errors: Vec<_> = Reader::new(BufReader::new(input), &Options::default())
+            .map(Result::unwrap_err)
+            .collect();
         assert!(matches!(&errors[..], [error] if error.message.contains(cause)), "{errors:?}");
     }
 }

@@ -25,10 +25,10 @@ fn also_utf8(label: &str, last_lead: u8) -> Vec<char> {
 }
 
 #[test]
-fn of_300_legacy_names_that_are_also_utf8_at_most_3_are_silently_wrong() {
+fn of_3000_legacy_names_that_are_also_utf8_as_many_are_silently_wrong_as_the_manual_says() {
     let words =
         ["king", "go", "pro", "baduk", "Star", "lee", "kim", "sky", "Tiger", "abc", "77", "2020"];
-    for (label, last_lead) in [("gbk", 0xd7), ("euc-kr", 0xc8), ("big5", 0xc6)] {
+    for (label, last_lead, stated) in [("gbk", 0xd7, 2), ("euc-kr", 0xc8, 11), ("big5", 0xc6, 17)] {
         let native = proptest::collection::vec(select(also_utf8(label, last_lead)), 1..4);
         let names =
             (native, select(words.to_vec()), 0..4_usize).prop_map(|(native, word, shape)| {
@@ -36,7 +36,7 @@ fn of_300_legacy_names_that_are_also_utf8_at_most_3_are_silently_wrong() {
                 [format!("{word}{native}"), format!("{native}{word}"), native][shape.min(2)].clone()
             });
         let (mut runner, mut wrong) = (TestRunner::new(seeded(0)), Vec::new());
-        for _ in 0..ROUNDS * 300 {
+        for _ in 0..3000 {
             let name = names.new_tree(&mut runner).unwrap().current();
             assert!(str::from_utf8(&encode(&name, label)).is_ok());
             let (found, is_silent) = read_name(&name, label);
@@ -44,12 +44,9 @@ fn of_300_legacy_names_that_are_also_utf8_at_most_3_are_silently_wrong() {
                 wrong.push(found);
             }
         }
-        println!("{label}: {} of {} silently wrong", wrong.len(), ROUNDS * 300);
-        assert!(wrong.len() <= ROUNDS * 3, "{label}: {wrong:?}");
+        assert_eq!(wrong.len(), stated, "{label}: {wrong:?}");
     }
 }
-
-const ROUNDS: usize = 10;
 
 #[test]
 fn ordinary_names_in_utf8_are_right_and_nearly_all_silent() {

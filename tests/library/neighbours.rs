@@ -262,7 +262,7 @@ fn other_encodings_after_utf16_are_to_be_converted_separately() {
         for after in
             [record.clone().into_bytes(), encode(&record, "utf-16be"), record.repeat(900).into()]
         {
-            let bytes = [encode(&record, "utf-16le"), after].concat();
+            let bytes = [encode(&format!("\u{feff}{record}"), "utf-16le"), after].concat();
             assert_eq!(outline(&bytes), ["Club night/5".into(), format!("other-format@{line}")]);
             assert!(crate::error_of(bytes).message.contains("convert those files separately"));
         }

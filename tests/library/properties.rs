@@ -97,6 +97,12 @@ fn mangled_input() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![8 => mangled.clone(), 1 => mangled.prop_map(as_utf16), 1 => vec(any::<u8>(), 0..400)]
 }
 
+/// The text as a file. In UTF-16 it has a byte order mark.
+fn saved(text: &str, line_end: &str, label: &str) -> Vec<u8> {
+    let mark = if label.starts_with("utf-16") { "\u{feff}" } else { "" };
+    encode(&(mark.to_owned() + &text.replace('\n', line_end)), label)
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -115,7 +121,7 @@ proptest! {
         let mut options = Options::default();
         // Nothing in a record can confirm windows-1252.
         options.charset = label.parse().ok().filter(|_| is_named || result.is_ascii());
-        let conversion = ngf2sgf::convert(&encode(&text.replace('\n', line_end), label), &options).unwrap();
+        let conversion = ngf2sgf::convert(&saved(&text, line_end, label), &options).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
         prop_assert_eq!(games[0].get("RE"), Some("B+R"));
@@ -133,7 +139,7 @@ proptest! {
         let name = awkward_name(&picks, alphabet);
         let text = gib_of(&moves, &[]).with("GONGJE:65", &format!("GONGJE:0,LINE:{}", record.0[SIZE - 1]));
         let text = text.with("kestrel (", &format!("{name} (")).with("black wins by resignation", result).0;
-        let conversion = ngf2sgf::convert(&encode(&text.replace('\n', line_end), label), &Options::default()).unwrap();
+        let conversion = ngf2sgf::convert(&saved(&text, line_end, label), &Options::default()).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
         prop_assert_eq!((games[0].get("PW"), &games[0].moves), (Some(&*name), &moves));

@@ -30,9 +30,7 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
         lower_moves.collect(),
         marked.clone(),
     ];
-    let utf16 = ["utf-16le", "utf-16be"]
-        .into_iter()
-        .flat_map(|label| [encode(&marked, label), encode(text, label)]);
+    let utf16 = ["utf-16le", "utf-16be"].map(|label| encode(&marked, label));
     texts.into_iter().map(String::into_bytes).chain(utf16).collect()
 }
 
@@ -142,5 +140,23 @@ fn binary_data_is_never_a_title() {
     for data in ["a.ngf\0\0\x000644\0", "x\x01\x02y\x03z"] {
         let (game, warnings) = convert_bytes(data.to_owned() + &ngf().text());
         assert_eq!((game.get("EV"), warnings), (None, vec![("caption", 1)]));
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_an_error_until_it_is_named() {
+    // Every number in this header has one digit, so it looks like a header even with its zeros.
+    let small = ngf().with(SIZE, 9).with(EVENT, "").with(WHITE, "솔개").with(BLACK, "수달");
+    let small = small.with(PLACE, "기원").with(DATE, "").with(MAIN_TIME, 0).with(RESULT, "");
+    for text in [ngf().text(), small.text(), ngf().with(EVENT, "솔".repeat(200)).text(), gib().0] {
+        for label in ["utf-16le", "utf-16be"] {
+            let bytes = encode(&text, label);
+            assert_eq!(crate::outline(&bytes), ["other-format@0"], "{text}");
+            assert!(crate::error_of(&bytes).message.contains("without a byte order mark"));
+            let mut options = ngf2sgf::Options::default();
+            options.charset = label.parse().ok();
+            let sgf = |bytes: &[u8], options| ngf2sgf::convert(bytes, options).unwrap().sgf;
+            assert_eq!(sgf(&bytes, &options), sgf(text.as_bytes(), &Default::default()));
+        }
     }
 }

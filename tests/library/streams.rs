@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read};
 
-use ngf2sgf::ngf::Reader;
+use ngf2sgf::{Options, Reader};
 
 use crate::outline;
 use crate::support::*;
@@ -145,7 +145,8 @@ impl Read for Broken {
 #[test]
 fn a_record_is_whole_once_the_next_header_is_and_a_read_error_ends_the_input() {
     let text = ngf().text() + &ngf().first(COUNT).text();
-    let mut reader = Reader::new(BufReader::new(text.as_bytes().chain(Broken)), None);
+    let mut reader =
+        Reader::new(BufReader::new(text.as_bytes().chain(Broken)), &Options::default());
     assert_eq!(reader.next().unwrap().unwrap().record.moves.len(), 5);
     assert_eq!(reader.next().unwrap().unwrap_err().to_string(), "cannot read: unplugged");
     assert!(reader.next().is_none());
