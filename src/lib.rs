@@ -32,12 +32,13 @@
 //! # let games = game("4D", "REER") + &game("4D", "DQQD") + &game("1K", "KKKK");
 //! # let (input, mut output) = (games.as_bytes(), Vec::new());
 //! let (weakest, mut seen) = (Some("3d".parse()?), HashSet::new());
-//! for parsed in Reader::new(input, &Options::default()) {
+//! let options = Options::default();
+//! for parsed in Reader::new(input, &options) {
 //!     let Ok(parsed) = parsed.inspect_err(|error| eprintln!("{error}")) else { continue };
 //!     let game = parsed.record;
 //!     let is_recent = game.date.is_some_and(|date| date.year() >= 2014);
 //!     if is_recent && game.white.rank >= weakest && seen.insert(game.fingerprint()) {
-//!         mapper::to_sgf(game, &[]).write_to(&mut output)?;
+//!         mapper::to_sgf(game, &options).write_to(&mut output)?;
 //!     }
 //! }
 //! # assert_eq!(String::from_utf8(output)?.matches("(;FF[4]").count(), 1);
@@ -70,7 +71,7 @@ pub use reader::{RawRecord, Reader, Splitter};
 
 /// Turns a game record into SGF properties.
 pub mod mapper {
-    pub use crate::sgf::mapper::{to_sgf, to_sgf_with};
+    pub use crate::sgf::mapper::to_sgf;
 }
 
 /// Plays a game on a board to find its first illegal move.
@@ -97,7 +98,7 @@ pub fn convert(input: &[u8], options: &Options) -> Result<Conversion, Error> {
     let mut conversion = Conversion { sgf: String::new(), warnings: Vec::new() };
     for parsed in Reader::new(input, options) {
         let parsed = parsed?;
-        conversion.sgf += &mapper::to_sgf_with(parsed.record, options).to_string();
+        conversion.sgf += &mapper::to_sgf(parsed.record, options).to_string();
         conversion.warnings.extend(parsed.warnings);
     }
     Ok(conversion)

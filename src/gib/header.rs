@@ -1,5 +1,7 @@
 //! The meaning of the header's values, apart from the players.
 
+use std::time::Duration;
+
 use chrono::NaiveTime;
 
 use super::entries::{Entries, Places};
@@ -217,7 +219,6 @@ pub(super) fn read_time_limits(
         }
     };
     let record = &mut builder.record;
-    (record.main_minutes, record.extra_main_seconds) =
-        ((main > 0).then_some(main / 60), (main % 60) as u8);
+    record.main_time = (main > 0).then(|| Duration::from_secs(main.into()));
     record.byoyomi = (seconds > 0 && periods > 0).then_some(Byoyomi { periods, seconds });
 }

@@ -1,5 +1,7 @@
 //! The meaning of each header line.
 
+use std::time::Duration;
+
 use super::komi::{StatedResult, read_komi};
 use super::layout::{Dialect, Field};
 use crate::builder::RecordBuilder;
@@ -108,7 +110,7 @@ fn read_main_time(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     match whole_number(&line.text) {
         Some(0) => {}
         Some(MAIN_TIME_MARKER) => builder.note("Main time", line),
-        Some(minutes) => builder.record.main_minutes = Some(minutes),
+        Some(minutes) => builder.record.main_time = Some(Duration::from_secs(60) * minutes),
         None => builder.unreadable(
             "Main time",
             line,

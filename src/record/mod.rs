@@ -7,6 +7,7 @@ mod rank;
 pub(crate) mod replay;
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 pub use board::{BoardSize, Color, Move, Point};
 use chrono::{NaiveDate, NaiveTime};
@@ -38,10 +39,8 @@ pub struct GameRecord {
     pub date: Option<NaiveDate>,
     /// The time of day, in an unknown time zone.
     pub time: Option<NaiveTime>,
-    /// Each player's main time, in minutes.
-    pub main_minutes: Option<u32>,
-    /// The seconds of main time beyond those minutes.
-    pub extra_main_seconds: u8,
+    /// Each player's main time.
+    pub main_time: Option<Duration>,
     /// The overtime.
     pub byoyomi: Option<Byoyomi>,
     /// How the game ended.

@@ -8,21 +8,20 @@ use super::value::{Dates, SimpleText, Text, two_digits};
 use crate::options::Options;
 use crate::record::{Byoyomi, GameRecord, Rank, Rules};
 
-/// The SGF game for a record, with `overrides` added to its properties or replacing them.
+/// The SGF game for a record, with the `overrides` of the options and without their `omitted`
+/// properties.
 ///
 /// ```
-/// use ngf2sgf::record::{GameRecord, Score};
-///
-/// let mut record = GameRecord::default();
-/// record.komi = Some(Score::from_thousandths(6500));
-/// let game = ngf2sgf::mapper::to_sgf(record, &["RU=Korean".parse()?]);
-/// assert!(game.to_string().contains("KM[6.5]RU[Korean]"));
+/// let mut record = ngf2sgf::record::GameRecord::default();
+/// record.main_time = Some(std::time::Duration::from_secs(90));
+/// let mut options = ngf2sgf::Options::default();
+/// options.overrides.push("RU=Korean".parse()?);
+/// assert!(ngf2sgf::mapper::to_sgf(record, &options).to_string().contains("TM[90]RU[Korean]"));
 /// # Ok::<(), ngf2sgf::sgf::InvalidProperty>(())
 /// ```
-pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
+pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
     let simple = |text: Option<String>| text.and_then(SimpleText::new);
     let rank = |rank: Rank| SimpleText::of_own(rank.text());
-    let seconds = |minutes: u32| u64::from(minutes) * 60 + u64::from(record.extra_main_seconds);
     let properties = [
         simple(record.event).map(GameInfo::Event),
         simple(record.place).map(GameInfo::Place),
@@ -32,7 +31,7 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
         simple(record.white.name).map(GameInfo::WhitePlayer),
         record.white.rank.map(rank).map(GameInfo::WhiteRank),
         record.komi.map(|komi| GameInfo::Komi(komi.into())),
-        record.main_minutes.map(|minutes| GameInfo::TimeLimit(seconds(minutes).into())),
+        record.main_time.map(|time| GameInfo::TimeLimit(time.as_secs().into())),
         simple(record.byoyomi.map(overtime_text)).map(GameInfo::Overtime),
         record.outcome.map(|outcome| GameInfo::Result(outcome.into())),
         game_comment(record.time, record.notes).map(GameInfo::GameComment),
@@ -40,25 +39,19 @@ pub fn to_sgf(record: GameRecord, overrides: &[GameInfo]) -> Game {
 
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
     properties.into_iter().flatten().for_each(|property| game.add_new(property));
-    overrides.iter().for_each(|property| game.set(property.clone()));
+    options.overrides.iter().for_each(|property| game.set(property.clone()));
     // The rules come last, where stored files have them.
-    if !overrides.iter().any(|property| matches!(property, GameInfo::Rules(_)))
+    if game.get("RU").is_none()
         && let Some(rules) = record.rules.map(rules_name).map(SimpleText::of_own)
     {
         game.add_new(GameInfo::Rules(rules));
     }
+    options.omitted.iter().for_each(|&id| game.unset(id));
     for (move_number, comment) in record.comments {
         if let Some(text) = Text::new(comment) {
             game.set_comment(move_number, text);
         }
     }
-    game
-}
-
-/// The same, with the `overrides` of the options and without their `omitted` properties.
-pub fn to_sgf_with(record: GameRecord, options: &Options) -> Game {
-    let mut game = to_sgf(record, &options.overrides);
-    options.omitted.iter().for_each(|&id| game.unset(id));
     game
 }
 

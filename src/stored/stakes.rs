@@ -128,7 +128,8 @@ fn readings_of(record: &RawRecord) -> impl Iterator<Item = Reading> {
     charsets.filter_map(|charset| {
         let parsed = record.clone().in_charset(charset).parse().ok()?;
         let is_refuted = parsed.warnings.iter().any(|it| it.kind == WarningKind::EncodingMismatch);
-        let game = StoredGame::of(to_sgf(parsed.record, &[]).to_string().as_bytes())?;
+        let game =
+            StoredGame::of(to_sgf(parsed.record, &Options::default()).to_string().as_bytes())?;
         Some(Reading { game, is_refuted })
     })
 }

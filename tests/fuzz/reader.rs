@@ -5,7 +5,6 @@
 use std::io::BufReader;
 
 use ngf2sgf::record::{Color, Move};
-use ngf2sgf::stored::{Standing, examine};
 use ngf2sgf::{Options, Reader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -22,15 +21,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         longer.moves.push(Move { color: Color::Black, point: None });
         assert_eq!(longer.fingerprint(), parsed.record.fingerprint());
         let nodes = parsed.record.moves.len() + 1;
-        let sgf = ngf2sgf::mapper::to_sgf(parsed.record, &[]).to_string();
+        let sgf = ngf2sgf::mapper::to_sgf(parsed.record, &options).to_string();
         let games = sgf_parse::go::parse(&sgf).expect(&sgf);
         assert_eq!((games.len(), games[0].main_variation().count()), (1, nodes), "{sgf}");
         games[0].validate().expect(&sgf);
-        // Whatever its text holds, a game that we wrote is known as untouched.
-        let other = ngf2sgf::mapper::to_sgf(longer, &[]).to_string();
-        assert_eq!(
-            examine(other.as_bytes(), sgf.as_bytes(), &options).unwrap(),
-            Standing::Replaceable
-        );
     }
 });

@@ -200,7 +200,7 @@ proptest! {
             let messages = match result {
                 Ok(parsed) => {
                     let moves = parsed.record.moves.len();
-                    let games = read_sgf(&ngf2sgf::mapper::to_sgf(parsed.record, &[]).to_string());
+                    let games = read_sgf(&ngf2sgf::mapper::to_sgf(parsed.record, &Default::default()).to_string());
                     prop_assert_eq!((games.len(), games[0].moves.split_whitespace().count()), (1, moves));
                     parsed.warnings.into_iter().map(|warning| warning.message).collect()
                 }

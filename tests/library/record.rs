@@ -76,7 +76,8 @@ fn values_display_as_in_sgf_and_ranks_sort_by_strength() {
 
 #[test]
 fn a_game_goes_to_any_writer() {
-    let (game, mut bytes) = (ngf2sgf::mapper::to_sgf(record_of(&ngf().text()), &[]), Vec::new());
+    let (game, mut bytes) =
+        (ngf2sgf::mapper::to_sgf(record_of(&ngf().text()), &Default::default()), Vec::new());
     game.write_to(&mut bytes).unwrap();
     assert_eq!(bytes, game.to_string().as_bytes());
     assert_eq!(game.write_to(&mut [0; 9][..]).unwrap_err().kind(), io::ErrorKind::WriteZero);
@@ -97,4 +98,21 @@ fn a_failed_read_keeps_its_cause_and_the_error_its_traits() {
         io::ErrorKind::TimedOut
     );
     assert!(crate::error_of("").source().is_none());
+}
+
+#[test]
+fn the_main_time_is_one_value_in_both_formats() {
+    let seconds = |text: &str| record_of(text).main_time.map(|time| time.as_secs());
+    assert_eq!(seconds(&ngf().text()), Some(600));
+    assert_eq!(seconds(&gib().with("600-30-3", "90-30-3").0), Some(90));
+}
+
+#[test]
+fn the_parts_obey_the_same_options_as_the_one_call() {
+    let (text, mut options) = (ngf().text(), Options::default());
+    options.overrides.push("GN=Final".parse().unwrap());
+    options.omitted.push("RU".parse().unwrap());
+    let game = ngf2sgf::mapper::to_sgf(record_of(&text), &options);
+    assert_eq!((game.get("GN"), game.get("RU")), (Some("Final"), None));
+    assert_eq!(game.to_string(), ngf2sgf::convert(text.as_bytes(), &options).unwrap().sgf);
 }

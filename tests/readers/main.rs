@@ -20,7 +20,8 @@ fn converted(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)> {
             .unwrap()
             .record;
         let sgf = directory.path().join(path.file_name().unwrap()).with_extension("sgf");
-        fs::write(&sgf, ngf2sgf::mapper::to_sgf(record.clone(), &[]).to_string()).unwrap();
+        fs::write(&sgf, ngf2sgf::mapper::to_sgf(record.clone(), &Default::default()).to_string())
+            .unwrap();
         (record, sgf)
     };
     support::fixtures("clean").into_iter().map(convert).collect()

@@ -114,7 +114,7 @@ impl Converted {
         parsed.warnings.retain(|warning| !config.allows(warning.kind.code()));
         let is_converted = parsed.warnings.is_empty() || !config.is_strict;
         let facts = config.index.as_ref().map(|_| GameFacts::of_record(&parsed));
-        let game = mapper::to_sgf_with(parsed.record, &config.options);
+        let game = mapper::to_sgf(parsed.record, &config.options);
         self.summaries.extend(facts.map(|facts| RecordSummary {
             line: parsed.first_line,
             is_converted,
