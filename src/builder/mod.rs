@@ -5,7 +5,7 @@ pub mod setup;
 use crate::charset::{Charset, DecodedLine};
 use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
-use crate::language::result::{Doubt, ResultReading, read_result};
+use crate::language::result::{Doubt, ParsedResult, read_result};
 use crate::record::replay::{IllegalMove, replay};
 use crate::record::{Color, GameRecord, Move, Outcome};
 
@@ -29,7 +29,7 @@ impl Format {
     }
 }
 
-/// A game, and how its reading went.
+/// A game, and what was noticed in its record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ParsedRecord {
@@ -80,7 +80,7 @@ impl RecordBuilder {
     }
 
     /// Reads a result that is written as a sentence, and keeps the sentence.
-    pub fn read_result(&mut self, line: &DecodedLine<'_>) -> Option<ResultReading> {
+    pub fn read_result(&mut self, line: &DecodedLine<'_>) -> Option<ParsedResult> {
         self.note("Result", line);
         self.accept_result(read_result(&line.text), line)
     }
@@ -88,13 +88,13 @@ impl RecordBuilder {
     /// Takes what is sure of a result, and warns of the rest.
     pub fn accept_result(
         &mut self,
-        reading: Option<ResultReading>,
+        parsed: Option<ParsedResult>,
         line: &DecodedLine<'_>,
-    ) -> Option<ResultReading> {
-        let reading = reading.map(|reading| reading.without_impossible_margin(self.record.size));
-        self.record.outcome = Some(reading.map_or(Outcome::Unknown, |reading| reading.outcome));
-        let why = match reading.map(|reading| reading.doubt) {
-            Some(None) => return reading,
+    ) -> Option<ParsedResult> {
+        let parsed = parsed.map(|parsed| parsed.without_impossible_margin(self.record.size));
+        self.record.outcome = Some(parsed.map_or(Outcome::Unknown, |parsed| parsed.outcome));
+        let why = match parsed.map(|parsed| parsed.doubt) {
+            Some(None) => return parsed,
             None => "cannot be read; expected a winner, a draw or a stopped game",
             Some(Some(Doubt::UnknownWords)) => {
                 "has unknown words; expected a side, a win or loss, and a reason or margin"
@@ -108,7 +108,7 @@ impl RecordBuilder {
         };
         let message = format!("the result {} {why}", Quoted(&line.text));
         self.warnings.add(line.number, WarningKind::Result, message);
-        reading
+        parsed
     }
 
     pub fn warn_of_caption(&mut self, line: Line<'_>) {

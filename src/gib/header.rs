@@ -12,7 +12,7 @@ use crate::charset::DecodedLine;
 use crate::diagnostic::{Quoted, WarningKind};
 use crate::input::text::Line;
 use crate::language::date::{calendar_day, read_date};
-use crate::language::result::ResultReading;
+use crate::language::result::ParsedResult;
 use crate::language::spelling::{fold, whole_number};
 use crate::record::Color::{Black, White};
 use crate::record::{Byoyomi, Outcome, Score, Victory};
@@ -60,15 +60,15 @@ pub(super) fn read_result(
     sentence: &DecodedLine<'_>,
     builder: &mut RecordBuilder,
 ) {
-    let mut reading: Option<ResultReading> = None;
+    let mut parsed: Option<ParsedResult> = None;
     if let Some(code) = figures(entries, RESULT, builder) {
         builder.note("Result", sentence);
         builder.record.outcome = Some(read_result_code(&code, entries, builder));
     } else if !sentence.text.is_empty() {
-        reading = builder.read_result(sentence);
+        parsed = builder.read_result(sentence);
     }
     builder.record.rules =
-        implied_rules(builder.record.komi, reading.is_some_and(|it| it.is_counted_in_stones));
+        implied_rules(builder.record.komi, parsed.is_some_and(|it| it.is_counted_in_stones));
 }
 
 fn read_result_code(

@@ -9,7 +9,7 @@ use super::words::Word;
 use crate::record::{BoardSize, Color, Outcome, Score, Victory};
 
 #[derive(Clone, Copy, Debug)]
-pub struct ResultReading {
+pub struct ParsedResult {
     pub outcome: Outcome,
     /// The difference of the totals after `>>`, in thousandths.
     pub black_lead_before_komi: Option<i64>,
@@ -24,8 +24,8 @@ pub struct ResultReading {
 
 const WON_BY_RESIGNATION: Token = Token::Word(Word::Reason(Victory::Resignation));
 
-impl ResultReading {
-    /// The reading without a margin that is too large for the board. In Chinese counting, a number
+impl ParsedResult {
+    /// The result without a margin that is too large for the board. In Chinese counting, a number
     /// near half of the board is a side's total, which doubled is about the whole board.
     pub fn without_impossible_margin(self, size: BoardSize) -> Self {
         let largest =
@@ -43,24 +43,24 @@ impl ResultReading {
 }
 
 /// What can be understood of a result line, if anything.
-pub fn read_result(line: &str) -> Option<ResultReading> {
+pub fn read_result(line: &str) -> Option<ParsedResult> {
     let folded = fold(line);
     let plain = without_remarks(&folded);
-    let reading = read_plain(plain);
+    let parsed = read_plain(plain);
     let says_little =
-        reading.is_none_or(|reading| matches!(reading.outcome, Outcome::Win(_, Victory::Unstated)));
+        parsed.is_none_or(|parsed| matches!(parsed.outcome, Outcome::Win(_, Victory::Unstated)));
     if says_little && plain.len() < folded.len() {
         // The brackets may hold the reason, as in "Black wins (time)".
-        return read_plain(&folded).filter(|whole| whole.doubt.is_none()).or(reading);
+        return read_plain(&folded).filter(|whole| whole.doubt.is_none()).or(parsed);
     }
-    reading
+    parsed
 }
 
 /// The result in a comment, if the comment is nothing else.
-pub fn read_result_comment(comment: &str) -> Option<ResultReading> {
+pub fn read_result_comment(comment: &str) -> Option<ParsedResult> {
     const LONGEST: usize = 1024;
     read_result(Some(comment).filter(|comment| comment.len() <= LONGEST)?)
-        .filter(|reading| reading.is_explicit && reading.doubt != Some(Doubt::UnknownWords))
+        .filter(|parsed| parsed.is_explicit && parsed.doubt != Some(Doubt::UnknownWords))
 }
 
 /// The text without the bracketed remarks at its end. A side's total is not a remark, nor is what
@@ -89,7 +89,7 @@ fn totals_mark(text: &str) -> Option<usize> {
     memchr::memchr(b'>', text.as_bytes()).filter(|&at| text[at..].starts_with(">>"))
 }
 
-fn read_plain(text: &str) -> Option<ResultReading> {
+fn read_plain(text: &str) -> Option<ParsedResult> {
     let (sentence, totals) = match totals_mark(text) {
         Some(at) => (&text[..at], Some(text[at + ">>".len()..].trim())),
         None => (text, None),
@@ -140,7 +140,7 @@ fn read_plain(text: &str) -> Option<ResultReading> {
     };
     let has_unknown_words = sentence.iter().any(|it| is_foreign_to_results(&it.0))
         || totals.is_some() && black_lead_before_komi.is_none();
-    Some(ResultReading {
+    Some(ParsedResult {
         outcome,
         black_lead_before_komi,
         is_counted_in_stones: margin.is_ok_and(|it| it.is_some_and(|it| it.is_counted_in_stones)),

@@ -10,7 +10,7 @@ use crate::builder::RecordBuilder;
 use crate::charset::{DecodedLine, Role, Sample};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
 use crate::input::text::{Line, Lines, trim_ascii, trim_leading_padding, trim_padding};
-use crate::language::result::{ResultReading, read_result_comment};
+use crate::language::result::{ParsedResult, read_result_comment};
 
 const OPENING: &[u8] = b"IDB[";
 const CLOSING: &[u8] = b"[EndTxt]";
@@ -153,7 +153,7 @@ impl<'a> Comments<'a> {
         &self,
         builder: &mut RecordBuilder,
         texts: &'b [DecodedLine<'b>],
-    ) -> Result<Option<(ResultReading, &'b DecodedLine<'b>)>, Error> {
+    ) -> Result<Option<(ParsedResult, &'b DecodedLine<'b>)>, Error> {
         self.check(builder)?;
         let RecordBuilder { record, warnings, .. } = builder;
         let last_stone =
@@ -175,9 +175,9 @@ impl<'a> Comments<'a> {
             let text = record.comments.entry(number).or_default();
             text.extend([if text.is_empty() { "" } else { "\n" }, &line.text]);
             if number >= last_stone
-                && let Some(reading) = read_result_comment(&line.text)
+                && let Some(parsed) = read_result_comment(&line.text)
             {
-                result = Some((reading, line));
+                result = Some((parsed, line));
             }
         }
         Ok(result)

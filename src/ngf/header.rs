@@ -54,10 +54,10 @@ impl<'a> Header<'a> {
             }
         }
         let result = match commented {
-            Some((reading, line)) => Some((builder.accept_result(Some(reading), line), line)),
+            Some((parsed, line)) => Some((builder.accept_result(Some(parsed), line), line)),
             None => self.filled(Field::Result).map(|line| (builder.read_result(line), line)),
         };
-        let result = result.and_then(|(reading, line)| Some((reading?, line)));
+        let result = result.and_then(|(parsed, line)| Some((parsed?, line)));
         // Line 7 is the byo-yomi, unless it is a lone 1, which gives the komi to Black.
         let mut byoyomi = self.filled(Field::Byoyomi).filter(|line| line.text != "0");
         let reverse_flag = byoyomi.filter(|line| whole_number(&line.text) == Some(1_u8));
@@ -66,7 +66,7 @@ impl<'a> Header<'a> {
         }
         // If there is no komi to reverse, the 1 stays, and is reported as an unreadable byo-yomi.
         byoyomi.take_if(|_| reverse_flag.is_some() && builder.record.komi.is_some());
-        let is_counted_in_stones = result.is_some_and(|(reading, _)| reading.is_counted_in_stones);
+        let is_counted_in_stones = result.is_some_and(|(parsed, _)| parsed.is_counted_in_stones);
         builder.record.rules = implied_rules(builder.record.komi, is_counted_in_stones);
         if let Some(line) = self.filled(Field::Date) {
             read_date_line(line, builder);

@@ -5,12 +5,12 @@ use crate::builder::setup::is_possible_score;
 use crate::charset::DecodedLine;
 use crate::diagnostic::WarningKind;
 use crate::language::number::{Amount, Form, leading_amount};
-use crate::language::result::ResultReading;
+use crate::language::result::ParsedResult;
 use crate::language::spelling::fold;
 use crate::record::{Color, Outcome, Score, Victory};
 
 /// A result that was understood, and the line that states it.
-pub(super) type StatedResult<'a> = Option<(ResultReading, &'a DecodedLine<'a>)>;
+pub(super) type StatedResult<'a> = Option<(ParsedResult, &'a DecodedLine<'a>)>;
 
 /// `reverse_flag` is line 7, if it has the lone `1` that gives the komi to Black.
 pub(super) fn read_komi(
@@ -25,7 +25,7 @@ pub(super) fn read_komi(
     let Some(written) = unsigned_number(&text) else {
         return builder.unreadable("Komi", line, WarningKind::Komi, EXPECTED);
     };
-    let lead = result.and_then(|(reading, _)| black_lead(reading.outcome));
+    let lead = result.and_then(|(parsed, _)| black_lead(parsed.outcome));
     let has_half = match (handicap > 0, written.thousandths != 0, lead) {
         _ if written.form == Form::Decimal => false,
         // The files and the server's viewer disagree in these two cases, so the margin decides.
@@ -37,7 +37,7 @@ pub(super) fn read_komi(
     let stated = if is_negative { -amount } else { amount };
 
     // The totals in a result give the komi exactly. They count if they are near the stated one.
-    let lead_before_komi = result.and_then(|(reading, _)| reading.black_lead_before_komi);
+    let lead_before_komi = result.and_then(|(parsed, _)| parsed.black_lead_before_komi);
     let implied = lead_before_komi.zip(lead).map(|(before, after)| before - after);
     let near =
         |komi: i64| implied.filter(|it| it % Score::HALF == 0 && (it - komi).abs() <= Score::HALF);

@@ -53,7 +53,7 @@ pub(super) struct Layout {
     pub dialect: Dialect,
     /// The line number of each field. The first is 0 where the header has no title.
     pub lines: [u64; HEADER_LINES],
-    /// Whether the blank lines allow another reading.
+    /// Whether the blank lines allow another layout.
     pub is_ambiguous: bool,
 }
 

@@ -72,14 +72,23 @@ impl Feed {
             portion.records.push(record.map_err(Diagnostic::from));
             portion.format = splitter.format();
             // What has come down a pipe goes on at once, and never waits for more.
-            let (arrived, left) = splitter.size_hint();
-            if left != Some(0) && (load.is_full() || arrived == 0 && input.may_wait()) {
+            let may_have_to_wait = input.may_wait() && !has_record_ready(&splitter);
+            if !is_used_up(&splitter) && (load.is_full() || may_have_to_wait) {
                 (self.open, portion.is_last) = (Some((splitter, number + 1)), false);
                 break;
             }
         }
         portion
     }
+}
+
+/// Whether the next record can be had without waiting for more of the input.
+fn has_record_ready(splitter: &OpenInput) -> bool {
+    splitter.size_hint().0 > 0
+}
+
+fn is_used_up(splitter: &OpenInput) -> bool {
+    splitter.size_hint().1 == Some(0)
 }
 
 impl Load {

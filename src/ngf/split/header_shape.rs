@@ -139,7 +139,7 @@ impl WaitingLines<'_> {
     /// The twelve-line header that ends on line `end`, of whose three numbers at most `unreadable`
     /// cannot be read.
     ///
-    /// Blank lines allow three readings: the lines as they stand, every second line, and the lines
+    /// Blank lines allow three layouts: the lines as they stand, every second line, and the lines
     /// that are not blank. The one with the fewest misfits wins, and is marked as ambiguous if a
     /// different one comes close.
     fn current_header(self, end: u64, unreadable: usize) -> Option<Candidate> {
@@ -154,21 +154,21 @@ impl WaitingLines<'_> {
         if !has_blank_lines {
             let size = self.lines.iter().nth_back(MOVE_COUNT - SIZE)?;
             let may_fit = unreadable > 0 || matches!(size.shape, Shape::Number(_));
-            return may_fit.then(|| self.reading(spaced(1), unreadable))?;
+            return may_fit.then(|| self.header_on(spaced(1), unreadable))?;
         }
         let without_blanks = std::array::from_fn(|index| {
             self.lines.iter().nth_back(MOVE_COUNT - index).map_or(0, MarkedLine::number)
         });
         // Blank lines at odd places are rarer than the other two forms, so they count as a misfit.
-        let readings = [
-            self.reading(spaced(1), unreadable),
-            self.reading(spaced(2), unreadable),
-            self.reading(without_blanks, unreadable)
+        let headers = [
+            self.header_on(spaced(1), unreadable),
+            self.header_on(spaced(2), unreadable),
+            self.header_on(without_blanks, unreadable)
                 .filter(|it| it.layout.last_line() == end)
                 .map(|it| Candidate { misfits: it.misfits + 1, ..it }),
         ];
-        let mut best = *readings.iter().flatten().min_by_key(|reading| reading.misfits)?;
-        best.layout.is_ambiguous = readings.iter().flatten().any(|other| {
+        let mut best = *headers.iter().flatten().min_by_key(|header| header.misfits)?;
+        best.layout.is_ambiguous = headers.iter().flatten().any(|other| {
             other.layout.lines[SIZE..] != best.layout.lines[SIZE..]
                 && other.misfits <= best.misfits + 2
         });
@@ -182,11 +182,11 @@ impl WaitingLines<'_> {
 
     /// The header whose fields are on the lines with these numbers. `None` if more than
     /// `unreadable` of its size, handicap and move count are not numbers.
-    fn reading(self, numbers: [u64; HEADER_LINES], unreadable: usize) -> Option<Candidate> {
+    fn header_on(self, numbers: [u64; HEADER_LINES], unreadable: usize) -> Option<Candidate> {
         let mut shapes = [Shape::Blank; HEADER_LINES];
         let mut above = self.lines.iter().rev().peekable();
         for (index, &number) in numbers.iter().enumerate().rev() {
-            // A reading may skip blank lines, but no text.
+            // A layout may skip blank lines, but no text.
             if index >= SIZE && (number == 0 || above.peek()?.number() > number) {
                 return None;
             }
