@@ -1,27 +1,24 @@
 //! Reads the moves of a record onto its board.
 
-use std::ops::Range;
-
 use super::move_syntax::{LF_BYTES, MOVE_STARTS, MoveLine, count_run, read_run};
 use crate::builder::RecordBuilder;
 use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
-use crate::record::GameRecord;
 
 /// The line of the move with this number, among lines that [`read_moves`] has accepted.
 pub(super) fn line_of_move(lines: Lines<'_>, number: usize) -> u64 {
     lines.filter(|line| !line.is_blank()).nth(number - 1).map_or(0, |line| line.number)
 }
 
-/// `checked` is the lines that the splitter found to be a run.
-pub(super) fn read_moves(
-    mut lines: Lines<'_>,
-    checked: &Range<u64>,
-    builder: &mut RecordBuilder,
-) -> Result<(), Error> {
+pub(super) fn read_moves(mut lines: Lines<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {
     builder.record.moves.reserve_exact(lines.rest.len() / LF_BYTES + 1);
     loop {
-        read_runs(&mut lines, checked, &mut builder.record);
+        // In a run, `add_move` would find nothing to report.
+        let record = &mut builder.record;
+        let count = count_run(lines.rest, record.moves.len(), record.size);
+        lines.rest = read_run(lines.rest, count, &mut record.moves);
+        lines.next_number += count as u64;
+
         let Some(line) = lines.find(|line| !line.is_blank()) else { return Ok(()) };
         let is_move = |line: Line<'_>| MoveLine::read(trim_padding(line.bytes)).is_some();
         match MoveLine::read(trim_padding(line.bytes)) {
@@ -35,25 +32,6 @@ pub(super) fn read_moves(
             }
             None => return read_ending(line, lines, builder),
         }
-    }
-}
-
-/// Reads the moves in which `add_move` would find nothing to report. Those that the splitter has
-/// checked are not checked again.
-fn read_runs(lines: &mut Lines<'_>, checked: &Range<u64>, record: &mut GameRecord) {
-    loop {
-        let before_checked = checked.start.checked_sub(lines.next_number);
-        let unchecked =
-            before_checked.and_then(|count| lines.rest.get(..count as usize * LF_BYTES));
-        let count = match unchecked {
-            Some([]) => (checked.end - checked.start) as usize,
-            _ => count_run(unchecked.unwrap_or(lines.rest), record.moves.len(), record.size),
-        };
-        if count == 0 {
-            return;
-        }
-        lines.rest = read_run(lines.rest, count, &mut record.moves);
-        lines.next_number += count as u64;
     }
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     let (header, comment_texts) = reading.lines.split_at(header_lines);
     let header = Header::new(layout.dialect, header);
     let handicap = header.read_board(&mut builder.record)?;
-    read_moves(lines.clone(), &text.checked_lines, &mut builder)?;
+    read_moves(lines.clone(), &mut builder)?;
     let commented_result = match &comments {
         Some(comments) => comments.add_to(&mut builder, comment_texts)?,
         None => None,

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use compact_str::{CompactString, ToCompactString};
-
 use super::board::Color;
 
 /// How a game ended.
@@ -20,29 +18,24 @@ pub enum Outcome {
     Unknown,
 }
 
-impl Outcome {
-    pub(crate) fn text(self) -> CompactString {
-        let (winner, victory) = match self {
-            Self::Draw => return "0".into(),
-            Self::Void => return "Void".into(),
-            Self::Unknown => return "?".into(),
-            Self::Win(Color::Black, victory) => (CompactString::new("B+"), victory),
-            Self::Win(Color::White, victory) => (CompactString::new("W+"), victory),
-        };
-        match victory {
-            Victory::Points(margin) if margin.thousandths() > 0 => winner + &margin.text(),
-            Victory::Resignation => winner + "R",
-            Victory::Time => winner + "T",
-            Victory::Forfeit => winner + "F",
-            Victory::Points(_) | Victory::Unstated => winner,
-        }
-    }
-}
-
 /// As in SGF, such as `B+R`, `W+6.5`, `0` or `?`.
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text())
+        let (winner, victory) = match *self {
+            Self::Draw => return f.pad("0"),
+            Self::Void => return f.pad("Void"),
+            Self::Unknown => return f.pad("?"),
+            Self::Win(Color::Black, victory) => ("B+", victory),
+            Self::Win(Color::White, victory) => ("W+", victory),
+        };
+        let how = match victory {
+            Victory::Points(margin) if margin.thousandths() > 0 => &margin.to_string(),
+            Victory::Resignation => "R",
+            Victory::Time => "T",
+            Victory::Forfeit => "F",
+            Victory::Points(_) | Victory::Unstated => "",
+        };
+        f.pad(&[winner, how].concat())
     }
 }
 
@@ -85,16 +78,6 @@ impl Score {
     pub fn thousandths(self) -> i64 {
         self.0
     }
-
-    pub(crate) fn text(self) -> CompactString {
-        let sign = CompactString::new(if self.0 < 0 { "-" } else { "" });
-        let whole = sign + &(self.0 / Self::ONE).abs().to_compact_string();
-        match (self.0 % Self::ONE).abs() {
-            0 => whole,
-            Self::HALF => whole + ".5",
-            fraction => whole + format!(".{fraction:03}").trim_end_matches('0'),
-        }
-    }
 }
 
 impl From<Score> for f64 {
@@ -105,6 +88,9 @@ impl From<Score> for f64 {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text())
+        let sign = if self.0 < 0 { "-" } else { "" };
+        let (whole, fraction) = ((self.0 / Self::ONE).abs(), (self.0 % Self::ONE).abs());
+        let text = format!("{sign}{whole}.{fraction:03}");
+        f.write_str(text.trim_end_matches('0').trim_end_matches('.'))
     }
 }

@@ -3,8 +3,6 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use compact_str::{CompactString, ToCompactString};
-
 /// A player's strength, such as 3 dan.
 ///
 /// A stronger rank is greater, and any professional is above any amateur. Of two equal strengths,
@@ -30,28 +28,20 @@ pub struct Rank {
     pub certainty: Option<Certainty>,
 }
 
-impl Rank {
-    /// In lower case, because OGS and Kombilo read no other.
-    pub(crate) fn text(self) -> CompactString {
-        let mut text = self.level.to_compact_string();
-        text.push(match self.grade {
-            Grade::Kyu => 'k',
-            Grade::Dan => 'd',
-            Grade::Professional => 'p',
-        });
-        text += match self.certainty {
+/// As in SGF, such as `3d*`. The letter is in lower case, because OGS and Kombilo read no other.
+impl fmt::Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = match self.grade {
+            Grade::Kyu => "k",
+            Grade::Dan => "d",
+            Grade::Professional => "p",
+        };
+        let mark = match self.certainty {
             Some(Certainty::Established) => "*",
             Some(Certainty::Uncertain) => "?",
             None => "",
         };
-        text
-    }
-}
-
-/// As in SGF, such as `3d*`.
-impl fmt::Display for Rank {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text())
+        f.pad(&[&self.level.to_string(), letter, mark].concat())
     }
 }
 

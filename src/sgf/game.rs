@@ -5,8 +5,6 @@ use std::fmt;
 use std::io::{self, Write};
 use std::mem::discriminant;
 
-use compact_str::ToCompactString;
-
 use super::info::{GameInfo, InfoId};
 use super::value::Text;
 use crate::record::{BoardSize, Color, Move, Point};
@@ -43,8 +41,7 @@ impl Game {
     ///
     /// The points are not checked against `size` or the rules; [`crate::replay`] does that.
     pub fn new(size: BoardSize, handicap_stones: Vec<Point>, moves: Vec<Move>) -> Self {
-        let info = Vec::with_capacity(13);
-        Self { size, handicap_stones, moves, info, comments: BTreeMap::new() }
+        Self { size, handicap_stones, moves, info: Vec::new(), comments: BTreeMap::new() }
     }
 
     /// Adds a property, or replaces the one with the same id.
@@ -53,11 +50,6 @@ impl Game {
             Some(old) => *old = property,
             None => self.info.push(property),
         }
-    }
-
-    /// Adds a property that the game is known not to have.
-    pub(crate) fn add_new(&mut self, property: GameInfo) {
-        self.info.push(property);
     }
 
     /// The value of the game-info property with an id such as `PB`, unescaped.
@@ -102,9 +94,7 @@ impl Game {
     }
 
     fn append_body(&self, out: &mut Vec<u8>) {
-        out.extend(b"SZ[");
-        out.extend(self.size.lines().to_compact_string().as_bytes());
-        out.push(b']');
+        append_property(out, "SZ", &self.size.lines().to_string());
         append_info_lines(out, self.info.iter().map(|property| property.id_and_value()));
         self.append_handicap(out);
         if let Some(comment) = self.comments.get(&0) {

@@ -4,7 +4,7 @@ use chrono::{NaiveTime, Timelike};
 
 use super::game::Game;
 use super::info::GameInfo;
-use super::value::{Dates, SimpleText, Text, two_digits};
+use super::value::{Dates, SimpleText, Text};
 use crate::options::Options;
 use crate::record::{Byoyomi, GameRecord, Rank, Rules};
 
@@ -21,15 +21,15 @@ use crate::record::{Byoyomi, GameRecord, Rank, Rules};
 /// ```
 pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
     let simple = |text: Option<String>| text.and_then(SimpleText::new);
-    let rank = |rank: Rank| SimpleText::of_own(rank.text());
+    let rank = |rank: Rank| SimpleText::new(rank.to_string());
     let properties = [
         simple(record.event).map(GameInfo::Event),
         simple(record.place).map(GameInfo::Place),
         record.date.and_then(Dates::day).map(GameInfo::Date),
         simple(record.black.name).map(GameInfo::BlackPlayer),
-        record.black.rank.map(rank).map(GameInfo::BlackRank),
+        record.black.rank.and_then(rank).map(GameInfo::BlackRank),
         simple(record.white.name).map(GameInfo::WhitePlayer),
-        record.white.rank.map(rank).map(GameInfo::WhiteRank),
+        record.white.rank.and_then(rank).map(GameInfo::WhiteRank),
         record.komi.map(|komi| GameInfo::Komi(komi.into())),
         record.main_time.map(|time| GameInfo::TimeLimit(time.as_secs().into())),
         simple(record.byoyomi.map(overtime_text)).map(GameInfo::Overtime),
@@ -38,13 +38,13 @@ pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
     ];
 
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
-    properties.into_iter().flatten().for_each(|property| game.add_new(property));
-    options.overrides.iter().for_each(|property| game.set(property.clone()));
+    let overrides = options.overrides.iter().cloned();
+    properties.into_iter().flatten().chain(overrides).for_each(|property| game.set(property));
     // The rules come last, where stored files have them.
     if game.get("RU").is_none()
-        && let Some(rules) = record.rules.map(rules_name).map(SimpleText::of_own)
+        && let Some(rules) = record.rules.map(rules_name).and_then(SimpleText::new)
     {
-        game.add_new(GameInfo::Rules(rules));
+        game.set(GameInfo::Rules(rules));
     }
     options.omitted.iter().for_each(|&id| game.unset(id));
     for (move_number, comment) in record.comments {
@@ -68,18 +68,13 @@ fn overtime_text(Byoyomi { periods, seconds }: Byoyomi) -> String {
 }
 
 /// `DT` has no room for a time of day, so it joins the notes.
-fn game_comment(time: Option<NaiveTime>, notes: Vec<String>) -> Option<Text> {
-    let length: usize = notes.iter().map(|note| note.len() + "\n".len()).sum();
-    let mut text = String::with_capacity("Time: 00:00:00\n".len() + length);
+fn game_comment(time: Option<NaiveTime>, mut notes: Vec<String>) -> Option<Text> {
     if let Some(time) = time {
-        let parts = [("Time: ", time.hour()), (":", time.minute()), (":", time.second())];
-        for (before, number) in &parts[..if time.second() == 0 { 2 } else { 3 }] {
-            text.push_str(before);
-            text.extend(two_digits(*number).map(char::from));
-        }
-        text.push('\n');
+        let line = match (time.hour(), time.minute(), time.second()) {
+            (hour, minute, 0) => format!("Time: {hour:02}:{minute:02}"),
+            (hour, minute, second) => format!("Time: {hour:02}:{minute:02}:{second:02}"),
+        };
+        notes.insert(0, line);
     }
-    text.extend(notes.iter().flat_map(|note| [note, "\n"]));
-    text.pop();
-    Text::new(text)
+    Text::new(notes.join("\n"))
 }

@@ -1,7 +1,6 @@
 //! The FF[4] value types. Each holds its text unescaped, and is never empty.
 
 use chrono::{Datelike, NaiveDate};
-use compact_str::{CompactString, ToCompactString};
 
 use crate::record::{Outcome, Score};
 
@@ -9,7 +8,7 @@ macro_rules! value_types {
     ($($(#[$doc:meta])* $name:ident: $expected:literal,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq)]
-        pub struct $name(CompactString);
+        pub struct $name(String);
 
         impl $name {
             pub(super) const EXPECTED: &str = $expected;
@@ -40,11 +39,6 @@ impl SimpleText {
     pub fn new(text: impl Into<String>) -> Option<Self> {
         spaced(text.into(), ' ').map(Self)
     }
-
-    /// A text of our own, which is known to be fit.
-    pub(crate) fn of_own(text: impl Into<CompactString>) -> Self {
-        Self(text.into())
-    }
 }
 
 impl Text {
@@ -54,14 +48,12 @@ impl Text {
     }
 }
 
-fn spaced(mut text: String, line_end: char) -> Option<CompactString> {
-    // Control characters are below the space, DEL, or start with C2 in UTF-8.
-    let is_suspect =
-        |byte: u8| (byte < b' ') & (char::from(byte) != line_end) | (byte == 0x7f) | (byte == 0xc2);
-    if text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
-        text = text.replace("\r\n", "\n").replace(|c: char| c.is_control() && c != line_end, " ");
+fn spaced(mut text: String, line_end: char) -> Option<String> {
+    let is_unfit = |c: char| c.is_control() && c != line_end;
+    if text.contains(is_unfit) {
+        text = text.replace("\r\n", "\n").replace(is_unfit, " ");
     }
-    (!text.trim_start().is_empty()).then(|| CompactString::from_string_buffer(text))
+    (!text.trim_start().is_empty()).then_some(text)
 }
 
 impl Real {
@@ -81,13 +73,13 @@ fn is_digits(text: &str) -> bool {
 
 impl From<Score> for Real {
     fn from(score: Score) -> Self {
-        Self(score.text())
+        Self(score.to_string())
     }
 }
 
 impl From<u64> for Real {
     fn from(number: u64) -> Self {
-        Self(number.to_compact_string())
+        Self(number.to_string())
     }
 }
 
@@ -118,21 +110,8 @@ impl Dates {
 
     /// One day, if its year has four digits.
     pub fn day(date: NaiveDate) -> Option<Self> {
-        let year = u32::try_from(date.year()).ok().filter(|&year| year <= 9999)?;
-        let ([c, y], [m, d]) =
-            ([year / 100, year % 100].map(two_digits), [date.month(), date.day()].map(two_digits));
-        CompactString::from_utf8([c[0], c[1], y[0], y[1], b'-', m[0], m[1], b'-', d[0], d[1]])
-            .ok()
-            .map(Self)
+        (0..=9999).contains(&date.year()).then(|| Self(date.to_string()))
     }
-}
-
-/// The last two digits of a number in ASCII, such as `07` for 7.
-///
-/// `format!("{number:02}")` is slower. For the date and the time it would add about 2,500 processor
-/// instructions to each game, which is more than the budget in `docs/development.md` has left.
-pub(super) fn two_digits(number: u32) -> [u8; 2] {
-    [number / 10 % 10, number % 10].map(|digit| b'0' + digit as u8)
 }
 
 impl GameResult {
@@ -150,6 +129,6 @@ impl GameResult {
 
 impl From<Outcome> for GameResult {
     fn from(outcome: Outcome) -> Self {
-        Self(outcome.text())
+        Self(outcome.to_string())
     }
 }

@@ -40,8 +40,6 @@ mod header_shape;
 mod marked_line;
 mod section;
 
-use std::ops::Range;
-
 use crate::diagnostic::{Error, ErrorKind, Quoted};
 use crate::input::limits::{self, Limit, ending_the_input};
 use crate::input::line_reader::Split;
@@ -71,9 +69,6 @@ pub struct NgfText {
     pub bytes: Vec<u8>,
     pub first_line: u64,
     pub(in crate::ngf) layout: Layout,
-    /// The numbers of the lines that are known to be flawless moves in sequence. The parser need
-    /// not check those again.
-    pub(in crate::ngf) checked_lines: Range<u64>,
 }
 
 impl NgfText {
@@ -332,12 +327,7 @@ impl NgfSplitter {
     fn split_off(&mut self, end: Position) {
         let (bytes, first_line) = (&self.buffer[..end.offset], self.first_line);
         self.ready.push(match self.section.header() {
-            Some(layout) => Ok(NgfText {
-                bytes: bytes.to_vec(),
-                first_line,
-                layout,
-                checked_lines: self.section.checked_lines(),
-            }),
+            Some(layout) => Ok(NgfText { bytes: bytes.to_vec(), first_line, layout }),
             None => Err(headerless(Lines { next_number: first_line, rest: bytes })),
         });
         self.buffer.drain(..end.offset);

@@ -1,7 +1,5 @@
 //! Follows the lines between two headers, to learn where the first one's record ends.
 
-use std::ops::Range;
-
 use super::header_shape::Candidate;
 use super::marked_line::{MarkedLine, Shape};
 use crate::diagnostic::Error;
@@ -20,8 +18,6 @@ pub(super) struct Section {
     stated_moves: Option<usize>,
     size: Option<BoardSize>,
     moves: usize,
-    /// The line numbers of the first run of flawless moves, which the parser need not check again.
-    checked_lines: Range<u64>,
     passes: usize,
     last_move: Option<MoveLine>,
     stated_comments: Option<usize>,
@@ -54,10 +50,6 @@ impl Section {
 
     pub fn size(&self) -> Option<BoardSize> {
         self.size
-    }
-
-    pub fn checked_lines(&self) -> Range<u64> {
-        self.checked_lines.clone()
     }
 
     pub fn moves(&self) -> usize {
@@ -105,11 +97,6 @@ impl Section {
     /// Adds `count` moves that stand directly below the last one, in sequence and without a pass.
     /// `last_line` is the text of the last of them, which ends at `end_offset` in the buffer.
     pub fn add_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
-        let is_counted_right =
-            self.last_move.is_some_and(|it| it.counter == Some(self.moves as u16));
-        if self.checked_lines.is_empty() && self.size.is_some() && is_counted_right {
-            self.checked_lines = self.end.line + 1..self.end.line + 1 + count as u64;
-        }
         self.moves += count;
         self.last_move = MoveLine::read(last_line).map(|(played, _)| played);
         self.end = Position { line: self.end.line + count as u64, offset: end_offset };
