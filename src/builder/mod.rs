@@ -5,7 +5,7 @@ pub mod setup;
 use crate::charset::{Charset, DecodedLine};
 use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
-use crate::language::result::{Doubt, ParsedResult, read_result};
+use crate::language::result::{Doubt, ParsedResult};
 use crate::record::replay::{IllegalMove, replay};
 use crate::record::{Color, GameRecord, Move, Outcome};
 
@@ -77,12 +77,6 @@ impl RecordBuilder {
         self.note(label, line);
         let (what, text) = (label.to_ascii_lowercase(), Quoted(&line.text));
         self.warnings.add(line.number, kind, format!("the {what} is {text}; expected {expected}"));
-    }
-
-    /// Reads a result that is written as a sentence, and keeps the sentence.
-    pub fn read_result(&mut self, line: &DecodedLine<'_>) -> Option<ParsedResult> {
-        self.note("Result", line);
-        self.accept_result(read_result(&line.text), line)
     }
 
     /// Takes what is sure of a result, and warns of the rest.

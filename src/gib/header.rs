@@ -12,7 +12,7 @@ use crate::charset::DecodedLine;
 use crate::diagnostic::{Quoted, WarningKind};
 use crate::input::text::Line;
 use crate::language::date::{calendar_day, read_date};
-use crate::language::result::ParsedResult;
+use crate::language::result;
 use crate::language::spelling::{fold, whole_number};
 use crate::record::Color::{Black, White};
 use crate::record::{Byoyomi, Outcome, Score, Victory};
@@ -53,32 +53,62 @@ pub(super) fn figures<'a>(
     entries.value(places).map(|line| DecodedLine::of(line, builder.charset))
 }
 
-/// Sets the result and the rules. The result is a code, such as 3 for a win by resignation. Only if
-/// there is no code is it read from `sentence`, which states it in the client's language.
+/// Sets the result and the rules. The result is a code, such as 3 for a win by resignation, and
+/// `sentence` states it in the client's language. The code stands if it tells something sure.
 pub(super) fn read_result(
     entries: &Entries<'_>,
     sentence: &DecodedLine<'_>,
     builder: &mut RecordBuilder,
 ) {
-    let mut parsed: Option<ParsedResult> = None;
+    builder.note("Result", sentence);
+    let said = result::read_result(&sentence.text);
     if let Some(code) = figures(entries, RESULT, builder) {
-        builder.note("Result", sentence);
-        builder.record.outcome = Some(read_result_code(&code, entries, builder));
+        let margin = figures(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
+        let said = said.filter(|it| it.outcome != Outcome::Unknown);
+        // Nobody wins by 0 points, so a sentence is trusted before such a margin.
+        let margin = Some(&margin).filter(|it| said.is_none() || !matches!(&*it.text, "0" | ""));
+        let coded = read_result_code(&code, margin, builder);
+        let is_unsure = code.text == "255" || margin.is_none() && matches!(&*code.text, "0" | "1");
+        builder.record.outcome = Some(coded);
+        if is_unsure && said.is_some() {
+            builder.accept_result(said, sentence);
+        }
+        if said.is_some_and(|it| contradicts(it.outcome, coded)) {
+            let message = format!(
+                "the result {} disagrees with the result code, which gives {coded}; expected the \
+                 same in both",
+                Quoted(&sentence.text)
+            );
+            builder.warnings.add(sentence.number, WarningKind::Result, message);
+        }
     } else if !sentence.text.is_empty() {
-        parsed = builder.read_result(sentence);
+        builder.accept_result(said, sentence);
     }
     builder.record.rules =
-        implied_rules(builder.record.komi, parsed.is_some_and(|it| it.is_counted_in_stones));
+        implied_rules(builder.record.komi, said.is_some_and(|it| it.is_counted_in_stones));
+}
+
+/// Whether a sentence gives another winner or margin than the code does.
+fn contradicts(said: Outcome, coded: Outcome) -> bool {
+    use Outcome::{Unknown, Win};
+    match (said, coded) {
+        (Win(_, Victory::Points(_)), Win(_, Victory::Points(_))) => said != coded,
+        (Win(one, _), Win(other, _)) => one != other,
+        // A win by 0 points is a draw.
+        (_, Unknown) | (Outcome::Draw, Win(_, Victory::Unstated)) => false,
+        _ => said != coded,
+    }
 }
 
 fn read_result_code(
     code: &DecodedLine<'_>,
-    entries: &Entries<'_>,
+    margin: Option<&DecodedLine<'_>>,
     builder: &mut RecordBuilder,
 ) -> Outcome {
+    let mut by_points = || margin.map_or(Victory::Unstated, |line| read_margin(line, builder));
     match whole_number::<u8>(&code.text) {
-        Some(0) => Outcome::Win(Black, read_margin(code, entries, builder)),
-        Some(1) => Outcome::Win(White, read_margin(code, entries, builder)),
+        Some(0) => Outcome::Win(Black, by_points()),
+        Some(1) => Outcome::Win(White, by_points()),
         Some(2) => Outcome::Draw,
         Some(3) => Outcome::Win(Black, Victory::Resignation),
         Some(4) => Outcome::Win(White, Victory::Resignation),
@@ -95,23 +125,14 @@ fn read_result_code(
     }
 }
 
-fn read_margin(
-    code: &DecodedLine<'_>,
-    entries: &Entries<'_>,
-    builder: &mut RecordBuilder,
-) -> Victory {
-    let line = figures(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
+fn read_margin(line: &DecodedLine<'_>, builder: &mut RecordBuilder) -> Victory {
+    const EXPECTED: &str = "tenths of a point, such as 35, and no more than the board has";
     match whole_number::<u16>(&line.text).map(|tenths| i64::from(tenths) * TENTH) {
         Some(margin) if margin > 0 && is_possible_score(margin, builder.record.size) => {
             Victory::Points(Score::from_thousandths(margin))
         }
         _ => {
-            builder.unreadable(
-                "Margin",
-                &line,
-                WarningKind::Result,
-                "tenths of a point, such as 35, and no more than the board has",
-            );
+            builder.unreadable("Margin", line, WarningKind::Result, EXPECTED);
             Victory::Unstated
         }
     }

@@ -10,6 +10,7 @@ use crate::charset::DecodedLine;
 use crate::diagnostic::{Error, WarningKind};
 use crate::language::date::{read_date, read_time};
 use crate::language::player::read_player;
+use crate::language::result::read_result;
 use crate::language::spelling::{fold, whole_number};
 use crate::record::{Byoyomi, GameRecord};
 
@@ -55,7 +56,10 @@ impl<'a> Header<'a> {
         }
         let result = match commented {
             Some((parsed, line)) => Some((builder.accept_result(Some(parsed), line), line)),
-            None => self.filled(Field::Result).map(|line| (builder.read_result(line), line)),
+            None => self.filled(Field::Result).map(|line| {
+                builder.note("Result", line);
+                (builder.accept_result(read_result(&line.text), line), line)
+            }),
         };
         let result = result.and_then(|(parsed, line)| Some((parsed?, line)));
         // Line 7 is the byo-yomi, unless it is a lone 1, which gives the komi to Black.

@@ -55,8 +55,45 @@ fn values_are_read_as_the_server_packs_them() {
         ("WLV:21", "WLV:kestrel", "WR", Some("4d")),
         ("\\]\n\\[GAMEBLACKNAME", "\\]\\[GAMEBLACKNAME", "PB", Some("marten")),
     ] {
-        assert_eq!(clean(gib().with(from, to).0).get(id), expected, "{to}");
+        let record = if to.contains("GRLT") { gib().without("GAMERESULT") } else { gib() };
+        assert_eq!(clean(record.with(from, to).0).get(id), expected, "{to}");
     }
+}
+
+#[test]
+fn the_sentence_is_read_beside_the_result_code() {
+    for (sentence, code, result, rules, is_doubtful) in [
+        ("白2又1/4子胜", "1,ZIPSU:45", "W+4.5", "Chinese", false),
+        ("白2又1/4子胜", "1,ZIPSU:0", "W+4.5", "Chinese", false),
+        ("白2又1/4子胜", "1,ZIPSU:25", "W+2.5", "Chinese", true),
+        ("white 4.5 win", "1,ZIPSU:45", "W+4.5", "Korean", false),
+        ("white wins by resignation", "3,ZIPSU:0", "B+R", "Korean", true),
+        ("white wins by magic", "3,ZIPSU:0", "B+R", "Korean", true),
+        ("white 4.5 win", "0,ZIPSU:45", "B+4.5", "Korean", true),
+        ("white wins by resignation", "2,ZIPSU:0", "0", "Korean", true),
+        ("무승부", "3,ZIPSU:0", "B+R", "Korean", true),
+        ("무승부", "0,ZIPSU:35", "B+3.5", "Korean", true),
+        ("무승부", "2,ZIPSU:0", "0", "Korean", false),
+        ("무승부", "0,ZIPSU:0", "0", "Korean", false),
+        ("무승부", "1", "0", "Korean", false),
+        ("white wins on time", "0,ZIPSU:0", "W+T", "Korean", true),
+        ("white wins on time", "255,ZIPSU:0", "W+T", "Korean", false),
+        ("white wins on time", "6,ZIPSU:0", "W+F", "Korean", false),
+        ("Progressing!", "3,ZIPSU:0", "B+R", "Korean", false),
+        ("words that we do not know", "3,ZIPSU:0", "B+R", "Korean", false),
+        ("words that we do not know", "255,ZIPSU:0", "?", "Korean", false),
+    ] {
+        let record = gib().with("black wins by resignation", sentence).with("3,ZIPSU:0", code);
+        let (game, warnings) = convert_bytes(record.0);
+        let expected = Vec::from_iter(is_doubtful.then_some(("bad-result", 2)));
+        assert_eq!(
+            (game.get("RE"), game.get("RU"), warnings),
+            (Some(result), Some(rules), expected),
+            "{sentence} {code}"
+        );
+    }
+    let (game, warnings) = convert_bytes(gib().without("GAMERESULT").with("GRLT:3", "GRLT:0").0);
+    assert_eq!((game.get("RE"), warnings), (Some("B+"), vec![("bad-result", 4)]));
 }
 
 #[test]
@@ -185,9 +222,8 @@ fn words_or_the_country_confirm_the_encoding() {
 fn a_doubtful_value_warns() {
     for (from, to, id, expected, warning) in [
         ("GRLT:3", "GRLT:77", "RE", Some("?"), ("bad-result", 5)),
-        ("GRLT:3", "GRLT:0", "RE", Some("B+"), ("bad-result", 5)),
         ("GRLT:3,ZIPSU:0", "GRLT:0,ZIPSU:65535", "RE", Some("B+"), ("bad-result", 5)),
-        ("GRLT:3,ZIPSU:0", "GRLT:1,ZIPSU:815,LINE:9", "RE", Some("W+"), ("bad-result", 5)),
+        ("GRLT:3,ZIPSU:0", "GRLT:0,ZIPSU:815,LINE:9", "RE", Some("B+"), ("bad-result", 5)),
         ("kestrel (", "\u{fffd}\u{fffd} (", "PW", Some("W_0042"), ("invalid-bytes", 3)),
         ("kestrel (", "kes\u{fffd} (", "PW", Some("W_0042"), ("cut-name", 3)),
         ("GONGJE:65", "GONGJE:six", "KM", None, ("bad-komi", 5)),
