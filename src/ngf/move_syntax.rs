@@ -66,6 +66,11 @@ impl MoveLine {
             && !text.contains(&b' ')
     }
 
+    /// Whether such a text reaches the end of its counter, and so is no chance `P` or `PM`.
+    pub fn is_cut_move(text: &[u8]) -> bool {
+        Self::is_cut(text) && text.len() >= "PMAB".len() && text.iter().all(u8::is_ascii_alphabetic)
+    }
+
     /// The move in such a text, if it reaches the row.
     pub fn read_cut(text: &[u8]) -> Option<Self> {
         let &[p, m, high, low, color, column, row] = text.first_chunk()?;

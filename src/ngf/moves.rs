@@ -20,9 +20,14 @@ pub(super) fn read_moves(mut lines: Lines<'_>, builder: &mut RecordBuilder) -> R
         lines.next_number += count as u64;
 
         let Some(line) = lines.find(|line| !line.is_blank()) else { return Ok(()) };
-        let is_move = |line: Line<'_>| MoveLine::read(trim_padding(line.bytes)).is_some();
-        match MoveLine::read(trim_padding(line.bytes)) {
+        let text = trim_padding(line.bytes);
+        match MoveLine::read(text) {
             Some((written, [])) => add_move(written, line, builder)?,
+            // The end of a file can cut only one line, so any other cut would lose moves.
+            None if MoveLine::is_cut(text) && lines.clone().any(is_move) => {
+                let why = "is cut short, and is not the last; expected nine letters";
+                return Err(builder.bad_move(line, why));
+            }
             _ if lines.clone().any(is_move) => {
                 return Err(builder.text_between_moves(line, "a move such as PMABBREER"));
             }
@@ -33,6 +38,12 @@ pub(super) fn read_moves(mut lines: Lines<'_>, builder: &mut RecordBuilder) -> R
             None => return read_ending(line, lines, builder),
         }
     }
+}
+
+/// Whether the line is a move, whole or cut short.
+fn is_move(line: Line<'_>) -> bool {
+    let text = trim_padding(line.bytes);
+    MoveLine::read(text).is_some() || MoveLine::is_cut_move(text)
 }
 
 fn add_move(written: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {

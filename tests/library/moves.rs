@@ -65,3 +65,33 @@ fn a_move_that_cannot_be_placed_is_an_error() {
         assert_eq!((error.kind.code(), error.line), ("bad-move", Some(line)), "{record:?}");
     }
 }
+
+#[test]
+fn only_the_last_move_can_have_been_cut() {
+    let cut = |record: Ngf, lines: &[usize], length: usize| {
+        lines.iter().fold(record, |it, &line| it.clone().with(line, &it.0[line - 1][..length]))
+    };
+    for length in 4..9 {
+        for lines in [&[13, 14, 15, 16, 17][..], &[16, 17], &[14]] {
+            let damaged = cut(ngf(), lines, length);
+            let error = crate::error_of(damaged.text());
+            assert_eq!((error.kind.code(), error.line), ("bad-move", Some(lines[0] as u64)));
+            assert!(error.message.contains("is cut short"), "{error}");
+            assert_eq!(
+                crate::error_of(damaged.clone().gi(&["GI0"]).text()).kind.code(),
+                "bad-move"
+            );
+
+            let found = crate::outline(ngf().text() + &damaged.text() + &ngf().text());
+            assert_eq!(
+                found,
+                ["Club night/5", &format!("bad-move@{}", 17 + lines[0]), "Club night/5"]
+            );
+        }
+    }
+    let with_a_note = cut(ngf(), &[17], 7).inserting(17, "a note");
+    assert_eq!(crate::error_of(with_a_note.text()).kind.code(), "bad-move");
+    // Moves whose header is lost do not cost the game above them.
+    let headless = cut(ngf(), &[13, 14, 15, 16, 17], 7).0[COUNT..].join("\n");
+    assert_eq!(crate::outline(ngf().text() + &headless), ["Club night/5", "no-header@18"]);
+}

@@ -231,12 +231,14 @@ impl Section {
 
     /// Adds a stray line, and notes whether it shows another game. The signs of one are a board
     /// size with a line below it, two `GI` lines in a row, a move, and the start of another format.
+    /// So is a move that is cut short, where it cannot be this record's.
     fn add_stray(&mut self, text: &[u8]) {
         let shape = Shape::of(text);
         let above = self.stray_line.replace(shape);
         self.has_stray_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)
             || matches!(shape, Shape::Move(_))
+            || MoveLine::is_cut_move(text) && above.is_some() && self.has_all_moves()
             || opens_other_format(text).is_some();
     }
 }
