@@ -58,8 +58,6 @@ mod options;
 mod reader;
 pub mod record;
 pub mod sgf;
-#[doc(hidden)]
-pub mod stored;
 
 pub use builder::{Format, ParsedRecord};
 pub use charset::{Charset, UnknownCharset};

@@ -199,13 +199,6 @@ impl RawRecord {
         }
     }
 
-    /// The same record, to be read in this encoding, or in the one that is detected if it is
-    /// `None`. A record from an input in UTF-16 has been decoded already, and stays as it is.
-    pub(crate) fn in_charset(self, charset: Option<Charset>) -> Self {
-        let named = self.hints.named.filter(|it| it.is_utf16()).or(charset);
-        Self { hints: CharsetHints { named, ..CharsetHints::default() }, ..self }
-    }
-
     /// The line on which its header starts, counted from 1 at the start of the input.
     pub fn first_line(&self) -> u64 {
         match &self.text {

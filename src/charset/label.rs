@@ -32,7 +32,7 @@ impl Charset {
     /// Stands for a record that needed no choice of encoding.
     pub(crate) const ASCII: Self = Self(None);
 
-    pub(crate) fn of(encoding: &'static Encoding) -> Self {
+    pub(crate) const fn of(encoding: &'static Encoding) -> Self {
         Self(Some(encoding))
     }
 

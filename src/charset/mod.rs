@@ -5,7 +5,7 @@ mod guess;
 mod label;
 mod utf8;
 
-use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_8, WINDOWS_874, WINDOWS_1252};
+use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_8, WINDOWS_874, WINDOWS_1252};
 
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
 use crate::input::text::{UTF8_BOM, trim_ascii};
@@ -18,9 +18,18 @@ use guess::guess;
 pub use label::{Charset, UnknownCharset};
 use utf8::{Likelihood, weigh_utf8};
 
-/// In the order that settles a tie.
-pub static ENCODINGS: [&Encoding; 7] =
-    [EUC_KR, GBK, SHIFT_JIS, BIG5, WINDOWS_874, UTF_8, WINDOWS_1252];
+impl Charset {
+    /// The encodings among which a record's is detected, in the order that settles a tie.
+    pub const DETECTED: [Self; 7] = [
+        Self::of(EUC_KR),
+        Self::of(GBK),
+        Self::of(SHIFT_JIS),
+        Self::of(BIG5),
+        Self::of(WINDOWS_874),
+        Self::of(UTF_8),
+        Self::of(WINDOWS_1252),
+    ];
+}
 
 /// What is known of a record's encoding before its text is looked at.
 #[derive(Clone, Copy, Debug, Default)]
@@ -138,8 +147,8 @@ fn detect<'a>(samples: &[Sample<'a>]) -> Detected<'a> {
         _ => {}
     }
     let mut trials = Vec::new();
-    for encoding in ENCODINGS {
-        let reading = Reading::of(Charset::of(encoding), samples);
+    for charset in Charset::DETECTED {
+        let reading = Reading::of(charset, samples);
         let (words, damage) = (native_words(&reading, samples), reading.damage());
         // The words have different bytes in each encoding, so no later one can do better.
         if words > 0 && damage == Damage::None {
@@ -180,9 +189,10 @@ mod tests {
     fn no_word_reads_as_a_word_in_another_encoding() {
         let words = WORDS.iter().flat_map(|(_, row)| row.split('|'));
         let native: Vec<_> = words.filter(|word| !word.is_ascii()).collect();
-        for (word, written_in) in native.iter().flat_map(|word| ENCODINGS.map(|it| (word, it))) {
+        let encodings = Charset::DETECTED.map(Charset::encoding);
+        for (word, written_in) in native.iter().flat_map(|word| encodings.map(|it| (word, it))) {
             let (bytes, _, is_lossy) = written_in.encode(word);
-            for read_as in ENCODINGS.into_iter().filter(|&it| it != written_in && !is_lossy) {
+            for read_as in encodings.into_iter().filter(|&it| it != written_in && !is_lossy) {
                 let (misread, _) = read_as.decode_without_bom_handling(&bytes);
                 assert!(!native.contains(&&*misread), "{word} {misread}");
             }

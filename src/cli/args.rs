@@ -24,10 +24,10 @@ const REPORTING: &str = "Checking and reporting";
 /// Convert NGF Go game records (WBaduk, CyberOro) to SGF FF[4]. Tygem's GIB is read too
 #[derive(Parser)]
 #[command(name = "ngf2sgf", version, after_help = closing_help())]
+#[command(override_usage = "ngf2sgf games -d sgf\n       ngf2sgf [OPTIONS] [INPUT]...")]
 #[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside", "check"])))]
 struct Args {
-    /// NGF or GIB files, directories to search for .ngf files, or - for standard input (the
-    /// default)
+    /// NGF or GIB files, directories to search for them, or - for standard input (the default)
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
@@ -35,7 +35,7 @@ struct Args {
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = INPUT)]
     files_from: Option<PathBuf>,
 
-    /// Take Tygem's .gib files from directories too
+    /// Take every file in a directory that holds a record, whatever its name
     #[arg(short, long, help_heading = INPUT)]
     all: bool,
 
@@ -47,7 +47,7 @@ struct Args {
     #[arg(long, value_name = "LABEL", help_heading = INPUT)]
     prefer_encoding: Option<Charset>,
 
-    /// Write all games to FILE instead of standard output; replaces FILE without --force
+    /// Write all games to FILE instead of standard output; an edited FILE is kept
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OUTPUT)]
     output: Option<PathBuf>,
 
@@ -59,7 +59,7 @@ struct Args {
     #[arg(long, help_heading = OUTPUT)]
     beside: bool,
 
-    /// With -d or --beside, bring outputs up to date, and keep those that you have edited
+    /// With -d or --beside, take corrections too, such as another name or komi
     #[arg(short, long, conflicts_with_all = ["force", "skip_existing"], help_heading = OUTPUT)]
     update: bool,
 
@@ -107,7 +107,7 @@ struct Args {
     #[arg(short, long, help_heading = REPORTING)]
     quiet: bool,
 
-    /// Convert on at most N threads [default: all cores]
+    /// Convert on at most N threads [default: one for each core, and at most eight]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 
@@ -162,7 +162,7 @@ impl Args {
             audience: Audience::Command,
             inputs: self.inputs,
             list: self.files_from,
-            takes_gib: self.all,
+            opens_all: self.all,
             destination: match self.out_dir {
                 Some(directory) => Destination::Directory(directory),
                 None if self.beside => Destination::Beside,
@@ -173,7 +173,7 @@ impl Args {
                 (true, _, _) => Existing::Update,
                 (_, true, _) => Existing::Replace,
                 (_, _, true) => Existing::Skip,
-                _ => Existing::Fail,
+                _ => Existing::Extend,
             },
             keeps_times: self.keep_times,
             options,
@@ -210,10 +210,10 @@ impl Args {
 }
 
 const EXAMPLES: [(&str, &str); 6] = [
+    ("ngf2sgf games -d sgf", "Convert a folder, or bring it up to date"),
+    ("ngf2sgf games --beside", "Put each SGF file next to its game"),
     ("ngf2sgf game.ngf > game.sgf", "Convert one game"),
     ("cat *.ngf | ngf2sgf -o all.sgf", "Make one collection"),
-    ("ngf2sgf --update games -d sgf", "Convert a folder, or bring it up to date"),
-    ("ngf2sgf --all -u --beside games", "Convert NGF and GIB where they are"),
     ("ngf2sgf --check --strict games", "Fail on any doubt, and write nothing"),
     ("ngf2sgf --check --index - games", "List the games as JSON Lines"),
 ];

@@ -13,7 +13,8 @@ pub struct Config {
     pub inputs: Vec<PathBuf>,
     /// A file that names further inputs, or `-` for standard input.
     pub list: Option<PathBuf>,
-    pub takes_gib: bool,
+    /// Whether a search opens files that are not named as records.
+    pub opens_all: bool,
     pub destination: Destination,
     pub existing: Existing,
     pub keeps_times: bool,
@@ -50,9 +51,10 @@ pub enum Destination {
 /// What to do about an output that exists and differs.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Existing {
+    /// Replace it if that loses nothing.
     #[default]
-    Fail,
-    /// Replace it if that loses nothing, and keep it if it was edited.
+    Extend,
+    /// Replace it also if some of its values have been corrected.
     Update,
     Replace,
     Skip,

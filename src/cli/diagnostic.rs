@@ -10,8 +10,7 @@ use kinds::kinds;
 use ngf2sgf::{ErrorKind, Warning, WarningKind};
 use serde::{Serialize, Serializer};
 
-use super::config::Audience;
-use super::paths::printable;
+use super::paths::{parent_of, printable};
 
 #[derive(Clone, Serialize)]
 pub struct Diagnostic {
@@ -21,53 +20,28 @@ pub struct Diagnostic {
     pub message: Message,
 }
 
-/// What is wrong, and what to do about it. They are kept apart, since the advice depends on who
-/// reads it.
+/// What is wrong, and what a user of the command can do about it. Players get other advice.
 #[derive(Clone)]
 pub struct Message {
     pub cause: String,
-    pub advice: Advice,
-}
-
-/// What a user of the command can do, and what a player can do who has no flags to pass.
-#[derive(Clone, Copy)]
-pub struct Advice {
-    pub command: Option<&'static str>,
-    pub player: Option<&'static str>,
-}
-
-impl Advice {
-    pub const NONE: Self = Self { command: None, player: None };
-
-    pub const fn for_all(text: &'static str) -> Self {
-        Self { command: Some(text), player: Some(text) }
-    }
-
-    pub const fn for_command(text: &'static str) -> Self {
-        Self { command: Some(text), player: None }
-    }
+    pub advice: Option<String>,
 }
 
 impl Message {
-    pub fn text(&self, audience: Audience) -> String {
-        let advice = match audience {
-            Audience::Command => self.advice.command,
-            Audience::Player => self.advice.player,
-        };
+    pub fn with(&self, advice: Option<&str>) -> String {
         advice.map_or_else(|| self.cause.clone(), |advice| format!("{}; {advice}", self.cause))
     }
 }
 
 impl From<String> for Message {
     fn from(cause: String) -> Self {
-        Self { cause, advice: Advice::NONE }
+        Self { cause, advice: None }
     }
 }
 
-/// Only the command writes a report.
 impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.text(Audience::Command))
+        serializer.serialize_str(&self.with(self.advice.as_deref()))
     }
 }
 
@@ -85,24 +59,23 @@ kinds! {
         NothingFound = "nothing-found",
         /// An output cannot be written.
         WriteFailed = "write-failed",
-        /// The output exists and differs.
+        /// The output has something that the input lacks, or is another game, or is not SGF.
         OutputExists = "output-exists",
         /// Another input has the same output.
         OutputCollision = "output-collision",
         /// The output is an input, an NGF or GIB file, or not a regular file.
         OutputProtected = "output-protected",
-        /// The output is out of date, but is kept. It may be read-only, or from another release.
+        /// The output is out of date, but it is read-only or a symbolic link.
         OutputOutdated = "output-outdated",
-        /// The output is edited or not ours, so --update keeps it.
+        /// The output is edited, and the game has gone on since.
         OutputEdited = "output-edited",
-        /// The output cannot be read, so --update keeps it.
+        /// The output cannot be read. That is an error, unless it is allowed.
         OutputUnreadable = "output-unreadable",
     }
 }
 
 /// The troubles that are never errors.
-const KEPT_OUTPUTS: [Trouble; 3] =
-    [Trouble::OutputOutdated, Trouble::OutputEdited, Trouble::OutputUnreadable];
+const KEPT_OUTPUTS: [Trouble; 2] = [Trouble::OutputOutdated, Trouble::OutputEdited];
 
 /// The code and the cause of every error.
 pub fn errors() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -113,7 +86,8 @@ pub fn errors() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// The code and the cause of every warning.
 pub fn warnings() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let troubles = [Trouble::NothingFound].into_iter().chain(KEPT_OUTPUTS);
+    let troubles =
+        [Trouble::NothingFound, Trouble::OutputUnreadable].into_iter().chain(KEPT_OUTPUTS);
     let troubles = troubles.map(|it| (it.code(), it.cause()));
     WarningKind::ALL.iter().map(|it| (it.code(), it.cause())).chain(troubles)
 }
@@ -133,8 +107,8 @@ impl Diagnostic {
         Self { line: None, severity: Severity::Error, code: trouble.code(), message: cause.into() }
     }
 
-    pub fn advising(mut self, advice: Advice) -> Self {
-        self.message.advice = advice;
+    pub fn advising(mut self, advice: impl Into<String>) -> Self {
+        self.message.advice = Some(advice.into());
         self
     }
 
@@ -150,13 +124,14 @@ impl Diagnostic {
         Self::of(Trouble::WriteFailed, format!("cannot write {}: {error}", printable(output)))
     }
 
-    /// Adds what was done about it, unless it fails the record, and any advice.
-    pub fn of_warning(warning: Warning, severity: Severity) -> Self {
+    /// Adds what was done about it, unless it fails the record, and any advice. `output` is the
+    /// file of its own that the record's input has.
+    pub fn of_warning(warning: Warning, severity: Severity, output: Option<&Path>) -> Self {
         let cause = match handling(warning.kind).filter(|_| severity == Severity::Warning) {
             Some(handling) => format!("{}; {handling}", warning.message),
             None => warning.message,
         };
-        let message = Message { cause, advice: advice(warning.kind) };
+        let message = Message { cause, advice: advice(warning.kind, output) };
         Self { line: Some(warning.line), severity, code: warning.kind.code(), message }
     }
 }
@@ -176,34 +151,41 @@ fn handling(kind: WarningKind) -> Option<&'static str> {
     })
 }
 
-fn advice(kind: WarningKind) -> Advice {
-    match kind {
-        WarningKind::EncodingGuess => Advice {
-            command: Some(
-                "if it is wrong, convert this file on its own with --encoding, or pass \
-                 --prefer-encoding if all the guessed files are in one language",
-            ),
-            player: Some("if it is wrong, correct the name in the SGF file with your Go program"),
-        },
-        WarningKind::EncodingMismatch => Advice::for_command(
-            "--encoding holds for every file, and --prefer-encoding only where there would be a guess",
+fn advice(kind: WarningKind, output: Option<&Path>) -> Option<String> {
+    Some(match kind {
+        WarningKind::EncodingGuess => format!(
+            "if it is wrong, {}, or pass --prefer-encoding if all the guessed files are in one \
+             language",
+            name_the_encoding(output)
         ),
-        WarningKind::InvalidBytes => Advice {
-            command: Some("--encoding names another encoding"),
-            player: Some("you can correct that text in the SGF file with your Go program"),
-        },
-        _ => Advice::NONE,
-    }
+        WarningKind::EncodingMismatch => {
+            "--encoding holds for every file, and --prefer-encoding only where there would be a guess"
+                .into()
+        }
+        WarningKind::InvalidBytes => {
+            format!("if the encoding is wrong, {}", name_the_encoding(output))
+        }
+        _ => return None,
+    })
+}
+
+/// How to convert one file again so that it gets the same output. Named on its own, a file does not
+/// keep its folders under `-d`.
+pub fn name_the_encoding(output: Option<&Path>) -> String {
+    let destination = output.map(|output| match printable(parent_of(output)) {
+        plain if plain.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => plain,
+        other => format!("\"{other}\""),
+    });
+    let flag = destination.map(|it| format!(" and -d {it}")).unwrap_or_default();
+    format!("convert this file on its own with --encoding{flag}")
 }
 
 impl From<ngf2sgf::Error> for Diagnostic {
-    fn from(error: ngf2sgf::Error) -> Self {
-        Self {
-            line: error.line,
-            severity: Severity::Error,
-            code: error.kind.code(),
-            message: error.message.into(),
-        }
+    fn from(ngf2sgf::Error { kind, line, message: cause, .. }: ngf2sgf::Error) -> Self {
+        let lacks_mark = cause.starts_with("found UTF-16 without a byte order mark");
+        let advice = lacks_mark.then(|| "pass -e utf-16le, or -e utf-16be if that fails".into());
+        let message = Message { cause, advice };
+        Self { line, severity: Severity::Error, code: kind.code(), message }
     }
 }
 

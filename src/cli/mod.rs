@@ -10,6 +10,7 @@ mod paths;
 mod player;
 mod report;
 mod run;
+mod stored;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -30,6 +30,11 @@ pub fn is_named_sgf(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
 }
 
+/// Whether there is a file at the path whose name, or that of a link to it, ends in `.sgf`.
+pub fn is_sgf_file(path: &Path) -> bool {
+    path.is_file() && (is_named_sgf(path) || is_named_sgf(&resolve(path)))
+}
+
 /// The path with `\xNN` for each byte that is not UTF-8.
 pub fn as_text(path: &Path) -> String {
     let mut text = String::new();

@@ -9,19 +9,21 @@ use anyhow::{Context, bail};
 
 use super::config::{Audience, Config, Destination, Existing};
 use super::convert::{Converted, convert_all};
-use super::diagnostic::{Diagnostic, Severity, Trouble, counted};
+use super::diagnostic::{Diagnostic, Trouble, counted};
+use super::find::passed_over::PassedOver;
 use super::find::{Found, Input, find};
-use super::output::decide::{Status, tells_of_records};
+use super::output::decide::{Decision, Status};
 use super::output::plan::{assign_outputs, check_named_files};
 use super::output::protect::ProtectedFiles;
-use super::output::publish::{Published, Publisher};
+use super::output::publish::Publisher;
 use super::output::sink::{Sink, is_stdout, names_a_directory};
-use super::paths::{as_text, format_of, printable};
-use super::player;
+use super::paths::{as_text, printable};
+use super::player::closing::Closing;
 use super::report::Tally;
 use super::report::console::Console;
 use super::report::json_lines::{JsonLines, OutputState};
 use super::report::rows::{IndexRow, InputSummary, ReportRow};
+use super::stored::is_untouched;
 
 /// The config and the inputs are never freed, since a worker that waits for input may outlive the
 /// run.
@@ -40,18 +42,17 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     check_named_files(config, inputs, &protected)?;
 
     let mut run = Run::open(config, inputs.len())?;
-    run.tally.warnings += empty.len() as u64;
     run.empty_directories = empty;
-    if config.existing != Existing::Update {
+    if !config.gives_each_input_a_file() {
         run.begin_news();
     }
     let publisher = Publisher::new(config, protected);
     let publish = move |mut converted| (publisher.publish(&mut converted), converted);
-    let take = |(published, converted)| run.take(published, converted);
+    let take = |(decision, converted)| run.take(decision, converted);
     let end = convert_all(inputs, config, publish, take);
     run.console.end_progress();
     if end.is_continue() {
-        run.sum_up(passed_over.summary().filter(|_| has_others));
+        run.sum_up(&passed_over, has_others);
     }
     run.finish(end.is_continue())
 }
@@ -65,10 +66,12 @@ struct Run {
     index: Option<JsonLines>,
     /// What has come so far of the input whose turn it is.
     current: InputSummary,
-    /// Whether the run has more to tell than its summary. Only under `--update` may it have none.
+    /// Whether the run has more to tell than its summary. Only a rerun may have none.
     has_news: bool,
     /// The directories with no game in them, until they have been told of.
     empty_directories: Vec<Input>,
+    /// What the players' program will end with.
+    closing: Option<Closing>,
 }
 
 impl Run {
@@ -98,23 +101,22 @@ impl Run {
             current: InputSummary::default(),
             has_news: false,
             empty_directories: Vec::new(),
+            closing: (config.audience == Audience::Player).then(Closing::default),
         })
     }
 
     /// Breaks when what the run produces has nowhere to go.
-    fn take(&mut self, published: Published, mut converted: Converted) -> ControlFlow<()> {
+    fn take(&mut self, decision: Decision, mut converted: Converted) -> ControlFlow<()> {
         if self.is_unread_check() {
             return ControlFlow::Break(());
         }
         let (input, is_last) = (converted.input, converted.is_last);
         if self.current.status != Status::Failed {
-            self.current.status = published.status;
+            self.current.status = decision.status;
         }
         let flow = self.add_to_collection(&mut converted);
-        self.tell(&converted, &published);
-        converted.diagnostics.extend(published.diagnostic);
-        let warnings = converted.diagnostics.iter().filter(|it| it.severity == Severity::Warning);
-        self.tally.warnings += warnings.count() as u64;
+        self.tell(&converted, &decision);
+        converted.diagnostics.extend(decision.diagnostic);
         let state = self.output_state(input, is_last);
         if let Some(index) = &mut self.index {
             let (name, output) = (input.name(), input.destination(self.config).map(as_text));
@@ -155,25 +157,21 @@ impl Run {
     }
 
     /// Shows what is news of a portion's records, and of its input's output.
-    fn tell(&mut self, converted: &Converted, published: &Published) {
+    fn tell(&mut self, converted: &Converted, decision: &Decision) {
         let Converted { input, diagnostics, is_last, .. } = converted;
-        let (status, existing) = (published.status, self.config.existing);
+        let status = decision.status;
         // Only the last portion of a long input shows whether its output changes.
-        if existing == Existing::Update && !is_last && status != Status::Failed {
+        if input.output.is_some() && !is_last && status != Status::Failed {
             return self.console.hold(input, diagnostics);
         }
-        if tells_of_records(status, existing) {
+        if matches!(status, Status::Unchanged | Status::Skipped) {
+            self.console.drop_held();
+        } else {
             self.console.show(input, diagnostics);
             self.begin_news();
-        } else {
-            self.console.drop_held();
         }
-        if !published.is_old_news {
-            self.console.show(input, published.diagnostic.as_slice());
-        }
-        if let (Status::Replaced, Existing::Update, Some(output)) =
-            (status, existing, &input.output)
-        {
+        self.console.show(input, decision.diagnostic.as_slice());
+        if let (Status::Replaced, Some(output)) = (status, &input.output) {
             self.console.note(input, &format!("replaced {}", printable(output)));
         }
     }
@@ -187,14 +185,16 @@ impl Run {
         }
     }
 
-    /// Prints the summary and `passed_over`, which counts the files that the search left out.
-    fn sum_up(&mut self, passed_over: Option<String>) {
-        let summary = self.collection.is_none().then(|| self.tally.to_string());
-        let (parts, joint) = match self.config.audience {
-            Audience::Player => ([passed_over, Some(player::closing_words(&self.tally))], "\n"),
-            Audience::Command => ([summary, passed_over], if self.has_news { "\n" } else { "; " }),
-        };
-        let text = Vec::from_iter(parts.into_iter().flatten()).join(joint);
+    /// Prints the summary. If there was nothing to convert, the errors have told of the files that
+    /// the search left out.
+    fn sum_up(&mut self, passed_over: &PassedOver, has_inputs: bool) {
+        if let Some(closing) = self.closing.take() {
+            return self.console.tell(&closing.words(&self.tally, passed_over));
+        }
+        let warnings = self.console.shown_warnings;
+        let summary = self.collection.is_none().then(|| self.tally.summary(warnings));
+        let parts = summary.into_iter().chain(passed_over.summary().filter(|_| has_inputs));
+        let text = Vec::from_iter(parts).join(if self.has_news { "\n" } else { "; " });
         if !text.is_empty() {
             self.console.tell(&text);
         }
@@ -205,7 +205,7 @@ impl Run {
         let is_left_out =
             input.output.is_some() && matches!(ended.status, Status::Failed | Status::Skipped);
         self.tally.count_input(ended.status, if is_left_out { 0 } else { ended.games });
-        self.tally.has_met_game |= ended.games > 0 || format_of(&input.path).is_some();
+        self.closing.iter_mut().for_each(|closing| closing.add(input, &ended));
         if is_left_out && ended.games > 0 && ended.failed_games > 0 {
             let good = counted(ended.games, "good game");
             let advice = match self.config.audience {
@@ -238,30 +238,34 @@ impl Run {
     fn finish(self, is_complete: bool) -> anyhow::Result<ExitCode> {
         // A check that did not finish has not shown that all is well.
         let has_failure = self.tally.has_failure() || !is_complete && self.collection.is_none();
+        let is_forced = self.config.existing == Existing::Replace;
+        let objection =
+            |file: &Path| objection_to_replacing(file, has_failure).filter(|_| !is_forced);
         let collection = match self.collection {
-            Some(collection) if is_complete && self.tally.games() > 0 => finish_collection(
-                collection,
-                !has_failure || self.config.existing == Existing::Replace,
-            )
-            .map(|()| OutputState::Written),
+            Some(collection) if is_complete && self.tally.games() > 0 => {
+                collection.finish(objection).map(|()| OutputState::Written)
+            }
             _ => Ok(OutputState::NotWritten),
         };
         let state = *collection.as_ref().unwrap_or(&OutputState::NotWritten);
         let [report, index] = [self.report, self.index].map(|it| it.map(|it| it.finish(state)));
         collection?;
         report.into_iter().chain(index).collect::<io::Result<()>>()?;
-        Ok(if has_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        let has_no_game = self.config.audience == Audience::Player && self.tally.inputs() == 0;
+        Ok(if has_failure || has_no_game { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
 
-fn finish_collection(collection: Sink, may_replace: bool) -> anyhow::Result<()> {
-    let path = collection.path;
-    if !collection.finish(may_replace)? {
-        bail!(
-            "{} is kept as it was, because something failed; \
-             pass -f/--force to replace it with the games that converted",
-            printable(path)
-        );
-    }
-    Ok(())
+/// Why `-o` must not replace the file that is there, in words that follow "is kept".
+fn objection_to_replacing(file: &Path, has_failure: bool) -> Option<String> {
+    let why = match is_untouched(file) {
+        Err(error) => &format!("it cannot be read: {error}"),
+        Ok(false) => "it is edited, or is not our SGF",
+        _ if fs::metadata(file).is_ok_and(|it| it.permissions().readonly()) => "it is read-only",
+        _ if has_failure => "something failed",
+        _ => return None,
+    };
+    Some(format!(
+        "as it was, because {why}; pass -f/--force to replace it with the games that converted"
+    ))
 }

@@ -10,8 +10,7 @@ use super::value::Text;
 use crate::record::{BoardSize, Color, Move, Point};
 
 /// The first line has only fixed properties, so that the version moves no line break.
-pub(crate) const BEFORE_VERSION: &str = "(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:";
-pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+const START: &str = concat!("(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:", env!("CARGO_PKG_VERSION"));
 const BYTES_PER_LINE: usize = 78;
 const MOVES_PER_LINE: usize = 12;
 
@@ -83,9 +82,8 @@ impl Game {
     /// The version in `AP` ends in `+` and the CRC-32 of all the game's bytes after that property.
     pub fn append_to(&self, out: &mut Vec<u8>) {
         const NO_CHECKSUM: &str = "+00000000]";
-        for part in [BEFORE_VERSION, VERSION, NO_CHECKSUM] {
-            out.extend(part.as_bytes());
-        }
+        out.extend(START.as_bytes());
+        out.extend(NO_CHECKSUM.as_bytes());
         let start = out.len();
         self.append_body(out);
         let checksum = crc32fast::hash(&out[start..]);

@@ -86,10 +86,6 @@ impl GameInfo {
 pub struct InfoId(&'static str);
 
 impl InfoId {
-    pub(crate) fn of(id: &str) -> Option<Self> {
-        GameInfo::IDS.iter().find(|known| **known == id).map(|id| Self(id))
-    }
-
     /// The two letters.
     pub fn as_str(self) -> &'static str {
         self.0
@@ -100,7 +96,8 @@ impl FromStr for InfoId {
     type Err = InvalidProperty;
 
     fn from_str(id: &str) -> Result<Self, InvalidProperty> {
-        Self::of(id).ok_or_else(|| InvalidProperty(unknown_id(id)))
+        let known = GameInfo::IDS.iter().find(|known| **known == id);
+        known.map(|id| Self(id)).ok_or_else(|| InvalidProperty(unknown_id(id)))
     }
 }
 

@@ -9,6 +9,5 @@ pub(crate) mod mapper;
 mod value;
 
 pub use game::Game;
-pub(crate) use game::{BEFORE_VERSION, VERSION};
 pub use info::{GameInfo, InfoId, InvalidProperty};
 pub use value::{Dates, GameResult, Real, SimpleText, Text};

@@ -27,16 +27,19 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     let tree = Tree::of(&[
         ("a.ngf", &game("a")),
         ("a.gib", &gib().0),
-        ("a.sgf", "mine"),
+        ("a.sgf", "(;B[cg])"),
+        ("d.ngf", &game("d")),
+        ("d.sgf", "mine"),
         ("b.ngf", &game("b")),
         ("b.sgf/x", ""),
     ]);
-    tree.write("c.ngf", released("misread.ngf"));
-    tree.write("c.sgf", released("misread-0.1.0.sgf"));
-    let runs = ["b.sgf", ". -a --beside", "a.ngf --beside -u", "a.ngf -d a.sgf"]
-        .map(|it| tree.run(it).stderr)
-        .concat()
-        + &crate::update::run_over_an_unreadable_output("-u").stderr;
+    tree.write("c.ngf", game("c"));
+    tree.write("c.sgf", "");
+    let mut permissions = tree.path("c.sgf").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(tree.path("c.sgf"), permissions).unwrap();
+    let runs = ["b.sgf", ". --beside", "a.ngf -d a.sgf"].map(|it| tree.run(it).stderr).concat()
+        + &crate::rerun::run_over_an_unreadable_output("-u").stderr;
     let printed = runs.lines().filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1));
     let errors = ErrorKind::ALL.iter().map(|it| it.code());
     let warnings = WarningKind::ALL.iter().map(|it| it.code());
@@ -104,13 +107,11 @@ fn the_shell_recipes_do_what_they_say() {
     let bash = ["bash", "-eo", "pipefail", "-c"];
     let ran =
         run_recipes(&[COMMAND_PAGE, include_str!("../../docs/reports.md")].concat(), "sh", &bash);
-    let [tree, recent, archive, split, gate, index, player, duplicates, corpus, csv, failed] =
-        &ran[..]
+    let [tree, archive, split, gate, index, player, duplicates, corpus, csv, failed] = &ran[..]
     else {
         panic!("{} recipes", ran.len())
     };
     assert_eq!(tree.0.files("sgf"), ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]);
-    assert_eq!(recent.0.files("sgf/games"), tree.0.files("sgf"));
     assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c d");
     assert_eq!(events(&split.0.read("game-00002.sgf")), ["g2"]);
     assert_eq!(

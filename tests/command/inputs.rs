@@ -44,27 +44,60 @@ fn an_empty_directory_fails_a_strict_run_unless_it_is_allowed() {
 }
 
 #[test]
-fn gib_is_known_by_content_but_searched_for_only_with_all() {
+fn gib_is_known_by_its_content_and_searched_for_like_ngf() {
     let gib = support::gib().0;
     let tree = Tree::of(&[("in/a.ngf", &game("a")), ("in/b.GiB", &gib), ("c.txt", &gib)]);
     assert_eq!(
         events(&tree.feed("c.txt -", gib.repeat(2)).succeeds_silently().stdout),
         ["Club night"; 3]
     );
-    assert_eq!(events(&tree.run("in").exits(0).says("passed over 1 GIB file").stdout), ["a"]);
-    assert_eq!(events(&tree.run("in --all").succeeds_silently().stdout), ["a", "Club night"]);
+    assert_eq!(events(&tree.run("in").succeeds_silently().stdout), ["a", "Club night"]);
     tree.run("in/a.ngf -f -o in/b.GiB").exits(2).says("is a GIB file");
 
     tree.write("in/a.gib", &gib);
-    tree.run("in -a --beside").exits(1).says("in/a.gib: error: in/a.ngf and in/a.gib both map");
+    tree.run("in --beside").exits(1).says("in/a.gib: error: in/a.ngf and in/a.gib both map");
     assert_eq!(events(&(tree.read("in/a.sgf") + &tree.read("in/b.sgf"))), ["a", "Club night"]);
+    tree.write("in/a.gib", support::gib().with("STO 0 2 1 2 6", "STO 0 2 1 2").0);
+    tree.run("in --check --strict").exits(1).says("in/a.gib:");
+}
+
+#[test]
+fn all_takes_every_file_that_holds_a_record_and_no_other() {
+    let tree = Tree::of(&[
+        ("in/a.ngf", &game("a")),
+        ("in/b.TXT", &game("b")),
+        ("in/c.gib.dll", &support::gib().with("Club night", "c").0),
+        ("in/d", &support::ngf_of("").with(EVENT, "d").text()),
+        ("in/notes.txt", "We played PMABBREER."),
+        ("in/numbers.txt", &"9\n".repeat(30)),
+        ("in/quoting.sgf", &format!("(;C[\n{}])", game("quoted"))),
+        ("in/empty.txt", ""),
+    ]);
+    tree.write(
+        "in/e.txt",
+        support::encode(
+            &format!("\u{feff}{}", game("e").replace("20190412 [20:15]", "")),
+            "utf-16le",
+        ),
+    );
+    assert_eq!(events(&tree.run("in").exits(0).says("--all").stdout), ["a"]);
+    assert_eq!(events(&tree.run("in --all").succeeds_silently().stdout), ["a", "b", "c", "d", "e"]);
+    tree.run("in --all --beside").exits(0).says("5 inputs: 5 ok");
+    tree.run("in --all --beside").has_no_news().says("5 inputs");
+    tree.write("in/b.TXT", bad_game());
+    tree.run("in --all --check").exits(1).says("in/b.TXT:2: error");
+}
+
+#[test]
+fn utf16_without_its_mark_is_advised_to_name_its_encoding() {
+    let (tree, input) = (Tree::of(&[]), support::encode(&game("a"), "utf-16le"));
+    tree.feed("", &*input).exits(1).says("; pass -e utf-16le");
+    assert_eq!(events(&tree.feed("-e utf-16le", input).succeeds_silently().stdout), ["a"]);
 }
 
 #[test]
 fn what_a_search_passes_over_is_counted_by_kind() {
     let names = [
-        "a.gib",
-        "b.GIB",
         "c.ugf",
         "d.zip",
         "e.tar.gz",
@@ -78,13 +111,11 @@ fn what_a_search_passes_over_is_counted_by_kind() {
         "h.zip/zip",
     ];
     let tree = Tree::of(&names.map(|name| (name, "")));
-    let others = "1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive, 3 files with more after \
-        .ngf or .gib in the name (a name must end there)";
-    let all = format!("passed over 2 GIB files (--all converts GIB), {others}");
+    let all = "passed over 1 UGF file, 1 ZIP archive, 2 other archives, 3 files with more after \
+        .ngf or .gib in the name (--all takes any that holds a record)";
     tree.run(". --check").exits(1).says(&format!("{all} [nothing-found]"));
     tree.write("x.ngf", game("x"));
     tree.run(". --check").exits(0).says(&format!("1 game, 0 warnings\n{all}\n"));
-    tree.run(". --check --all").exits(1).says(&format!("passed over {others}\n"));
     tree.run(". --check -q").succeeds_silently();
 }
 
@@ -146,6 +177,7 @@ fn listed_files_keep_their_folders_and_stay_inside_the_directory() {
 fn a_list_that_is_empty_missing_or_in_the_way_is_an_error() {
     let tree = Tree::of(&[("list", "gone.ngf\n")]);
     tree.feed("--files-from - -d out", "\n").exits(1).says("<stdin>: error: found no file");
+    tree.feed("--files-from - -d out --allow nothing-found", "").has_no_news();
     tree.run("--files-from none").exits(1).says("none: error: cannot read");
     tree.run("--files-from list").exits(1).says("gone.ngf: error: cannot read");
     tree.run("--files-from list -o list").exits(2).says("list is an input");
@@ -169,11 +201,11 @@ fn a_list_may_end_its_paths_with_nul_or_put_them_in_quotes() {
 fn named_sgf_files_are_passed_over_if_there_are_games_to_convert() {
     let tree =
         Tree::of(&[("a.gib", &support::gib().0), ("b.ngf", &game("b")), ("c.ngf", &game("c"))]);
-    tree.run("-au --beside a.gib b.ngf c.ngf").exits(0).says("3 ok");
+    tree.run("--beside a.gib b.ngf c.ngf").exits(0).says("3 ok");
     tree.write("b.sgf", "");
     tree.write("notes.SGF", format!("(;C[\n{}])", game("quoted")));
     let all = "a.gib a.sgf b.ngf b.sgf c.ngf c.sgf notes.SGF";
-    tree.run(&format!("-au --beside {all}")).exits(0).says("3 inputs: 1 ok, 2 unchanged");
+    tree.run(&format!("--beside {all}")).exits(0).says("3 inputs: 1 ok, 2 unchanged");
     tree.feed("-d out --files-from -", all.replace(' ', "\0")).exits(0).says("3 inputs: 3 ok");
 
     for arguments in ["a.sgf --beside", "a.sgf gone.ngf -d out", "a.sgf b.ngf --check"] {

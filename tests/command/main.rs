@@ -5,6 +5,7 @@ mod collection;
 mod disks;
 mod docs;
 mod edited;
+mod histories;
 mod index;
 mod inputs;
 mod news;
@@ -13,11 +14,11 @@ mod per_file;
 mod pipes;
 mod player;
 mod report;
+mod rerun;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]
 mod unix;
-mod update;
 mod usage;
 #[cfg(windows)]
 mod windows;

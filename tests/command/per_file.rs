@@ -42,7 +42,7 @@ fn a_rerun_changes_nothing_even_after_an_upgrade() {
 }
 
 #[test]
-fn an_output_that_differs_is_kept_skipped_or_replaced() {
+fn only_force_replaces_an_edited_output() {
     for text in all_sizes() {
         let tree = Tree::of(&[("0.ngf", &game("first")), ("a.ngf", &text)]);
         let fresh = tree.run("a.ngf").stdout;
@@ -52,14 +52,11 @@ fn an_output_that_differs_is_kept_skipped_or_replaced() {
             fresh.replacen('\n', "", 1),
         ] {
             tree.write("out/a.sgf", &edited);
-            tree.run(". -d out")
-                .exits(1)
-                .says("-f/--force")
-                .says("--skip-existing")
-                .says("[output-exists]");
-            tree.run(". -d out --skip-existing").exits(0).says("1 skipped");
+            for flags in ["", "-u", "--skip-existing"] {
+                tree.run(&format!(". -d out {flags}")).exits(0).says("1 skipped");
+            }
             assert_eq!(tree.read("out/a.sgf"), edited);
-            tree.run(". -d out -f").exits(0).says("1 ok");
+            tree.run(". -d out -f").exits(0).says("1 ok").says("note: replaced out/a.sgf");
             assert_eq!(tree.read("out/a.sgf"), fresh);
         }
         assert_eq!(tree.files("out"), ["0.sgf", "a.sgf"]);
@@ -92,9 +89,35 @@ fn of_two_inputs_for_one_output_the_first_gets_it() {
     assert_eq!(events(&tree.read("out/x.sgf")), ["a"]);
     tree.run("b a/../b/x.txt --beside --force")
         .exits(1)
-        .says("rename one")
+        .says("is left out; rename it")
         .says("[output-collision]");
     assert_eq!(events(&tree.read("b/x.sgf")), ["b"]);
+}
+
+#[test]
+fn an_output_stays_with_the_input_whose_game_it_has() {
+    let (gib, other) = (support::gib().0, support::ngf_of("Baa").text());
+    for edit in ["SZ[", "C[mine]SZ["] {
+        for flags in ["", "--force"] {
+            let tree = Tree::of(&[("g.gib", &gib)]);
+            tree.run(". --beside").exits(0);
+            tree.write("g.sgf", tree.read("g.sgf").replace("SZ[", edit));
+            tree.write("g.ngf", &other);
+            tree.write("g.txt", &gib);
+            let ran = tree.run(&format!(". --beside --all {flags}")).exits(1).says("2 failed");
+            ran.says("so ./g.ngf is left out; rename it").says("so ./g.txt is left out");
+            fs::rename(tree.path("g.ngf"), tree.path("h.ngf")).unwrap();
+            tree.run(". --beside").exits(0).says(": 1 ok");
+            assert!(tree.read("g.sgf").contains(";B[cg]") && tree.read("h.sgf").contains(";B[aa]"));
+        }
+    }
+    // If it has both games or neither, the NGF comes first, and a backup last.
+    for stored in ["(;B[cg])", "(;B[aa])", ""] {
+        let tree =
+            Tree::of(&[("g.bak", &gib), ("g.gib", &gib), ("g.ngf", &game("a")), ("g.sgf", stored)]);
+        tree.run(". --beside --all").exits(1).says("g.gib is left out").says("g.bak is left out");
+        tree.run("g.bak g.gib --beside").exits(1).says("g.bak is left out");
+    }
 }
 
 #[test]

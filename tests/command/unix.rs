@@ -3,8 +3,8 @@
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 
 use crate::per_file::all_sizes;
+use crate::rerun::unconfirmed;
 use crate::support::ngf;
-use crate::update::unconfirmed;
 use crate::*;
 
 #[test]
@@ -16,6 +16,8 @@ fn a_search_takes_links_to_files_but_no_linked_directory_and_no_pipe() {
         events(&shell(&tree, r#"mkfifo in/pipe.ngf && "$0" in"#).succeeds_silently().stdout),
         ["a", "b"]
     );
+    symlink("gone", tree.path("in/dangling.txt")).unwrap();
+    shell(&tree, r#"mkfifo in/pipe.txt && "$0" in --all"#).succeeds_silently();
     symlink("gone", tree.path("in/dangling.ngf")).unwrap();
     tree.run("in").exits(1).says("in/dangling.ngf: error: cannot read");
 }
@@ -74,7 +76,7 @@ fn a_loop_of_links_is_an_error() {
 
 #[test]
 fn links_pipes_and_open_files_are_written_to_not_replaced() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("target", "old"), ("log", "start\n")]);
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("target", ""), ("log", "start\n")]);
     let sgf = tree.run("a.ngf").stdout;
     symlink("target", tree.path("link")).unwrap();
     tree.run("a.ngf -o link").succeeds_silently();
@@ -113,35 +115,50 @@ fn outputs_follow_the_umask() {
 fn a_replaced_file_keeps_its_mode_and_owner() {
     for text in all_sizes() {
         for (arguments, mode) in [
-            ("--beside -u", 0o600),
+            ("--beside", 0o604),
             ("--beside -f", 0o444),
             ("-o a.sgf", 0o660),
-            ("--check --report a.sgf", 0o600),
+            ("--check --report link", 0o640),
         ] {
-            let tree = Tree::of(&[("a.ngf", &text)]);
-            tree.run("a.ngf --beside --set GN=old").exits(0);
+            let tree = Tree::of(&[("a.ngf", &text), ("a.json", "old")]);
+            let name = if arguments.contains("report") { "a.json" } else { "a.sgf" };
+            symlink(name, tree.path("link")).unwrap();
+            tree.run("a.ngf --beside --unset RU").exits(0);
+            let old = tree.read(name);
             // Only root can do this. For anyone else, the owner stays the same anyway.
-            let _ = chown(tree.path("a.sgf"), Some(1234), Some(5678));
-            fs::set_permissions(tree.path("a.sgf"), fs::Permissions::from_mode(mode)).unwrap();
-            let access = || tree.path("a.sgf").metadata().map(|it| (it.mode(), it.uid(), it.gid()));
+            let _ = chown(tree.path(name), Some(1234), Some(5678));
+            fs::set_permissions(tree.path(name), fs::Permissions::from_mode(mode)).unwrap();
+            let access = || tree.path(name).metadata().map(|it| (it.mode(), it.uid(), it.gid()));
             let before = access().unwrap();
             tree.run(&format!("a.ngf {arguments}")).exits(0);
-            assert!(
-                access().unwrap() == before && !tree.read("a.sgf").contains("GN"),
-                "{arguments}"
-            );
+            assert!(access().unwrap() == before && tree.read(name) != old, "{arguments}");
         }
     }
 }
 
 #[test]
-fn an_update_keeps_a_link_and_names_it_if_it_is_out_of_date() {
+fn a_draft_that_replaces_a_file_starts_private() {
+    let tree = Tree::of(&[("a.sgf", "")]);
+    // The pipe holds the run open until the draft has been looked at.
+    let look =
+        "(until ls .ngf2sgf-* >&2; do :; done; ls -l .ngf2sgf-* > seen; cat a.ngf) 2> /dev/null";
+    tree.write("a.ngf", game("a"));
+    shell(&tree, &format!(r#"chmod 644 a.sgf; {look} | "$0" -o a.sgf"#)).succeeds_silently();
+    assert!(tree.read("seen").starts_with("-rw-------"), "{}", tree.read("seen"));
+    assert_eq!(tree.path("a.sgf").metadata().unwrap().mode() & 0o777, 0o644);
+}
+
+#[test]
+fn a_rerun_keeps_a_link_and_names_it_if_it_is_out_of_date() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     tree.run("a.ngf -o target").exits(0);
     symlink("target", tree.path("a.sgf")).unwrap();
     tree.run("a.ngf --beside -u").has_no_news();
-    tree.write("a.ngf", game("b"));
-    tree.run("a.ngf --beside -u").exits(0).says("a.sgf is kept: it is a symbolic link, and is out");
+    tree.write("a.ngf", game("a") + &game("b"));
+    tree.run("a.ngf --beside").exits(0).says("a.sgf is kept: it is a symbolic link, and is out");
+    symlink("b.sgf", tree.path("index")).unwrap();
+    tree.write("b.sgf", "mine");
+    tree.run("a.ngf --index index").exits(2).says("is an SGF file");
     assert!(tree.path("a.sgf").is_symlink() && events(&tree.read("target")) == ["a"]);
 }
 
@@ -150,7 +167,7 @@ fn a_guess_from_a_pipe_undoes_no_choice_either() {
     let tree = Tree::of(&[]);
     tree.write("games", unconfirmed(ngf()));
     let through_pipe = |flags| {
-        let line = format!(r#"rm -f a; mkfifo a; cat games > a & "$0" a --beside -u {flags}"#);
+        let line = format!(r#"rm -f a; mkfifo a; cat games > a & "$0" a --beside {flags}"#);
         shell(&tree, &line).exits(0)
     };
     through_pipe("").says("1 ok");
@@ -204,6 +221,65 @@ mod linux {
 
     use super::*;
 
+    /// An access list as Linux stores it, in which the owner and one other user may read and write.
+    fn shared_with(user: u32) -> Vec<u8> {
+        let anyone = u32::MAX;
+        let entries = [
+            (1_u16, 6_u16, anyone),
+            (2, 6, user),
+            (4, 0, anyone),
+            (16, 6, anyone),
+            (32, 4, anyone),
+        ];
+        let bytes = entries.map(|(tag, rights, id)| {
+            [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat()
+        });
+        [&2_u32.to_le_bytes()[..], &bytes.concat()].concat()
+    }
+
+    const ACCESS_LIST: &str = "system.posix_acl_access";
+
+    #[test]
+    fn a_replaced_file_keeps_its_access_list_and_takes_none_from_its_folder() {
+        for (text, list) in
+            all_sizes().into_iter().zip([Some(shared_with(1234)), None, Some(shared_with(7))])
+        {
+            for arguments in ["--beside", "-o a.sgf"] {
+                let tree = Tree::of(&[("a.ngf", &text), ("a.sgf", "")]);
+                let output = tree.path("a.sgf");
+                if xattr::set(tree.path(""), "system.posix_acl_default", &shared_with(99)).is_err()
+                {
+                    return eprintln!("SKIPPED: this disk has no access lists");
+                }
+                list.iter().for_each(|list| xattr::set(&output, ACCESS_LIST, list).unwrap());
+                let mode = output.metadata().unwrap().mode();
+                tree.run(&format!("a.ngf {arguments}")).exits(0);
+                assert_eq!(xattr::get(&output, ACCESS_LIST).unwrap(), list);
+                assert_eq!(output.metadata().unwrap().mode(), mode);
+            }
+        }
+    }
+
+    #[test]
+    fn the_rights_of_a_group_never_pass_to_another() {
+        for (before, list, after) in [
+            (0o664, None, 0o604),
+            (0o646, None, 0o604),
+            (0o606, None, 0o600),
+            (0o664, Some(shared_with(7)), 0o600),
+        ] {
+            let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
+            let output = tree.path("a.sgf");
+            fs::set_permissions(&output, fs::Permissions::from_mode(before)).unwrap();
+            let has_list = list.is_none_or(|it| xattr::set(&output, ACCESS_LIST, &it).is_ok());
+            if !has_list || chown(&output, None, Some(5678)).is_err() {
+                return eprintln!("SKIPPED: this needs root, and a disk with access lists");
+            }
+            shell(&tree, r#"setpriv --bounding-set -chown "$0" a.ngf --beside"#).exits(0);
+            assert_eq!(output.metadata().unwrap().mode() & 0o777, after);
+        }
+    }
+
     #[test]
     fn a_failed_write_to_a_stream_is_an_error() {
         let tree = Tree::of(&[("a.ngf", &game("a"))]);
@@ -254,7 +330,7 @@ mod linux {
             events(&(tree.read("out/Game.sgf") + &tree.read("out/game.sgf"))),
             ["upper", "lower"]
         );
-        tree.run("rec.txt -o REC.TXT --report Rec.txt").succeeds_silently();
+        tree.run("rec.txt -f -o REC.TXT --report Rec.txt").succeeds_silently();
         assert_eq!(
             (events(&tree.read("REC.TXT")), tree.read("rec.txt")),
             (vec!["a".into()], game("a"))

@@ -14,7 +14,6 @@ mod record;
 mod replay;
 mod results;
 mod saved;
-mod stored;
 mod streams;
 #[path = "../support/mod.rs"]
 mod support;

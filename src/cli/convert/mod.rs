@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::config::Config;
-use super::diagnostic::{Advice, Diagnostic, Severity};
+use super::diagnostic::{Diagnostic, Severity};
 use super::find::Input;
 
 /// Converts each portion and calls `then` with the result, on any thread. Calls `take` with what
@@ -129,8 +129,9 @@ impl Converted {
             self.failed_games += 1;
             Severity::Error
         };
-        self.diagnostics
-            .extend(parsed.warnings.into_iter().map(|it| Diagnostic::of_warning(it, severity)));
+        let output = self.input.output.as_deref();
+        let diagnostic = |warning| Diagnostic::of_warning(warning, severity, output);
+        self.diagnostics.extend(parsed.warnings.into_iter().map(diagnostic));
     }
 
     /// An error with no line is about the whole input, and so is no record.
@@ -141,8 +142,7 @@ impl Converted {
             self.summaries.push(RecordSummary { line, is_converted: false, codes, facts });
         }
         if config.seems_meant_as_output(&self.input.path) {
-            error = error
-                .advising(Advice::for_command("to write to this file, put -o before its name"));
+            error = error.advising("to write to this file, put -o before its name");
         }
         self.diagnostics.push(error);
     }

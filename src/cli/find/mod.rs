@@ -1,19 +1,20 @@
 //! Finds the inputs that the arguments and a list of files name.
 
 mod list;
+pub mod passed_over;
 mod search;
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::fs;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use list::read_list;
-use ngf2sgf::{Options, Splitter};
-use search::{PassedOver, expand_wildcards, search};
+use passed_over::PassedOver;
+use search::{expand_wildcards, holds_a_record, search};
 
-use super::config::Config;
+use super::config::{Audience, Config};
 use super::diagnostic::{Diagnostic, Trouble};
-use super::paths::{as_text, is_dash, is_named_sgf};
+use super::paths::{as_text, format_of, is_dash, is_named_sgf};
 
 pub struct Input {
     pub path: PathBuf,
@@ -58,44 +59,41 @@ impl Input {
     }
 }
 
-#[derive(Default)]
-pub struct Found {
+pub struct Found<'a> {
     pub inputs: Vec<Input>,
     pub passed_over: PassedOver,
-    takes_gib: bool,
+    config: &'a Config,
 }
 
-pub fn find(config: &Config) -> Found {
-    let mut found = Found { takes_gib: config.takes_gib, ..Found::default() };
+pub fn find(config: &Config) -> Found<'_> {
+    let mut found = Found { inputs: Vec::new(), passed_over: PassedOver::default(), config };
     config.inputs.iter().for_each(|argument| found.add_argument(argument));
     config.list.iter().for_each(|list| found.add_list(list));
     if config.gives_each_input_a_file() {
-        pass_over_sgf(&mut found.inputs, &config.options);
+        found.pass_over_other_files();
     }
     found
 }
 
-/// On a second run, `games/*` names our own outputs too. They are left out, unless the run has
-/// nothing else to convert.
-fn pass_over_sgf(inputs: &mut Vec<Input>, options: &Options) {
-    let is_sgf = |input: &Input| {
-        matches!(input.kind, InputKind::File)
-            && is_named_sgf(&input.path)
-            && !holds_a_record(&input.path, options).unwrap_or(false)
-    };
-    if inputs.iter().any(|input| !matches!(input.kind, InputKind::Refused(_)) && !is_sgf(input)) {
-        inputs.retain(|input| !is_sgf(input));
+impl Found<'_> {
+    /// On a second run, `games/*` names our own outputs too. They are left out, unless the run has
+    /// nothing else to convert. A player who selects everything drops any kind of file, and a
+    /// folder may have no games.
+    fn pass_over_other_files(&mut self) {
+        let is_player = self.config.audience == Audience::Player;
+        let is_other = |Input { path, kind, .. }: &Input| {
+            matches!(kind, InputKind::File)
+                && (is_named_sgf(path) || is_player && format_of(path).is_none())
+                && !holds_a_record(path, &self.config.options).unwrap_or(false)
+        };
+        let is_game = |it: &Input| !matches!(it.kind, InputKind::Refused(_)) && !is_other(it);
+        if is_player || self.inputs.iter().any(is_game) {
+            let is_left_out =
+                |it: &mut Input| is_other(it) || is_player && it.nothing_found().is_some();
+            self.inputs.extract_if(.., is_left_out).for_each(|it| self.passed_over.add(it.path));
+        }
     }
-}
 
-/// Whether a file has an NGF or GIB record in it. Such a file is an input whatever its name is.
-fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
-    let mut file = BufReader::new(File::open(path)?);
-    // The comments of an SGF file may quote a record.
-    Ok(!file.fill_buf()?.starts_with(b"(;") && Splitter::new(file, options).any(|it| it.is_ok()))
-}
-
-impl Found {
     fn add_argument(&mut self, argument: &Path) {
         // Windows shells leave `*.ngf` to the program.
         match cfg!(windows).then(|| expand_wildcards(argument)).flatten() {
@@ -114,7 +112,7 @@ impl Found {
             Ok(paths) => paths,
             Err(error) => return self.add(list.into(), Err(error), 1),
         };
-        if paths.is_empty() {
+        if paths.is_empty() && !self.config.allows(Trouble::NothingFound.code()) {
             self.add_nothing_found(list.into(), "one path a line");
         }
         for path in paths {
@@ -136,16 +134,22 @@ impl Found {
     }
 
     fn add_directory(&mut self, root: PathBuf, root_depth: usize) {
-        let before = self.inputs.len();
-        let passed_over = search(&root, self.takes_gib, |path, found, depth| {
-            self.add(path, found.map(|()| InputKind::File), root_depth + depth);
+        let (before, mut passed_over) = (self.inputs.len(), PassedOver::default());
+        search(&root, |path, found, depth| {
+            let is_a_game = || match format_of(&path) {
+                None if self.config.opens_all => holds_a_record(&path, &self.config.options),
+                format => Ok(format.is_some()),
+            };
+            match found.and_then(|()| is_a_game()) {
+                Ok(false) => passed_over.add(path),
+                found => self.add(path, found.map(|_| InputKind::File), root_depth + depth),
+            }
         });
         if self.inputs.len() == before {
-            let endings = if self.takes_gib { ".ngf or .gib" } else { ".ngf" };
             let others = passed_over.summary().map(|it| format!("; {it}")).unwrap_or_default();
-            self.add_nothing_found(root, &format!("names that end in {endings}{others}"));
+            self.add_nothing_found(root, &format!("names that end in .ngf or .gib{others}"));
         }
-        self.passed_over.add(&passed_over);
+        self.passed_over.files.extend(passed_over.files);
     }
 
     fn add_nothing_found(&mut self, path: PathBuf, expected: &str) {

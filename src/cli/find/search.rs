@@ -1,23 +1,18 @@
-//! Searches a directory or a pattern for records, and counts what it leaves out.
+//! Searches a directory or a pattern for files, and tells which of them hold records.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
-use ngf2sgf::Format;
+use memchr::memmem;
+use ngf2sgf::{Options, RawRecord, Splitter};
 use walkdir::{DirEntry, WalkDir};
 use wildmatch::WildMatch;
 
-use crate::cli::diagnostic::counted;
-use crate::cli::paths::{file_name, format_of};
+use crate::cli::paths::format_of;
 
-/// Passes on each file to convert in sorted order, or why it cannot be reached, with its depth.
-pub fn search(
-    root: &Path,
-    takes_gib: bool,
-    mut take: impl FnMut(PathBuf, io::Result<()>, usize),
-) -> PassedOver {
-    let mut passed_over = PassedOver::default();
+/// Passes on each file in sorted order, or why it cannot be reached, with its depth.
+pub fn search(root: &Path, mut take: impl FnMut(PathBuf, io::Result<()>, usize)) {
     // Entries of one directory differ only in their names, and whole paths need no parsing.
     let walk = WalkDir::new(root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
     for entry in walk.min_depth(1).into_iter().filter_entry(|entry| !is_systems_own(entry)) {
@@ -31,20 +26,31 @@ pub fn search(
             }
         };
         let (depth, file_type, path) = (entry.depth(), entry.file_type(), entry.into_path());
-        if !format_of(&path).is_some_and(|format| takes_gib || format == Format::Ngf) {
-            passed_over.count(&path);
-            continue;
-        }
         let target = match file_type.is_symlink() {
             true => fs::metadata(&path).map(|it| it.file_type()),
             false => Ok(file_type),
         };
         match target {
             Ok(target) if !target.is_file() => {}
+            Err(_) if format_of(&path).is_none() => {}
             found => take(path, found.map(drop), depth),
         }
     }
-    passed_over
+}
+
+/// Whether a file has an NGF or GIB record in it, even a damaged one.
+pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
+    let mut file = BufReader::new(File::open(path)?);
+    let start = file.fill_buf()?;
+    // The comments of an SGF file may quote a record.
+    let is_sgf = start.starts_with(b"(;");
+    // A column of numbers has the shape of a header too, but has no move and no date.
+    let has_move = [b"PMAB", b"STO "].iter().any(|it| memmem::find(start, *it).is_some());
+    let is_a_game = |raw: RawRecord| {
+        has_move
+            || raw.parse().is_ok_and(|it| !it.record.moves.is_empty() || it.record.date.is_some())
+    };
+    Ok(!is_sgf && Splitter::new(file, options).flatten().any(is_a_game))
 }
 
 /// A file server for Macs keeps the attributes of `x.ngf` in this folder, under the same name.
@@ -103,46 +109,4 @@ pub fn is_mac_sidecar(path: &Path) -> bool {
         && path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == SIGNATURE
-}
-
-/// What each kind is called, its name endings, and what the user can do about it.
-const KINDS: [(&str, &[&str], &str); 8] = [
-    ("GIB file", &[".gib"], " (--all converts GIB)"),
-    ("UGF file", &[".ugf", ".ugi"], ""),
-    ("ZIP archive", &[".zip"], ""),
-    ("RAR archive", &[".rar"], ""),
-    ("7z archive", &[".7z"], ""),
-    ("tar archive", &[".tar", ".tgz", ".txz", ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst"], ""),
-    ("other archive", &[".gz", ".xz", ".bz2", ".zst", ".lzh", ".alz", ".egg"], ""),
-    ("file", &[], " with more after .ngf or .gib in the name (a name must end there)"),
-];
-/// The kind of `x.ngf.txt` and `x.gib.dll`, which browsers and editors leave.
-const EXTRA_ENDING: usize = KINDS.len() - 1;
-
-/// How many records and archives of each kind were left out, so that the user hears of them.
-#[derive(Default)]
-pub struct PassedOver([u64; KINDS.len()]);
-
-impl PassedOver {
-    fn count(&mut self, path: &Path) {
-        let name = file_name(path).to_string_lossy().to_ascii_lowercase();
-        let by_ending = KINDS.iter().position(|kind| kind.1.iter().any(|it| name.ends_with(it)));
-        let has_extra_ending =
-            (name.contains(".ngf.") || name.contains(".gib.")) && !name.ends_with(".sgf");
-        if let Some(kind) = by_ending.or(has_extra_ending.then_some(EXTRA_ENDING)) {
-            self.0[kind] += 1;
-        }
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
-    }
-
-    /// `None` if nothing was passed over.
-    pub fn summary(&self) -> Option<String> {
-        let kinds = KINDS.iter().zip(self.0).filter(|&(_, count)| count > 0);
-        let parts: Vec<_> =
-            kinds.map(|((name, _, advice), count)| counted(count, name) + advice).collect();
-        (!parts.is_empty()).then(|| format!("passed over {}", parts.join(", ")))
-    }
 }

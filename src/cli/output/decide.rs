@@ -1,27 +1,15 @@
 //! The one table that says what happens to an output that exists, and what the user hears of it.
-//!
-//! `publish.rs` does the work on the disk, and `wording.rs` has the words.
 
+use std::fs::Metadata;
 use std::io;
+use std::path::Path;
 
-use ngf2sgf::stored::{Finding, MainLine};
 use serde::Serialize;
 
 use crate::cli::config::Existing;
-
-/// What is known of an output that exists.
-pub struct Output {
-    /// How it compares with the input, or why it cannot be read.
-    pub finding: io::Result<Finding>,
-    pub pin: Option<Pin>,
-}
-
-/// A sign that the user wants a file left where it is. Only `--force` replaces such a file.
-#[derive(Clone, Copy)]
-pub enum Pin {
-    ReadOnly,
-    SymbolicLink,
-}
+use crate::cli::diagnostic::{Diagnostic, Severity, Trouble, counted, name_the_encoding};
+use crate::cli::paths::printable;
+use crate::cli::stored::Comparison;
 
 /// What became of an input.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -37,43 +25,91 @@ pub enum Status {
     Failed,
 }
 
-/// What is said of the output itself.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Remark {
-    None,
-    /// A warning that is no news, so that only the report has it and the summary counts it.
-    OldNews,
-    Warning,
-    Error,
+/// What becomes of an input's own file, and what there is to say of it.
+pub struct Decision {
+    pub status: Status,
+    pub diagnostic: Option<Diagnostic>,
 }
 
-pub fn decide(output: &Output, existing: Existing) -> (Status, Remark) {
-    use Existing::{Fail, Replace, Skip, Update};
-    use Finding::*;
-    use Status::{Failed, Replaced, Skipped, Unchanged};
+/// `entry` describes the output at `path` itself, and not the file that it may be a link to.
+pub fn decide(
+    comparison: io::Result<Comparison>,
+    path: &Path,
+    entry: &Metadata,
+    existing: Existing,
+) -> Decision {
+    use Comparison::*;
+    use Existing::{Extend, Replace, Skip, Update};
+    const MOVE_IT: &str = "rename or move it, and run again";
 
-    match (&output.finding, existing) {
-        (Ok(Same), _) => (Unchanged, Remark::None),
-        (_, Replace) => (Replaced, Remark::None),
+    // Either of these is a sign that the user wants the file left as it is.
+    let pin = match entry.is_symlink() {
+        true => Some(("a symbolic link", MOVE_IT)),
+        false => entry
+            .permissions()
+            .readonly()
+            .then_some(("read-only", "make it writable, and run again")),
+    };
+    let kept = |trouble, why: &str| {
+        Diagnostic::of(trouble, format!("{} is kept: it {why}", printable(path)))
+    };
+    let in_the_way = |why: &str, advice: &str| {
+        kept(Trouble::OutputExists, why)
+            .advising(if pin.is_some() { MOVE_IT } else { advice })
+            .into()
+    };
+    match (comparison, existing, pin) {
+        (Ok(Same), ..) => Status::Unchanged.into(),
+        (Ok(Empty), Extend | Update, None) => Status::Ok.into(),
+        (_, Replace, _) => Status::Replaced.into(),
+        (Ok(Mended), ..) => Status::Unchanged.into(),
+        (_, Skip, _) | (Ok(Edited), ..) => Status::Skipped.into(),
 
-        // These outputs have the whole game, and so fail no run.
-        (Ok(Mended { is_behind: false }), _) => (Unchanged, Remark::None),
-        (Ok(WithoutChecksum(changed)), _) if changed.is_empty() => (Unchanged, Remark::None),
-        (Ok(WithoutChecksum(_)), _) => (Unchanged, Remark::Warning),
-        (Ok(OfOtherRelease), Fail | Skip) => (Unchanged, Remark::Warning),
-
-        (_, Skip) => (Skipped, Remark::None),
-        (Ok(Empty), _) | (Ok(Replaceable | OfOtherRelease), Update) if output.pin.is_none() => {
-            (Replaced, Remark::None)
+        (Ok(Corrected(what)), Extend, _) => {
+            in_the_way(&format!("has {what}"), "pass -u/--update to take the correction")
         }
-        (Ok(OnlyCopy(_)), _) | (_, Fail) => (Failed, Remark::Error),
-        (Ok(Edited(MainLine::Whole)), Update) => (Skipped, Remark::OldNews),
-        (_, Update) => (Skipped, Remark::Warning),
+        (Ok(Outgrown | Corrected(_)), _, None) => Status::Replaced.into(),
+        (Ok(Empty | Outgrown | Corrected(_)), _, Some((pin, advice))) => {
+            let why = format!("is {pin}, and is out of date");
+            kept(Trouble::OutputOutdated, &why).advising(advice).into_warning().into()
+        }
+        (Ok(HasMore(what)), ..) => {
+            in_the_way(&format!("has {what}"), &format!("it may be the only copy, so {MOVE_IT}"))
+        }
+        (Ok(MendedAndOutdated { name, is_corrected }), ..) => {
+            let why = format!("is out of date, but has {name}, the same bytes in another encoding");
+            let update = if is_corrected { " and -u" } else { "" };
+            in_the_way(&why, &(name_the_encoding(Some(path)) + update))
+        }
+
+        (Ok(Behind { stored_moves, input_moves }), ..) => {
+            let why = format!(
+                "may be your own work, but it has {}, and the input has gone on to {input_moves}",
+                counted(stored_moves as u64, "move")
+            );
+            let advice = format!("to get the whole game, {MOVE_IT}");
+            kept(Trouble::OutputEdited, &why).advising(advice).into_warning().into()
+        }
+        (Ok(OtherGame), ..) => {
+            in_the_way("holds another game, or other moves of this one", MOVE_IT)
+        }
+        (Ok(NotSgf), ..) => in_the_way("is not readable SGF", MOVE_IT),
+        (Err(error), ..) => {
+            kept(Trouble::OutputUnreadable, &format!("cannot be read: {error}")).into()
+        }
     }
 }
 
-/// Whether standard error shows the diagnostics of an input's records. Under `--update`, it does
-/// not repeat them for an output that stays as it was.
-pub fn tells_of_records(status: Status, existing: Existing) -> bool {
-    existing != Existing::Update || !matches!(status, Status::Unchanged | Status::Skipped)
+impl From<Status> for Decision {
+    fn from(status: Status) -> Self {
+        Self { status, diagnostic: None }
+    }
+}
+
+impl From<Diagnostic> for Decision {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let is_error = diagnostic.severity == Severity::Error;
+        let status = if is_error { Status::Failed } else { Status::Skipped };
+        Self { status, diagnostic: Some(diagnostic) }
+    }
 }

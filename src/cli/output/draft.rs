@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::{NamedTempFile, PathPersistError, TempPath};
 
-use super::platform::{close, copy_access};
+use super::platform::{close, copy_access, create_private, while_replaceable};
 use crate::cli::paths::{file_name, parent_of, without_length_limit};
 
 /// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it, so only a kill leaves one
@@ -20,26 +20,30 @@ pub struct Draft(NamedTempFile);
 pub struct ClosedDraft(TempPath);
 
 impl Draft {
-    /// Starts a draft in the directory of `path`.
+    /// Starts a draft for a new file, in the directory of `path`.
     pub fn beside(path: &Path) -> io::Result<Self> {
         Self::with_suffix(parent_of(path), ".tmp")
     }
 
-    /// The same, but it first makes that directory if it is missing.
-    pub fn with_directories(path: &Path) -> io::Result<Self> {
-        match Self::beside(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                fs::create_dir_all(parent_of(path))?;
-                Self::beside(path)
-            }
-            other => other,
+    /// The same, but if there is a file at `path`, only its owner can open the draft at first.
+    pub fn in_place_of(path: &Path) -> io::Result<Self> {
+        if !path.exists() {
+            return Self::beside(path);
         }
+        Self::start(parent_of(path), ".tmp", |draft| create_private(draft, path))
     }
 
     pub fn with_suffix(directory: &Path, suffix: &str) -> io::Result<Self> {
         // Left to itself, tempfile would give the file mode 600 whatever the umask is, and would
         // put the random name into its errors.
-        let create = |path: &Path| File::create_new(path);
+        Self::start(directory, suffix, |draft| File::create_new(draft))
+    }
+
+    fn start(
+        directory: &Path,
+        suffix: &str,
+        create: impl Fn(&Path) -> io::Result<File>,
+    ) -> io::Result<Self> {
         let directory = without_length_limit(directory);
         tempfile::Builder::new()
             .prefix(".ngf2sgf-")
@@ -48,10 +52,9 @@ impl Draft {
             .map(Self)
     }
 
-    /// Gives the draft the mode of the file at `path`, if there is one, and its owner and group
-    /// where the system allows. Call it before writing, so that a private text is never public.
+    /// Gives the draft the access rights that the file at `path` has now, if there is one.
     pub fn like(self, path: &Path) -> io::Result<Self> {
-        copy_access(path, self.0.as_file()).map(|()| self)
+        copy_access(path, &self.0).map(|()| self)
     }
 
     pub fn name(&self) -> &OsStr {
@@ -81,8 +84,8 @@ impl ClosedDraft {
 
     /// Renames the draft to `path`, and replaces any file that is there.
     pub fn replace(self, path: &Path) -> io::Result<()> {
-        self.rename(|draft| draft.persist(without_length_limit(path)))
-            .map_err(|failure| failure.error)
+        let rename = || self.rename(|draft| draft.persist(without_length_limit(path)));
+        while_replaceable(path, || rename().map_err(|failure| failure.error))
     }
 
     /// Renames the draft to `path`, and gives `None`. If something is there already, it is left

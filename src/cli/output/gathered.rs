@@ -1,14 +1,15 @@
 //! The SGF of one input, from its first portion until it is written or found not to be needed.
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, BufReader, Cursor};
 use std::path::Path;
 use std::time::SystemTime;
 
 use ngf2sgf::Options;
-use ngf2sgf::stored::{Finding, inspect};
 
 use super::draft::{ClosedDraft, Draft};
+use crate::cli::paths::parent_of;
+use crate::cli::stored::{Comparison, compare};
 
 const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
 
@@ -45,13 +46,15 @@ impl Gathered {
         if sgf.len() <= MOST_BYTES_IN_MEMORY {
             return Ok(Self { draft, sgf });
         }
-        let draft = draft.map_or_else(|| Draft::with_directories(output)?.like(output), Ok)?;
+        let draft = draft.map_or_else(|| with_directories(output, Draft::in_place_of), Ok)?;
         Ok(Self { draft: Some(draft.append(&sgf)?), sgf: Vec::new() })
     }
 
     pub fn finish(self, target: Target<'_>) -> io::Result<Content> {
         Ok(match self.draft {
-            Some(draft) => Content::Drafted(draft.append(&self.sgf)?.close(target.modified)?),
+            Some(draft) => Content::Drafted(
+                draft.append(&self.sgf)?.like(target.path)?.close(target.modified)?,
+            ),
             None => Content::InMemory(self.sgf),
         })
     }
@@ -66,30 +69,22 @@ impl Content {
         }
     }
 
-    /// Writes the target in place of the file that is there, with that file's mode and owner.
+    /// Writes the target in place of the file that is there, with that file's access rights.
     pub fn replace(self, Target { path, modified }: Target<'_>) -> io::Result<()> {
         let draft = match self {
             Self::InMemory(sgf) => {
-                Draft::beside(path)?.like(path)?.append(&sgf)?.close(modified)?
+                Draft::in_place_of(path)?.append(&sgf)?.like(path)?.close(modified)?
             }
             Self::Drafted(draft) => draft,
         };
         draft.replace(path)
     }
 
-    /// Compares this SGF, which was made of `input` with `options`, with the file at `output`.
-    pub fn compare_with(
-        &self,
-        output: &Path,
-        input: Option<&Path>,
-        options: &Options,
-    ) -> io::Result<Finding> {
-        let stored = BufReader::new(File::open(output)?);
+    /// Compares this SGF, which was made with `options`, with the file at `output`.
+    pub fn compare_with(&self, output: &Path, options: &Options) -> io::Result<Comparison> {
         match self {
-            Self::InMemory(sgf) => inspect(Cursor::new(sgf), stored, input, options),
-            Self::Drafted(draft) => {
-                inspect(BufReader::new(draft.read_back()?), stored, input, options)
-            }
+            Self::InMemory(sgf) => compare(Cursor::new(sgf), output, options),
+            Self::Drafted(draft) => compare(BufReader::new(draft.read_back()?), output, options),
         }
     }
 }
@@ -97,7 +92,19 @@ impl Content {
 impl Target<'_> {
     /// Writes the file, and gives true. Gives false if something has its name already.
     pub fn create(self, sgf: &[u8]) -> io::Result<bool> {
-        let draft = Draft::with_directories(self.path)?.append(sgf)?.close(self.modified)?;
+        let draft =
+            with_directories(self.path, Draft::beside)?.append(sgf)?.close(self.modified)?;
         Ok(draft.claim(self.path)?.is_none())
+    }
+}
+
+/// Starts a draft for `path`, and first makes its directory if that is missing.
+fn with_directories(path: &Path, start: fn(&Path) -> io::Result<Draft>) -> io::Result<Draft> {
+    match start(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(parent_of(path))?;
+            start(path)
+        }
+        other => other,
     }
 }

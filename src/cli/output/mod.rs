@@ -12,7 +12,6 @@ pub mod sink;
 mod unix;
 #[cfg(windows)]
 mod windows;
-mod wording;
 
 #[cfg(unix)]
 use unix as platform;

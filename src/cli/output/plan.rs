@@ -2,22 +2,28 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io::Cursor;
 use std::path::Path;
 
-use ngf2sgf::Format;
+use ngf2sgf::{Format, Options};
 
 use super::protect::ProtectedFiles;
 use super::same_file::{NameCheck, are_one, folded};
 use super::sink::{is_stdout, name_of};
 use crate::cli::config::{Config, Destination};
-use crate::cli::diagnostic::{Advice, Diagnostic, Trouble, UsageError};
+use crate::cli::diagnostic::{Diagnostic, Trouble, UsageError};
 use crate::cli::find::{Input, InputKind};
-use crate::cli::paths::{file_name, format_of, is_dash, parent_of, printable, resolve};
+use crate::cli::paths::{
+    file_name, format_of, is_dash, is_sgf_file, parent_of, printable, resolve,
+};
+use crate::cli::stored::{Comparison, compare};
 
 /// Gives each input the path of its output, under `--out-dir` and `--beside`.
 ///
-/// If several inputs would get the same output, one of them owns it and the others fail. An input
-/// that is only named twice does not fail, but is dropped the second time.
+/// If several inputs would get the same output, one of them owns it and the others fail. If the
+/// output has the games of one of them already, that one is the owner. An input that is only named
+/// twice does not fail, but is dropped the second time.
 pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
     if !config.gives_each_input_a_file() {
         return;
@@ -32,24 +38,40 @@ pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
         output.set_extension("sgf");
         input.output = Some(output);
     }
-    for (owner, other) in collisions(inputs) {
-        let Some(output) = inputs[other].output.take() else { continue };
-        let [first, second] = [owner, other].map(|index| inputs[index].path.as_path());
-        if resolve(first) == resolve(second) {
+    for (mut owner, mut other) in collisions(inputs) {
+        if resolve(&inputs[owner].path) == resolve(&inputs[other].path) {
+            inputs[other].output = None;
             continue;
         }
+        let is_stored = |index: usize| is_in_its_output(&inputs[index], &config.options);
+        if is_stored(other) && inputs[owner].output.is_some() && !is_stored(owner) {
+            (owner, other) = (other, owner);
+        }
+        let Some(output) = inputs[other].output.take() else { continue };
+        let [first, second] = [owner, other].map(|index| inputs[index].path.as_path());
         let advice = match parent_of(first) == parent_of(second) {
-            true => Advice::for_all("rename one of them"),
-            false => Advice::for_command(
-                "rename one, or keep their folders: name a directory above both, or list them with --files-from",
-            ),
+            true => "rename it",
+            false => {
+                "rename it, or keep their folders: name a directory above both, or list them with --files-from"
+            }
         };
         let [first, second, output] = [first, second, &output].map(printable);
-        let cause = format!("{first} and {second} both map to {output}, and the first has it");
+        let cause = format!("{first} and {second} both map to {output}, so {second} is left out");
         let why = Diagnostic::of(Trouble::OutputCollision, cause).advising(advice);
         inputs[other].kind = InputKind::Refused(why.into());
     }
     inputs.retain(|input| input.output.is_some() || matches!(input.kind, InputKind::Refused(_)));
+}
+
+/// Whether the input's output exists, and has its games in some state.
+fn is_in_its_output(input: &Input, options: &Options) -> bool {
+    use Comparison::{Empty, HasMore, NotSgf, OtherGame};
+    let comparison = || {
+        let output = input.output.as_deref().filter(|it| it.is_file() && !input.may_wait())?;
+        let fresh = ngf2sgf::convert(&fs::read(&input.path).ok()?, options).ok()?;
+        compare(Cursor::new(fresh.sgf), output, options).ok()
+    };
+    comparison().is_some_and(|it| !matches!(it, Empty | HasMore(_) | OtherGame | NotSgf))
 }
 
 /// Fails if the collection, the report or the index would overwrite a protected file, or would go
@@ -63,7 +85,9 @@ pub fn check_named_files(
     for (at, &(what, path)) in named.iter().enumerate() {
         let by_path = (!is_dash(path)).then(|| protected.objection(path)).flatten();
         let by_stream = || is_stdout(path).then(|| protected.objection_to_stdout())?;
-        if let Some(why) = by_path.or_else(by_stream) {
+        let is_json = at > 0 || config.collection().is_none();
+        let by_name = (is_json && is_sgf_file(path)).then_some("is an SGF file");
+        if let Some(why) = by_path.or_else(by_stream).or(by_name) {
             return Err(UsageError(format!("{} {why}, and is never written to", name_of(path))));
         }
         let is_shared_with = |other: &Path| match [path, other].map(is_stdout) {
@@ -97,18 +121,23 @@ fn is_an_output(path: &Path, inputs: &[Input]) -> bool {
 /// an output, and the index of one that wants it too. For `a/x.ngf`, `y.ngf` and `b/x.ngf` under
 /// `-d`, the only pair is `(0, 2)`.
 ///
-/// The earlier input is the owner, except that NGF goes before GIB. Otherwise, adding `--all` could
-/// give `x.gib` the `x.sgf` that an earlier run made of `x.ngf`.
+/// The earlier input is the owner, except that `x.ngf` goes before `x.gib`, and that before any
+/// other name, such as a backup's `x.bak`.
 fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
     let planned =
         inputs.iter().enumerate().filter_map(|(index, it)| Some((index, it.output.as_deref()?)));
-    let is_gib = |&(index, _): &(usize, &Path)| format_of(&inputs[index].path) == Some(Format::Gib);
+    let mut planned = Vec::from_iter(planned);
+    planned.sort_by_key(|&(index, _)| match format_of(&inputs[index].path) {
+        Some(Format::Ngf) => 0,
+        Some(_) => 1,
+        None => 2,
+    });
     // Directories are numbered by where they lead, so that `a`, `./a` and a link to it are one.
     let mut directories: HashMap<OsString, usize> = HashMap::new();
     let mut latest: Option<(&OsStr, usize)> = None;
     let mut owners = HashMap::with_capacity(inputs.len());
     let (mut names, mut collisions) = (NameCheck::default(), Vec::new());
-    for (index, output) in planned.clone().filter(|it| !is_gib(it)).chain(planned.filter(is_gib)) {
+    for (index, output) in planned {
         let parent = parent_of(output);
         let directory = match latest {
             Some((spelling, directory)) if spelling == parent.as_os_str() => directory,

@@ -3,31 +3,18 @@
 use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::{io, mem};
 
-use ngf2sgf::stored::Finding;
-
-use super::decide::{Output, Pin, Remark, Status, decide};
+use super::decide::{Decision, Status, decide};
 use super::gathered::{Content, Gathered, Target};
 use super::protect::ProtectedFiles;
-use super::wording::word;
-use crate::cli::config::Config;
+use crate::cli::config::{Config, Destination};
 use crate::cli::convert::Converted;
 use crate::cli::diagnostic::{Diagnostic, Trouble};
 use crate::cli::find::Input;
 use crate::cli::paths::printable;
-
-/// What became of an input's own file, or of a portion on its way there.
-pub struct Published {
-    pub status: Status,
-    /// What there is to say of the output.
-    pub diagnostic: Option<Diagnostic>,
-    /// Whether that is left out of standard error.
-    pub is_old_news: bool,
-}
+use crate::cli::stored::Comparison;
 
 /// Writes the files of `--out-dir` and `--beside`, on the threads that convert.
 pub struct Publisher<'a> {
@@ -38,20 +25,21 @@ pub struct Publisher<'a> {
     /// input has failed.
     unfinished: Mutex<HashMap<(&'a Path, u64), Option<Gathered>>>,
     was_left: Condvar,
-    /// Whether the last output was new. The next is then written without a look at the disk first,
-    /// which saves a twentieth of the time.
-    expects_new: AtomicBool,
+    /// Whether the directory of the outputs is new. They are then written without a look at the
+    /// disk first, which saves a twentieth of the time.
+    expects_new: bool,
 }
 
 impl<'a> Publisher<'a> {
     pub fn new(config: &'a Config, protected: ProtectedFiles<'a>) -> Self {
-        let (unfinished, was_left, expects_new) = Default::default();
+        let (unfinished, was_left) = Default::default();
+        let expects_new = matches!(&config.destination, Destination::Directory(it) if !it.exists());
         Self { config, protected, unfinished, was_left, expects_new }
     }
 
     /// Takes the SGF of a portion, if its input has a file of its own. With the last portion, that
     /// file is written or left alone. Nothing is written for an input that has failed.
-    pub fn publish(&self, converted: &mut Converted) -> Published {
+    pub fn publish(&self, converted: &mut Converted) -> Decision {
         let (input, has_error) = (converted.input, converted.has_error());
         let Some(output) = input.output.as_deref() else {
             return if has_error { Status::Failed } else { Status::Ok }.into();
@@ -59,7 +47,7 @@ impl<'a> Publisher<'a> {
         let earlier = self.take_over(output, converted.number).filter(|_| !has_error);
         let sgf = mem::take(&mut converted.sgf);
         let mut unfinished = None;
-        let published = earlier.map_or(Ok(Status::Failed.into()), |earlier| {
+        let decision = earlier.map_or(Ok(Status::Failed.into()), |earlier| {
             let gathered = earlier.append(sgf, output)?;
             if converted.is_last {
                 return self.create_or_update(gathered, input, output);
@@ -71,8 +59,7 @@ impl<'a> Publisher<'a> {
             self.lock().insert((output, converted.number + 1), unfinished);
             self.was_left.notify_all();
         }
-        published
-            .unwrap_or_else(|error| Published::failure(Diagnostic::write_failed(output, &error)))
+        decision.unwrap_or_else(|error| Diagnostic::write_failed(output, &error).into())
     }
 
     /// Waits for the SGF of the portions before this one. `None` if one of them has failed.
@@ -94,27 +81,23 @@ impl<'a> Publisher<'a> {
         gathered: Gathered,
         input: &Input,
         output: &Path,
-    ) -> io::Result<Published> {
+    ) -> io::Result<Decision> {
         let modified =
             self.config.keeps_times.then(|| fs::metadata(&input.path)?.modified()).transpose()?;
         let target = Target { path: output, modified };
         let content = gathered.finish(target)?;
         if let Content::InMemory(sgf) = &content
-            && self.expects_new.load(Relaxed)
+            && self.expects_new
             && let Ok(true) = target.create(sgf)
         {
             return Ok(Status::Ok.into());
         }
-        let entry = fs::symlink_metadata(output);
-        self.expects_new.store(entry.is_err(), Relaxed);
-        match entry {
-            Ok(entry) => self.update(content, input, target, &entry),
+        match fs::symlink_metadata(output) {
+            Ok(entry) => self.update(content, target, &entry),
             Err(_) => match content.create(target)? {
                 None => Ok(Status::Ok.into()),
                 // Another run got there first. Its file is compared like any other.
-                Some(content) => {
-                    self.update(content, input, target, &fs::symlink_metadata(output)?)
-                }
+                Some(content) => self.update(content, target, &fs::symlink_metadata(output)?),
             },
         }
     }
@@ -124,51 +107,28 @@ impl<'a> Publisher<'a> {
     fn update(
         &self,
         content: Content,
-        input: &Input,
         target: Target<'_>,
         entry: &Metadata,
-    ) -> io::Result<Published> {
+    ) -> io::Result<Decision> {
         let refuse = |objection: &str| {
             let cause = format!("{} {objection}, and is never replaced", printable(target.path));
-            Ok(Published::failure(Diagnostic::of(Trouble::OutputProtected, cause)))
+            Ok(Diagnostic::of(Trouble::OutputProtected, cause).into())
         };
         // A link to nothing passes this test, and is then an output that cannot be read.
         if !entry.is_file() && fs::metadata(target.path).is_ok_and(|file| !file.is_file()) {
             return refuse("is not a regular file");
         }
-        let rereadable = (!input.may_wait()).then_some(&*input.path);
-        let finding = content.compare_with(target.path, rereadable, &self.config.options);
-        if !matches!(finding, Ok(Finding::Same))
+        let comparison = content.compare_with(target.path, &self.config.options);
+        if !matches!(comparison, Ok(Comparison::Same))
             && let Some(objection) = self.protected.objection(target.path)
         {
             return refuse(objection);
         }
-        let output = Output { finding, pin: pin_of(entry) };
-        let (status, remark) = decide(&output, self.config.existing);
-        if status == Status::Replaced {
+        let decision = decide(comparison, target.path, entry, self.config.existing);
+        if matches!(decision.status, Status::Ok | Status::Replaced) {
             content.replace(target)?;
         }
-        let diagnostic =
-            word(remark, &output, target.path).filter(|it| !self.config.allows(it.code));
-        Ok(Published { status, diagnostic, is_old_news: remark == Remark::OldNews })
-    }
-}
-
-fn pin_of(entry: &Metadata) -> Option<Pin> {
-    if entry.is_symlink() {
-        return Some(Pin::SymbolicLink);
-    }
-    entry.permissions().readonly().then_some(Pin::ReadOnly)
-}
-
-impl Published {
-    fn failure(error: Diagnostic) -> Self {
-        Self { diagnostic: Some(error), ..Status::Failed.into() }
-    }
-}
-
-impl From<Status> for Published {
-    fn from(status: Status) -> Self {
-        Self { status, diagnostic: None, is_old_news: false }
+        let is_allowed = decision.diagnostic.as_ref().is_some_and(|it| self.config.allows(it.code));
+        Ok(if is_allowed { Status::Skipped.into() } else { decision })
     }
 }

@@ -35,8 +35,7 @@ impl Sink {
             File::options().append(true).open(path).map(Outlet::InPlace)
         } else {
             let target = resolve(path);
-            let draft = Draft::beside(&target).and_then(|draft| draft.like(&target));
-            draft.map(|draft| Outlet::Draft { draft, target })
+            Draft::in_place_of(&target).map(|draft| Outlet::Draft { draft, target })
         };
         Ok(Self { path, outlet: outlet.map_err(|error| cannot_write(path, &error))? })
     }
@@ -59,23 +58,25 @@ impl Sink {
         }
     }
 
-    /// Closes the file, which shows whether all writes succeeded, and gives a draft its name. Gives
-    /// false, and drops the draft, if a file has that name and `may_replace` is false.
-    pub fn finish(self, may_replace: bool) -> io::Result<bool> {
+    /// Closes the file, which shows whether all writes succeeded, and gives a draft its name. If a
+    /// file has that name, `objection` may give a reason to keep it, which is then the error. It is
+    /// asked only now, since the file may have been edited during the run.
+    pub fn finish(self, objection: impl FnOnce(&Path) -> Option<String>) -> io::Result<()> {
+        let failed = |error| cannot_write(self.path, &error);
         let close_if_on_disk = |file: File| if is_on_disk(&file) { close(file) } else { Ok(()) };
-        let finished = match self.outlet {
-            Outlet::Stdout => {
-                Stream::Stdout.as_file().map_or(Ok(()), close_if_on_disk).map(|()| true)
-            }
-            Outlet::InPlace(file) => close_if_on_disk(file).map(|()| true),
+        match self.outlet {
+            Outlet::Stdout => Stream::Stdout.as_file().map_or(Ok(()), close_if_on_disk),
+            Outlet::InPlace(file) => close_if_on_disk(file),
             Outlet::Draft { draft, target } => {
-                draft.close(None).and_then(|draft| match may_replace {
-                    true => draft.replace(&target).map(|()| true),
-                    false => draft.claim(&target).map(|returned| returned.is_none()),
-                })
+                let claim = || draft.like(&target)?.close(None)?.claim(&target);
+                let Some(draft) = claim().map_err(failed)? else { return Ok(()) };
+                if let Some(why) = objection(&target) {
+                    return Err(io::Error::other(format!("{} is kept {why}", name_of(self.path))));
+                }
+                draft.replace(&target)
             }
-        };
-        finished.map_err(|error| cannot_write(self.path, &error))
+        }
+        .map_err(failed)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::{self, BufRead, BufReader, IsTerminal, Seek, Write};
+use std::mem;
 use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style};
@@ -12,6 +13,7 @@ use tempfile::SpooledTempFile;
 use crate::cli::config::{Audience, Config};
 use crate::cli::diagnostic::{Diagnostic, Severity, counted};
 use crate::cli::find::Input;
+use crate::cli::player;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -26,6 +28,8 @@ pub struct Console {
     is_closed: bool,
     /// The messages of which it is not yet known whether they are news.
     held: Option<SpooledTempFile>,
+    held_warnings: u64,
+    pub shown_warnings: u64,
     inputs: u64,
     /// When to start the progress bar. `None` if it has started, or if this run shows none.
     bar_due: Option<Instant>,
@@ -39,12 +43,24 @@ impl Console {
             io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
         let &Config { audience, is_quiet, .. } = config;
         let bar_due = (has_room && !is_quiet).then(|| Instant::now() + PATIENCE);
+        let (is_closed, held, held_warnings, shown_warnings, bar) = Default::default();
         let inputs = inputs as u64;
-        Self { audience, is_quiet, is_closed: false, held: None, inputs, bar_due, bar: None }
+        Self {
+            audience,
+            is_quiet,
+            is_closed,
+            held,
+            held_warnings,
+            shown_warnings,
+            inputs,
+            bar_due,
+            bar,
+        }
     }
 
     /// Prints any held messages, and then these.
     pub fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+        self.shown_warnings += mem::take(&mut self.held_warnings) + warnings_in(diagnostics);
         if let Some(mut held) = self.held.take()
             && held.rewind().is_ok()
         {
@@ -62,13 +78,14 @@ impl Console {
     pub fn hold(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
         let text = self.lines_of(input, diagnostics);
         let held = self.held.get_or_insert_with(|| SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY));
-        if held.write_all(text.as_bytes()).is_err() {
-            self.show(input, diagnostics);
+        match held.write_all(text.as_bytes()) {
+            Ok(()) => self.held_warnings += warnings_in(diagnostics),
+            Err(_) => self.show(input, diagnostics),
         }
     }
 
     pub fn drop_held(&mut self) {
-        self.held = None;
+        (self.held, self.held_warnings) = (None, 0);
     }
 
     fn lines_of(&self, input: &Input, diagnostics: &[Diagnostic]) -> String {
@@ -80,7 +97,11 @@ impl Console {
                 Severity::Error => (ERROR, "error"),
             };
             let (name, line) = (input.name(), line.map(|it| format!(":{it}")).unwrap_or_default());
-            let (name, message) = (Printable(&name), message.text(self.audience));
+            let advice = match self.audience {
+                Audience::Command => message.advice.as_deref(),
+                Audience::Player => player::advice_on(code),
+            };
+            let (name, message) = (Printable(&name), message.with(advice));
             // Writing to a string cannot fail.
             let _ = writeln!(text, "{name}{line}: {style}{label}{style:#}: {message} [{code}]");
         }
@@ -133,6 +154,10 @@ impl Console {
     pub fn end_progress(&mut self) {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
     }
+}
+
+fn warnings_in(diagnostics: &[Diagnostic]) -> u64 {
+    diagnostics.iter().filter(|it| it.severity == Severity::Warning).count() as u64
 }
 
 pub fn print_fatal(error: &anyhow::Error) {

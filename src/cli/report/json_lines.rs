@@ -4,11 +4,13 @@
 //! `-o`, that is known only later. Such lines wait, in both forms, until it is.
 
 use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
 use crate::cli::output::sink::{Sink, cannot_write};
+use crate::cli::paths::is_sgf_file;
 
 /// Further waiting lines go to a temporary file, so that memory does not grow with them.
 const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
@@ -79,7 +81,8 @@ impl JsonLines {
     /// Writes any waiting lines as `state` says, and closes the file.
     pub fn finish(mut self, state: OutputState) -> io::Result<()> {
         self.add(None, state, |_| Vec::<()>::new());
-        if self.is_closed() { Ok(()) } else { self.sink?.finish(true).map(drop) }
+        let objection = |path: &Path| is_sgf_file(path).then(|| "because it is an SGF file".into());
+        if self.is_closed() { Ok(()) } else { self.sink?.finish(objection) }
     }
 }
 

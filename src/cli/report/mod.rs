@@ -4,8 +4,6 @@ pub mod console;
 pub mod json_lines;
 pub mod rows;
 
-use std::fmt;
-
 use super::diagnostic::counted;
 use super::output::decide::Status;
 
@@ -15,9 +13,6 @@ pub struct Tally {
     /// For each status, the inputs that ended with it and their games. A game counts if it is in
     /// an output or, in a check, if it converted.
     by_status: [Count; 5],
-    pub warnings: u64,
-    /// Whether any input had a game in it, or had the name of one.
-    pub has_met_game: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,26 +40,18 @@ impl Tally {
         self.by_status.iter().map(|count| count.games).sum()
     }
 
-    /// The number of inputs whose outputs stayed as they were, without a failure.
-    pub fn kept(&self) -> u64 {
-        self.of(Status::Unchanged).inputs + self.of(Status::Skipped).inputs
-    }
-
     pub fn has_failure(&self) -> bool {
         self.of(Status::Failed).inputs > 0
     }
-}
 
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn summary(&self, warnings: u64) -> String {
         let [new, replaced, unchanged, skipped, failed] = self.by_status.map(|count| count.inputs);
-        write!(
-            f,
+        format!(
             "{}: {} ok, {unchanged} unchanged, {skipped} skipped, {failed} failed; {}, {}",
             counted(self.inputs(), "input"),
             new + replaced,
             counted(self.games(), "game"),
-            counted(self.warnings, "warning"),
+            counted(warnings, "warning"),
         )
     }
 }

@@ -49,7 +49,7 @@ pub struct InputSummary {
     pub status: Status,
     pub games: u64,
     encodings: Vec<&'static str>,
-    diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
     diagnostics_omitted: u64,
     pub failed_games: u64,
 }

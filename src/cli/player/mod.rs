@@ -1,15 +1,17 @@
 //! The players' program. Under the name `convert-games`, the binary takes no flags, and converts
-//! what is dropped on it as `--all --update --beside` would.
+//! what is dropped on it as `--update --beside` would.
+
+pub mod closing;
 
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use ngf2sgf::WarningKind;
+
 use super::config::{Audience, Config, Destination, Existing};
-use super::diagnostic::{Trouble, counted};
-use super::output::decide::Status;
 use super::paths::{file_name, parent_of, resolve, with_dash_as_file};
-use super::report::{Tally, console};
+use super::report::console;
 
 /// What to do with the dropped paths, or `None` if the program has another name.
 pub fn config() -> Option<Config> {
@@ -32,38 +34,25 @@ pub fn config() -> Option<Config> {
     Some(Config {
         audience: Audience::Player,
         inputs,
-        takes_gib: true,
         destination: Destination::Beside,
         existing: Existing::Update,
-        // Someone who selects everything also drops folders that have no games.
-        allowed: vec![Trouble::NothingFound.code()],
         ..Config::default()
     })
 }
 
-/// The sentences that end a run.
-pub fn closing_words(tally: &Tally) -> String {
-    if !tally.has_met_game {
-        return "\nNo game was found. Drag your games, or their folder, onto this program.".into();
-    }
-    let sentence = |count: u64, noun: &str, [one, many]: [&str; 2], rest: &str| {
-        format!("\n{} {} {rest}.", counted(count, noun), if count == 1 { one } else { many })
-    };
-    let [new, replaced, failed] =
-        [Status::Ok, Status::Replaced, Status::Failed].map(|it| tally.of(it));
-    let mut words = sentence(new.games, "game", ["is", "are"], "new");
-    words += &sentence(replaced.games, "game", ["was", "were"], "brought up to date");
-    words += &sentence(failed.inputs, "file", ["has", "have"], "failed");
-    if tally.has_failure() {
-        words += " The messages above say why.";
-    }
-    if tally.kept() > 0 {
-        words += &sentence(tally.kept(), "SGF file", ["was", "were"], "already there");
-    }
-    if tally.inputs() > failed.inputs {
-        words += "\nThe SGF files are next to the games.";
-    }
-    words
+/// What a player can do about a warning with this code, if the closing words do not say.
+pub fn advice_on(code: &str) -> Option<&'static str> {
+    let advice = [
+        (
+            WarningKind::EncodingGuess,
+            "if it is wrong, correct the name in the SGF file with your Go program",
+        ),
+        (
+            WarningKind::InvalidBytes,
+            "you can correct that text in the SGF file with your Go program",
+        ),
+    ];
+    advice.into_iter().find(|it| it.0.code() == code).map(|it| it.1)
 }
 
 /// Windows closes the window as soon as the program ends, so on a terminal this waits for Enter.
