@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use super::number::{Amount, arabic, leading_amount, spelled};
 use super::spelling::fold;
@@ -18,7 +18,7 @@ pub(super) enum Token {
 
 /// The tokens of a text that has been through [`fold`], each with its spelling.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
-    static DICTIONARY: Dictionary = Dictionary::of(WORDS);
+    static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| Dictionary::of(WORDS));
     tokens_by(&DICTIONARY, text)
 }
 
@@ -82,20 +82,20 @@ fn has_case(c: char) -> bool {
     c.is_lowercase() || c.is_uppercase()
 }
 
-/// The words that start with one character, the longest first.
-type Spellings = Vec<(&'static str, Word)>;
-
-/// A table of words, indexed by the first character of each word. There are two indexes, each made
-/// when it is first needed, so that a run of English records does not pay for the other scripts.
-struct Dictionary {
-    rows: &'static [(Word, &'static str)],
-    by_ascii: OnceLock<[Spellings; 128]>,
-    by_other: OnceLock<BTreeMap<char, Spellings>>,
-}
+/// The known words by their first character, the longest first.
+struct Dictionary(BTreeMap<char, Vec<(&'static str, Word)>>);
 
 impl Dictionary {
-    const fn of(rows: &'static [(Word, &'static str)]) -> Self {
-        Self { rows, by_ascii: OnceLock::new(), by_other: OnceLock::new() }
+    fn of(rows: &[(Word, &'static str)]) -> Self {
+        let mut index = BTreeMap::<_, Vec<_>>::new();
+        for &(word, row) in rows {
+            for spelling in row.split('|') {
+                let first = spelling.chars().next().unwrap_or_default();
+                index.entry(first).or_default().push((spelling, word));
+            }
+        }
+        index.values_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
+        Self(index)
     }
 
     fn starts_with_unit(&self, text: &str) -> bool {
@@ -114,34 +114,12 @@ impl Dictionary {
                 && pairs.all(|(wanted, found)| wanted == found.to_ascii_lowercase())
                 && !is_cut_at(spelling.len())
         };
-        let found = self.starting_with(first)?.iter().find(|(spelling, _)| is_spelled(spelling));
+        let found = self
+            .0
+            .get(&first.to_ascii_lowercase())?
+            .iter()
+            .find(|(spelling, _)| is_spelled(spelling));
         found.map(|&(spelling, word)| (word, spelling.len()))
-    }
-
-    fn starting_with(&self, first: char) -> Option<&Spellings> {
-        if !first.is_ascii() {
-            return self.by_other.get_or_init(|| self.index(false)).get(&first);
-        }
-        let by_ascii = self.by_ascii.get_or_init(|| {
-            let mut words = self.index(true);
-            std::array::from_fn(|first| words.remove(&char::from(first as u8)).unwrap_or_default())
-        });
-        by_ascii.get(first.to_ascii_lowercase() as usize)
-    }
-
-    /// The words whose first character is ASCII, or else those whose first character is not.
-    fn index(&self, is_ascii: bool) -> BTreeMap<char, Spellings> {
-        let mut index = BTreeMap::<char, Spellings>::new();
-        for &(word, row) in self.rows {
-            for spelling in row.split('|') {
-                if let Some(first) = spelling.chars().next().filter(|it| it.is_ascii() == is_ascii)
-                {
-                    index.entry(first).or_default().push((spelling, word));
-                }
-            }
-        }
-        index.values_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
-        index
     }
 }
 
@@ -164,7 +142,7 @@ mod tests {
     fn a_new_language_in_any_script_is_only_new_rows() {
         let (black, white) = (Word::Side(Black), Word::Side(White));
         let rows = [(Word::Wins, "thắng|победа"), (black, "đen|hitam"), (white, "trắng|белые")];
-        let dictionary = Dictionary::of([WORDS, &rows].concat().leak());
+        let dictionary = Dictionary::of(&[WORDS, &rows].concat());
         for (text, words) in [
             ("Đen thắng", [Some(black), Some(Word::Wins)]),
             ("TRẮNG THẮNG", [Some(white), Some(Word::Wins)]),

@@ -128,25 +128,18 @@ impl Board {
 
     /// Puts a stone down. True if it, or an enemy next to it, is left with no liberty of its own.
     fn place(&mut self, cell: usize, color: u8) -> Result<bool, Violation> {
-        let area = self.area(cell);
-        if area[STRIDE] & CONTENT != 0 {
+        if self.cells[cell] & CONTENT != 0 {
             return Err(Violation::Occupied);
         }
-        area[STRIDE] += color;
-        let around = neighbours(STRIDE).map(|next| {
-            area[next] -= 1;
-            area[next]
+        self.cells[cell] += color;
+        let around = neighbours(cell).map(|next| {
+            self.cells[next] -= 1;
+            self.cells[next]
         });
-        Ok(area[STRIDE] == color || around.contains(&(color ^ (BLACK | WHITE))))
-    }
-
-    /// The cells from the one above to the one below. That is one bounds check instead of five.
-    fn area(&mut self, cell: usize) -> &mut [u8] {
-        &mut self.cells[cell - STRIDE..cell + STRIDE + 1]
+        Ok(self.cells[cell] == color || around.contains(&(color ^ (BLACK | WHITE))))
     }
 
     /// Removes what a stone has captured, and checks for ko and suicide.
-    #[inline(never)]
     fn capture_around(&mut self, cell: usize, own: u8, number: usize) -> Result<(), Violation> {
         let (enemy, is_surrounded) = (own ^ (BLACK | WHITE), self.cells[cell] == own);
         let (mut captured, mut captured_at) = (0, 0);
@@ -172,9 +165,8 @@ impl Board {
     }
 
     /// Whether a stone of this colour that has a liberty is next to the cell.
-    fn touches_a_free_stone(&mut self, cell: usize, color: u8) -> bool {
-        let area = self.area(cell);
-        neighbours(STRIDE).into_iter().any(|next| area[next].wrapping_sub(color + 1) < LIBERTIES)
+    fn touches_a_free_stone(&self, cell: usize, color: u8) -> bool {
+        neighbours(cell).iter().any(|&next| self.cells[next].wrapping_sub(color + 1) < LIBERTIES)
     }
 
     fn search_chain(&mut self, start: usize, color: u8) -> bool {

@@ -1,8 +1,7 @@
 //! The one table that says what happens to an output that exists, and what the user hears of it.
 
-use std::fs::Metadata;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
 use serde::Serialize;
 
@@ -31,24 +30,19 @@ pub struct Decision {
     pub diagnostic: Option<Diagnostic>,
 }
 
-/// `entry` describes the output at `path` itself, and not the file that it may be a link to.
-pub fn decide(
-    comparison: io::Result<Comparison>,
-    path: &Path,
-    entry: &Metadata,
-    existing: Existing,
-) -> Decision {
+/// `comparison` is what the output at `path` has turned out to be.
+pub fn decide(comparison: io::Result<Comparison>, path: &Path, existing: Existing) -> Decision {
     use Comparison::*;
     use Existing::{Extend, Replace, Skip, Update};
     const MOVE_IT: &str = "rename or move it, and run again";
 
     // Either of these is a sign that the user wants the file left as it is.
-    let pin = match entry.is_symlink() {
-        true => Some(("a symbolic link", MOVE_IT)),
-        false => entry
-            .permissions()
-            .readonly()
-            .then_some(("read-only", "make it writable, and run again")),
+    let pin = match fs::symlink_metadata(path) {
+        Ok(it) if it.is_symlink() => Some(("a symbolic link", MOVE_IT)),
+        Ok(it) if it.permissions().readonly() => {
+            Some(("read-only", "make it writable, and run again"))
+        }
+        _ => None,
     };
     let kept = |trouble, why: &str| {
         Diagnostic::of(trouble, format!("{} is kept: it {why}", printable(path)))

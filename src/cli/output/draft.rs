@@ -57,6 +57,11 @@ impl Draft {
         copy_access(path, &self.0).map(|()| self)
     }
 
+    /// A second handle, to read what has been written.
+    pub fn reopen(&self) -> io::Result<File> {
+        File::open(self.0.path())
+    }
+
     pub fn name(&self) -> &OsStr {
         file_name(self.0.path())
     }
@@ -78,8 +83,8 @@ impl Draft {
 }
 
 impl ClosedDraft {
-    pub fn read_back(&self) -> io::Result<File> {
-        File::open(&self.0)
+    pub fn read_back(&self) -> io::Result<Vec<u8>> {
+        fs::read(&self.0)
     }
 
     /// Renames the draft to `path`, and replaces any file that is there.

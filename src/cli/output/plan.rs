@@ -1,7 +1,6 @@
 //! Settles which file gets what, before anything is written.
 
 use std::collections::HashMap;
-use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::Cursor;
 use std::path::Path;
@@ -133,19 +132,14 @@ fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
         None => 2,
     });
     // Directories are numbered by where they lead, so that `a`, `./a` and a link to it are one.
-    let mut directories: HashMap<OsString, usize> = HashMap::new();
-    let mut latest: Option<(&OsStr, usize)> = None;
+    let (mut by_spelling, mut by_target) = (HashMap::new(), HashMap::new());
     let mut owners = HashMap::with_capacity(inputs.len());
     let (mut names, mut collisions) = (NameCheck::default(), Vec::new());
     for (index, output) in planned {
         let parent = parent_of(output);
-        let directory = match latest {
-            Some((spelling, directory)) if spelling == parent.as_os_str() => directory,
-            _ => *directories
-                .entry(folded(resolve(parent).as_os_str()).into_owned())
-                .or_insert(index),
-        };
-        latest = Some((parent.as_os_str(), directory));
+        let directory = *by_spelling.entry(parent.as_os_str()).or_insert_with(|| {
+            *by_target.entry(folded(resolve(parent).as_os_str()).into_owned()).or_insert(index)
+        });
         // `Game.sgf` and `game.sgf` have one folded name, but on many disks they are two files. So
         // a folded name has a numbered owner for each spelling that the disk tells apart.
         for spelling in 0_u32.. {

@@ -1,13 +1,13 @@
 //! Puts one input's SGF under its own name, without damaging what is there.
 
 use std::collections::HashMap;
-use std::fs::{self, Metadata};
 use std::path::Path;
 use std::sync::{Condvar, Mutex, MutexGuard};
-use std::{io, mem};
+use std::{fs, io, mem};
 
 use super::decide::{Decision, Status, decide};
-use super::gathered::{Content, Gathered, Target};
+use super::draft::Draft;
+use super::gathered::Gathered;
 use super::protect::ProtectedFiles;
 use crate::cli::config::{Config, Destination};
 use crate::cli::convert::Converted;
@@ -65,7 +65,7 @@ impl<'a> Publisher<'a> {
     /// Waits for the SGF of the portions before this one. `None` if one of them has failed.
     fn take_over(&self, output: &'a Path, number: u64) -> Option<Gathered> {
         if number == 0 {
-            return Some(Gathered::default());
+            return Some(Gathered::InMemory(Vec::new()));
         }
         let key = (output, number);
         let unfinished = self.was_left.wait_while(self.lock(), |it| !it.contains_key(&key));
@@ -76,57 +76,42 @@ impl<'a> Publisher<'a> {
         self.unfinished.lock().expect("a worker panicked")
     }
 
+    /// Writes an output that is missing. For one that exists, it does what [`decide`] says.
     fn create_or_update(
         &self,
-        gathered: Gathered,
+        mut sgf: Gathered,
         input: &Input,
         output: &Path,
     ) -> io::Result<Decision> {
         let modified =
             self.config.keeps_times.then(|| fs::metadata(&input.path)?.modified()).transpose()?;
-        let target = Target { path: output, modified };
-        let content = gathered.finish(target)?;
-        if let Content::InMemory(sgf) = &content
-            && self.expects_new
-            && let Ok(true) = target.create(sgf)
-        {
-            return Ok(Status::Ok.into());
+        let file = if self.expects_new { None } else { fs::metadata(output).ok() };
+        if file.is_none() {
+            match sgf.into_draft(output, Draft::beside)?.close(modified)?.claim(output)? {
+                None => return Ok(Status::Ok.into()),
+                // Another run got there first, or this is a link to nothing.
+                Some(draft) => sgf = Gathered::InMemory(draft.read_back()?),
+            }
         }
-        match fs::symlink_metadata(output) {
-            Ok(entry) => self.update(content, target, &entry),
-            Err(_) => match content.create(target)? {
-                None => Ok(Status::Ok.into()),
-                // Another run got there first. Its file is compared like any other.
-                Some(content) => self.update(content, target, &fs::symlink_metadata(output)?),
-            },
-        }
-    }
-
-    /// Looks at an output that exists, and does what [`decide`] says. `entry` describes the output
-    /// itself, and not the file that it may be a link to.
-    fn update(
-        &self,
-        content: Content,
-        target: Target<'_>,
-        entry: &Metadata,
-    ) -> io::Result<Decision> {
         let refuse = |objection: &str| {
-            let cause = format!("{} {objection}, and is never replaced", printable(target.path));
+            let cause = format!("{} {objection}, and is never replaced", printable(output));
             Ok(Diagnostic::of(Trouble::OutputProtected, cause).into())
         };
-        // A link to nothing passes this test, and is then an output that cannot be read.
-        if !entry.is_file() && fs::metadata(target.path).is_ok_and(|file| !file.is_file()) {
+        if file.is_some_and(|file| !file.is_file()) {
             return refuse("is not a regular file");
         }
-        let comparison = content.compare_with(target.path, &self.config.options);
+        let comparison = sgf.compare_with(output, &self.config.options);
         if !matches!(comparison, Ok(Comparison::Same))
-            && let Some(objection) = self.protected.objection(target.path)
+            && let Some(objection) = self.protected.objection(output)
         {
             return refuse(objection);
         }
-        let decision = decide(comparison, target.path, entry, self.config.existing);
+        let decision = decide(comparison, output, self.config.existing);
         if matches!(decision.status, Status::Ok | Status::Replaced) {
-            content.replace(target)?;
+            sgf.into_draft(output, Draft::in_place_of)?
+                .like(output)?
+                .close(modified)?
+                .replace(output)?;
         }
         let is_allowed = decision.diagnostic.as_ref().is_some_and(|it| self.config.allows(it.code));
         Ok(if is_allowed { Status::Skipped.into() } else { decision })

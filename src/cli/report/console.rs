@@ -22,6 +22,7 @@ const PATIENCE: Duration = Duration::from_millis(250);
 /// Further held messages go to a temporary file, so that memory does not grow with them.
 const MOST_HELD_BYTES_IN_MEMORY: usize = 512 << 10;
 
+#[derive(Default)]
 pub struct Console {
     audience: Audience,
     is_quiet: bool,
@@ -43,19 +44,7 @@ impl Console {
             io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
         let &Config { audience, is_quiet, .. } = config;
         let bar_due = (has_room && !is_quiet).then(|| Instant::now() + PATIENCE);
-        let (is_closed, held, held_warnings, shown_warnings, bar) = Default::default();
-        let inputs = inputs as u64;
-        Self {
-            audience,
-            is_quiet,
-            is_closed,
-            held,
-            held_warnings,
-            shown_warnings,
-            inputs,
-            bar_due,
-            bar,
-        }
+        Self { audience, is_quiet, inputs: inputs as u64, bar_due, ..Self::default() }
     }
 
     /// Prints any held messages, and then these.
