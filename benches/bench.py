@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -84,17 +83,6 @@ def python_with_pysgf() -> Path:
     return environment / "bin" / "python"
 
 
-def instructions(command: Command, scratch: Path) -> int:
-    """As callgrind counts them, from the start of the process to its end."""
-    counter: Command = [
-        "valgrind",
-        "--tool=callgrind",
-        f"--callgrind-out-file={scratch / 'counts'}",
-    ]
-    ran = subprocess.run([*counter, *command], capture_output=True, check=True)
-    return int(re.findall(rb"Collected : (\d+)", ran.stderr)[0])
-
-
 def measure(
     ngf2sgf: Path, static: Path | None, games: list[bytes], scratch: Path, rounds: int
 ) -> None:
@@ -122,11 +110,11 @@ def measure(
     if static:
         label = "20,000 files, static binary | the ordinary build"
         bench.compare(label, 20_000, [static, *tree[1:]], tree)
-    rerun: Command = [ngf2sgf, "-q", scratch / "tree", "--update", "-d", scratch / "kept"]
+    rerun: Command = [ngf2sgf, "-q", scratch / "tree", "-d", scratch / "kept"]
     bench.compare("Those files again, unchanged | the first run", 20_000, rerun, tree)
     shutil.rmtree(scratch / "kept")
     first = convert_tree("studied", games, 2_000)
-    rerun = [ngf2sgf, "-q", scratch / "studied", "--update", "-d", scratch / "kept"]
+    rerun = [ngf2sgf, "-q", scratch / "studied", "-d", scratch / "kept"]
     bench.seconds(rerun)
     for path in (scratch / "kept").rglob("*.sgf"):
         path.write_text(corpus.annotated(path.read_text("utf-8")), "utf-8")
@@ -161,11 +149,6 @@ def measure(
     for megabytes in (17, 170):
         peak = bench.peak_memory([ngf2sgf, "-j2", stream("big.ngf", games, megabytes)[0]])
         print(f"Peak memory for a {megabytes} MB stream with two jobs: {peak}")
-    if shutil.which("valgrind"):
-        once = corpus.write_stream(scratch / "once.ngf", games, len(games))
-        print(
-            f"Instructions a game: {instructions([ngf2sgf, '-j1', once], scratch) // len(games):,}"
-        )
 
 
 def main() -> None:

@@ -58,6 +58,23 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn the_zips_steps_are_those_of_the_windows_page_in_a_form_that_notepad_shows() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/how-to-use");
+    // A published crate has no `.ci` folder.
+    if !Path::new(script).exists() {
+        return;
+    }
+    let text = finish(Command::new(script), "").succeeds_silently().stdout;
+    assert!(text.starts_with("\u{feff}===== English =====\r\n"));
+    assert!(!text.replace("\r\n", "").contains(['\n', '*', '`', '#']) && !text.contains("]("));
+    assert!(!text.contains("PowerShell"));
+    let page = include_str!("../../docs/windows.md").replace(['*', '`'], "");
+    let steps = Vec::from_iter(page.lines().filter(|line| line.get(1..3) == Some(". ")));
+    assert!(steps.len() == 16 && steps.iter().all(|step| text.contains(step)));
+}
+
 /// Runs each block of a language in a fresh tree, and gives the tree and what was printed.
 #[cfg(unix)]
 fn run_recipes(page: &str, language: &str, interpreter: &[&str]) -> Vec<(Tree, String)> {
@@ -107,17 +124,13 @@ fn the_shell_recipes_do_what_they_say() {
     let bash = ["bash", "-eo", "pipefail", "-c"];
     let ran =
         run_recipes(&[COMMAND_PAGE, include_str!("../../docs/reports.md")].concat(), "sh", &bash);
-    let [tree, archive, split, gate, index, player, duplicates, corpus, csv, failed] = &ran[..]
-    else {
+    let [tree, archive, split, index, player, duplicates, corpus, csv, failed] = &ran[..] else {
         panic!("{} recipes", ran.len())
     };
     assert_eq!(tree.0.files("sgf"), ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]);
     assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c d");
     assert_eq!(events(&split.0.read("game-00002.sgf")), ["g2"]);
-    assert_eq!(
-        (gate.0.files("games").len(), json_lines(&index.0.read("games.jsonl")).len()),
-        (5, 4)
-    );
+    assert_eq!(json_lines(&index.0.read("games.jsonl")).len(), 4);
     assert_eq!(player.1, "games/a.ngf:1\ngames/c.ngf:1\n");
     assert_eq!(duplicates.1, "games/a.ngf:1 = games/old/B.NGF:1\n");
     assert_eq!(corpus.0.files("corpus/games"), ["a.sgf", "c.sgf", "d.sgf"]);
@@ -125,8 +138,12 @@ fn the_shell_recipes_do_what_they_say() {
     assert_eq!(failed.1, "");
 
     let readme = include_str!("../../README.md");
-    let used = run_recipes(&readme[readme.find("## Use").unwrap()..], "sh", &bash);
-    assert_eq!(sorted_events(&used[0].0, ["game.sgf", "sgf/c.sgf"]), "a c");
+    let (start, rest) = readme.split_once("In a checkout").unwrap();
+    let used = run_recipes(&[start, &rest[rest.find("## Use").unwrap()..]].concat(), "sh", &bash);
+    assert_eq!(
+        [used[0].0.read("sgf/c.sgf"), used[1].0.read("game.sgf")].map(|it| events(&it)),
+        [["c"], ["a"]]
+    );
 }
 
 #[cfg(unix)]

@@ -111,8 +111,8 @@ fn what_a_search_passes_over_is_counted_by_kind() {
         "h.zip/zip",
     ];
     let tree = Tree::of(&names.map(|name| (name, "")));
-    let all = "passed over 1 UGF file, 1 ZIP archive, 2 other archives, 3 files with more after \
-        .ngf or .gib in the name (--all takes any that holds a record)";
+    let all = "passed over 1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive, 3 files \
+        with more after .ngf or .gib in the name (--all takes any record)";
     tree.run(". --check").exits(1).says(&format!("{all} [nothing-found]"));
     tree.write("x.ngf", game("x"));
     tree.run(". --check").exits(0).says(&format!("1 game, 0 warnings\n{all}\n"));

@@ -1,11 +1,11 @@
 //! The last lines of the players' window, which are the only ones that a player reads. They end
 //! with the files that need the player, each with one plain sentence and the next step.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::cli::diagnostic::{Severity, counted};
 use crate::cli::find::Input;
-use crate::cli::find::passed_over::{Kind, PassedOver};
+use crate::cli::find::passed_over::{MISNAMED, PassedOver};
 use crate::cli::output::decide::Status;
 use crate::cli::paths::{format_of, printable};
 use crate::cli::report::Tally;
@@ -45,9 +45,7 @@ impl Closing {
     }
 
     pub fn words(self, tally: &Tally, passed_over: &PassedOver) -> String {
-        let unopened = Vec::from_iter(
-            passed_over.files.iter().filter_map(|(kind, path)| on_unopened(*kind, path)),
-        );
+        let unopened = Vec::from_iter(passed_over.files.iter().filter_map(sentence_on_unopened));
         if !self.has_met_game && unopened.is_empty() {
             return "\nNo game was found. Drag your games, or their folder, onto this program."
                 .into();
@@ -123,18 +121,16 @@ fn sentence_on(code: &str, input: &Path) -> String {
 }
 
 /// The same for a file that was passed over. `None` if it seems that the step has been taken.
-fn on_unopened(kind: Kind, path: &Path) -> Option<String> {
-    let step = match kind {
-        Kind::Zip | Kind::OtherArchive if path.with_extension("").exists() => return None,
-        Kind::Zip => {
-            "is a zip file. Right-click it, choose Extract All, and drag the new folder here."
+fn sentence_on_unopened((kind, path): &(&str, PathBuf)) -> Option<String> {
+    let step = match *kind {
+        MISNAMED if !path.with_extension("sgf").exists() => {
+            "has a name that does not end in .ngf or .gib. If it is a game, drag that file itself"
         }
-        Kind::OtherArchive => "is an archive. Extract it, and drag the new folder here.",
-        Kind::ExtraEnding if path.with_extension("sgf").exists() => return None,
-        Kind::ExtraEnding => {
-            "has a name that does not end in .ngf or .gib. If it is a game, drag that file itself here."
+        _ if !kind.ends_with("archive") || path.with_extension("").exists() => return None,
+        "ZIP archive" => {
+            "is a zip file. Right-click it, choose Extract All, and drag the new folder"
         }
-        Kind::Ugf => return None,
+        _ => "is an archive. Extract it into a folder of the same name, and drag that folder",
     };
-    Some(format!("{} {step}", printable(path)))
+    Some(format!("{} {step} here.", printable(path)))
 }
