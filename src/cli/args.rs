@@ -1,6 +1,5 @@
 //! The command line, its help and its manual page.
 
-use std::fmt::Write as _;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -226,12 +225,9 @@ const EXIT_STATUSES: [(&str, &str); 3] = [
 
 /// The end of `--help`.
 fn closing_help() -> String {
-    let mut text = String::from("Examples:");
-    // Writing to a string cannot fail.
-    let _ = EXAMPLES.iter().try_for_each(|(line, about)| write!(text, "\n  {line:34}{about}"));
-    text += "\n\nExit status:";
-    let _ = EXIT_STATUSES.iter().try_for_each(|(code, about)| write!(text, "\n  {code}  {about}"));
-    text
+    let examples = EXAMPLES.map(|(line, about)| format!("\n  {line:34}{about}")).concat();
+    let statuses = EXIT_STATUSES.map(|(code, about)| format!("\n  {code}  {about}")).concat();
+    format!("Examples:{examples}\n\nExit status:{statuses}")
 }
 
 fn write_manual(command: Command, out: &mut Vec<u8>) -> io::Result<()> {

@@ -146,6 +146,7 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
         ("in/6.ngf", &cut),
         ("in/6.sgf", &crate::rerun::sgf_of(&whole)),
         ("in/7.gib.dll", &gib().0),
+        ("in/8.ngf.crdownload", ""),
         ("in/0.ngf", &cut),
     ]);
     (0..30).for_each(|number| tree.write(format!("in/z{number}.ngf"), unconfirmed(ngf())));
@@ -164,7 +165,7 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
         ("4.sgf is kept, because it is another game", "Rename the SGF file"),
         ("5.ngf needs the name in/5.sgf", "Rename in/5.ngf"),
         ("6.ngf seems to be cut short", "Download the game again"),
-        ("7.gib.dll has a name", "drag that file itself"),
+        ("7.gib.dll is a game, but its name", "Drag that file itself"),
         ("0.ngf seems to be cut short", "Download the game again"),
     ];
     assert_eq!(needs(&ran).len(), steps.len());

@@ -113,3 +113,27 @@ fn a_rename_waits_for_a_short_lock_but_not_for_ever() {
     assert!(child.wait().unwrap().success());
     assert_eq!(events(&tree.read("a.sgf")), ["a"]);
 }
+
+#[test]
+fn a_replaced_file_keeps_its_access_list() {
+    use windows_permissions::constants::SeObjectType::SE_FILE_OBJECT;
+    use windows_permissions::constants::SecurityInformation as Part;
+    use windows_permissions::wrappers::{GetNamedSecurityInfo, SetNamedSecurityInfo};
+    use windows_permissions::{LocalBox, SecurityDescriptor};
+
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
+    let output = tree.path("a.sgf");
+    let list =
+        || GetNamedSecurityInfo(&output, SE_FILE_OBJECT, Part::Dacl).unwrap().as_sddl().unwrap();
+    let (inherited, user) =
+        (list(), windows_permissions::utilities::current_process_sid().unwrap());
+    let private: LocalBox<SecurityDescriptor> = format!("D:P(A;;FA;;;{user})").parse().unwrap();
+    let part = Part::Dacl | Part::ProtectedDacl;
+    SetNamedSecurityInfo(&output, SE_FILE_OBJECT, part, None, None, private.dacl(), None).unwrap();
+    let before = list();
+    if before == inherited {
+        return eprintln!("SKIPPED: Wine adds the folder's access list to every file's");
+    }
+    tree.run("a.ngf --beside").exits(0).says("1 ok");
+    assert_eq!(list(), before);
+}

@@ -10,7 +10,8 @@ use std::path::{Component, Path, PathBuf};
 
 use list::read_list;
 use passed_over::PassedOver;
-use search::{expand_wildcards, holds_a_record, search};
+pub use search::holds_a_record;
+use search::{expand_wildcards, search};
 
 use super::config::{Audience, Config};
 use super::diagnostic::{Diagnostic, Trouble};

@@ -3,9 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
+use ngf2sgf::Options;
+
 use crate::cli::diagnostic::{Severity, counted};
-use crate::cli::find::Input;
 use crate::cli::find::passed_over::{MISNAMED, PassedOver};
+use crate::cli::find::{Input, holds_a_record};
 use crate::cli::output::decide::Status;
 use crate::cli::paths::{format_of, printable};
 use crate::cli::report::Tally;
@@ -122,9 +124,10 @@ fn sentence_on(code: &str, input: &Path) -> String {
 
 /// The same for a file that was passed over. `None` if it seems that the step has been taken.
 fn sentence_on_unopened((kind, path): &(&str, PathBuf)) -> Option<String> {
+    let is_a_game = || holds_a_record(path, &Options::default()).unwrap_or(false);
     let step = match *kind {
-        MISNAMED if !path.with_extension("sgf").exists() => {
-            "has a name that does not end in .ngf or .gib. If it is a game, drag that file itself"
+        MISNAMED if !path.with_extension("sgf").exists() && is_a_game() => {
+            "is a game, but its name does not end in .ngf or .gib. Drag that file itself"
         }
         _ if !kind.ends_with("archive") || path.with_extension("").exists() => return None,
         "ZIP archive" => {

@@ -1,6 +1,5 @@
 //! Everything that goes to standard error: diagnostics, progress and the summary.
 
-use std::fmt::Write as _;
 use std::io::{self, BufRead, BufReader, IsTerminal, Seek, Write};
 use std::mem;
 use std::time::{Duration, Instant};
@@ -91,8 +90,7 @@ impl Console {
                 Audience::Player => player::advice_on(code),
             };
             let (name, message) = (Printable(&name), message.with(advice));
-            // Writing to a string cannot fail.
-            let _ = writeln!(text, "{name}{line}: {style}{label}{style:#}: {message} [{code}]");
+            text += &format!("{name}{line}: {style}{label}{style:#}: {message} [{code}]\n");
         }
         text
     }

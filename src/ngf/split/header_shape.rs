@@ -150,12 +150,6 @@ impl WaitingLines<'_> {
         let spaced = |step: u64| {
             std::array::from_fn(|index| end.saturating_sub((MOVE_COUNT - index) as u64 * step))
         };
-        let has_blank_lines = span >= self.lines.len() as u64;
-        if !has_blank_lines {
-            let size = self.lines.iter().nth_back(MOVE_COUNT - SIZE)?;
-            let may_fit = unreadable > 0 || matches!(size.shape, Shape::Number(_));
-            return may_fit.then(|| self.header_on(spaced(1), unreadable))?;
-        }
         let without_blanks = std::array::from_fn(|index| {
             self.lines.iter().nth_back(MOVE_COUNT - index).map_or(0, MarkedLine::number)
         });
