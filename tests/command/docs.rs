@@ -39,7 +39,7 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     permissions.set_readonly(true);
     fs::set_permissions(tree.path("c.sgf"), permissions).unwrap();
     let runs = ["b.sgf", ". --beside", "a.ngf -d a.sgf"].map(|it| tree.run(it).stderr).concat()
-        + &crate::rerun::run_over_an_unreadable_output("-u").stderr;
+        + &crate::rerun::run_over_an_unreadable_output("--beside").stderr;
     let printed = runs.lines().filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1));
     let errors = ErrorKind::ALL.iter().map(|it| it.code());
     let warnings = WarningKind::ALL.iter().map(|it| it.code());

@@ -23,6 +23,7 @@ fn an_edited_output_with_all_the_moves_is_no_news() {
         "(;C[see [a\\] :) (;B[aa\\]) \\\\];B[cg](;W[gc]TR[aa][bb]KGSW[x];B[gg](;W[cc]AB[aa]AW[bb];B[ee])(;W[aa]))(;W[bb]))",
         "(;SiZe[19];Black[cg]note[x];White [ gc ];B[gg];W[cc];B[ee])",
         &format!("(;EV[[Cup] round 1 (B)]PB[[KR]ace]GN[[a] b) [c] (d]{PLAY})"),
+        "(;EV[[Cup] (1; A)];B[cg](;W[gc];B[gg];W[cc];B[ee])(;W[aa]))",
         &format!("(;SZ[13]AB[aa:bb]AW[cc]HA[0];W[]{PLAY})"),
         &deep,
         &long,

@@ -334,7 +334,7 @@ pub fn run_over_an_unreadable_output(flags: &str) -> Ran {
     // Root reads any file, unless it gives up that right.
     let is_root = fs::File::open(tree.path("a.sgf")).is_ok();
     let start = if is_root { "setpriv --bounding-set -dac_override,-dac_read_search" } else { "" };
-    let ran = shell(&tree, &format!("{start} \"$0\" a.ngf --beside {flags}"));
+    let ran = shell(&tree, &format!("{start} \"$0\" a.ngf {flags}"));
     assert_eq!(tree.path("a.sgf").metadata().unwrap().len(), "locked".len() as u64);
     ran
 }
@@ -345,16 +345,18 @@ pub fn run_over_an_unreadable_output(flags: &str) -> Ran {
 
     let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "locked")]);
     let _lock = fs::File::options().read(true).share_mode(0).open(tree.path("a.sgf")).unwrap();
-    tree.run(&format!("a.ngf --beside {flags}"))
+    tree.run(&format!("a.ngf {flags}"))
 }
 
 #[test]
 fn an_output_that_cannot_be_read_is_kept_with_the_systems_reason() {
-    for flags in ["", "-u"] {
+    run_over_an_unreadable_output("-o a.sgf").exits(1).says("because it cannot be read: ");
+    for flags in ["--beside", "--beside -u"] {
         let ran = run_over_an_unreadable_output(flags).exits(1).says("[output-unreadable]");
         ran.says("cannot be read: ").says("(os error ");
     }
-    run_over_an_unreadable_output("--allow output-unreadable").has_no_news().says("1 skipped");
+    let allowed = run_over_an_unreadable_output("--beside --allow output-unreadable");
+    allowed.has_no_news().says("1 skipped");
 }
 
 #[test]

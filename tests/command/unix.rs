@@ -65,6 +65,13 @@ fn outputs_that_meet_through_a_link_collide() {
 }
 
 #[test]
+fn a_pipe_that_collides_is_not_opened_to_see_whose_the_output_is() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    tree.run("a.ngf --beside").exits(0);
+    shell(&tree, r#"mkfifo a; "$0" a.ngf a --beside"#).exits(1).says("so a is left out");
+}
+
+#[test]
 fn a_loop_of_links_is_an_error() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     symlink("deeper/and", tree.path("deeper")).unwrap();
