@@ -144,6 +144,17 @@ fn an_output_never_replaces_an_input_or_a_directory() {
 }
 
 #[test]
+fn force_never_replaces_an_input_that_is_an_edited_output_too() {
+    let tree = Tree::of(&[("in/x.ngf", &game("x"))]);
+    tree.run("in -d .").exits(0);
+    let edited = tree.read("x.sgf").replace("PB[", "C[mine]PB[");
+    fs::write(tree.path("x.sgf"), &edited).unwrap();
+    fs::hard_link(tree.path("x.sgf"), tree.path("in/notes.ngf")).unwrap();
+    tree.run("in -d . -f").exits(1).says("[output-protected]");
+    assert_eq!(tree.read("x.sgf"), edited);
+}
+
+#[test]
 fn a_failed_write_fails_only_its_input() {
     for text in all_sizes() {
         let tree =

@@ -9,7 +9,7 @@ use super::decide::{Decision, Status, decide};
 use super::draft::Draft;
 use super::gathered::Gathered;
 use super::protect::ProtectedFiles;
-use crate::cli::config::{Config, Destination};
+use crate::cli::config::{Config, Destination, Existing};
 use crate::cli::convert::Converted;
 use crate::cli::diagnostic::{Diagnostic, Trouble};
 use crate::cli::find::Input;
@@ -101,9 +101,12 @@ impl<'a> Publisher<'a> {
             return refuse("is not a regular file");
         }
         let comparison = sgf.compare_with(output, &self.config.options);
-        if !matches!(comparison, Ok(Comparison::Same))
-            && let Some(objection) = self.protected.objection(output)
-        {
+        // Asking the disk about a file that stays anyway would only slow a rerun down.
+        let stays = match comparison {
+            Ok(Comparison::Edited) => self.config.existing != Existing::Replace,
+            _ => matches!(comparison, Ok(Comparison::Same)),
+        };
+        if !stays && let Some(objection) = self.protected.objection(output) {
             return refuse(objection);
         }
         let decision = decide(comparison, output, self.config.existing);

@@ -2,7 +2,7 @@
 //!
 //! It checks no more than it needs to, and skips any text that means nothing to it.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Bytes, Read};
 use std::{fmt, mem};
 
 use encoding_rs::Encoding;
@@ -50,16 +50,16 @@ type Id = [u8; 3];
 
 /// Reads the games of a file, one after another.
 pub(super) struct Collection<R> {
-    sgf: R,
+    sgf: Bytes<BufReader<R>>,
     /// Without them, a file of any size takes little memory.
     keeps_values: bool,
     /// Whether the `(;` that starts the next game has been read.
     has_opened_next: bool,
 }
 
-impl<R: BufRead> Collection<R> {
+impl<R: Read> Collection<R> {
     pub fn new(sgf: R) -> Self {
-        Self { sgf, keeps_values: false, has_opened_next: false }
+        Self { sgf: BufReader::new(sgf).bytes(), keeps_values: false, has_opened_next: false }
     }
 
     /// `None` if there is no further game, or if the text ends before the game does.
@@ -128,9 +128,7 @@ impl<R: BufRead> Collection<R> {
     }
 
     fn next_byte(&mut self) -> io::Result<Option<u8>> {
-        let byte = self.sgf.fill_buf()?.first().copied();
-        self.sgf.consume(usize::from(byte.is_some()));
-        Ok(byte)
+        self.sgf.next().transpose()
     }
 }
 
