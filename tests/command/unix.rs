@@ -72,6 +72,15 @@ fn a_pipe_that_collides_is_not_opened_to_see_whose_the_output_is() {
 }
 
 #[test]
+fn an_output_that_another_run_writes_first_is_compared_like_any_other() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    // The pipe holds the first run back until the second has ended.
+    let line = r#"mkfifo a; { "$0" -q a.ngf -d out; cat a.ngf; } > a & "$0" a -d out"#;
+    shell(&tree, line).exits(0);
+    assert_eq!(tree.read("out/a.sgf"), tree.run("a.ngf").stdout);
+}
+
+#[test]
 fn a_loop_of_links_is_an_error() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     symlink("deeper/and", tree.path("deeper")).unwrap();
