@@ -236,6 +236,9 @@ fn a_mended_name_changes_only_if_the_run_names_an_encoding() {
     let input = encode(&ngf().with(EVENT, "a清风").text(), "gbk");
     replaces(&input, &sgf_with(&input, "-e utf-8"), "-e gbk");
     replaces(&input, &sgf_with(&input, "-e gbk"), "-e utf-8");
+    // In Windows-1252, these bytes hold a control character and a no-break space.
+    let input = encode(&ngf().with(EVENT, "大会、あ").text(), "sjis");
+    replaces(&input, &sgf_with(&input, "-e cp1252"), "-e sjis");
 }
 
 #[test]
@@ -251,6 +254,12 @@ fn a_corrected_name_is_no_mended_one() {
     for (old, new) in [("a b", "ab"), ("솔 개", "솔개"), ("a솔", "a"), ("a", "a솔")] {
         needs_update(named(new), &sgf_of(&named(old)), "");
     }
+}
+
+#[test]
+fn a_name_that_looks_like_a_lost_result_is_still_a_correction() {
+    let named = |name: &str| ngf().with(EVENT, name).text();
+    needs_update(named("Class A+"), &sgf_of(&named("Class A+B")), "");
 }
 
 #[test]
