@@ -15,21 +15,25 @@ fn tree_with_disk(variable: &str, files: &[(&str, &str)]) -> (Tree, tempfile::Te
 #[test]
 #[ignore = "needs the disk that .ci/disks mounts"]
 fn nothing_gets_its_name_on_a_disk_that_is_full_at_the_close() {
-    let files =
-        [("in/a.ngf", &*game("a")), ("in/b.ngf", &many_games(5000)), ("disk/before", "good")];
+    let files = [("in/a.ngf", &*game("a")), ("in/b.ngf", &many_games(5000))];
     let (tree, _folder) = tree_with_disk("FULL_DISK", &files);
-    fs::rename(tree.path("disk/before"), tree.path("disk/a.sgf")).unwrap();
+    let (old_names, old_text) = (["a.sgf", "rows"], rerun::sgf_of(&game("old")));
+    for name in old_names {
+        tree.write("disk/before", &old_text);
+        fs::rename(tree.path("disk/before"), tree.path("disk").join(name)).unwrap();
+    }
     for arguments in [
         "-o disk/a.sgf",
         "-o disk/new.sgf",
-        "--check --report disk/a.sgf",
-        "--check --index disk/a.sgf",
+        "--check --report disk/rows",
+        "--check --index disk/rows",
     ] {
         tree.run(&format!("in {arguments}")).exits(1).says("cannot write disk/");
     }
     tree.run("in -d disk -f").exits(1).says("0 ok").says("2 failed; 0 games");
     tree.run("in -d disk/new").exits(1).says("No space left").says("2 failed");
-    assert_eq!((tree.files("disk/"), &*tree.read("disk/a.sgf")), (vec!["a.sgf".into()], "good"));
+    assert_eq!(tree.files("disk/"), old_names);
+    assert_eq!([tree.read("disk/a.sgf"), tree.read("disk/rows")], [&*old_text; 2]);
     shell(&tree, r#""$0" in/a.ngf > disk/piped.sgf"#).exits(1).says("cannot write standard output");
 }
 
@@ -84,7 +88,8 @@ fn composed_and_decomposed_names_are_one_on_a_disk_like_a_macs() {
 fn files_are_told_apart_by_name_on_a_disk_with_no_ids() {
     let files = [("disk/a.ngf", &*game("a")), ("disk/a.sgf", "mine"), ("disk/b.txt", &game("b"))];
     let (tree, _folder) = tree_with_disk("IDLESS_DISK", &files);
-    tree.run("disk/a.ngf --beside --update").exits(0).says("1 skipped");
+    tree.run("disk/a.ngf --beside").exits(1).says("[output-exists]");
+    // This disk cannot set a file's mode either.
     tree.run("disk/a.ngf --beside --force").exits(0).says("1 ok");
     tree.run("disk/b.txt -o disk/b.txt").exits(2).says("is an input");
 }

@@ -56,10 +56,8 @@ pub fn copy_access(path: &Path, draft: &NamedTempFile) -> io::Result<()> {
         None => owner + (others & group >> 3),
         Some(_) => owner,
     };
-    // A disk such as a memory card has one mode for all files, and may refuse to set it.
-    if file.metadata()?.mode() & 0o777 != mode {
-        file.set_permissions(Permissions::from_mode(mode))?;
-    }
+    // Some disks cannot set a mode. The draft then stays as private as it started.
+    let _ = file.set_permissions(Permissions::from_mode(mode));
     Ok(())
 }
 
