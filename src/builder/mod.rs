@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings
 use crate::input::text::Line;
 use crate::language::result::{Doubt, ParsedResult};
 use crate::record::replay::{IllegalMove, replay};
-use crate::record::{Color, GameRecord, Move, Outcome};
+use crate::record::{Color, GameRecord, Move, NoteLabel, Outcome};
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,22 +60,30 @@ impl RecordBuilder {
     }
 
     /// Keeps a line as it was written.
-    pub fn note(&mut self, label: &str, line: &DecodedLine<'_>) {
+    pub fn note(&mut self, label: NoteLabel, line: &DecodedLine<'_>) {
         if !line.text.is_empty() {
-            self.record.notes.push([label, ": ", &line.text].concat());
+            self.record.notes.push(label.before(&line.text));
+        }
+    }
+
+    /// Notes any moves that are missing, so that the SGF cannot pass for the whole game.
+    pub fn note_missing_moves(&mut self, found: usize, stated: usize) {
+        if found < stated {
+            let text = format!("{found} of {stated} moves");
+            self.record.notes.push(NoteLabel::Incomplete.before(&text));
         }
     }
 
     /// A line that only describes the game is never an error: it draws a warning and is kept.
     pub fn unreadable(
         &mut self,
-        label: &str,
+        label: NoteLabel,
         line: &DecodedLine<'_>,
         kind: WarningKind,
         expected: &str,
     ) {
         self.note(label, line);
-        let (what, text) = (label.to_ascii_lowercase(), Quoted(&line.text));
+        let (what, text) = (label.text().to_ascii_lowercase(), Quoted(&line.text));
         self.warnings.add(line.number, kind, format!("the {what} is {text}; expected {expected}"));
     }
 

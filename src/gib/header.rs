@@ -15,7 +15,7 @@ use crate::language::date::{calendar_day, read_date};
 use crate::language::result;
 use crate::language::spelling::{fold, whole_number};
 use crate::record::Color::{Black, White};
-use crate::record::{Byoyomi, Outcome, Score, Victory};
+use crate::record::{Byoyomi, NoteLabel, Outcome, Score, Victory};
 
 /// The places of a value that is this field of the entry `GAMEINFOMAIN`. It may be repeated under
 /// the letter `tag` in `GAMETAG`, and in the entry named `display`.
@@ -60,7 +60,7 @@ pub(super) fn read_result(
     sentence: &DecodedLine<'_>,
     builder: &mut RecordBuilder,
 ) {
-    builder.note("Result", sentence);
+    builder.note(NoteLabel::Result, sentence);
     let said = result::read_result(&sentence.text);
     if let Some(code) = figures(entries, RESULT, builder) {
         let margin = figures(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
@@ -119,7 +119,7 @@ fn read_result_code(
         Some(9) => Outcome::Void,
         Some(255) => Outcome::Unknown,
         _ => {
-            builder.unreadable("Result code", code, WarningKind::Result, "0 to 9, or 255");
+            builder.unreadable(NoteLabel::ResultCode, code, WarningKind::Result, "0 to 9, or 255");
             Outcome::Unknown
         }
     }
@@ -132,7 +132,7 @@ fn read_margin(line: &DecodedLine<'_>, builder: &mut RecordBuilder) -> Victory {
             Victory::Points(Score::from_thousandths(margin))
         }
         _ => {
-            builder.unreadable("Margin", line, WarningKind::Result, EXPECTED);
+            builder.unreadable(NoteLabel::Margin, line, WarningKind::Result, EXPECTED);
             Victory::Unstated
         }
     }
@@ -151,14 +151,14 @@ pub(super) fn read_komi(
     builder: &mut RecordBuilder,
 ) {
     if !words.text.is_empty() {
-        builder.unreadable("Komi", words, WarningKind::Komi, "a number in GONGJE");
+        builder.unreadable(NoteLabel::Komi, words, WarningKind::Komi, "a number in GONGJE");
     }
     let [usual, reverse] = [KOMI, REVERSE_KOMI].map(|places| figures(entries, places, builder));
     let reverse = reverse.filter(|line| line.text != "0");
     let mut komi = None;
     for (line, unit, label, expected) in [
-        (&usual, TENTH, "Komi", "tenths of a point, such as 65"),
-        (&reverse, -Score::ONE, "Reverse komi", "whole points, such as 5"),
+        (&usual, TENTH, NoteLabel::Komi, "tenths of a point, such as 65"),
+        (&reverse, -Score::ONE, NoteLabel::ReverseKomi, "whole points, such as 5"),
     ] {
         let Some(line) = line else { continue };
         let sum = whole_number::<i32>(&line.text)
@@ -197,13 +197,13 @@ pub(super) fn read_start(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     });
     if date.is_none() || builder.record.time.is_none() && !time.is_empty() {
         builder.unreadable(
-            "Date",
+            NoteLabel::Date,
             line,
             WarningKind::Date,
             "a real day and time, such as 2014-07-05-21-07-03",
         );
     } else if parts.is_none() {
-        builder.note("Date", line);
+        builder.note(NoteLabel::Date, line);
     }
 }
 
@@ -224,7 +224,7 @@ pub(super) fn read_time_limits(
 ) {
     const EXPECTED: &str = "three numbers, such as 600-30-3";
     if !words.text.is_empty() {
-        return builder.unreadable("Time limit", words, WarningKind::MainTime, EXPECTED);
+        return builder.unreadable(NoteLabel::TimeLimit, words, WarningKind::MainTime, EXPECTED);
     }
     let Some(line) = entries.value(TIME).filter(|it| it.bytes[0].is_ascii_digit()) else { return };
     let numbers: Option<Vec<u32>> = line.bytes.split(|&byte| byte == b'-').map(number).collect();
@@ -236,7 +236,12 @@ pub(super) fn read_time_limits(
         Some(&[seconds, periods, main]) => (main, seconds, periods),
         _ => {
             let line = DecodedLine::of(line, builder.charset);
-            return builder.unreadable("Time limit", &line, WarningKind::MainTime, EXPECTED);
+            return builder.unreadable(
+                NoteLabel::TimeLimit,
+                &line,
+                WarningKind::MainTime,
+                EXPECTED,
+            );
         }
     };
     let record = &mut builder.record;

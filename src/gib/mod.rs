@@ -13,6 +13,7 @@ use crate::charset::{CharsetHints, DecodedLine, Role, Sample, decode_record};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, Position};
 use crate::language::spelling::whole_number;
+use crate::record::NoteLabel;
 use body::{Body, read_body, stated_handicap};
 use entries::Entries;
 use header::figures;
@@ -83,7 +84,7 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     if !date.text.is_empty() {
         header::read_start(date, &mut builder);
     }
-    builder.note("Remark", remark);
+    builder.note(NoteLabel::Remark, remark);
     Ok(builder.finish(|number| body.move_lines[number - 1]))
 }
 
@@ -120,6 +121,7 @@ fn read_board(
 /// That count leaves out passes, and is 0 in a game that was not finished. One client saves it with
 /// its two bytes swapped, so that 212 becomes 54272.
 fn check_length(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuilder) {
+    const LONGEST_GAME: usize = 1000;
     if let Some(line) = body.cut_at {
         builder.warnings.add(
             line,
@@ -130,17 +132,20 @@ fn check_length(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuilder)
     let Some(line) = figures(entries, header::STONES, builder).filter(|_| body.is_countable) else {
         return;
     };
-    let is_count_of = |stated: usize, found: usize| {
-        [0, found, (found as u16).swap_bytes().into()].contains(&stated)
-    };
+    let swapped = |count: usize| u16::try_from(count).map_or(count, |it| it.swap_bytes().into());
     match (whole_number(&line.text), builder.record.stones_played()) {
-        (None, _) => {
-            builder.unreadable("Move count", &line, WarningKind::MoveCount, "a whole number")
-        }
-        (Some(stated), found) if !is_count_of(stated, found) => {
+        (None, _) => builder.unreadable(
+            NoteLabel::MoveCount,
+            &line,
+            WarningKind::MoveCount,
+            "a whole number",
+        ),
+        (Some(stated), found) if ![0, found, swapped(found)].contains(&stated) => {
             let message =
                 format!("found {found} stones; expected {stated}, as TCNT on this line says");
             builder.warnings.add(line.number, WarningKind::MoveCount, message);
+            let is_swapped = stated > LONGEST_GAME && swapped(stated) <= LONGEST_GAME;
+            builder.note_missing_moves(found, if is_swapped { swapped(stated) } else { stated });
         }
         _ => {}
     }

@@ -10,7 +10,7 @@ use crate::charset::{Charset, CharsetHints, DecodedLine, Role, Sample, decode_re
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
 use crate::language::player::{read_rank, split_last_bracket};
 use crate::language::spelling::{fold, is_east_asian, is_hangul, whole_number};
-use crate::record::{Grade, Player, Rank};
+use crate::record::{Grade, NoteLabel, Player, Rank};
 
 /// Where the header states each fact about one player.
 pub(super) struct PlayerPlaces {
@@ -151,7 +151,7 @@ fn read_level(
         Some(level @ 27..=35) => (level - 26, Grade::Professional),
         _ if shown.is_some() => return None,
         _ => {
-            builder.unreadable("Level", line, WarningKind::Rank, "a number from 0 to 35");
+            builder.unreadable(NoteLabel::Level, line, WarningKind::Rank, "a number from 0 to 35");
             return None;
         }
     };

@@ -12,7 +12,7 @@ use crate::language::date::{read_date, read_time};
 use crate::language::player::read_player;
 use crate::language::result::read_result;
 use crate::language::spelling::{fold, whole_number};
-use crate::record::{Byoyomi, GameRecord};
+use crate::record::{Byoyomi, GameRecord, NoteLabel};
 
 /// The viewer takes this main time for a marker, not for minutes.
 const MAIN_TIME_MARKER: u32 = 599;
@@ -57,7 +57,7 @@ impl<'a> Header<'a> {
         let result = match commented {
             Some((parsed, line)) => Some((builder.accept_result(Some(parsed), line), line)),
             None => self.filled(Field::Result).map(|line| {
-                builder.note("Result", line);
+                builder.note(NoteLabel::Result, line);
                 (builder.accept_result(read_result(&line.text), line), line)
             }),
         };
@@ -107,16 +107,16 @@ fn read_date_line(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
             "nothing after the day but a time such as [21:07]"
         }
     };
-    builder.unreadable("Date", line, WarningKind::Date, expected);
+    builder.unreadable(NoteLabel::Date, line, WarningKind::Date, expected);
 }
 
 fn read_main_time(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     match whole_number(&line.text) {
         Some(0) => {}
-        Some(MAIN_TIME_MARKER) => builder.note("Main time", line),
+        Some(MAIN_TIME_MARKER) => builder.note(NoteLabel::MainTime, line),
         Some(minutes) => builder.record.main_time = Some(Duration::from_secs(60) * minutes),
         None => builder.unreadable(
-            "Main time",
+            NoteLabel::MainTime,
             line,
             WarningKind::MainTime,
             "a whole number of minutes",
@@ -133,7 +133,7 @@ fn read_byoyomi(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
         }
         _ => {
             let expected = "0, or seconds and periods such as \"30 3\"";
-            builder.unreadable("Byo-yomi", line, WarningKind::Byoyomi, expected);
+            builder.unreadable(NoteLabel::Byoyomi, line, WarningKind::Byoyomi, expected);
         }
     }
 }
@@ -144,11 +144,14 @@ fn read_byoyomi(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
 fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let (found, stones) = (builder.record.moves.len(), || builder.record.stones_played());
     match whole_number::<usize>(&line.text) {
-        None => builder.unreadable("Move count", line, WarningKind::MoveCount, "a whole number"),
+        None => {
+            builder.unreadable(NoteLabel::MoveCount, line, WarningKind::MoveCount, "a whole number")
+        }
         Some(stated) if stated == found || stated == stones() => {}
         Some(stated) => {
             let message = format!("found {found} moves; expected {stated}, as this line says");
             builder.warnings.add(line.number, WarningKind::MoveCount, message);
+            builder.note_missing_moves(found, stated);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::WarningKind;
 use crate::language::number::{Amount, Form, leading_amount};
 use crate::language::result::ParsedResult;
 use crate::language::spelling::fold;
-use crate::record::{Color, Outcome, Score, Victory};
+use crate::record::{Color, NoteLabel, Outcome, Score, Victory};
 
 /// A result that was understood, and the line that states it.
 pub(super) type StatedResult<'a> = Option<(ParsedResult, &'a DecodedLine<'a>)>;
@@ -23,7 +23,7 @@ pub(super) fn read_komi(
     const EXPECTED: &str = "a number such as 6 or 6.5";
     let text = fold(&line.text);
     let Some(written) = unsigned_number(&text) else {
-        return builder.unreadable("Komi", line, WarningKind::Komi, EXPECTED);
+        return builder.unreadable(NoteLabel::Komi, line, WarningKind::Komi, EXPECTED);
     };
     let lead = result.and_then(|(parsed, _)| black_lead(parsed.outcome));
     let has_half = match (handicap > 0, written.thousandths != 0, lead) {
@@ -45,7 +45,7 @@ pub(super) fn read_komi(
     let reversed = near(-stated).filter(|_| !is_negative && confirmed.is_none());
     let komi = confirmed.or(reversed).unwrap_or(stated);
     if !is_possible_score(komi, builder.record.size) {
-        return builder.unreadable("Komi", line, WarningKind::Komi, EXPECTED);
+        return builder.unreadable(NoteLabel::Komi, line, WarningKind::Komi, EXPECTED);
     }
     let komi = Score::from_thousandths(komi);
     builder.record.komi = Some(komi);

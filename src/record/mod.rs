@@ -2,6 +2,7 @@
 
 mod board;
 mod fingerprint;
+mod note;
 mod outcome;
 mod rank;
 pub(crate) mod replay;
@@ -12,6 +13,7 @@ use std::time::Duration;
 pub use board::{BoardSize, Color, Move, Point};
 use chrono::{NaiveDate, NaiveTime};
 pub use fingerprint::Fingerprint;
+pub use note::NoteLabel;
 pub use outcome::{Outcome, Score, Victory};
 pub use rank::{Certainty, Grade, InvalidRank, Rank};
 
@@ -45,7 +47,8 @@ pub struct GameRecord {
     pub byoyomi: Option<Byoyomi>,
     /// How the game ended.
     pub outcome: Option<Outcome>,
-    /// Text that is kept as it was written, such as `Result: White wins by resign!`.
+    /// Lines for the game comment, such as `Result: White wins by resign!`. Most have a
+    /// [`NoteLabel`].
     pub notes: Vec<String>,
     /// The moves in order, passes included.
     pub moves: Vec<Move>,

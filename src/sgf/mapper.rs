@@ -6,7 +6,7 @@ use super::game::Game;
 use super::info::GameInfo;
 use super::value::{Dates, SimpleText, Text};
 use crate::options::Options;
-use crate::record::{Byoyomi, GameRecord, Rank, Rules};
+use crate::record::{Byoyomi, GameRecord, NoteLabel, Rank, Rules};
 
 /// The SGF game for a record, with the `overrides` of the options and without their `omitted`
 /// properties.
@@ -70,11 +70,11 @@ fn overtime_text(Byoyomi { periods, seconds }: Byoyomi) -> String {
 /// `DT` has no room for a time of day, so it joins the notes.
 fn game_comment(time: Option<NaiveTime>, mut notes: Vec<String>) -> Option<Text> {
     if let Some(time) = time {
-        let line = match (time.hour(), time.minute(), time.second()) {
-            (hour, minute, 0) => format!("Time: {hour:02}:{minute:02}"),
-            (hour, minute, second) => format!("Time: {hour:02}:{minute:02}:{second:02}"),
+        let text = match (time.hour(), time.minute(), time.second()) {
+            (hour, minute, 0) => format!("{hour:02}:{minute:02}"),
+            (hour, minute, second) => format!("{hour:02}:{minute:02}:{second:02}"),
         };
-        notes.insert(0, line);
+        notes.insert(0, NoteLabel::Time.before(&text));
     }
     Text::new(notes.join("\n"))
 }

@@ -95,3 +95,25 @@ fn only_the_last_move_can_have_been_cut() {
     let headless = cut(ngf(), &[13, 14, 15, 16, 17], 7).0[COUNT..].join("\n");
     assert_eq!(crate::outline(ngf().text() + &headless), ["Club night/5", "no-header@18"]);
 }
+
+#[test]
+fn a_game_that_lacks_moves_says_so_in_its_sgf() {
+    let counted = |count: &str| gib_of("Bcc W Bdd", &[]).with("TCNT:2", &format!("TCNT:{count}")).0;
+    for (record, expected) in [
+        (ngf().first(14).text(), Some("2 of 5")),
+        (ngf().first(12).gi(&["GI0"]).text(), Some("0 of 5")),
+        (ngf().with(17, "PMAF").text(), Some("4 of 5")),
+        (ngf().with(17, "PMAFBFF").text(), None),
+        (ngf().with(COUNT, 4).text(), None),
+        (counted("3"), Some("2 of 3")),
+        (counted("256"), Some("2 of 256")),
+        (counted("54272"), Some("2 of 212")),
+        (counted("9999"), Some("2 of 9999")),
+        (counted("1"), None),
+        (counted("0"), None),
+    ] {
+        let game = crate::convert_bytes(&record).0;
+        let line = game.get("GC").unwrap().lines().find_map(|it| it.strip_prefix("Incomplete: "));
+        assert_eq!(line.map(|it| it.strip_suffix(" moves").unwrap()), expected, "{record}");
+    }
+}
