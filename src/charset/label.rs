@@ -74,16 +74,15 @@ impl FromStr for Charset {
             "932" | "shiftjis" => "shift_jis",
             "936" | "euccn" => "gbk",
             "eucjp" => "euc-jp",
-            "gb18030" => "gb18030",
             "950" => "big5",
             "874" | "tis620" => "windows-874",
-            "1252" | "latin1" | "iso88591" => "windows-1252",
-            "65001" | "utf8" | "utf8sig" => "utf-8",
+            "1252" => "windows-1252",
+            "65001" | "utf8sig" => "utf-8",
             "utf16" | "utf16le" => "utf-16le",
             "utf16be" => "utf-16be",
             _ => label,
         };
-        let known = Encoding::for_label(standard.as_bytes());
+        let known = [standard, &bare].iter().find_map(|it| Encoding::for_label(it.as_bytes()));
         let charset = known.filter(|&it| it != X_USER_DEFINED).map(Self::of);
         let is_usable =
             |charset: &Self| charset.encoding().is_ascii_compatible() || charset.is_utf16();
