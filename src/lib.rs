@@ -29,9 +29,10 @@
 //! use ngf2sgf::{Options, Reader, mapper};
 //!
 //! # let game = |rank, play| format!("\n19\nheron {rank}\notter\n\n0\n0\n6\n20140705\n\n\n1\nPMABB{play}\n");
-//! # let games = game("4D", "REER") + &game("4D", "DQQD") + &game("1K", "KKKK");
+//! # let games = game("3D?", "REER") + &game("3D?", "DQQD") + &game("2D*", "KKKK");
 //! # let (input, mut output) = (games.as_bytes(), Vec::new());
-//! let (weakest, mut seen) = (Some("3d".parse()?), HashSet::new());
+//! // Of equal ranks, the uncertain one is the lowest.
+//! let (weakest, mut seen) = (Some("3d?".parse()?), HashSet::new());
 //! let options = Options::default();
 //! for parsed in Reader::new(input, &options) {
 //!     let Ok(parsed) = parsed.inspect_err(|error| eprintln!("{error}")) else { continue };

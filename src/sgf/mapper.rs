@@ -35,17 +35,12 @@ pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
         simple(record.byoyomi.map(overtime_text)).map(GameInfo::Overtime),
         record.outcome.map(|outcome| GameInfo::Result(outcome.into())),
         game_comment(record.time, record.notes).map(GameInfo::GameComment),
+        record.rules.map(rules_name).and_then(SimpleText::new).map(GameInfo::Rules),
     ];
 
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
     let overrides = options.overrides.iter().cloned();
     properties.into_iter().flatten().chain(overrides).for_each(|property| game.set(property));
-    // The rules come last, where stored files have them.
-    if game.get("RU").is_none()
-        && let Some(rules) = record.rules.map(rules_name).and_then(SimpleText::new)
-    {
-        game.set(GameInfo::Rules(rules));
-    }
     options.omitted.iter().for_each(|&id| game.unset(id));
     for (move_number, comment) in record.comments {
         if let Some(text) = Text::new(comment) {
