@@ -64,7 +64,7 @@ pub use builder::{Format, ParsedRecord};
 pub use charset::{Charset, UnknownCharset};
 /// The crate whose types hold a record's date and time.
 pub use chrono;
-pub use diagnostic::{Error, ErrorKind, Printable, Warning, WarningKind};
+pub use diagnostic::{Error, ErrorKind, OtherFormat, Printable, Warning, WarningKind};
 pub use options::Options;
 pub use reader::{RawRecord, Reader, Splitter};
 

@@ -2,7 +2,7 @@
 
 pub mod setup;
 
-use crate::charset::{Charset, DecodedLine};
+use crate::charset::{Charset, DecodedLine, Reading};
 use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
 use crate::language::result::{Doubt, ParsedResult};
@@ -41,6 +41,8 @@ pub struct ParsedRecord {
     pub first_line: u64,
     /// The encoding that it was read in.
     pub charset: Charset,
+    /// False if only a hint or a guess chose that encoding, so that the names may be wrong.
+    pub is_charset_confirmed: bool,
     /// What was doubtful, in line order.
     pub warnings: Vec<Warning>,
 }
@@ -49,14 +51,17 @@ pub struct ParsedRecord {
 pub(crate) struct RecordBuilder {
     pub record: GameRecord,
     pub charset: Charset,
+    pub is_charset_confirmed: bool,
     pub warnings: Warnings,
     format: Format,
     first_line: u64,
 }
 
 impl RecordBuilder {
-    pub fn new(format: Format, first_line: u64, charset: Charset, warnings: Warnings) -> Self {
-        Self { record: GameRecord::default(), charset, warnings, format, first_line }
+    pub fn new(format: Format, first_line: u64, reading: &Reading<'_>, warnings: Warnings) -> Self {
+        let (record, charset) = (GameRecord::default(), reading.charset);
+        let is_charset_confirmed = reading.is_confirmed;
+        Self { record, charset, is_charset_confirmed, warnings, format, first_line }
     }
 
     /// Keeps a line as it was written.
@@ -147,7 +152,7 @@ impl RecordBuilder {
     /// Checks the play, and gives the record. For a warning about a move, `line_of_move` is given
     /// that move's number and finds its line.
     pub fn finish(mut self, line_of_move: impl Fn(usize) -> u64) -> ParsedRecord {
-        let Self { record, charset, format, first_line, .. } = self;
+        let Self { record, charset, is_charset_confirmed, format, first_line, .. } = self;
         if let (stones @ 1.., Some(Move { color: Color::Black, .. })) =
             (record.handicap_stones.len(), record.moves.first())
         {
@@ -171,6 +176,7 @@ impl RecordBuilder {
             format,
             first_line,
             charset,
+            is_charset_confirmed,
             warnings: self.warnings.in_line_order(),
         }
     }

@@ -28,6 +28,8 @@ pub enum Role {
 /// A record's samples as one encoding reads them.
 pub struct Reading<'a> {
     pub charset: Charset,
+    /// Whether the encoding was named, or the text leaves no doubt of it.
+    pub is_confirmed: bool,
     /// One for each sample.
     pub lines: Vec<DecodedLine<'a>>,
 }
@@ -65,7 +67,12 @@ impl Sample<'_> {
 
 impl<'a> Reading<'a> {
     pub(super) fn of(charset: Charset, samples: &[Sample<'a>]) -> Self {
-        Self { charset, lines: samples.iter().map(|sample| decode(sample, charset)).collect() }
+        let lines = samples.iter().map(|sample| decode(sample, charset)).collect();
+        Self { charset, is_confirmed: false, lines }
+    }
+
+    pub(super) fn confirmed(self) -> Self {
+        Self { is_confirmed: true, ..self }
     }
 
     /// The worst damage to any line.

@@ -12,8 +12,8 @@ use crate::input::text::{UTF8_BOM, trim_ascii};
 use crate::language::has_native_word;
 use crate::language::player::split_rank;
 use crate::language::result::{read_result, read_result_comment};
-use decode::{Damage, Reading};
-pub use decode::{DecodedLine, Role, Sample};
+use decode::Damage;
+pub use decode::{DecodedLine, Reading, Role, Sample};
 use guess::guess;
 pub use label::{Charset, UnknownCharset};
 use utf8::{Likelihood, weigh_utf8};
@@ -68,12 +68,13 @@ pub fn decode_record<'a>(
     warnings: &mut Warnings,
 ) -> Reading<'a> {
     let Some(first) = samples.iter().position(|sample| !sample.is_ascii()) else {
-        return Reading::of(hints.named.unwrap_or(Charset::ASCII), samples);
+        return Reading::of(hints.named.unwrap_or(Charset::ASCII), samples).confirmed();
     };
     let reading = match hints.named {
-        Some(named) => read_as_named(named, samples, warnings),
+        Some(named) => read_as_named(named, samples, warnings).confirmed(),
         None => match detect(samples) {
-            Detected::Confirmed(reading) | Detected::Ordinary(reading) => reading,
+            Detected::Confirmed(reading) => reading.confirmed(),
+            Detected::Ordinary(reading) => reading,
             Detected::Open(equals, utf8) => hinted(samples, hints, utf8).unwrap_or_else(|| {
                 let reading = Reading::of(guess(&equals, samples, utf8), samples);
                 let message = format!(

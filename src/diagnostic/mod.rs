@@ -24,7 +24,19 @@ pub struct Error {
     pub line: Option<u64>,
     /// What was found and what was expected, free of control characters.
     pub message: String,
+    /// What an [`ErrorKind::OtherFormat`] has found, where a program can help with it.
+    pub other_format: Option<OtherFormat>,
     source: Option<IoCause>,
+}
+
+/// Text that cannot be read as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OtherFormat {
+    /// SGF, which needs no converting.
+    Sgf,
+    /// UTF-16 without a byte order mark, which can be read if the options name it.
+    UnmarkedUtf16,
 }
 
 /// An [`io::Error`] that leaves [`Error`] able to be cloned, compared and held across a panic.
@@ -55,11 +67,15 @@ impl Deref for IoCause {
 
 impl Error {
     pub(crate) fn at(line: u64, kind: ErrorKind, message: String) -> Self {
-        Self { kind, line: Some(line), message, source: None }
+        Self { kind, line: Some(line), message, other_format: None, source: None }
+    }
+
+    pub(crate) fn having_found(self, format: OtherFormat) -> Self {
+        Self { other_format: Some(format), ..self }
     }
 
     pub(crate) fn of_input(kind: ErrorKind, message: String) -> Self {
-        Self { kind, line: None, message, source: None }
+        Self { kind, line: None, message, other_format: None, source: None }
     }
 }
 

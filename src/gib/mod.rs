@@ -54,7 +54,7 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     let reading = decode_record(&samples, hints, &mut warnings);
     let [white, black, result, event, place, remark, date, komi_words, time_words] =
         std::array::from_fn(|at| &reading.lines[at]);
-    let mut builder = RecordBuilder::new(Format::Gib, text.first_line, reading.charset, warnings);
+    let mut builder = RecordBuilder::new(Format::Gib, text.first_line, &reading, warnings);
     if let Some((number, bytes)) = &text.caption {
         builder.warn_of_caption(Line { number: *number, bytes });
     }

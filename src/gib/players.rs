@@ -102,7 +102,8 @@ impl PlayerPlaces {
         });
         let (reading, warnings) = readings.min_by_key(|(_, warnings)| warnings.len())?;
         if builder.charset == Charset::ASCII {
-            builder.charset = reading.charset;
+            (builder.charset, builder.is_charset_confirmed) =
+                (reading.charset, reading.is_confirmed);
         }
         warnings.into_iter().for_each(|it| builder.warnings.add(it.line, it.kind, it.message));
         Some(reading.lines.into_iter().map(|line| line.text).collect())

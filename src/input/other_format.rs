@@ -1,7 +1,7 @@
 //! Names the other kinds of file that people pass by mistake.
 
 use super::text::{Lines, trim_padding};
-use crate::diagnostic::{Error, ErrorKind};
+use crate::diagnostic::{Error, ErrorKind, OtherFormat};
 
 /// A tar archive names itself this far into its first header.
 const TAR_MARK_AT: usize = 257;
@@ -35,7 +35,8 @@ pub fn opened_by(line: &[u8]) -> Option<Error> {
     };
     let (name, advice) = match line {
         [b'(', rest @ ..] if opens_sgf_node(rest) => {
-            ("an SGF file", "open it as it is in a Go program")
+            let error = found("an SGF file", "open it in a Go program, as an .sgf file");
+            return Some(error.having_found(OtherFormat::Sgf));
         }
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
             ("a UTF-16 file inside a stream", "convert those files separately")
@@ -77,7 +78,7 @@ pub fn lacks_its_mark(text: &[u8]) -> Option<Error> {
     let is_spaced =
         |bytes: &[u8]| matches!(bytes, [a, 0, b, 0, c] if [a, b, c].into_iter().all(is_text));
     let error = || found("UTF-16 without a byte order mark", "convert that file on its own");
-    text.windows(5).any(is_spaced).then(error)
+    text.windows(5).any(is_spaced).then(|| error().having_found(OtherFormat::UnmarkedUtf16))
 }
 
 /// Whether a property such as `GM[`, or nothing, follows an opening bracket.

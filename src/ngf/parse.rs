@@ -32,8 +32,7 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
 
     let mut warnings = Warnings::default();
     let reading = decode_record(&samples, hints.for_record(&text.bytes, &samples), &mut warnings);
-    let mut builder =
-        RecordBuilder::new(Format::Ngf, text.header_line(), reading.charset, warnings);
+    let mut builder = RecordBuilder::new(Format::Ngf, text.header_line(), &reading, warnings);
     if let Some(line) = caption {
         builder.warn_of_caption(line);
     }

@@ -125,7 +125,7 @@ fn other_kinds_of_file_are_named() {
     ] {
         let ngf2sgf::Error { kind, message, .. } = error_of(bytes);
         assert!(message.contains(name), "{message}");
-        let says_what_to_do = message.contains("unpack it") || message.contains("open it as it is");
+        let says_what_to_do = message.contains("unpack it") || message.contains("so open it");
         assert_eq!(says_what_to_do, kind.code() == "other-format", "{message}");
     }
     for text in ["", "ERROR: no such game\n", "[대회명 \"장기\"]\n1. 79졸78 2. 02마83\n"] {
