@@ -11,8 +11,8 @@ use clap_mangen::roff::{Roff, bold, roman};
 use ngf2sgf::sgf::{GameInfo, InfoId};
 use ngf2sgf::{Charset, Options};
 
-use super::config::{Audience, Config, Destination, Existing};
-use super::diagnostic::{errors, warning_code, warnings};
+use super::config::{Audience, Config, Destination, Existing, Search};
+use super::diagnostic::{Code, errors, warning_code, warnings};
 use super::paths::is_dash;
 
 const INPUT: &str = "Reading";
@@ -46,7 +46,7 @@ struct Args {
     #[arg(long, value_name = "LABEL", help_heading = INPUT)]
     prefer_encoding: Option<Charset>,
 
-    /// Write all games to FILE instead of standard output; an edited FILE is kept
+    /// Write all games to FILE instead of standard output, unless FILE would lose something
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OUTPUT)]
     output: Option<PathBuf>,
 
@@ -58,13 +58,17 @@ struct Args {
     #[arg(long, help_heading = OUTPUT)]
     beside: bool,
 
-    /// With -d or --beside, take corrections too, such as another name or komi
+    /// Take corrections too, such as another name or komi
     #[arg(short, long, conflicts_with_all = ["force", "skip_existing"], help_heading = OUTPUT)]
     update: bool,
 
     /// Replace outputs that differ, even edited ones; with -o, replace FILE even if something failed
     #[arg(short, long, help_heading = OUTPUT)]
     force: bool,
+
+    /// Write no SGF, but name each file that would be written, replaced or kept
+    #[arg(short = 'n', long, help_heading = OUTPUT)]
+    dry_run: bool,
 
     /// With -d or --beside, leave outputs that differ, and succeed
     #[arg(long, conflicts_with_all = ["force", "output"], help_heading = OUTPUT)]
@@ -92,7 +96,7 @@ struct Args {
 
     /// Give no warning with this code, under --strict too; repeatable
     #[arg(long, value_name = "CODE", value_parser = warning_code, help_heading = REPORTING)]
-    allow: Vec<&'static str>,
+    allow: Vec<Code>,
 
     /// Write one line of JSON for each input to FILE
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = REPORTING)]
@@ -161,7 +165,7 @@ impl Args {
             audience: Audience::Command,
             inputs: self.inputs,
             list: self.files_from,
-            opens_all: self.all,
+            search: if self.all { Search::All } else { Search::ByName },
             destination: match self.out_dir {
                 Some(directory) => Destination::Directory(directory),
                 None if self.beside => Destination::Beside,
@@ -174,6 +178,7 @@ impl Args {
                 (_, _, true) => Existing::Skip,
                 _ => Existing::Extend,
             },
+            is_dry_run: self.dry_run,
             keeps_times: self.keep_times,
             options,
             is_strict: self.strict,
@@ -192,8 +197,8 @@ impl Args {
             "-d and --beside name each output after its input, so they cannot read standard input"
         } else if reads_stdin && self.files_from.as_deref().is_some_and(is_dash) {
             "standard input cannot hold both games and the list of files"
-        } else if self.update && !is_per_file {
-            "--update needs -d or --beside"
+        } else if self.update && !is_per_file && self.output.is_none() {
+            "--update needs -d, --beside or -o"
         } else if self.skip_existing && !is_per_file {
             "--skip-existing needs -d or --beside"
         } else if self.keep_times && !is_per_file {
@@ -208,8 +213,9 @@ impl Args {
     }
 }
 
-const EXAMPLES: [(&str, &str); 6] = [
+const EXAMPLES: [(&str, &str); 7] = [
     ("ngf2sgf games -d sgf", "Convert a folder, or bring it up to date"),
+    ("ngf2sgf games -d sgf -u -n", "See what taking corrections would change"),
     ("ngf2sgf games --beside", "Put each SGF file next to its game"),
     ("ngf2sgf game.ngf > game.sgf", "Convert one game"),
     ("cat *.ngf | ngf2sgf -o all.sgf", "Make one collection"),
@@ -245,8 +251,8 @@ fn write_manual(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
         "A message names the file and the line, and ends with its code in brackets. An error fails \
          its record, and the others still convert. A warning leaves the record converted.",
     )]);
-    add_list(&mut page, "ERROR CODES", errors());
-    add_list(&mut page, "WARNING CODES", warnings());
+    add_list(&mut page, "ERROR CODES", errors().map(Code::name_and_cause));
+    add_list(&mut page, "WARNING CODES", warnings().map(Code::name_and_cause));
     add_list(&mut page, "ENVIRONMENT", [("NO_COLOR", "Turns off the colour of messages")]);
     page.to_writer(out)
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ngf2sgf::Options;
 
+use super::diagnostic::Code;
 use super::paths::{is_dash, is_named_sgf};
 
 #[derive(Default)]
@@ -13,15 +14,15 @@ pub struct Config {
     pub inputs: Vec<PathBuf>,
     /// A file that names further inputs, or `-` for standard input.
     pub list: Option<PathBuf>,
-    /// Whether a search opens files that are not named as records.
-    pub opens_all: bool,
+    pub search: Search,
     pub destination: Destination,
     pub existing: Existing,
+    pub is_dry_run: bool,
     pub keeps_times: bool,
     pub options: Options,
     pub is_strict: bool,
     /// The codes of the warnings that are not to be given.
-    pub allowed: Vec<&'static str>,
+    pub allowed: Vec<Code>,
     pub report: Option<PathBuf>,
     pub index: Option<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
@@ -36,6 +37,17 @@ pub enum Audience {
     Command,
     /// Someone who dropped games on `convert-games`.
     Player,
+}
+
+/// Which files a directory gives, besides those whose names end in `.ngf` or `.gib`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Search {
+    #[default]
+    ByName,
+    /// Those that hold a record, and have a name such as `x.txt` or `x.gib.dll`.
+    LikelyNames,
+    /// All that hold a record.
+    All,
 }
 
 #[derive(Default)]
@@ -61,7 +73,7 @@ pub enum Existing {
 }
 
 impl Config {
-    pub fn allows(&self, code: &str) -> bool {
+    pub fn allows(&self, code: Code) -> bool {
         self.allowed.contains(&code)
     }
 

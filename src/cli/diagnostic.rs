@@ -3,21 +3,51 @@
 #[path = "../diagnostic/kinds.rs"]
 mod kinds;
 
-use std::io;
 use std::path::Path;
+use std::{fmt, io};
 
 use kinds::kinds;
-use ngf2sgf::{ErrorKind, Warning, WarningKind};
+use ngf2sgf::{ErrorKind, OtherFormat, Warning, WarningKind};
 use serde::{Serialize, Serializer};
 
-use super::paths::{parent_of, printable};
+use super::paths::{is_named_sgf, parent_of, printable};
 
 #[derive(Clone, Serialize)]
 pub struct Diagnostic {
     pub line: Option<u64>,
     pub severity: Severity,
-    pub code: &'static str,
+    pub code: Code,
     pub message: Message,
+    #[serde(skip)]
+    pub other_format: Option<OtherFormat>,
+}
+
+/// The kind of a diagnostic. Messages and JSON show it as its stable name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Code {
+    Error(ErrorKind),
+    Warning(WarningKind),
+    Trouble(Trouble),
+}
+
+impl Code {
+    pub fn name_and_cause(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Error(kind) => (kind.code(), kind.cause()),
+            Self::Warning(kind) => (kind.code(), kind.cause()),
+            Self::Trouble(kind) => (kind.code(), kind.cause()),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.name_and_cause().0
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
 }
 
 /// What is wrong, and what a user of the command can do about it. Players get other advice.
@@ -27,9 +57,10 @@ pub struct Message {
     pub advice: Option<String>,
 }
 
-impl Message {
-    pub fn with(&self, advice: Option<&str>) -> String {
-        advice.map_or_else(|| self.cause.clone(), |advice| format!("{}; {advice}", self.cause))
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause)?;
+        self.advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
     }
 }
 
@@ -41,7 +72,7 @@ impl From<String> for Message {
 
 impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.with(self.advice.as_deref()))
+        serializer.collect_str(self)
     }
 }
 
@@ -59,7 +90,7 @@ kinds! {
         NothingFound = "nothing-found",
         /// An output cannot be written.
         WriteFailed = "write-failed",
-        /// The output has something that the input lacks, or is another game, or is not SGF.
+        /// The output has something that would be lost, or is another game, or is not SGF.
         OutputExists = "output-exists",
         /// Another input has the same output.
         OutputCollision = "output-collision",
@@ -67,7 +98,7 @@ kinds! {
         OutputProtected = "output-protected",
         /// The output is out of date, but it is read-only or a symbolic link.
         OutputOutdated = "output-outdated",
-        /// The output is edited, and the game has gone on since.
+        /// The output is edited, and has only the start of the input.
         OutputEdited = "output-edited",
         /// The output cannot be read. That is an error, unless it is allowed.
         OutputUnreadable = "output-unreadable",
@@ -77,34 +108,31 @@ kinds! {
 /// The troubles that are never errors.
 const KEPT_OUTPUTS: [Trouble; 2] = [Trouble::OutputOutdated, Trouble::OutputEdited];
 
-/// The code and the cause of every error.
-pub fn errors() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let troubles = Trouble::ALL.iter().filter(|it| !KEPT_OUTPUTS.contains(it));
-    let troubles = troubles.map(|it| (it.code(), it.cause()));
-    ErrorKind::ALL.iter().map(|it| (it.code(), it.cause())).chain(troubles)
+pub fn errors() -> impl Iterator<Item = Code> {
+    let troubles = Trouble::ALL.iter().copied().filter(|it| !KEPT_OUTPUTS.contains(it));
+    ErrorKind::ALL.iter().copied().map(Code::Error).chain(troubles.map(Code::Trouble))
 }
 
-/// The code and the cause of every warning.
-pub fn warnings() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub fn warnings() -> impl Iterator<Item = Code> {
     let troubles =
         [Trouble::NothingFound, Trouble::OutputUnreadable].into_iter().chain(KEPT_OUTPUTS);
-    let troubles = troubles.map(|it| (it.code(), it.cause()));
-    WarningKind::ALL.iter().map(|it| (it.code(), it.cause())).chain(troubles)
+    WarningKind::ALL.iter().copied().map(Code::Warning).chain(troubles.map(Code::Trouble))
 }
 
 /// The code of the warning that a user names.
-pub fn warning_code(text: &str) -> Result<&'static str, String> {
-    let codes: Vec<_> = warnings().map(|(code, _)| code).collect();
-    codes.iter().copied().find(|&code| code == text).ok_or_else(|| {
-        let is_error = errors().any(|(code, _)| code == text);
+pub fn warning_code(text: &str) -> Result<Code, String> {
+    warnings().find(|code| code.name() == text).ok_or_else(|| {
+        let is_error = errors().any(|code| code.name() == text);
         let what = if is_error { "an error's code" } else { "an unknown code" };
-        format!("found {what}; expected that of a warning: {}", codes.join(" "))
+        let names = Vec::from_iter(warnings().map(Code::name)).join(" ");
+        format!("found {what}; expected that of a warning: {names}")
     })
 }
 
 impl Diagnostic {
     pub fn of(trouble: Trouble, cause: String) -> Self {
-        Self { line: None, severity: Severity::Error, code: trouble.code(), message: cause.into() }
+        let (code, message) = (Code::Trouble(trouble), cause.into());
+        Self { line: None, severity: Severity::Error, code, message, other_format: None }
     }
 
     pub fn advising(mut self, advice: impl Into<String>) -> Self {
@@ -120,8 +148,13 @@ impl Diagnostic {
         ngf2sgf::Error::from(error).into()
     }
 
-    pub fn write_failed(output: &Path, error: &io::Error) -> Self {
-        Self::of(Trouble::WriteFailed, format!("cannot write {}: {error}", printable(output)))
+    /// Whether it says that the whole input is SGF, under another name. KaTrain's Save does that to
+    /// the record that it has opened.
+    pub fn is_of_misnamed_sgf(&self, input: &Path) -> bool {
+        self.other_format == Some(OtherFormat::Sgf)
+            && self.line.is_none()
+            && !is_named_sgf(input)
+            && input.is_file()
     }
 
     /// Adds what was done about it, unless it fails the record, and any advice. `output` is the
@@ -132,7 +165,8 @@ impl Diagnostic {
             None => warning.message,
         };
         let message = Message { cause, advice: advice(warning.kind, output) };
-        Self { line: Some(warning.line), severity, code: warning.kind.code(), message }
+        let code = Code::Warning(warning.kind);
+        Self { line: Some(warning.line), severity, code, message, other_format: None }
     }
 }
 
@@ -153,14 +187,9 @@ fn handling(kind: WarningKind) -> Option<&'static str> {
 
 fn advice(kind: WarningKind, output: Option<&Path>) -> Option<String> {
     Some(match kind {
-        WarningKind::EncodingGuess => format!(
-            "if it is wrong, {}, or pass --prefer-encoding if all the guessed files are in one \
-             language",
-            name_the_encoding(output)
-        ),
+        WarningKind::EncodingGuess => format!("if it is wrong, {}", name_the_encoding(output)),
         WarningKind::EncodingMismatch => {
-            "--encoding holds for every file, and --prefer-encoding only where there would be a guess"
-                .into()
+            "--encoding holds for every file, so name only the files that need it".into()
         }
         WarningKind::InvalidBytes => {
             format!("if the encoding is wrong, {}", name_the_encoding(output))
@@ -181,11 +210,11 @@ pub fn name_the_encoding(output: Option<&Path>) -> String {
 }
 
 impl From<ngf2sgf::Error> for Diagnostic {
-    fn from(ngf2sgf::Error { kind, line, message: cause, .. }: ngf2sgf::Error) -> Self {
-        let lacks_mark = cause.starts_with("found UTF-16 without a byte order mark");
-        let advice = lacks_mark.then(|| "pass -e utf-16le, or -e utf-16be if that fails".into());
-        let message = Message { cause, advice };
-        Self { line, severity: Severity::Error, code: kind.code(), message }
+    fn from(ngf2sgf::Error { kind, line, message, other_format, .. }: ngf2sgf::Error) -> Self {
+        let advice = (other_format == Some(OtherFormat::UnmarkedUtf16))
+            .then(|| "pass -e utf-16le, or -e utf-16be if that fails".into());
+        let message = Message { cause: message, advice };
+        Self { line, severity: Severity::Error, code: Code::Error(kind), message, other_format }
     }
 }
 

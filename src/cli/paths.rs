@@ -26,12 +26,22 @@ pub fn format_of(path: &Path) -> Option<Format> {
 }
 
 pub fn is_named_sgf(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
+    has_ending(path, "sgf")
 }
 
-/// Whether there is a file at the path whose name, or that of a link to it, ends in `.sgf`.
-pub fn is_sgf_file(path: &Path) -> bool {
-    path.is_file() && (is_named_sgf(path) || is_named_sgf(&resolve(path)))
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
+}
+
+/// A name for the file that ends in `.sgf`, and that no other file has.
+pub fn free_sgf_name(path: &Path) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut stem = path.with_extension("").into_os_string();
+        stem.push(format!("-review{number}.sgf"));
+        PathBuf::from(stem)
+    };
+    let mut names = [path.with_extension("sgf")].into_iter().chain((1..).map(numbered));
+    names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default()
 }
 
 /// The path with `\xNN` for each byte that is not UTF-8.
@@ -47,6 +57,11 @@ pub fn as_text(path: &Path) -> String {
 /// The path as it may be shown on a terminal.
 pub fn printable(path: &Path) -> String {
     Printable(&as_text(path)).to_string()
+}
+
+/// What a message calls an output.
+pub fn name_of(path: &Path) -> String {
+    if is_dash(path) { "standard output".into() } else { printable(path) }
 }
 
 pub fn file_name(path: &Path) -> &OsStr {

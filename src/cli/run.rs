@@ -3,35 +3,36 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{fs, io};
+use std::{fs, io, mem};
 
 use anyhow::{Context, bail};
 
-use super::config::{Audience, Config, Destination, Existing};
+use super::config::{Audience, Config, Destination};
 use super::convert::{Converted, convert_all};
-use super::diagnostic::{Diagnostic, Trouble, counted};
+use super::diagnostic::{Code, Diagnostic, Trouble, counted};
 use super::find::passed_over::PassedOver;
 use super::find::{Found, Input, find};
-use super::output::decide::{Decision, Status};
+use super::output::decide::{Role, Status, Verdict};
+use super::output::gate::{Gate, check_room};
 use super::output::plan::{assign_outputs, check_named_files};
 use super::output::protect::ProtectedFiles;
 use super::output::publish::Publisher;
 use super::output::sink::{Sink, is_stdout, names_a_directory};
-use super::paths::{as_text, printable};
+use super::output::wording;
+use super::paths::{as_text, parent_of, printable, resolve};
 use super::player::closing::Closing;
 use super::report::Tally;
 use super::report::console::Console;
 use super::report::json_lines::{JsonLines, OutputState};
 use super::report::rows::{IndexRow, InputSummary, ReportRow};
-use super::stored::is_untouched;
 
-/// The config and the inputs are never freed, since a worker that waits for input may outlive the
-/// run.
+/// The config, the inputs and the gate are never freed, since a worker that waits for input may
+/// outlive the run.
 pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     let Found { mut inputs, passed_over, .. } = find(config);
     // Among other inputs, an empty directory is only a warning.
     let has_others = inputs.iter().any(|input| input.nothing_found().is_none());
-    let is_allowed = config.allows(Trouble::NothingFound.code());
+    let is_allowed = config.allows(Code::Trouble(Trouble::NothingFound));
     let is_lenient = has_others && (is_allowed || !config.is_strict);
     let mut empty: Vec<_> =
         inputs.extract_if(.., |it| is_lenient && it.nothing_found().is_some()).collect();
@@ -39,16 +40,17 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     assign_outputs(&mut inputs, config);
     let inputs = &*inputs.leak();
     let protected = ProtectedFiles::new(inputs, config.list.as_deref());
-    check_named_files(config, inputs, &protected)?;
+    let gate = &*Box::leak(Box::new(Gate::new(config, protected)));
+    check_named_files(config, inputs, gate)?;
 
-    let mut run = Run::open(config, inputs.len())?;
+    let mut run = Run::open(config, gate, inputs.len())?;
     run.empty_directories = empty;
     if !config.gives_each_input_a_file() {
         run.begin_news();
     }
-    let publisher = Publisher::new(config, protected);
+    let publisher = Publisher::new(gate, config.keeps_times);
     let publish = move |mut converted| (publisher.publish(&mut converted), converted);
-    let take = |(decision, converted)| run.take(decision, converted);
+    let take = |(verdict, converted)| run.take(verdict, converted);
     let end = convert_all(inputs, config, publish, take);
     run.console.end_progress();
     if end.is_continue() {
@@ -75,29 +77,42 @@ struct Run {
 }
 
 impl Run {
-    fn open(config: &'static Config, inputs: usize) -> anyhow::Result<Self> {
+    fn open(config: &'static Config, gate: &'static Gate, inputs: usize) -> anyhow::Result<Self> {
         if let Some(path) = config.collection().filter(|path| names_a_directory(path)) {
             bail!(
                 "cannot write {}: -o takes a file; pass -d to write into a directory",
                 printable(path)
             );
         }
-        // The report or the index may be meant to go inside it.
+        // The report or the index may be meant to go inside the directory of the outputs.
+        let mut unmade = None;
         if let Destination::Directory(directory) = &config.destination
             && config.named_files().next().is_some()
+            && !directory.is_dir()
         {
-            fs::create_dir_all(directory)
+            unmade = config.is_dry_run.then(|| resolve(directory));
+            if config.is_dry_run { check_room(directory) } else { fs::create_dir_all(directory) }
                 .with_context(|| format!("cannot create {}", printable(directory)))?;
         }
-        let open = |path: Option<&'static Path>| path.map(Sink::open).transpose();
         let writes_to_stdout = config.named_files().any(|(_, path)| is_stdout(path));
+        let mut console = Console::new(config, inputs, writes_to_stdout);
+        let mut open_rows = |path: &'static Path| {
+            let folder = parent_of(path);
+            if !folder.exists() && unmade.as_ref().is_some_and(|it| it.starts_with(resolve(folder)))
+            {
+                console.note(None, &format!("would write {}", printable(path)));
+                return None;
+            }
+            Some(Sink::open(path, Role::Rows, gate).map(JsonLines::new))
+        };
+        let role = Role::Collection { has_failure: false };
         Ok(Self {
             config,
-            console: Console::new(config, inputs, writes_to_stdout),
             tally: Tally::default(),
-            collection: open(config.collection())?,
-            report: open(config.report.as_deref())?.map(JsonLines::new),
-            index: open(config.index.as_deref())?.map(JsonLines::new),
+            collection: config.collection().map(|it| Sink::open(it, role, gate)).transpose()?,
+            report: config.report.as_deref().and_then(&mut open_rows).transpose()?,
+            index: config.index.as_deref().and_then(open_rows).transpose()?,
+            console,
             current: InputSummary::default(),
             has_news: false,
             empty_directories: Vec::new(),
@@ -106,17 +121,23 @@ impl Run {
     }
 
     /// Breaks when what the run produces has nowhere to go.
-    fn take(&mut self, decision: Decision, mut converted: Converted) -> ControlFlow<()> {
+    fn take(&mut self, verdict: Option<Verdict>, mut converted: Converted) -> ControlFlow<()> {
         if self.is_unread_check() {
             return ControlFlow::Break(());
         }
         let (input, is_last) = (converted.input, converted.is_last);
-        if self.current.status != Status::Failed {
-            self.current.status = decision.status;
-        }
         let flow = self.add_to_collection(&mut converted);
-        self.tell(&converted, &decision);
-        converted.diagnostics.extend(decision.diagnostic);
+        if converted.has_error() {
+            self.current.status = Status::Failed;
+        } else if let Some(verdict) = &verdict {
+            self.current.status = verdict.status(Role::OwnFile);
+        }
+        self.tell_of_records(&converted);
+        self.closing.iter_mut().for_each(|closing| closing.add(&converted, verdict.as_ref()));
+        if let Some((verdict, output)) = verdict.zip(input.output.as_deref()) {
+            let diagnostic = self.tell_of_file(&verdict, Some(input), output, Role::OwnFile);
+            converted.diagnostics.extend(diagnostic);
+        }
         let state = self.output_state(input, is_last);
         if let Some(index) = &mut self.index {
             let (name, output) = (input.name(), input.destination(self.config).map(as_text));
@@ -134,12 +155,11 @@ impl Run {
 
     /// Breaks if there is a collection and it takes no more.
     fn add_to_collection(&mut self, converted: &mut Converted) -> ControlFlow<()> {
-        let Some(Err(error)) = self.collection.as_mut().map(|it| it.write_all(&converted.sgf))
-        else {
+        let write = |sink: &mut Sink| sink.write(mem::take(&mut converted.sgf), &converted.doubts);
+        let Some(Err(error)) = self.collection.as_mut().map(write) else {
             return ControlFlow::Continue(());
         };
         if error.kind() != io::ErrorKind::BrokenPipe {
-            self.current.status = Status::Failed;
             converted.diagnostics.push(Diagnostic::of(Trouble::WriteFailed, error.to_string()));
         }
         ControlFlow::Break(())
@@ -147,41 +167,51 @@ impl Run {
 
     fn output_state(&self, input: &Input, has_ended: bool) -> OutputState {
         match (&self.collection, &input.output) {
-            (Some(collection), _) if collection.draft_directory().is_some() => {
-                OutputState::Undecided
-            }
+            (Some(collection), _) if collection.directory().is_some() => OutputState::Undecided,
             (None, Some(_)) if !has_ended => OutputState::Undecided,
             (None, Some(_)) if self.current.status == Status::Failed => OutputState::NotWritten,
             _ => OutputState::Written,
         }
     }
 
-    /// Shows what is news of a portion's records, and of its input's output.
-    fn tell(&mut self, converted: &Converted, decision: &Decision) {
-        let Converted { input, diagnostics, is_last, .. } = converted;
-        let status = decision.status;
-        // Only the last portion of a long input shows whether its output changes.
-        if input.output.is_some() && !is_last && status != Status::Failed {
-            return self.console.hold(input, diagnostics);
+    /// Shows what is news of a portion's records.
+    fn tell_of_records(&mut self, Converted { input, diagnostics, is_last, .. }: &Converted) {
+        match self.current.status {
+            // Only the last portion of a long input shows whether its output changes.
+            Status::Ok if input.output.is_some() && !is_last => {
+                self.console.hold(Some(input), diagnostics)
+            }
+            Status::Unchanged | Status::Skipped => self.console.drop_held(),
+            _ => {
+                self.console.show(Some(input), diagnostics);
+                self.begin_news();
+            }
         }
-        if matches!(status, Status::Unchanged | Status::Skipped) {
-            self.console.drop_held();
-        } else {
-            self.console.show(input, diagnostics);
-            self.begin_news();
+    }
+
+    /// Says what has become of the SGF file at `path`, and gives any error or warning about it.
+    fn tell_of_file(
+        &mut self,
+        verdict: &Verdict,
+        input: Option<&Input>,
+        path: &Path,
+        role: Role,
+    ) -> Option<Diagnostic> {
+        if let Some(note) = wording::note(verdict, path, self.config.is_dry_run) {
+            self.console.note(input, &note);
         }
-        self.console.show(input, decision.diagnostic.as_slice());
-        if let (Status::Replaced, Some(output)) = (status, &input.output) {
-            self.console.note(input, &format!("replaced {}", printable(output)));
-        }
+        let Verdict::Keep(obstacle) = verdict else { return None };
+        let diagnostic = Some(wording::diagnostic(obstacle, path, role));
+        self.console.show(input, diagnostic.as_slice());
+        diagnostic
     }
 
     /// Notes that the run has news. What the search left out is then worth telling too.
     fn begin_news(&mut self) {
         self.has_news = true;
-        for directory in std::mem::take(&mut self.empty_directories) {
+        for directory in mem::take(&mut self.empty_directories) {
             let warning = directory.nothing_found().cloned().map(Diagnostic::into_warning);
-            self.console.show(&directory, warning.as_slice());
+            self.console.show(Some(&directory), warning.as_slice());
         }
     }
 
@@ -189,11 +219,18 @@ impl Run {
     /// the search left out.
     fn sum_up(&mut self, passed_over: &PassedOver, has_inputs: bool) {
         if let Some(closing) = self.closing.take() {
-            return self.console.tell(&closing.words(&self.tally, passed_over));
+            return self.console.tell(&closing.words(
+                &self.tally,
+                passed_over,
+                &self.config.inputs,
+            ));
         }
         let warnings = self.console.shown_warnings;
         let summary = self.collection.is_none().then(|| self.tally.summary(warnings));
-        let parts = summary.into_iter().chain(passed_over.summary().filter(|_| has_inputs));
+        let left_out = passed_over.summary(self.config.search).filter(|_| has_inputs);
+        let dry_run = (self.config.is_dry_run && self.config.gives_each_input_a_file())
+            .then(|| "this is a dry run, so no SGF is written".into());
+        let parts = summary.into_iter().chain(left_out).chain(dry_run);
         let text = Vec::from_iter(parts).join(if self.has_news { "\n" } else { "; " });
         if !text.is_empty() {
             self.console.tell(&text);
@@ -201,18 +238,15 @@ impl Run {
     }
 
     fn end_input(&mut self, input: &Input, state: OutputState) {
-        let ended = std::mem::take(&mut self.current);
+        let ended = mem::take(&mut self.current);
         let is_left_out =
             input.output.is_some() && matches!(ended.status, Status::Failed | Status::Skipped);
         self.tally.count_input(ended.status, if is_left_out { 0 } else { ended.games });
-        self.closing.iter_mut().for_each(|closing| closing.add(input, &ended));
-        if is_left_out && ended.games > 0 && ended.failed_games > 0 {
+        self.closing.iter_mut().for_each(|closing| closing.end_input(input, &ended));
+        if is_left_out && ended.games > 0 && ended.failed_games > 0 && self.closing.is_none() {
             let good = counted(ended.games, "good game");
-            let advice = match self.config.audience {
-                Audience::Command => format!("-o would write its {good}"),
-                Audience::Player => format!("to get its {good}, remove the rest in a text editor"),
-            };
-            self.console.note(input, &format!("nothing is written for this input; {advice}"));
+            let note = format!("nothing is written for this input; -o would write its {good}");
+            self.console.note(Some(input), &note);
         }
         if let Some(report) = &mut self.report {
             let output = input.destination(self.config).filter(|_| ended.games > 0).map(as_text);
@@ -235,37 +269,21 @@ impl Run {
             }
     }
 
-    fn finish(self, is_complete: bool) -> anyhow::Result<ExitCode> {
+    fn finish(mut self, is_complete: bool) -> anyhow::Result<ExitCode> {
         // A check that did not finish has not shown that all is well.
-        let has_failure = self.tally.has_failure() || !is_complete && self.collection.is_none();
-        let is_forced = self.config.existing == Existing::Replace;
-        let objection =
-            |file: &Path| objection_to_replacing(file, has_failure).filter(|_| !is_forced);
-        let collection = match self.collection {
-            Some(collection) if is_complete && self.tally.games() > 0 => {
-                collection.finish(objection).map(|()| OutputState::Written)
+        let mut has_failure = self.tally.has_failure() || !is_complete && self.collection.is_none();
+        let mut state = OutputState::NotWritten;
+        if let Some(sink) = self.collection.take().filter(|_| is_complete && self.tally.games() > 0)
+        {
+            let (path, role) = (sink.path, Role::Collection { has_failure });
+            match self.tell_of_file(&sink.finish(role), None, path, role) {
+                Some(_) => has_failure = true,
+                None => state = OutputState::Written,
             }
-            _ => Ok(OutputState::NotWritten),
-        };
-        let state = *collection.as_ref().unwrap_or(&OutputState::NotWritten);
+        }
         let [report, index] = [self.report, self.index].map(|it| it.map(|it| it.finish(state)));
-        collection?;
         report.into_iter().chain(index).collect::<io::Result<()>>()?;
         let has_no_game = self.config.audience == Audience::Player && self.tally.inputs() == 0;
         Ok(if has_failure || has_no_game { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
-}
-
-/// Why `-o` must not replace the file that is there, in words that follow "is kept".
-fn objection_to_replacing(file: &Path, has_failure: bool) -> Option<String> {
-    let why = match is_untouched(file) {
-        Err(error) => &format!("it cannot be read: {error}"),
-        Ok(false) => "it is edited, or is not our SGF",
-        _ if fs::metadata(file).is_ok_and(|it| it.permissions().readonly()) => "it is read-only",
-        _ if has_failure => "something failed",
-        _ => return None,
-    };
-    Some(format!(
-        "as it was, because {why}; pass -f/--force to replace it with the games that converted"
-    ))
 }

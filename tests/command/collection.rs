@@ -3,45 +3,79 @@
 use std::io::Write;
 use std::process::Stdio;
 
+use crate::rerun::{sgf_of, sgf_with, unconfirmed};
+use crate::support::*;
 use crate::*;
 
 #[test]
 fn the_file_is_replaced_by_what_standard_output_would_get() {
     let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &many_games(900)), ("all.sgf", "")]);
-    tree.run("b.ngf -o all.sgf --set GN=earlier").succeeds_silently();
-    assert_eq!(tree.run(". -o all.sgf").succeeds_silently().stdout, "");
+    tree.run("b.ngf -o all.sgf").succeeds_silently();
+    let ran = tree.run(". -o all.sgf").exits(0);
+    assert_eq!((&*ran.stdout, &*ran.stderr), ("", "ngf2sgf: note: replaced all.sgf\n"));
     assert_eq!(tree.read("all.sgf"), tree.run(".").stdout);
     assert_eq!(events(&tree.read("all.sgf")).len(), 901);
     assert_eq!(tree.files("."), ["a.ngf", "all.sgf", "b.ngf"]);
 }
 
 #[test]
-fn any_file_but_an_empty_or_untouched_one_is_kept_unless_forced() {
-    let untouched = rerun::sgf_of(&many_games(2));
-    for (stored, why) in [
-        (untouched.replace("EV[g1]", "EV[g1]C[mine]"), "it is edited"),
-        (untouched.clone() + "(;)", "it is edited"),
-        ("my notes".into(), "is not our SGF"),
-        (untouched.clone(), "it is read-only"),
-    ] {
-        let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", &stored)]);
-        let mut permissions = tree.path("a.sgf").metadata().unwrap().permissions();
-        permissions.set_readonly(stored == untouched);
-        if permissions.readonly() {
-            fs::set_permissions(tree.path("a.sgf"), permissions).unwrap();
-        }
-        let ran = tree.run("a.ngf -o a.sgf --report -").exits(1).says(why).says("-f/--force");
-        assert!(json_lines(&ran.stdout)[0]["output"].is_null());
-        assert_eq!((tree.read("a.sgf"), tree.files(".").len()), (stored, 2));
-        tree.run("a.ngf -o a.sgf -f").succeeds_silently();
-        assert_eq!(events(&tree.read("a.sgf")), ["a"]);
+fn a_file_that_would_come_out_the_same_is_not_touched() {
+    let tree = Tree::of(&[("a.ngf", &many_games(3))]);
+    let stored = of_other_release(&tree.run("a.ngf").stdout);
+    tree.write("all.sgf", &stored);
+    for flags in ["", "-u", "-f"] {
+        let ran = tree.run(&format!("a.ngf -o all.sgf --report - {flags}")).succeeds_silently();
+        assert_eq!(json_lines(&ran.stdout)[0]["output"], "all.sgf");
+        assert_eq!(tree.read("all.sgf"), stored);
     }
+}
+
+#[test]
+fn a_file_that_would_lose_something_is_kept_unless_forced() {
+    let (input, short) = (many_games(2), ngf_of("Bcg").with(EVENT, "g0").text());
+    let untouched = sgf_of(&input);
+    for (stored, why, forced) in [
+        (sgf_of(&many_games(704)), "it has 702 games that the input lacks", "it had 702 games"),
+        (sgf_with(&input, "--set GN=Cup"), r#"it has GN "Cup", and the input has none"#, "had GN"),
+        (untouched.replace("EV[g1]", "EV[g1]C[mine]"), "it is edited", "which was edited"),
+        (untouched.clone() + "(;)", "it is edited", "which was edited"),
+        ("my notes".into(), "is not our SGF", "which was edited"),
+        (sgf_of(&short), "it is read-only", "replaced a.sgf\n"),
+    ] {
+        let tree = Tree::of(&[("a.ngf", &input), ("a.sgf", &stored)]);
+        if why.contains("read-only") {
+            tree.make_read_only("a.sgf");
+        }
+        for flags in ["", "-u --allow output-outdated --allow output-edited"] {
+            let ran = tree.run(&format!("a.ngf -o a.sgf --report - {flags}")).exits(1);
+            assert!(json_lines(&ran.says(why).says("-f/--force").stdout)[0]["output"].is_null());
+        }
+        assert_eq!((tree.read("a.sgf"), tree.files(".").len()), (stored, 2));
+        tree.run("a.ngf -o a.sgf -f").succeeds().says(forced);
+        assert_eq!(tree.read("a.sgf"), untouched);
+    }
+}
+
+#[test]
+fn a_correction_needs_update_and_a_mended_name_stands() {
+    let tree = Tree::of(&[("a.ngf", &many_games(900))]);
+    tree.write("b.ngf", unconfirmed(ngf()));
+    tree.run(". -o all.sgf -e gbk").succeeds_silently();
+    tree.run(". -o all.sgf -q").succeeds_silently();
+    tree.write("c.ngf", game("c"));
+    tree.run(". -o all.sgf").exits(1).says("pass the same --encoding again;");
+    tree.write("b.ngf", unconfirmed(ngf().with(KOMI, 5)));
+    tree.run(". -o all.sgf").exits(1).says("pass the same --encoding again, and -u;");
+    tree.run(". -o all.sgf -e gbk").exits(1).says("pass -u/--update").says("-f/--force");
+    let ran = tree.run(". -o all.sgf -e gbk -u").succeeds();
+    ran.says(r#"replaced all.sgf: it had KM "6.5", and the input has "5.5" (game 901)"#);
+    assert_eq!(tree.read("all.sgf"), tree.run(". -e gbk").stdout);
 }
 
 #[test]
 fn a_file_that_is_saved_during_the_run_is_kept() {
     for (flags, untouched) in [("-o", "a.sgf"), ("-o", "other"), ("--check --report", "other")] {
-        let tree = Tree::of(&[(untouched, &rerun::sgf_of(&game("a")))]);
+        let tree = Tree::of(&[(untouched, &sgf_of(&game("a")))]);
         let mut command = tree.command(&format!("{flags} a.sgf"));
         let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         while tree.files(".").len() == 1 && child.try_wait().unwrap().is_none() {}
@@ -52,20 +86,52 @@ fn a_file_that_is_saved_during_the_run_is_kept() {
 }
 
 #[test]
-fn the_report_and_the_index_never_replace_an_sgf_file() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.SGF", "mine"), ("r.jsonl", "old")]);
-    for flags in ["--report", "-f --check --index", "-o new.sgf --report", "-d out --index"] {
-        tree.run(&format!("a.ngf {flags} b.SGF")).exits(2).says("b.SGF is an SGF file");
+fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    let [report, index] =
+        ["--report", "--index"].map(|flag| tree.run(&format!("a.ngf --check {flag} -")).stdout);
+    for theirs in [
+        "my notes".into(),
+        gib().0,
+        sgf_of(&game("a")),
+        "{\"input\":\"2+2\",\"output\":\"4\"}\n".into(),
+        report.clone() + "my notes\n",
+        index.replace("}\n", ",\"mine\":1}\n"),
+        index.replace("}\n", "} good\n"),
+        index.replace("{", "{\"mine\":1,"),
+    ] {
+        tree.write("a.gib.dll", &theirs);
+        for flags in ["--report", "-f --check --index", "-o new.sgf --report", "-n -d out --index"]
+        {
+            let ran = tree.run(&format!("a.ngf {flags} a.gib.dll")).exits(2);
+            assert_eq!(ran.says("a.gib.dll is kept: it is not a report or an index").stdout, "");
+        }
+        assert_eq!((tree.read("a.gib.dll"), tree.files(".").len()), (theirs, 2));
     }
-    tree.run("a.ngf --check --report r.jsonl").exits(0);
-    assert_eq!((&*tree.read("b.SGF"), json_lines(&tree.read("r.jsonl")).len()), ("mine", 1));
+    let of_first_release = report.replace(",\"failed_games\":0", "");
+    let as_saved = format!("\u{feff}{}\r\n", report.repeat(2).replace('\n', "\r\n"));
+    for ours in ["", &report, &index, &of_first_release, &as_saved] {
+        tree.write("rows", ours);
+        tree.run("a.ngf --beside --skip-existing --report rows").exits(0);
+        assert_eq!(json_lines(&tree.read("rows"))[0]["output"], "a.sgf");
+    }
+    tree.make_read_only("rows");
+    tree.run("a.ngf --check --index rows").exits(2).says("rows is kept: it is read-only");
+    tree.run("a.ngf --check --index rows -f").exits(0);
+    assert_eq!(tree.read("rows"), index);
 }
 
 #[test]
 fn after_a_failure_an_existing_file_is_kept_unless_forced() {
-    let old = rerun::sgf_of(&game("old"));
+    let old = sgf_of(&game("old"));
     let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &bad_game()), ("all.sgf", &old)]);
-    tree.run(". -o all.sgf").exits(1).says("because something failed; pass -f/--force");
+    tree.run(". -o all.sgf -u")
+        .exits(1)
+        .says(r#"something failed; it has EV "old""#)
+        .says("--force");
+    tree.write("all.sgf", "");
+    tree.run(". -o all.sgf").exits(1).says("all.sgf is kept: something failed; choose");
+    tree.write("all.sgf", &old);
     tree.run("b.ngf -o all.sgf --force").exits(1);
     assert_eq!(tree.read("all.sgf"), old);
 

@@ -17,9 +17,11 @@ fn tree_with_disk(variable: &str, files: &[(&str, &str)]) -> (Tree, tempfile::Te
 fn nothing_gets_its_name_on_a_disk_that_is_full_at_the_close() {
     let files = [("in/a.ngf", &*game("a")), ("in/b.ngf", &many_games(5000))];
     let (tree, _folder) = tree_with_disk("FULL_DISK", &files);
-    let (old_names, old_text) = (["a.sgf", "rows"], rerun::sgf_of(&game("old")));
-    for name in old_names {
-        tree.write("disk/before", &old_text);
+    let old_names = ["a.sgf", "rows"];
+    let old_texts =
+        ["in/a.ngf --unset RU", "in/a.ngf --check --report -"].map(|it| tree.run(it).stdout);
+    for (name, text) in old_names.iter().zip(&old_texts) {
+        tree.write("disk/before", text);
         fs::rename(tree.path("disk/before"), tree.path("disk").join(name)).unwrap();
     }
     for arguments in [
@@ -33,7 +35,7 @@ fn nothing_gets_its_name_on_a_disk_that_is_full_at_the_close() {
     tree.run("in -d disk -f").exits(1).says("0 ok").says("2 failed; 0 games");
     tree.run("in -d disk/new").exits(1).says("No space left").says("2 failed");
     assert_eq!(tree.files("disk/"), old_names);
-    assert_eq!([tree.read("disk/a.sgf"), tree.read("disk/rows")], [&*old_text; 2]);
+    assert_eq!([tree.read("disk/a.sgf"), tree.read("disk/rows")], old_texts);
     shell(&tree, r#""$0" in/a.ngf > disk/piped.sgf"#).exits(1).says("cannot write standard output");
 }
 

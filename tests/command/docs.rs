@@ -35,9 +35,7 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     ]);
     tree.write("c.ngf", game("c"));
     tree.write("c.sgf", "");
-    let mut permissions = tree.path("c.sgf").metadata().unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(tree.path("c.sgf"), permissions).unwrap();
+    tree.make_read_only("c.sgf");
     let runs = ["b.sgf", ". --beside", "a.ngf -d a.sgf"].map(|it| tree.run(it).stderr).concat()
         + &crate::rerun::run_over_an_unreadable_output("--beside").stderr;
     let printed = runs.lines().filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1));

@@ -25,6 +25,11 @@ fn an_edited_output_with_all_the_moves_is_no_news() {
         &format!("(;EV[[Cup] round 1 (B)]PB[[KR]ace]GN[[a] b) [c] (d]{PLAY})"),
         "(;EV[[Cup] (1; A)];B[cg](;W[gc];B[gg];W[cc];B[ee])(;W[aa]))",
         &format!("(;SZ[13]AB[aa:bb]AW[cc]HA[0];W[]{PLAY})"),
+        &format!("(;B[aa])(;{PLAY})"),
+        "(;B[cg](;W[aa];B[bb])(;W[gc](;B[dd])(;B[gg];W[cc];B[ee])))",
+        "(;(;B[aa](;W[bb])(;W[cc]))(;B[cg];W[gc];B[gg];W[cc];B[ee]))",
+        "(;B[qm];W[mq];B[mm];W[qq];B[oo])",
+        "(;B[];W[];B[gq];W[cm];B[gm];W[cq];B[eo])",
         &deep,
         &long,
         &endless,
@@ -35,6 +40,8 @@ fn an_edited_output_with_all_the_moves_is_no_news() {
         "(;AB[dd][pd][dp];W[cc];B[tt];W[ee])",
         "(;HA[3];AB[dp:dp]AB[pd][dd];W[cc];B[];W[ee])",
         "(;HA[3];W[cc];B[];W[ee])",
+        "(;AB[dp][pd][pp];W[cc];W[ee])",
+        "(;B[pp];B[pd];B[dp];W[qq];W[oo])",
         "(;B[dd];B[pd];B[dp];W[cc];B[];W[ee])",
         "(;B[dd];W[];B[pd];W[tt];B[dp];W[cc];B[];W[ee])",
     ] {
@@ -53,34 +60,69 @@ fn an_edited_output_may_be_in_another_encoding() {
         let sgf =
             format!("(;PB[{text}]CA[{label}]{})", PLAY.replace(";W", &format!("C[{text}];W")));
         keeps(game("a"), encode(&sgf, label), "").has_no_news();
-        keeps(ngf_of(&format!("{MOVES} W")).text(), encode(&sgf, label), "").says("has 5 moves");
+        keeps(ngf_of(&format!("{MOVES} Waa")).text(), encode(&sgf, label), "")
+            .says("has 5 of 6 moves");
     }
     let escaped_as_bytes = [b"(;CA[Shift_JIS]C[\x95\\\\]", PLAY.as_bytes(), b")"].concat();
     keeps(game("a"), &escaped_as_bytes, "").has_no_news();
-    keeps(ngf_of(&format!("{MOVES} W")).text(), &escaped_as_bytes, "").says("has 5 moves");
+    keeps(ngf_of(&format!("{MOVES} Waa")).text(), &escaped_as_bytes, "").says("has 5 of 6 moves");
     for label in ["utf-16le", "utf-16be", "utf-8"] {
         keeps(game("a"), encode(&format!("\u{feff}(;C[崀]{PLAY})"), label), "").has_no_news();
     }
 }
 
 #[test]
+fn a_byte_order_mark_outranks_the_declared_encoding() {
+    // In Shift_JIS, the last byte of さ would take the backslash, and the comment would end before `W`.
+    let stored = "(;CA[Shift_JIS];B[cg]C[さ\\];W[gc];B[gg];W[cc];B[ee])";
+    keeps(game("a"), stored, "").has_no_news();
+    keeps(game("a"), format!("\u{feff}{stored}"), "").exits(1).says("another game");
+}
+
+/// A legal game of this many stones, and its moves in SGF.
+fn long_game(stones: usize) -> (Ngf, Vec<String>) {
+    let letter = |line: usize| char::from(b'a' + line as u8);
+    let played = |at: usize| (["B", "W"][at % 2], letter(at % 9 * 2), letter(at / 9 * 2));
+    let moves = (0..stones).map(played);
+    let record = ngf_of(&String::from_iter(moves.clone().map(|(it, x, y)| format!("{it}{x}{y} "))));
+    (record, moves.map(|(color, x, y)| format!(";{color}[{x}{y}]")).collect())
+}
+
+#[test]
+fn twenty_stones_show_that_an_edited_output_is_the_same_game() {
+    let (record, moves) = long_game(30);
+    let corrected = |at: usize| {
+        format!("{}{}", moves[..at].concat(), moves[at..].concat().replacen('[', "[bb]C[", 1))
+    };
+    keeps(record.text(), format!("(;{})", corrected(19)), "").exits(1).says("holds another game");
+    for (stored, at) in [
+        (format!("(;{})", corrected(20)), 21),
+        (format!("(;{})", corrected(29)), 30),
+        (format!("(;(;B[bb])({})({}))", corrected(24), corrected(22)), 25),
+    ] {
+        let ran = keeps(record.text(), stored, "").exits(0).says("[output-edited]");
+        ran.says(&format!("parts from the input at move {at}, so it has {} of 30 moves;", at - 1));
+    }
+}
+
+#[test]
 fn an_edited_output_whose_game_has_gone_on_is_named_with_both_numbers() {
+    let other = ngf_of("Baa Wbb").text();
     for (input, stored, numbers) in [
-        (doubtful_game(), "(;B[cg];W[gc]C[mine])", "2 moves, and the input has gone on to 5;"),
-        (game("a"), "(;(;B[cg](;W[gc])(;W[aa]))(;B[aa])(;B[bb]))", "2 moves"),
-        (many_games(2), &format!("(;B[cg](;W[gc])(;W[aa])(;W[bb]))( ;{PLAY})"), "7 moves"),
-        (game("a"), "(;(;B[cg])(;B[cg];W[gc]))", "1 move, and the input has gone on to 5;"),
-        (
-            many_games(3),
-            &format!("(;{PLAY};W[aa])(;B[cg])"),
-            "6 moves, and the input has gone on to 15;",
-        ),
-        (many_games(5000), &format!("(;{PLAY})"), "5 moves, and the input has gone on to 25000;"),
-        (game("a") + &ngf_of("").text(), &format!("(;{PLAY})"), "5 moves"),
+        (doubtful_game(), "(;B[cg];W[gc]C[mine])", "at move 3, so it has 2 of 5 moves;"),
+        (game("a"), "(;C[mine])", "at move 1, so it has 0 of 5 moves;"),
+        (game("a"), "(;(;B[cg](;W[gc])(;W[aa]))(;B[aa])(;B[bb]))", "2 of 5"),
+        (game("a"), "(;(;B[cg])(;B[cg];W[gc];B[aa]))", "2 of 5"),
+        (ngf_of("Bcg W Bgg Wcc").text(), "(;B[cg];B[gg])", "at move 4, so it has 3 of 4 moves;"),
+        (handicap_game(), "(;B[dd];B[dp];B[pd])", "0 of 3"),
+        (game("a") + &other, &format!("(;B[aa])( ;{PLAY})"), "move 2 (game 2), so it has 1 of 2"),
+        (other.clone() + &game("a"), &format!("(;{PLAY})"), "has 1 of the input's 2 games"),
+        (many_games(5000), &format!("(;{PLAY})"), "has 1 of the input's 5000 games"),
     ] {
         let ran = keeps(input, stored, "").exits(0).says("warning: a.sgf is kept").says(numbers);
-        ran.says("to get the whole game, rename").says("[output-edited]").never_says("[bad-komi]");
+        ran.says("rename or move it").says("[output-edited]").never_says("[bad-komi]");
     }
+    keeps(game("a") + &other, format!("(;B[aa];W[bb])(;{PLAY})"), "").has_no_news();
 }
 
 #[test]
@@ -93,7 +135,11 @@ fn another_game_or_no_sgf_fails_its_input() {
         (game("a"), "(;B[cg];W[G3];B[gg])", other),
         (game("a"), "(;B[cg];W[];B[gg])", other),
         (handicap_game(), "(;B[pp];B[pd];B[dp];W[cc])", other),
-        (many_games(2), &format!("(;{PLAY})(;B[aa])"), other),
+        (game("a") + &ngf_of("Bab").text(), &format!("(;{PLAY})(;B[aa])"), other),
+        (game("a"), "(;(;B[aa])(;B[cg]))", other),
+        (game("a"), "(;B[cg];W[mc];B[gg];W[cc];B[ee])", other),
+        (game("a"), "(;B[cg];W[cc];B[gg];W[gc];B[ee])", other),
+        (game("a"), &format!("(;{PLAY})(;B[aa]"), no_sgf),
         (game("a"), "my notes (all of them)", no_sgf),
         (game("a"), "\0\0\0\0", no_sgf),
         (game("a"), &format!("(;{PLAY}"), no_sgf),
@@ -117,4 +163,12 @@ fn the_report_has_a_warning_only_for_an_edited_output_that_is_behind() {
             keeps(game("a"), stored, flags).has_no_news().says("0 warnings");
         }
     }
+}
+
+#[test]
+fn the_summary_says_what_skipped_stands_for() {
+    let meaning =
+        "1 skipped, 0 failed; 0 games, 0 warnings; skipped means that the SGF file is kept";
+    keeps(game("a"), format!("(;{PLAY})"), "").has_no_news().says(meaning);
+    keeps(game("a"), sgf_of(&game("a")), "").has_no_news().never_says("skipped means");
 }

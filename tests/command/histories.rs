@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::dry_run::run_after_a_dry_run;
 use crate::support::*;
 use crate::*;
 
@@ -21,8 +22,8 @@ const NAMES: [(&str, &str); 6] = [
     ("돌부처", "euc-kr"),
 ];
 const ENCODING_FLAGS: [&str; 3] = ["-e gbk", "-e cp949", "--prefer-encoding gbk"];
-const OTHER_FLAGS: [&str; 8] =
-    ["", "", "", "-u", "--set RU=AGA", "--set PW=Ma", "--unset PB", "--unset GC"];
+const OTHER_FLAGS: [&str; 9] =
+    ["", "", "", "-u", "-u", "--set RU=AGA", "--set PW=Ma", "--unset PB", "--unset GC"];
 
 /// A choice for each part of a record.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,29 +94,39 @@ fn are_one_name(a: &str, b: &str) -> bool {
     })
 }
 
-fn check_nothing_is_lost(before: &str, after: &str, flags: &str) {
+fn loses_nothing(before: &str, after: &str, flags: &str) -> bool {
     let ((old_moves, old), (new_moves, new)) = (content(before), content(after));
-    assert!(new_moves.starts_with(&old_moves), "{flags}\n{before}{after}");
     let successor = |id: &str| new.iter().find(|it| it.0 == id).map(|it| &*it.1);
     let has_ended = before.contains("RE[?]") && successor("RE").is_some_and(|it| it != "?");
-    for (id, text) in old.difference(&new) {
-        let label = text.split(": ").next().unwrap();
-        let is_named = flags.contains(&format!("set {id}"));
-        let gave_way = has_ended && (id == "RE" || label == "Result");
-        let is_mended = ENCODING_FLAGS.iter().any(|it| flags.contains(it))
-            && successor(id).is_some_and(|it| are_one_name(text, it));
-        let is_corrected = flags.contains("-u ")
-            && (label == "Komi"
-                || new.iter().any(|it| it.0 == *id && (id != "GC" || it.1.starts_with(label))));
-        assert!(is_named || gave_way || is_mended || is_corrected, "{id} {flags}\n{before}{after}");
-    }
+    new_moves.starts_with(&old_moves)
+        && old.difference(&new).all(|(id, text)| {
+            let label = text.split(": ").next().unwrap();
+            let is_named = flags.contains(&format!("set {id}"));
+            let gave_way = has_ended && (id == "RE" || label == "Result");
+            let is_mended =
+                flags.contains(" -e ") && successor(id).is_some_and(|it| are_one_name(text, it));
+            let is_corrected = flags.contains("-u ")
+                && (label == "Komi"
+                    || new.iter().any(|it| it.0 == *id && (id != "GC" || it.1.starts_with(label))));
+            is_named || gave_way || is_mended || is_corrected
+        })
 }
 
-fn check_only_a_name_is_mended(stored: &str, fresh: &str, flags: &str) {
+fn games_in(sgf: &str) -> Vec<String> {
+    sgf.split("(;FF[4]").skip(1).map(|rest| format!("(;FF[4]{rest}")).collect()
+}
+
+/// Whether each old game has a new game of its own that `fits` it. It tries every way.
+fn can_pair(old: &[String], new: &[String], fits: &impl Fn(&str, &str) -> bool) -> bool {
+    let Some((first, rest)) = old.split_first() else { return true };
+    let others = |at: usize| [&new[..at], &new[at + 1..]].concat();
+    (0..new.len()).any(|at| fits(first, &new[at]) && can_pair(rest, &others(at), fits))
+}
+
+fn differs_only_in_a_mended_name(stored: &str, fresh: &str) -> bool {
     let ((old_moves, old), (new_moves, new)) = (content(stored), content(fresh));
     let differing = Vec::from_iter(old.symmetric_difference(&new));
-    let is_mended = matches!(differing[..], [a, b] if are_one_name(&a.1, &b.1));
-    assert!(old_moves == new_moves && is_mended, "{flags}\n{stored}{fresh}");
+    old_moves == new_moves && matches!(differing[..], [a, b] if are_one_name(&a.1, &b.1))
 }
 
 proptest! {
@@ -142,7 +153,7 @@ proptest! {
             }
             let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
             let before = Vec::from_iter((0..GAMES).map(stored));
-            let ran = tree.run(&format!("in -d out {flags}"));
+            let ran = run_after_a_dry_run(&tree, &format!("in -d out {flags}"));
             for (game, before) in before.into_iter().enumerate() {
                 let (after, fresh) = (stored(game).unwrap(), converted(&downloads[game].bytes(), &flags));
                 let is_named = ran.stderr.contains(&format!("out/{game}.sgf"));
@@ -151,11 +162,54 @@ proptest! {
                     Some(before) if before.contains("mine") => prop_assert_eq!(after, before),
                     Some(before) if before != after => {
                         prop_assert!(is_named && after == fresh);
-                        check_nothing_is_lost(&before, &after, &flags);
+                        prop_assert!(loses_nothing(&before, &after, &flags), "{flags}\n{before}{after}");
                     }
                     Some(_) if after == fresh => prop_assert!(!is_named),
                     Some(_) if is_named => prop_assert_eq!(ran.code, 1),
-                    Some(_) => check_only_a_name_is_mended(&after, &fresh, &flags),
+                    Some(_) => prop_assert!(differs_only_in_a_mended_name(&after, &fresh), "{flags}\n{after}{fresh}"),
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_collection_loses_no_game_however_its_inputs_come_go_and_change_places(
+        starts in vec(any::<[u8; 6]>(), 4),
+        steps in vec((event(), 0..4_usize, Just([0, 1, 2, 3]).prop_shuffle(), 0..5_usize, select(&OTHER_FLAGS[..]), 0..12_usize), 20),
+    ) {
+        let tree = Tree::of(&[]);
+        let mut downloads = Vec::from_iter(starts.iter().map(|it| Download(it.map(usize::from))));
+        for (event, game, order, count, flag, encoding) in steps {
+            let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
+            if let Event::Download { part, choice } = event {
+                downloads[game].0[part] = choice;
+            }
+            let order = &order[..if count == 0 { 3 } else { 4 }];
+            order.iter().for_each(|&game| tree.write(format!("{game}.ngf"), downloads[game].bytes()));
+            let joined = Vec::from_iter(order.iter().flat_map(|&game| downloads[game].bytes()));
+            tree.write("joined.ngf", &joined);
+            let fresh = converted(&joined, &flags);
+            let named = String::from_iter(order.iter().map(|game| format!("{game}.ngf ")));
+            for (arguments, output) in [(named + "-o all.sgf", "all.sgf"), ("joined.ngf -d out".into(), "out/joined.sgf")] {
+                let mut before = fs::read_to_string(tree.path(output)).unwrap_or_default();
+                if matches!(event, Event::Edit) && !before.is_empty() {
+                    before = before.replacen("SZ[", "GN[mine]SZ[", 1);
+                    tree.write(output, &before);
+                }
+                let ran = run_after_a_dry_run(&tree, &format!("{arguments} {flags}"));
+                let (after, old, new) = (tree.read(output), games_in(&before), games_in(&fresh));
+                let history = format!("{arguments} {flags}\n{before}\n{fresh}\n{}", ran.stderr);
+                if before.contains("mine") {
+                    prop_assert!(after == before && (ran.code == 1 || output != "all.sgf"), "{history}");
+                } else if after == fresh {
+                    prop_assert!(ran.code == 0 && can_pair(&old, &new, &|a, b| loses_nothing(a, b, &flags)), "{history}");
+                } else {
+                    let is_mended = |a: &str, b: &str| a == b || differs_only_in_a_mended_name(a, b);
+                    prop_assert!(after == before && !can_pair(&old, &new, &|a, b| a == b), "{history}");
+                    prop_assert!(ran.code == 1 || can_pair(&new, &old, &is_mended), "{history}");
+                }
+                if after != fresh && count > 1 {
+                    run_after_a_dry_run(&tree, &format!("{arguments} -f")).exits(0);
                 }
             }
         }

@@ -86,6 +86,27 @@ fn all_takes_every_file_that_holds_a_record_and_no_other() {
     tree.run("in --all --beside").has_no_news().says("5 inputs");
     tree.write("in/b.TXT", bad_game());
     tree.run("in --all --check").exits(1).says("in/b.TXT:2: error");
+    for (mark, label, flags) in [
+        ("\u{feff}", "utf-16le", ""),
+        ("\u{feff}", "utf-16be", ""),
+        ("", "utf-16le", "-e utf-16le"),
+    ] {
+        tree.write("b/b.txt", support::encode(&(mark.to_owned() + &bad_game()), label));
+        tree.run(&format!("b --all --check {flags}")).exits(1).says("b/b.txt:2: error");
+    }
+}
+
+#[test]
+fn sgf_under_the_name_of_a_record_is_advised_a_free_name_that_ends_in_sgf() {
+    let review = "(;GM[1]FF[4]AP[KaTrain:1];B[cg]C[mine])";
+    let tree =
+        Tree::of(&[("a.gib", review), ("b.ngf", review), ("b.sgf", ""), ("b-review1.sgf", "")]);
+    tree.run("a.gib").exits(1).says("so rename it to a.sgf [other-format]").never_says("as it is");
+    tree.run("b.ngf --beside").exits(1).says("so rename it to b-review2.sgf [");
+    tree.write("c.ngf", game("c") + review);
+    tree.write("d.sgf", review);
+    tree.write("e.ngf", "<html>");
+    tree.feed("c.ngf d.sgf e.ngf -", review).exits(1).never_says("rename");
 }
 
 #[test]
@@ -114,7 +135,12 @@ fn what_a_search_passes_over_is_counted_by_kind() {
     let all = "passed over 1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive, 3 files \
         with more after .ngf or .gib in the name (--all takes any record)";
     tree.run(". --check").exits(1).says(&format!("{all} [nothing-found]"));
+    tree.run(". --check --all")
+        .exits(1)
+        .says("expected a file that holds a record;")
+        .never_says("--all");
     tree.write("x.ngf", game("x"));
+    tree.run(". --check --all").exits(0).says("and no record inside").never_says("--all");
     tree.run(". --check").exits(0).says(&format!("1 game, 0 warnings\n{all}\n"));
     tree.run(". --check -q").succeeds_silently();
 }
@@ -142,6 +168,15 @@ fn deleted_games_are_not_searched_unless_their_folder_is_named() {
         ("in/.Trash.ngf", &game("d")),
     ]);
     assert_eq!(events(&tree.run(". in/.Trashes").succeeds_silently().stdout), ["d", "c"]);
+
+    let trash = ["#recycle", "#snapshot", "@Recycle", "@Recently-Snapshot", ".stversions"];
+    for name in trash.into_iter().chain(["#1 games", "#recycled", "@home"]) {
+        tree.write(format!("disk/{name}/a.ngf"), game(name));
+    }
+    assert_eq!(
+        events(&tree.run("disk").succeeds_silently().stdout),
+        ["#1 games", "#recycled", "@home"]
+    );
 }
 
 #[test]

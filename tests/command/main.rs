@@ -1,13 +1,18 @@
 //! The real command, in temporary directory trees.
 
+#[cfg(target_os = "linux")]
+mod access;
 mod collection;
+mod collisions;
 #[cfg(target_os = "linux")]
 mod disks;
 mod docs;
+mod dry_run;
 mod edited;
 mod histories;
 mod index;
 mod inputs;
+mod names;
 mod news;
 mod parallel;
 mod per_file;
@@ -15,6 +20,7 @@ mod pipes;
 mod player;
 mod report;
 mod rerun;
+mod reviews;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]
@@ -111,6 +117,20 @@ impl Tree {
             .collect()
     }
 
+    /// The name, size and time of every file and directory.
+    fn state(&self) -> Vec<(PathBuf, u64, std::time::SystemTime)> {
+        let entries =
+            walkdir::WalkDir::new(self.0.path()).sort_by_file_name().into_iter().flatten();
+        let about = |entry: walkdir::DirEntry| (entry.metadata().unwrap(), entry.into_path());
+        entries.map(about).map(|(it, path)| (path, it.len(), it.modified().unwrap())).collect()
+    }
+
+    fn make_read_only(&self, name: &str) {
+        let mut permissions = self.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(name), permissions).unwrap();
+    }
+
     /// The command, with arguments that are split at spaces.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ngf2sgf"));
@@ -155,6 +175,12 @@ impl Ran {
     fn never_says(self, part: &str) -> Self {
         assert!(!self.stderr.contains(part), "{part:?} is in {:?}", self.stderr);
         self
+    }
+
+    /// Checks that no error or warning was printed.
+    #[track_caller]
+    fn succeeds(self) -> Self {
+        self.exits(0).never_says("error: ").never_says("warning: ")
     }
 
     /// Checks that the summary is all that was printed.

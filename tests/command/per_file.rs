@@ -48,7 +48,7 @@ fn only_force_replaces_an_edited_output() {
         let fresh = tree.run("a.ngf").stdout;
         for edited in [
             fresh.replacen(";W[gc]", ";W[gc]C[mine]", 1),
-            fresh.clone() + "\n",
+            fresh.clone() + "\nmine",
             fresh.replacen('\n', "", 1),
         ] {
             tree.write("out/a.sgf", &edited);
@@ -56,7 +56,10 @@ fn only_force_replaces_an_edited_output() {
                 tree.run(&format!(". -d out {flags}")).exits(0).says("1 skipped");
             }
             assert_eq!(tree.read("out/a.sgf"), edited);
-            tree.run(". -d out -f").exits(0).says("1 ok").says("note: replaced out/a.sgf");
+            tree.run(". -d out -f")
+                .exits(0)
+                .says("1 ok")
+                .says("note: replaced out/a.sgf, which was edited\n");
             assert_eq!(tree.read("out/a.sgf"), fresh);
         }
         assert_eq!(tree.files("out"), ["0.sgf", "a.sgf"]);
@@ -78,54 +81,6 @@ fn an_input_with_a_failed_record_writes_nothing() {
             (vec!["b.sgf".into(), "c.sgf".into()], "old")
         );
     }
-}
-
-#[test]
-fn of_two_inputs_for_one_output_the_first_gets_it() {
-    let tree =
-        Tree::of(&[("a/x.ngf", &game("a")), ("b/x.ngf", &game("b")), ("b/x.txt", &game("text"))]);
-    let ran = tree.run("a b -d out --force").exits(1).says("name a directory above both");
-    ran.says("a/x.ngf and b/x.ngf both map to out/x.sgf");
-    assert_eq!(events(&tree.read("out/x.sgf")), ["a"]);
-    tree.run("b a/../b/x.txt --beside --force")
-        .exits(1)
-        .says("is left out; rename it")
-        .says("[output-collision]");
-    assert_eq!(events(&tree.read("b/x.sgf")), ["b"]);
-}
-
-#[test]
-fn an_output_stays_with_the_input_whose_game_it_has() {
-    let (gib, other) = (support::gib().0, support::ngf_of("Baa").text());
-    for edit in ["SZ[", "C[mine]SZ["] {
-        for flags in ["", "--force"] {
-            let tree = Tree::of(&[("g.gib", &gib)]);
-            tree.run(". --beside").exits(0);
-            tree.write("g.sgf", tree.read("g.sgf").replace("SZ[", edit));
-            tree.write("g.ngf", &other);
-            tree.write("g.txt", &gib);
-            let ran = tree.run(&format!(". --beside --all {flags}")).exits(1).says("2 failed");
-            ran.says("so ./g.ngf is left out; rename it").says("so ./g.txt is left out");
-            fs::rename(tree.path("g.ngf"), tree.path("h.ngf")).unwrap();
-            tree.run(". --beside").exits(0).says(": 1 ok");
-            assert!(tree.read("g.sgf").contains(";B[cg]") && tree.read("h.sgf").contains(";B[aa]"));
-        }
-    }
-    // If it has both games or neither, the NGF comes first, and a backup last.
-    for stored in ["(;B[cg])", "(;B[aa])", ""] {
-        let tree =
-            Tree::of(&[("g.bak", &gib), ("g.gib", &gib), ("g.ngf", &game("a")), ("g.sgf", stored)]);
-        tree.run(". --beside --all").exits(1).says("g.gib is left out").says("g.bak is left out");
-        tree.run("g.bak g.gib --beside").exits(1).says("g.bak is left out");
-    }
-}
-
-#[test]
-fn an_input_that_is_named_twice_is_converted_once_for_each_output() {
-    let tree = Tree::of(&[("in/x.ngf", &game("x")), ("in/a/y.ngf", &game("y"))]);
-    tree.run("in in/x.ngf ./in/a/y.ngf in/a/../x.ngf -d out").exits(0).says("3 inputs: 3 ok");
-    assert_eq!(tree.files("out"), ["a/y.sgf", "x.sgf", "y.sgf"]);
-    tree.run("in/a/y.ngf in ./in --beside").exits(0).says("2 inputs: 2 ok");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! The same binary under the name `convert-games`.
 
-use crate::rerun::unconfirmed;
+use unicode_width::UnicodeWidthStr;
+
+use crate::rerun::{sgf_of, unconfirmed};
 use crate::support::*;
 use crate::*;
 
@@ -19,9 +21,16 @@ fn install(tree: &Tree, name: &str) -> PathBuf {
 
 /// Starts a program from the root of the tree. None of its messages may name a flag.
 fn drop_on(program: &Path, tree: &Tree, dropped: &[impl AsRef<Path>]) -> Ran {
+    drop_in("en", program, tree, dropped)
+}
+
+fn drop_in(language: &str, program: &Path, tree: &Tree, dropped: &[impl AsRef<Path>]) -> Ran {
     let mut command = Command::new(program);
-    command.current_dir(tree.path("")).args(dropped.iter().map(AsRef::as_ref));
-    finish(command, "").never_says(" -").never_says("Press Enter")
+    command
+        .current_dir(tree.path(""))
+        .args(dropped.iter().map(AsRef::as_ref))
+        .env("LANGUAGE", language);
+    finish(command, "").never_says(" -").never_says("Enter")
 }
 
 const NOTHING: &[&str] = &[];
@@ -58,7 +67,7 @@ fn found_on_the_path_it_still_knows_its_folder() {
     let tree = Tree::of(&[("bin/a.ngf", &game("a")), ("b.ngf", &game("b"))]);
     install(&tree, "bin/convert-games");
     let mut command = Command::new("convert-games.exe");
-    command.current_dir(tree.path("")).env("PATH", tree.path("bin"));
+    command.current_dir(tree.path("")).env("PATH", tree.path("bin")).env("LANGUAGE", "en");
     finish(command, "").exits(0).says("1 game is new");
     assert!(tree.path("bin/a.sgf").exists());
 }
@@ -97,102 +106,175 @@ fn everything_in_a_folder_can_be_dropped_twice() {
 #[test]
 fn with_no_game_it_prints_only_the_invitation() {
     let tree =
-        Tree::of(&[("a.sgf", "(;)"), ("b.jpg", ""), ("in/bad.ngf", ""), ("in/c.txt", &game("c"))]);
+        Tree::of(&[("a.sgf", "(;)"), ("b.jpg", ""), ("in/bad.ngf", ""), ("in/c.dat", &game("c"))]);
     let program = install(&tree, "tools/convert-games");
     for dropped in [NOTHING, &["a.sgf"], &["b.jpg", "tools"]] {
         assert_eq!(
             drop_on(&program, &tree, dropped).exits(1).stderr,
-            "\nNo game was found. Drag your games, or their folder, onto this program.\n"
+            "\nNo game was found.\nDrag your games, or their folder, onto convert-games.\n"
         );
     }
     drop_on(&program, &tree, &["in"]).exits(1).never_says("Drag").never_says("next to the games");
-    drop_on(&program, &tree, &["in/c.txt"]).exits(0).never_says("Drag");
+    drop_on(&program, &tree, &["in/c.dat"]).exits(0).never_says("Drag");
 }
 
 #[test]
-fn a_zip_gets_the_advice_to_extract_it_until_that_is_done() {
-    let tree = Tree::of(&[("in/week.zip", "PK\x03\x04")]);
+fn a_folder_gives_the_records_whose_names_are_likely() {
+    let names = ["a.TXT", "b.gib.dll", "c.ngf(1)", "d.NGF.txt", "e.bak"];
+    let tree = Tree::of(&[("in/notes.txt", "Friday"), ("in/f.ngf.crdownload", "")]);
+    names.iter().for_each(|name| tree.write(format!("in/{name}"), game("a")));
     let program = install(&tree, "convert-games");
-    for dropped in ["in", "in/week.zip"] {
-        let ran = drop_on(&program, &tree, &[dropped]).exits(1).never_says("error");
-        ran.says("in/week.zip is a zip file. Right-click it, choose Extract All")
-            .never_says("Drag");
-    }
-    tree.write("in/week/a.ngf", game("a"));
-    drop_on(&program, &tree, &["in"]).exits(0).says("1 game is new").never_says("zip");
+    drop_on(&program, &tree, &["in"]).exits(0).says("4 games are new").never_says("you");
+    let outputs = Vec::from_iter(tree.files("in").into_iter().filter(|it| it.ends_with(".sgf")));
+    assert_eq!(outputs, ["a.sgf", "b.gib.sgf", "c.sgf", "d.NGF.sgf"]);
+    drop_on(&program, &tree, &["in"]).exits(0).says("4 SGF files were already there");
 }
 
-/// The sentences that end the window.
-fn needs(ran: &Ran) -> Vec<&str> {
-    let list = ran.stderr.split_once(" you:\n").map_or("", |it| it.1);
-    list.lines().collect()
+#[test]
+fn an_archive_gets_the_advice_to_extract_it_until_that_is_done() {
+    let tree = Tree::of(&[("in/week.zip", "PK\x03\x04")]);
+    let program = install(&tree, "convert-games");
+    let is_advised = |dropped: &str| {
+        let ran = drop_on(&program, &tree, &[dropped]).exits(1).never_says("error");
+        ran.says("in/week.zip is a zip file").says("choose Extract All").never_says("Drag your");
+    };
+    ["in", "in/week.zip"].into_iter().for_each(is_advised);
+    tree.write("in/week/a.ngf", game("a"));
+    drop_on(&program, &tree, &["in"]).exits(0).says("1 game is new").never_says("zip");
+    drop_on(&program, &tree, &["in/week", "in/week.zip"]).exits(0).never_says("zip");
+    is_advised("in/week.zip");
+
+    tree.write("in/old.tar.gz", "");
+    drop_on(&program, &tree, &["in"]).says("in/old.tar.gz is an archive").never_says("Extract All");
+    tree.write("in/old/a.ngf", game("a"));
+    drop_on(&program, &tree, &["in"]).never_says("archive");
+}
+
+/// The last lines, which follow the only blank one.
+fn closing(ran: &Ran) -> Vec<&str> {
+    Vec::from_iter(ran.stderr.lines().skip_while(|line| !line.is_empty()))
 }
 
 #[test]
 fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
-    let short = crate::rerun::sgf_of(&ngf_of("Bcg").text());
     let (whole, cut) = (ngf().text(), ngf().first(14).text());
     let tree = Tree::of(&[
-        ("in/1.ngf", &(game("a") + &bad_game())),
-        ("in/2.ngf", &whole),
+        ("in/0.ngf", &cut),
+        ("in/1.ngf", &bad_game()),
+        ("in/2.ngf", &doubtful_game().repeat(130)),
         ("in/2.sgf", "(;B[cg]C[mine])"),
         ("in/3.ngf", &whole),
-        ("in/3.sgf", &short),
+        ("in/3.sgf", &sgf_of(&ngf_of("Bcg").text())),
         ("in/4.ngf", &whole),
         ("in/4.sgf", "(;B[aa])"),
         ("in/5.gib", &gib_of("Baa", &[]).0),
         ("in/5.ngf", &whole),
         ("in/5.sgf", "(;B[aa]C[mine])"),
         ("in/6.ngf", &cut),
-        ("in/6.sgf", &crate::rerun::sgf_of(&whole)),
-        ("in/7.gib.dll", &gib().0),
-        ("in/8.ngf.crdownload", ""),
-        ("in/0.ngf", &cut),
+        ("in/6.sgf", &sgf_of(&whole)),
+        ("in/7.gib", "(;GM[1];B[cg]C[mine])"),
+        ("in/7.sgf", "(;B[cg])"),
+        ("in/8.ngf", &(game("a") + &bad_game())),
+        ("in/9.ngf", &ngf().with(COUNT, 4).text()),
     ]);
-    (0..30).for_each(|number| tree.write(format!("in/z{number}.ngf"), unconfirmed(ngf())));
     let writable = tree.path("in/3.sgf").metadata().unwrap().permissions();
-    let mut read_only = writable.clone();
-    read_only.set_readonly(true);
-    fs::set_permissions(tree.path("in/3.sgf"), read_only).unwrap();
+    tree.make_read_only("in/3.sgf");
 
     let program = install(&tree, "convert-games");
-    let ran = drop_on(&program, &tree, &["in"]).exits(1).says("8 files need you:");
-    let ran = ran.says("correct the name in the SGF file").says("1 SGF file was already there");
+    let ran = drop_on(&program, &tree, &["in"]).exits(1).says("9 files need you:");
+    let ran = ran.says("1 SGF file was already there").never_says(" here").never_says("run again");
     let steps = [
-        ("1.ngf is damaged", "Download the game again"),
-        ("2.sgf is kept as you left it, but the game has gone on", "Rename the SGF file"),
+        ("1.ngf is damaged", "put the new file in its place"),
+        ("2.sgf is kept as you left it, but lacks part of the game", "Rename"),
         ("3.sgf is out of date, but is read-only", "Properties"),
-        ("4.sgf is kept, because it is another game", "Rename the SGF file"),
-        ("5.ngf needs the name in/5.sgf", "Rename in/5.ngf"),
-        ("6.ngf seems to be cut short", "Download the game again"),
-        ("7.gib.dll is a game, but its name", "Drag that file itself"),
-        ("0.ngf seems to be cut short", "Download the game again"),
+        ("4.sgf is kept, because it has something", "Rename"),
+        ("5.ngf needs an SGF name that is already taken", "Rename"),
+        ("6.ngf seems to be cut short", "put the new file in its place"),
+        ("7.gib is already SGF", "rename it to 7-review1.sgf"),
+        ("8.ngf has several games", "Move it out of this folder and keep it"),
+        ("0.ngf seems to be cut short", "put the new file in its place"),
     ];
-    assert_eq!(needs(&ran).len(), steps.len());
-    for (line, (what, step)) in needs(&ran).into_iter().zip(steps) {
-        assert!(line.starts_with(&format!("* in/{what}")) && line.contains(step), "{line}");
+    let needs = &closing(&ran)[7..];
+    assert_eq!(needs.len(), 2 * steps.len());
+    for (lines, (what, step)) in needs.chunks(2).zip(steps) {
+        assert!(
+            lines[0].starts_with(&format!("* in/{what}")) && lines[1].contains(step),
+            "{lines:?}"
+        );
     }
-    ran.never_says("run again");
 
     ["in/0.ngf", "in/1.ngf", "in/6.ngf"].iter().for_each(|name| tree.write(name, &whole));
-    for (from, to) in [("2.sgf", "mine.sgf"), ("4.sgf", "other.sgf"), ("5.ngf", "new.ngf")] {
+    for (from, to) in [
+        ("2.sgf", "mine.sgf"),
+        ("4.sgf", "other.sgf"),
+        ("5.ngf", "new.ngf"),
+        ("7.gib", "7-review1.sgf"),
+        ("8.ngf", "../8.ngf"),
+    ] {
         fs::rename(tree.path("in").join(from), tree.path("in").join(to)).unwrap();
     }
     fs::set_permissions(tree.path("in/3.sgf"), writable).unwrap();
-    drop_on(&program, &tree, &["in/7.gib.dll"]).exits(0).says("1 game is new");
     drop_on(&program, &tree, &["in"])
         .exits(0)
-        .says("4 games are new.\n2 games were")
+        .says("133 games are new.\n2 games were")
         .never_says("you");
     assert!(drop_on(&program, &tree, &["in"]).exits(0).stderr.starts_with("\n0 games are new"));
 }
 
 #[test]
-fn past_eight_files_the_rest_are_counted() {
+fn guessed_names_are_shown_with_their_files_once() {
+    let tree = Tree::of(&[("in/b.ngf", &ngf().with(WHITE, "솔개 3단").text())]);
+    tree.write("in/a.ngf", encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr").repeat(2));
+    let program = install(&tree, "convert-games");
+    let ran = drop_on(&program, &tree, &["in"]).exits(0).says("These names are guesses");
+    assert_eq!(closing(&ran)[5..], ["* 바둑왕 in in/a.sgf"]);
+    drop_on(&program, &tree, &["in"]).exits(0).never_says("바둑왕");
+}
+
+#[test]
+fn the_last_lines_fit_the_window_in_every_language_and_games_come_first() {
+    let folder = "바둑 기보와 사진이 들어 있는 폴더/".repeat(4);
+    for (language, words) in
+        [("en", "drag it onto"), ("ko", "끌어다"), ("ja", "ドラッグ"), ("zh", "拖到")]
+    {
+        let tree = Tree::of(&[]);
+        for number in 0..12 {
+            tree.write(format!("in/{folder}a{number}.zip"), "");
+            tree.write(format!("in/{folder}b{number}.ngf"), unconfirmed(ngf()));
+            tree.write(format!("in/{folder}c{number}.ngf"), bad_game());
+        }
+        let ran = drop_in(language, &install(&tree, "convert-games"), &tree, &["in"]).exits(1);
+        let lines = closing(&ran);
+        assert!(lines.len() <= 27 && lines.iter().all(|it| it.width_cjk() < 120), "{lines:#?}");
+        let rows =
+            [".ngf", ".sgf", ".zip"].map(|end| lines.iter().filter(|it| it.contains(end)).count());
+        let text = lines.concat();
+        assert!(rows == [6, 4, 1] && text.find(".ngf") < text.find(".zip"), "{lines:#?}");
+        assert!(text.contains(words) && text.contains("/c0.ngf"), "{lines:#?}");
+        assert_eq!(text.contains("6 more files need you too"), language == "en");
+        ran.says("error: the board size is");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_systems_language_is_spoken_or_else_english() {
     let tree = Tree::of(&[]);
-    (0..11).for_each(|number| tree.write(format!("in/{number}.ngf"), bad_game()));
-    let ran = drop_on(&install(&tree, "convert-games"), &tree, &["in"]).exits(1);
-    assert_eq!(needs(&ran)[8..], ["3 more files need you too."]);
+    install(&tree, "convert-games");
+    for (locale, words) in [
+        ("ko_KR.UTF-8", "기보를 찾지 못했습니다"),
+        ("ja_JP.UTF-8", "棋譜が見つかりませんでした"),
+        ("zh_CN.UTF-8", "没有找到棋谱"),
+        ("zh_TW", "没有找到棋谱"),
+        ("kok_IN", "No game was found"),
+        ("th_TH.UTF-8", "No game was found"),
+        ("", "No game was found"),
+    ] {
+        shell(&tree, &format!("env -i LANGUAGE= LANG={locale} ./convert-games.exe"))
+            .exits(1)
+            .says(words);
+    }
+    shell(&tree, r#"LANGUAGE=ko "$0" gone.ngf"#).says("error: cannot read");
 }
 
 #[test]
@@ -212,7 +294,8 @@ fn on_a_terminal_it_waits_for_enter() {
     install(&tree, "convert-games");
     // The first line that is typed goes to the program if it waits, and otherwise to `read`.
     let screen = |arguments: &str| {
-        let line = format!("./convert-games.exe {arguments}; read typed; echo got=$typed");
+        let line =
+            format!("LANGUAGE=en ./convert-games.exe {arguments}; read typed; echo got=$typed");
         shell(&tree, &format!(r"printf 'one\ntwo\n' | SHELL=sh script -qec '{line}' /dev/null"))
             .stdout
     };

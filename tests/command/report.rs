@@ -83,3 +83,13 @@ fn errors_get_their_places_first_and_failed_games_are_counted() {
         json!([151, 2, 53])
     );
 }
+
+#[test]
+fn what_became_of_the_output_is_always_listed() {
+    let tree = Tree::of(&[("a.ngf", &doubtful_game().repeat(130)), ("a.sgf", "(;B[cg])")]);
+    let entry = json_lines(&tree.run("a.ngf --beside --report -").exits(0).stdout).remove(0);
+    assert_eq!(
+        json!([entry["diagnostics"][99]["code"], entry["diagnostics_omitted"]]),
+        json!(["output-edited", 31])
+    );
+}

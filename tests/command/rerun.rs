@@ -12,12 +12,12 @@ pub fn sgf_of(input: &str) -> String {
     sgf_with(input, "")
 }
 
-fn sgf_with(input: impl AsRef<[u8]>, flags: &str) -> String {
+pub fn sgf_with(input: impl AsRef<[u8]>, flags: &str) -> String {
     Tree::of(&[]).feed(flags, input.as_ref()).exits(0).stdout
 }
 
 /// Converts an input beside a stored output, and gives the output afterwards too.
-fn rerun(input: impl AsRef<[u8]>, stored: impl AsRef<[u8]>, flags: &str) -> (Ran, Vec<u8>) {
+pub fn rerun(input: impl AsRef<[u8]>, stored: impl AsRef<[u8]>, flags: &str) -> (Ran, Vec<u8>) {
     let tree = Tree::of(&[]);
     tree.write("a.sgf", stored);
     tree.write("a.ngf", input);
@@ -33,29 +33,29 @@ pub fn keeps(input: impl AsRef<[u8]>, stored: impl AsRef<[u8]>, flags: &str) -> 
 
 /// Checks that the output is replaced and named.
 #[track_caller]
-fn replaces(input: impl AsRef<[u8]>, stored: &str, flags: &str) -> Ran {
+pub fn replaces(input: impl AsRef<[u8]>, stored: &str, flags: &str) -> Ran {
     let (ran, output) = rerun(&input, stored, flags);
     let fresh = sgf_with(input, flags.trim_start_matches("-u"));
     assert!(output == fresh.as_bytes() && fresh != stored, "{ran:?}");
-    ran.exits(0).says("a.ngf: note: replaced a.sgf\n").says("1 ok").never_says("[output-")
+    ran.exits(0).says("a.ngf: note: replaced a.sgf").says("1 ok").never_says("[output-")
 }
 
 /// Checks that the input fails even under `-u`, which is therefore not advised.
 #[track_caller]
-fn is_the_only_copy(input: impl AsRef<[u8]>, stored: &str, flags: &str) -> Ran {
+pub fn is_the_only_copy(input: impl AsRef<[u8]>, stored: &str, flags: &str) -> Ran {
     keeps(&input, stored, &format!("-u {flags}")).exits(1).says("may be the only copy");
     keeps(input, stored, flags).exits(1).says("[output-exists]").never_says("-u")
 }
 
 /// Checks that the input fails with the advice of `-u`, and that this works.
 #[track_caller]
-fn needs_update(input: impl AsRef<[u8]>, stored: &str, flags: &str) -> Ran {
-    replaces(&input, stored, &format!("-u {flags}"));
+pub fn needs_update(input: impl AsRef<[u8]>, stored: &str, flags: &str) -> Ran {
+    replaces(&input, stored, &format!("-u {flags}")).says("replaced a.sgf: it had ");
     keeps(input, stored, flags).exits(1).says("pass -u/--update").says("[output-exists]")
 }
 
 /// The first two moves of a game.
-fn opening() -> Ngf {
+pub fn opening() -> Ngf {
     ngf_of("Bcg Wgc")
 }
 
@@ -95,7 +95,96 @@ fn an_input_may_gain_games_anywhere() {
         replaces(games.concat(), &stored, "");
     }
     is_the_only_copy([&*a, &b, &b].concat(), &stored, "").says("differ at move 1 (game 2)");
-    is_the_only_copy(&a, &stored, "").says("has a game that the input lacks (game 2)");
+    is_the_only_copy(&a, &stored, "")
+        .says(r#"has 1 game that the input lacks, namely "marten, kestrel, 2019-04-12" (game 2);"#);
+    is_the_only_copy(ngf().with(DATE, "20200101").text(), &stored, "")
+        .says("2 games that the input lacks, such as");
+}
+
+#[test]
+fn each_stored_game_needs_a_game_of_its_own_in_any_order() {
+    let [none, short, whole, longer, other] =
+        ["", "Bcg Wgc", MOVES, &format!("{MOVES} Waa"), "Bcg Wgc Baa"].map(ngf_of);
+    let live = |game: &Ngf| game.clone().with(RESULT, "Progressing!");
+    let with = |game: &Ngf, line, text| game.clone().with(line, text);
+    let joined = |games: &[Ngf]| String::from_iter(games.iter().map(Ngf::text));
+    for (stored, mut input) in [
+        (vec![whole.clone(), other.clone()], vec![other.clone(), whole.clone(), none.clone()]),
+        (
+            vec![none, short.clone(), whole.clone()],
+            vec![longer.clone(), other.clone(), ngf_of("Bdd")],
+        ),
+        (vec![live(&short), short.clone()], vec![whole.clone(), live(&whole)]),
+        (
+            vec![live(&short), live(&with(&short, EVENT, "b"))],
+            vec![with(&whole, EVENT, "b"), whole.clone()],
+        ),
+        (
+            vec![with(&short, EVENT, ""), with(&with(&short, EVENT, ""), WHITE, "kite")],
+            vec![with(&whole, WHITE, "kite"), whole.clone()],
+        ),
+        (vec![with(&short, WHITE, ""), other.clone()], vec![other.clone(), whole.clone()]),
+        (
+            vec![whole.clone().first(14), with(&whole, KOMI, "5").first(14)],
+            vec![with(&whole, KOMI, "5"), whole.clone()],
+        ),
+    ] {
+        for _ in 0..2 {
+            replaces(joined(&input), &sgf_of(&joined(&stored)), "").says("replaced a.sgf\n");
+            input.reverse();
+        }
+    }
+    let twice = sgf_of(&whole.text().repeat(2));
+    is_the_only_copy(whole.text(), &twice, "").says("1 game that the input lacks");
+    is_the_only_copy(joined(&[longer, other]), &twice, "").says("differ at move 3 (game 2)");
+
+    let reversed = String::from_iter((0..5000).rev().map(|number| game(&format!("g{number}"))));
+    for flags in ["", "--set RU=AGA"] {
+        replaces(&reversed, &sgf_of(&many_games(5000)), flags).says("replaced a.sgf\n");
+    }
+}
+
+#[test]
+fn a_cut_game_gives_way_to_a_longer_download_and_never_replaces_one() {
+    let cut = |lines| ngf().first(lines).text();
+    for longer in [cut(16), ngf().text()] {
+        replaces(longer, &sgf_of(&cut(14)), "").says("replaced a.sgf\n");
+    }
+    needs_update(opening().text(), &sgf_of(&cut(14)), "").says("Incomplete: 2 of 5 moves");
+
+    let (whole_gib, comment) = (gib().0, commented("[5] Black wins by resign"));
+    for (input, whole) in [
+        (&*cut(14), &ngf().text()),
+        (&whole_gib[..whole_gib.rfind("STO").unwrap()], &whole_gib),
+        (&comment[..comment.find("IDB").unwrap()], &comment),
+    ] {
+        let ran = keeps(input, sgf_of(whole), "-u").exits(1).says("download the game again");
+        ran.never_says("rename");
+    }
+    is_the_only_copy(cut(14), &sgf_of(&ngf_of("Baa Wbb Bcc").text()), "").never_says("download");
+}
+
+#[test]
+fn a_refusal_names_a_few_values_and_set_where_they_may_be_the_users() {
+    let stored = sgf_of(&ngf().text());
+    let input = ngf().with(KOMI, 5).with(WHITE, "kite 4D*");
+    needs_update(input.text(), &stored, "").says(
+        r#"it has PW "kestrel", and the input has "kite"; it has KM "6.5", and the input has "5.5"; if you set PW or KM, pass the same --set again; if not, pass -u"#,
+    );
+    let input = input.with(EVENT, "b").with(PLACE, "c").with(BLACK, "wren 1D").with(MAIN_TIME, 0);
+    let ran = is_the_only_copy(input.text(), &stored, "").says("it has 2 more differences;");
+    ran.says(r#"kept: it has TM "600", and the input has none;"#);
+    needs_update(commented("[2] Good"), &sgf_of(&commented("[2] Slow")), "").never_says("--set");
+    is_the_only_copy(opening().text(), &stored, "").never_says("--set");
+    is_the_only_copy(ngf().text(), &sgf_with(ngf().text(), "--set GC=a"), "")
+        .says("if you set GC,");
+}
+
+#[test]
+fn a_game_may_have_any_number_of_values() {
+    let lines = String::from_iter((0..40_000).map(|number| format!("IDB[9] {number}[EndTxt]\n")));
+    let [old, new] = [5, 6].map(|komi| ngf().with(KOMI, komi).gi(&["GI40000", &lines]).text());
+    needs_update(new, &sgf_of(&old), "").says(r#"it has KM "5.5", and the input has "6.5"; if"#);
 }
 
 #[test]
@@ -213,98 +302,11 @@ fn another_game_with_the_same_opening_replaces_nothing() {
 }
 
 #[test]
-fn a_mended_name_changes_only_if_the_run_names_an_encoding() {
-    let in_gbk = |record: Ngf| encode(&record.text(), "gbk");
-    for input in [
-        unconfirmed(ngf()),
-        in_gbk(ngf().with(EVENT, "清风")),
-        in_gbk(ngf().gi(&["GI1", "IDB[2] 清风[EndTxt]"])),
-        in_gbk(ngf().with(WHITE, "Jos茅 1D")),
-    ] {
-        let mended = sgf_with(&input, "-e gbk");
-        replaces(&input, &sgf_with(&input, ""), "-e gbk");
-        for flags in ["", "-u", "--skip-existing"] {
-            keeps(&input, &mended, flags).has_no_news().says("1 unchanged").says("0 warnings");
-        }
-        assert_eq!(rerun(&input, &mended, "-f").1, sgf_with(&input, "").as_bytes());
-    }
-    let input = unconfirmed(ngf());
-    for wrong in ["", "-e big5", "-e sjis", "-e tis-620", "-e cp1252"] {
-        replaces(&input, &sgf_with(&input, wrong), "--prefer-encoding gbk");
-    }
-    // A wrong encoding may lose some of the bytes, in either of the two runs.
-    let input = encode(&ngf().with(EVENT, "a清风").text(), "gbk");
-    replaces(&input, &sgf_with(&input, "-e utf-8"), "-e gbk");
-    replaces(&input, &sgf_with(&input, "-e gbk"), "-e utf-8");
-    // In Windows-1252, these bytes hold a control character and a no-break space.
-    let input = encode(&ngf().with(EVENT, "大会、あ").text(), "sjis");
-    replaces(&input, &sgf_with(&input, "-e cp1252"), "-e sjis");
-}
-
-#[test]
-fn a_corrected_name_is_no_mended_one() {
-    let in_cp949 =
-        |name: &str, komi| encode(&ngf().with(WHITE, name).with(KOMI, komi).text(), "euc-kr");
-    let stored = sgf_with(in_cp949("돌부쳐 1D", 6), "");
-    for komi in [5, 6] {
-        needs_update(in_cp949("돌부처 1D", komi), &stored, "")
-            .says(r#""돌부쳐", and the input has "돌부처""#);
-    }
-    let named = |name: &str| ngf().with(EVENT, name).text();
-    for (old, new) in [("a b", "ab"), ("솔 개", "솔개"), ("a솔", "a"), ("a", "a솔")] {
-        needs_update(named(new), &sgf_of(&named(old)), "");
-    }
-}
-
-#[test]
-fn a_name_that_looks_like_a_lost_result_is_still_a_correction() {
-    let named = |name: &str| ngf().with(EVENT, name).text();
-    needs_update(named("Class A+"), &sgf_of(&named("Class A+B")), "");
-}
-
-#[test]
-fn a_mended_output_fails_if_anything_else_differs_and_the_advice_works() {
-    let in_gi = |tail: &[&str]| encode(&ngf().with(WHITE, "清风 1D").gi(tail).text(), "gbk");
-    let whole = unconfirmed(ngf());
-    for (earlier, input, flags, advised) in [
-        (unconfirmed(opening()), whole.clone(), "", ""),
-        (unconfirmed(ngf().with(RESULT, "Progressing!")), whole.clone(), "", ""),
-        (whole.clone(), whole.repeat(2), "", ""),
-        (whole.clone(), [ngf_of("Baa").text().as_bytes(), &whole].concat(), "", ""),
-        (in_gi(&["GI0"]), in_gi(&["GI1", "IDB[2] Slow[EndTxt]"]), "", ""),
-        (whole.clone(), whole.clone(), "--unset PB", ""),
-        (whole.clone(), unconfirmed(ngf().with(KOMI, 5)), "", "-u"),
-    ] {
-        let mended = sgf_with(&earlier, "-e gbk");
-        for update in ["", "-u"] {
-            let ran = keeps(&input, &mended, &format!("{update} {flags}")).exits(1);
-            let advice = format!("--encoding and -d . and {advised}");
-            ran.says("has PW \"清风\", and")
-                .says(&format!("{} [output-exists]", advice.trim_end_matches(" and ")));
-        }
-        replaces(&input, &mended, &format!("{advised} {flags} -e gbk"));
-    }
-    is_the_only_copy(unconfirmed(opening()), &sgf_with(&whole, "-e gbk"), "");
-}
-
-#[test]
-fn the_advice_on_a_guess_mends_the_output_where_it_is() {
-    for (folder, shown) in [("a", "sgf/a"), ("a&b", "\"sgf/a&b\"")] {
-        let (tree, input) = (Tree::of(&[]), format!("games/{folder}/x.ngf"));
-        tree.write(&input, unconfirmed(ngf()));
-        let ran = tree.run("games -d sgf").exits(0);
-        let shown = if cfg!(windows) { format!("\"sgf/{folder}\"") } else { shown.into() };
-        ran.says(&format!("on its own with --encoding and -d {shown},"));
-        tree.run(&format!("{input} --encoding gbk -d sgf/{folder}")).exits(0);
-        tree.run("games -d sgf").has_no_news();
-        assert_eq!(tree.files("sgf"), [format!("{folder}/x.sgf")]);
-        assert!(tree.read(format!("sgf/{folder}/x.sgf")).contains("清风"));
-    }
-}
-
-#[test]
-fn line_ends_and_a_byte_order_mark_are_no_edits() {
-    let saved: [fn(&str) -> String; 4] = [
+fn line_ends_a_byte_order_mark_and_white_space_at_the_end_are_no_edits() {
+    let saved: [fn(&str) -> String; 7] = [
+        |sgf| format!("{sgf}\n"),
+        |sgf| format!("{} \t", sgf.trim_end()),
+        |sgf| format!("{} \r\n\r\n  \n", sgf.trim_end()),
         |sgf| sgf.replace('\n', "\r\n"),
         |sgf| format!("\u{feff}{sgf}"),
         |sgf| sgf.trim_end().into(),
@@ -322,9 +324,23 @@ fn line_ends_and_a_byte_order_mark_are_no_edits() {
 }
 
 #[test]
+fn white_space_anywhere_else_is_an_edit() {
+    let (input, one) = (ngf().text().repeat(3), sgf_of(&ngf().text()));
+    let far_below = format!("{one}{}mine", " ".repeat(9 << 20));
+    for stored in [
+        format!("\n{one}"),
+        format!("{one}\n{one}"),
+        format!("{} \n{one}", one.trim_end()),
+        far_below,
+    ] {
+        keeps(&input, stored, "").exits(0).says("[output-edited]");
+    }
+}
+
+#[test]
 fn an_empty_output_is_written_like_a_missing_one() {
     for input in all_sizes() {
-        for stored in ["", "\u{feff}"] {
+        for stored in ["", "\u{feff}", "\r\n"] {
             let (ran, output) = rerun(doubtful_game() + &input, stored, "");
             ran.exits(0).says("[bad-komi]").says("1 ok").never_says("replaced");
             assert!(output.starts_with(b"(;FF[4]"));
@@ -359,7 +375,7 @@ pub fn run_over_an_unreadable_output(flags: &str) -> Ran {
 
 #[test]
 fn an_output_that_cannot_be_read_is_kept_with_the_systems_reason() {
-    run_over_an_unreadable_output("-o a.sgf").exits(1).says("because it cannot be read: ");
+    run_over_an_unreadable_output("-o a.sgf").exits(1).says("a.sgf is kept: it cannot be read: ");
     for flags in ["--beside", "--beside -u"] {
         let ran = run_over_an_unreadable_output(flags).exits(1).says("[output-unreadable]");
         ran.says("cannot be read: ").says("(os error ");
@@ -372,9 +388,7 @@ fn an_output_that_cannot_be_read_is_kept_with_the_systems_reason() {
 fn a_read_only_output_is_kept_and_named_if_it_is_out_of_date() {
     for stored in [sgf_of(&opening().text()), String::new()] {
         let tree = Tree::of(&[("a.ngf", &ngf().text()), ("a.sgf", &stored)]);
-        let mut permissions = tree.path("a.sgf").metadata().unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(tree.path("a.sgf"), permissions).unwrap();
+        tree.make_read_only("a.sgf");
         for flags in ["", "-u --strict"] {
             let ran = tree.run(&format!("a.ngf --beside {flags}")).exits(0).says("1 skipped");
             ran.says("is kept: it is read-only, and is out of date").says("[output-outdated]");
@@ -416,7 +430,7 @@ fn one_edited_game_makes_the_whole_file_edited() {
     let (input, short) = (ngf().text().repeat(2), sgf_of(&opening().text()));
     keeps(&input, corrected.repeat(2), "").has_no_news().says("1 unchanged");
     for stored in [corrected.clone() + &short, short + &corrected, corrected] {
-        keeps(&input, stored, "-u").exits(0).says("[output-edited]");
+        keeps(&input, stored, "-u").exits(0).says("1 skipped");
     }
 }
 

@@ -136,7 +136,7 @@ fn a_replaced_file_keeps_its_mode_and_owner() {
             ("-o a.sgf", 0o660),
             ("--check --report link", 0o640),
         ] {
-            let tree = Tree::of(&[("a.ngf", &text), ("a.json", "old")]);
+            let tree = Tree::of(&[("a.ngf", &text), ("a.json", "")]);
             let name = if arguments.contains("report") { "a.json" } else { "a.sgf" };
             symlink(name, tree.path("link")).unwrap();
             tree.run("a.ngf --beside --unset RU").exits(0);
@@ -174,7 +174,7 @@ fn a_rerun_keeps_a_link_and_names_it_if_it_is_out_of_date() {
     tree.run("a.ngf --beside").exits(0).says("a.sgf is kept: it is a symbolic link, and is out");
     symlink("b.sgf", tree.path("index")).unwrap();
     tree.write("b.sgf", "mine");
-    tree.run("a.ngf --index index").exits(2).says("is an SGF file");
+    tree.run("a.ngf --index index").exits(2).says("is not a report or an index");
     assert!(tree.path("a.sgf").is_symlink() && events(&tree.read("target")) == ["a"]);
 }
 
@@ -237,65 +237,6 @@ mod linux {
 
     use super::*;
 
-    /// An access list as Linux stores it, in which the owner and one other user may read and write.
-    fn shared_with(user: u32) -> Vec<u8> {
-        let anyone = u32::MAX;
-        let entries = [
-            (1_u16, 6_u16, anyone),
-            (2, 6, user),
-            (4, 0, anyone),
-            (16, 6, anyone),
-            (32, 4, anyone),
-        ];
-        let bytes = entries.map(|(tag, rights, id)| {
-            [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat()
-        });
-        [&2_u32.to_le_bytes()[..], &bytes.concat()].concat()
-    }
-
-    const ACCESS_LIST: &str = "system.posix_acl_access";
-
-    #[test]
-    fn a_replaced_file_keeps_its_access_list_and_takes_none_from_its_folder() {
-        for (text, list) in
-            all_sizes().into_iter().zip([Some(shared_with(1234)), None, Some(shared_with(7))])
-        {
-            for arguments in ["--beside", "-o a.sgf"] {
-                let tree = Tree::of(&[("a.ngf", &text), ("a.sgf", "")]);
-                let output = tree.path("a.sgf");
-                if xattr::set(tree.path(""), "system.posix_acl_default", &shared_with(99)).is_err()
-                {
-                    return eprintln!("SKIPPED: this disk has no access lists");
-                }
-                list.iter().for_each(|list| xattr::set(&output, ACCESS_LIST, list).unwrap());
-                let mode = output.metadata().unwrap().mode();
-                tree.run(&format!("a.ngf {arguments}")).exits(0);
-                assert_eq!(xattr::get(&output, ACCESS_LIST).unwrap(), list);
-                assert_eq!(output.metadata().unwrap().mode(), mode);
-            }
-        }
-    }
-
-    #[test]
-    fn the_rights_of_a_group_never_pass_to_another() {
-        for (before, list, after) in [
-            (0o664, None, 0o604),
-            (0o646, None, 0o604),
-            (0o606, None, 0o600),
-            (0o664, Some(shared_with(7)), 0o600),
-        ] {
-            let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
-            let output = tree.path("a.sgf");
-            fs::set_permissions(&output, fs::Permissions::from_mode(before)).unwrap();
-            let has_list = list.is_none_or(|it| xattr::set(&output, ACCESS_LIST, &it).is_ok());
-            if !has_list || chown(&output, None, Some(5678)).is_err() {
-                return eprintln!("SKIPPED: this needs root, and a disk with access lists");
-            }
-            shell(&tree, r#"setpriv --bounding-set -chown "$0" a.ngf --beside"#).exits(0);
-            assert_eq!(output.metadata().unwrap().mode() & 0o777, after);
-        }
-    }
-
     #[test]
     fn a_failed_write_to_a_stream_is_an_error() {
         let tree = Tree::of(&[("a.ngf", &game("a"))]);
@@ -346,7 +287,7 @@ mod linux {
             events(&(tree.read("out/Game.sgf") + &tree.read("out/game.sgf"))),
             ["upper", "lower"]
         );
-        tree.run("rec.txt -f -o REC.TXT --report Rec.txt").succeeds_silently();
+        tree.run("rec.txt -f -o REC.TXT --report Rec.txt").succeeds();
         assert_eq!(
             (events(&tree.read("REC.TXT")), tree.read("rec.txt")),
             (vec!["a".into()], game("a"))

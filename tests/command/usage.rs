@@ -89,7 +89,7 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "a.ngf -o x --skip-existing",
         "a.ngf --skip-existing",
         "a.ngf --update",
-        "a.ngf -u -o x",
+        "a.ngf -u --check",
         "a.ngf -d x -u --force",
         "a.ngf -d x -u --skip-existing",
         "a.ngf - -d x",
@@ -142,7 +142,9 @@ fn control_characters_never_reach_the_terminal() {
 #[test]
 fn unset_and_the_preferred_encoding_reach_the_output() {
     let (tree, input) = (Tree::of(&[]), encode(&ngf().with(WHITE, "치킨 1D").text(), "euc-kr"));
-    tree.feed("", &*input).exits(0).says("--prefer-encoding").says(" --encoding");
+    tree.feed("", &*input).exits(0).says(" --encoding").never_says("--prefer");
+    let confirmed = encode(&ngf().with(WHITE, "치킨 1단").text(), "euc-kr");
+    tree.feed("-e gbk", confirmed).says("[encoding-mismatch]").never_says("--prefer");
     let ran = tree.feed("--prefer-encoding cp949 --unset RU --unset PB", input).succeeds_silently();
     let game = read_sgf(&ran.stdout).remove(0);
     assert_eq!(["PW", "RU", "PB"].map(|id| game.get(id)), [Some("치킨"), None, None]);

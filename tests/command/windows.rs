@@ -115,25 +115,20 @@ fn a_rename_waits_for_a_short_lock_but_not_for_ever() {
 }
 
 #[test]
-fn a_replaced_file_keeps_its_access_list() {
-    use windows_permissions::constants::SeObjectType::SE_FILE_OBJECT;
-    use windows_permissions::constants::SecurityInformation as Part;
-    use windows_permissions::wrappers::{GetNamedSecurityInfo, SetNamedSecurityInfo};
-    use windows_permissions::{LocalBox, SecurityDescriptor};
-
+fn a_replaced_file_keeps_its_access_list_and_still_follows_its_folder() {
     let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
-    let output = tree.path("a.sgf");
-    let list =
-        || GetNamedSecurityInfo(&output, SE_FILE_OBJECT, Part::Dacl).unwrap().as_sddl().unwrap();
-    let (inherited, user) =
-        (list(), windows_permissions::utilities::current_process_sid().unwrap());
-    let private: LocalBox<SecurityDescriptor> = format!("D:P(A;;FA;;;{user})").parse().unwrap();
-    let part = Part::Dacl | Part::ProtectedDacl;
-    SetNamedSecurityInfo(&output, SE_FILE_OBJECT, part, None, None, private.dacl(), None).unwrap();
-    let before = list();
+    let icacls = |arguments: &[&str]| {
+        let mut command = Command::new("icacls");
+        command.current_dir(tree.path("")).arg("a.sgf").args(arguments);
+        command.output().map(|it| it.stdout).unwrap_or_default()
+    };
+    let inherited = icacls(&[]);
+    // These are the guests. The listing also marks each entry that comes from the folder.
+    icacls(&["/grant", "*S-1-5-32-546:R"]);
+    let before = icacls(&[]);
     if before == inherited {
-        return eprintln!("SKIPPED: Wine adds the folder's access list to every file's");
+        return eprintln!("SKIPPED: Wine's icacls does nothing");
     }
     tree.run("a.ngf --beside").exits(0).says("1 ok");
-    assert_eq!(list(), before);
+    assert_eq!(icacls(&[]), before);
 }

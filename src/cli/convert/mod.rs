@@ -6,14 +6,16 @@ mod pool;
 use std::ops::ControlFlow;
 
 use feed::{Feed, Portion};
+use ngf2sgf::record::NoteLabel;
 use ngf2sgf::sgf::Game;
-use ngf2sgf::{Charset, Format, ParsedRecord, mapper};
+use ngf2sgf::{Charset, Format, ParsedRecord, WarningKind, mapper};
 use serde::Serialize;
 use serde_json::Number;
 
-use super::config::Config;
-use super::diagnostic::{Diagnostic, Severity};
+use super::config::{Audience, Config, Destination};
+use super::diagnostic::{Code, Diagnostic, Severity};
 use super::find::Input;
+use super::paths::{free_sgf_name, printable};
 
 /// Converts each portion and calls `then` with the result, on any thread. Calls `take` with what
 /// `then` gives, on this thread and in the order of the inputs, until it breaks.
@@ -43,18 +45,33 @@ pub struct Converted {
     pub number: u64,
     pub is_last: bool,
     pub sgf: Vec<u8>,
+    pub doubts: Vec<Doubt>,
     pub games: u64,
     pub failed_games: u64,
     pub charsets: Vec<Charset>,
     pub diagnostics: Vec<Diagnostic>,
     /// One for each record, with `--index`.
     pub summaries: Vec<RecordSummary>,
+    /// For the players' program, the names that may be garbled.
+    pub doubtful_names: Vec<String>,
+    /// For the players' program, whether a game lacks moves.
+    pub lacks_moves: bool,
+}
+
+/// What a game's SGF does not show, and a comparison with stored SGF must know. Most games have none.
+#[derive(Clone, Copy, Default)]
+pub struct Doubt {
+    /// Where the game starts in the SGF.
+    pub offset: u64,
+    /// The encoding that it was read in, if nothing confirms that.
+    pub unconfirmed_charset: Option<Charset>,
+    pub may_be_cut: bool,
 }
 
 pub struct RecordSummary {
     pub line: u64,
     pub is_converted: bool,
-    pub codes: Vec<&'static str>,
+    pub codes: Vec<Code>,
     pub facts: GameFacts,
 }
 
@@ -87,11 +104,14 @@ impl Converted {
             number,
             is_last,
             sgf: Vec::with_capacity(bytes),
+            doubts: Vec::new(),
             games: 0,
             failed_games: 0,
             charsets: Vec::new(),
             diagnostics: Vec::new(),
             summaries: Vec::new(),
+            doubtful_names: Vec::new(),
+            lacks_moves: false,
         };
         for raw in records {
             let line = raw.as_ref().map_or_else(|error| error.line, |raw| Some(raw.first_line()));
@@ -111,18 +131,25 @@ impl Converted {
         if !self.charsets.contains(&parsed.charset) {
             self.charsets.push(parsed.charset);
         }
-        parsed.warnings.retain(|warning| !config.allows(warning.kind.code()));
+        if config.audience == Audience::Player {
+            self.add_for_player(&parsed);
+        }
+        let doubt = Doubt::of(&parsed, self.sgf.len() as u64);
+        parsed.warnings.retain(|warning| !config.allows(Code::Warning(warning.kind)));
         let is_converted = parsed.warnings.is_empty() || !config.is_strict;
         let facts = config.index.as_ref().map(|_| GameFacts::of_record(&parsed));
         let game = mapper::to_sgf(parsed.record, &config.options);
         self.summaries.extend(facts.map(|facts| RecordSummary {
             line: parsed.first_line,
             is_converted,
-            codes: parsed.warnings.iter().map(|warning| warning.kind.code()).collect(),
+            codes: parsed.warnings.iter().map(|warning| Code::Warning(warning.kind)).collect(),
             facts: facts.with_values_of(&game),
         }));
         let severity = if is_converted {
-            game.append_to(&mut self.sgf);
+            if !matches!(config.destination, Destination::Nowhere) {
+                game.append_to(&mut self.sgf);
+                self.doubts.extend(doubt);
+            }
             self.games += 1;
             Severity::Warning
         } else {
@@ -134,6 +161,16 @@ impl Converted {
         self.diagnostics.extend(parsed.warnings.into_iter().map(diagnostic));
     }
 
+    fn add_for_player(&mut self, ParsedRecord { record, warnings, .. }: &ParsedRecord) {
+        use WarningKind::{EncodingGuess, InvalidBytes, WrongScript};
+        if warnings.iter().any(|it| matches!(it.kind, EncodingGuess | InvalidBytes | WrongScript)) {
+            let names = [&record.black.name, &record.white.name].into_iter().flatten();
+            self.doubtful_names.extend(names.filter(|name| !name.is_ascii()).cloned());
+        }
+        self.lacks_moves |=
+            record.notes.iter().any(|it| NoteLabel::of(it) == Some(NoteLabel::Incomplete));
+    }
+
     /// An error with no line is about the whole input, and so is no record.
     fn add_failure(&mut self, mut error: Diagnostic, line: Option<u64>, config: &Config) {
         self.failed_games += u64::from(line.is_some());
@@ -143,8 +180,26 @@ impl Converted {
         }
         if config.seems_meant_as_output(&self.input.path) {
             error = error.advising("to write to this file, put -o before its name");
+        } else if error.is_of_misnamed_sgf(&self.input.path) {
+            let name = printable(&free_sgf_name(&self.input.path));
+            error = error.advising(format!("Go programs go by the name, so rename it to {name}"));
         }
         self.diagnostics.push(error);
+    }
+}
+
+impl Doubt {
+    fn of(parsed: &ParsedRecord, offset: u64) -> Option<Self> {
+        use WarningKind::{CommentCount, CutComment, CutMove, MoveCount};
+        let mut kinds = parsed.warnings.iter().map(|it| it.kind);
+        let may_be_cut =
+            kinds.any(|it| matches!(it, MoveCount | CutMove | CommentCount | CutComment));
+        let unconfirmed_charset = (!parsed.is_charset_confirmed).then_some(parsed.charset);
+        (may_be_cut || unconfirmed_charset.is_some()).then_some(Self {
+            offset,
+            unconfirmed_charset,
+            may_be_cut,
+        })
     }
 }
 

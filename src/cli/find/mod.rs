@@ -9,13 +9,12 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use list::read_list;
-use passed_over::PassedOver;
-pub use search::holds_a_record;
-use search::{expand_wildcards, search};
+use passed_over::{PassedOver, is_misnamed};
+use search::{expand_wildcards, holds_a_record, search};
 
-use super::config::{Audience, Config};
-use super::diagnostic::{Diagnostic, Trouble};
-use super::paths::{as_text, format_of, is_dash, is_named_sgf};
+use super::config::{Audience, Config, Search};
+use super::diagnostic::{Code, Diagnostic, Trouble};
+use super::paths::{as_text, format_of, has_ending, is_dash, is_named_sgf};
 
 pub struct Input {
     pub path: PathBuf,
@@ -44,7 +43,9 @@ impl Input {
     /// The error of a directory or a list in which there was nothing to convert.
     pub fn nothing_found(&self) -> Option<&Diagnostic> {
         match &self.kind {
-            InputKind::Refused(why) if why.code == Trouble::NothingFound.code() => Some(why),
+            InputKind::Refused(why) if why.code == Code::Trouble(Trouble::NothingFound) => {
+                Some(why)
+            }
             _ => None,
         }
     }
@@ -113,7 +114,7 @@ impl Found<'_> {
             Ok(paths) => paths,
             Err(error) => return self.add(list.into(), Err(error), 1),
         };
-        if paths.is_empty() && !self.config.allows(Trouble::NothingFound.code()) {
+        if paths.is_empty() && !self.config.allows(Code::Trouble(Trouble::NothingFound)) {
             self.add_nothing_found(list.into(), "one path a line");
         }
         for path in paths {
@@ -137,9 +138,13 @@ impl Found<'_> {
     fn add_directory(&mut self, root: PathBuf, root_depth: usize) {
         let (before, mut passed_over) = (self.inputs.len(), PassedOver::default());
         search(&root, |path, found, depth| {
-            let is_a_game = || match format_of(&path) {
-                None if self.config.opens_all => holds_a_record(&path, &self.config.options),
-                format => Ok(format.is_some()),
+            let is_a_game = || match self.config.search {
+                _ if format_of(&path).is_some() => Ok(true),
+                Search::ByName => Ok(false),
+                Search::LikelyNames if !has_ending(&path, "txt") && !is_misnamed(&path) => {
+                    Ok(false)
+                }
+                Search::LikelyNames | Search::All => holds_a_record(&path, &self.config.options),
             };
             match found.and_then(|()| is_a_game()) {
                 Ok(false) => passed_over.add(path),
@@ -147,8 +152,12 @@ impl Found<'_> {
             }
         });
         if self.inputs.len() == before {
-            let others = passed_over.summary().map(|it| format!("; {it}")).unwrap_or_default();
-            self.add_nothing_found(root, &format!("names that end in .ngf or .gib{others}"));
+            let expected = match self.config.search {
+                Search::All => "a file that holds a record",
+                _ => "names that end in .ngf or .gib",
+            };
+            let others = passed_over.summary(self.config.search).map(|it| format!("; {it}"));
+            self.add_nothing_found(root, &(expected.to_owned() + &others.unwrap_or_default()));
         }
         self.passed_over.files.extend(passed_over.files);
     }

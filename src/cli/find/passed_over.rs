@@ -1,47 +1,83 @@
 //! The files that a search leaves out although they may hold games, so that the user hears of them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::cli::config::Search;
 use crate::cli::diagnostic::counted;
-use crate::cli::paths::file_name;
+use crate::cli::paths::{file_name, is_named_sgf};
 
-/// What each kind of file is called, and its name endings.
-const KINDS: [(&str, &[&str]); 7] = [
-    ("UGF file", &[".ugf", ".ugi"]),
-    ("ZIP archive", &[".zip"]),
-    ("RAR archive", &[".rar"]),
-    ("7z archive", &[".7z"]),
-    ("tar archive", &[".tar", ".tgz", ".txz", ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst"]),
-    ("other archive", &[".gz", ".xz", ".bz2", ".zst", ".lzh", ".alz", ".egg"]),
-    (MISNAMED, &[]),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Ugf,
+    Zip,
+    /// Any other archive, with what the summary calls it.
+    Archive(&'static str),
+    Misnamed,
+}
+
+/// The name endings of each kind.
+const KINDS: [(Kind, &[&str]); 7] = [
+    (Kind::Ugf, &[".ugf", ".ugi"]),
+    (Kind::Zip, &[".zip"]),
+    (Kind::Archive("RAR"), &[".rar"]),
+    (Kind::Archive("7z"), &[".7z"]),
+    (Kind::Archive("tar"), &[".tar", ".tgz", ".txz", ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst"]),
+    (Kind::Archive("other"), &[".gz", ".xz", ".bz2", ".zst", ".lzh", ".alz", ".egg"]),
+    (Kind::Misnamed, &[]),
 ];
-/// The kind of `x.ngf.txt` and `x.gib.dll`, which browsers and editors leave.
-pub const MISNAMED: &str = "file";
 
 #[derive(Default)]
 pub struct PassedOver {
-    /// Each file, with what its kind is called.
-    pub files: Vec<(&'static str, PathBuf)>,
+    pub files: Vec<(Kind, PathBuf)>,
 }
 
 impl PassedOver {
     /// Notes the file, if its name shows that it may hold games.
     pub fn add(&mut self, path: PathBuf) {
-        let name = file_name(&path).to_string_lossy().to_ascii_lowercase();
-        let by_ending = KINDS.iter().find(|kind| kind.1.iter().any(|it| name.ends_with(it)));
-        let is_misnamed =
-            (name.contains(".ngf.") || name.contains(".gib.")) && !name.ends_with(".sgf");
-        let kind = by_ending.map(|it| it.0).or(is_misnamed.then_some(MISNAMED));
+        let kind = kind_by_ending(&path).map(|it| it.0);
+        let kind = kind.or_else(|| is_misnamed(&path).then_some(Kind::Misnamed));
         self.files.extend(kind.map(|kind| (kind, path)));
     }
 
     /// How many there are of each kind. `None` if nothing was passed over.
-    pub fn summary(&self) -> Option<String> {
-        const WHY: &str = " with more after .ngf or .gib in the name (--all takes any record)";
+    pub fn summary(&self, search: Search) -> Option<String> {
         let parts = Vec::from_iter(KINDS.iter().filter_map(|&(kind, _)| {
             let count = self.files.iter().filter(|it| it.0 == kind).count() as u64;
-            (count > 0).then(|| counted(count, kind) + if kind == MISNAMED { WHY } else { "" })
+            let misnamed = || counted(count, "file") + " with more after .ngf or .gib in the name";
+            (count > 0).then(|| match kind {
+                Kind::Ugf => counted(count, "UGF file"),
+                Kind::Zip => counted(count, "ZIP archive"),
+                Kind::Archive(name) => counted(count, &format!("{name} archive")),
+                Kind::Misnamed if search == Search::ByName => {
+                    misnamed() + " (--all takes any record)"
+                }
+                Kind::Misnamed => misnamed() + " and no record inside",
+            })
         }));
         (!parts.is_empty()).then(|| format!("passed over {}", parts.join(", ")))
     }
+}
+
+/// The kind, and the ending that shows it.
+fn kind_by_ending(path: &Path) -> Option<(Kind, &'static str)> {
+    let name = lower_case_name(path);
+    KINDS
+        .iter()
+        .find_map(|(kind, endings)| Some((*kind, *endings.iter().find(|it| name.ends_with(*it))?)))
+}
+
+/// The folder that an archive is usually unpacked into, such as `week` for `week.tar.gz`.
+pub fn unpacked(archive: &Path) -> PathBuf {
+    let dots = kind_by_ending(archive).map_or(0, |(_, ending)| ending.matches('.').count());
+    (0..dots).fold(archive.into(), |path: PathBuf, _| path.with_extension(""))
+}
+
+/// Whether it has a name such as `x.ngf.txt` or `x.gib.dll`, which browsers and editors leave.
+pub fn is_misnamed(path: &Path) -> bool {
+    let name = lower_case_name(path);
+    (name.contains(".ngf") || name.contains(".gib")) && !is_named_sgf(path)
+}
+
+fn lower_case_name(path: &Path) -> String {
+    file_name(path).to_string_lossy().to_ascii_lowercase()
 }

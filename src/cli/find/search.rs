@@ -1,10 +1,11 @@
 //! Searches a directory or a pattern for files, and tells which of them hold records.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
-use memchr::memmem;
+use encoding_rs::{Encoding, UTF_8};
 use ngf2sgf::{Options, RawRecord, Splitter};
 use walkdir::{DirEntry, WalkDir};
 use wildmatch::WildMatch;
@@ -41,11 +42,12 @@ pub fn search(root: &Path, mut take: impl FnMut(PathBuf, io::Result<()>, usize))
 /// Whether a file has an NGF or GIB record in it, even a damaged one.
 pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
     let mut file = BufReader::new(File::open(path)?);
-    let start = file.fill_buf()?;
+    let named = options.charset.and_then(|it| Encoding::for_label(it.name().as_bytes()));
+    let start = named.unwrap_or(UTF_8).decode(file.fill_buf()?).0;
     // The comments of an SGF file may quote a record.
-    let is_sgf = start.starts_with(b"(;");
+    let is_sgf = start.starts_with("(;");
     // A column of numbers has the shape of a header too, but has no move and no date.
-    let has_move = [b"PMAB", b"STO "].iter().any(|it| memmem::find(start, *it).is_some());
+    let has_move = start.contains("PMAB") || start.contains("STO ");
     let is_a_game = |raw: RawRecord| {
         has_move
             || raw.parse().is_ok_and(|it| !it.record.moves.is_empty() || it.record.date.is_some())
@@ -56,11 +58,18 @@ pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
 /// A file server for Macs keeps the attributes of `x.ngf` in this folder, under the same name.
 const SIDECAR_FOLDER: &str = ".AppleDouble";
 
-/// Whether it is a folder in which Windows, macOS or Linux keeps deleted files, or sidecars.
+/// Where Windows, Synology's and QNAP's network disks, and Syncthing keep deleted files and snapshots.
+const TRASH_FOLDERS: [&str; 6] =
+    ["$RECYCLE.BIN", "#recycle", "#snapshot", "@Recycle", "@Recently-Snapshot", ".stversions"];
+
+/// Whether it is a folder of deleted files, snapshots or sidecars.
 fn is_systems_own(entry: &DirEntry) -> bool {
-    let name = || entry.file_name().as_encoded_bytes();
-    let is_trash = || name().eq_ignore_ascii_case(b"$RECYCLE.BIN") || name().starts_with(b".Trash");
-    entry.file_type().is_dir() && (is_trash() || entry.file_name() == SIDECAR_FOLDER)
+    let is_trash = |name: &OsStr| {
+        TRASH_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it))
+            || name.as_encoded_bytes().starts_with(b".Trash")
+    };
+    entry.file_type().is_dir()
+        && (is_trash(entry.file_name()) || entry.file_name() == SIDECAR_FOLDER)
 }
 
 /// The paths that match `*` and `?`, in sorted order. Brackets are plain characters. `None` if the

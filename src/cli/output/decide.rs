@@ -1,14 +1,136 @@
-//! The one table that says what happens to an output that exists, and what the user hears of it.
+//! The one table that says what happens to a file that exists.
 
-use std::path::Path;
-use std::{fs, io};
+use std::io;
 
 use serde::Serialize;
 
+use super::protect::Protection;
 use crate::cli::config::Existing;
-use crate::cli::diagnostic::{Diagnostic, Severity, Trouble, counted, name_the_encoding};
-use crate::cli::paths::printable;
-use crate::cli::stored::Comparison;
+use crate::cli::diagnostic::Trouble;
+use crate::cli::stored::difference::{Differences, Weight};
+use crate::cli::stored::{Comparison, Gap, Review};
+
+/// What a file is written for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The SGF of one input, under `-d` and `--beside`.
+    OwnFile,
+    /// The file of `-o`.
+    Collection { has_failure: bool },
+    /// The report or the index.
+    Rows,
+}
+
+/// A sign that the user wants a file left as it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pin {
+    ReadOnly,
+    Link,
+}
+
+pub enum Verdict {
+    /// There is no file, or nothing in it that a user would miss.
+    Write,
+    Replace(Replaced),
+    Unchanged,
+    /// The file differs, and stays without a word.
+    Skip {
+        is_edited: bool,
+    },
+    Keep(Obstacle),
+}
+
+/// What is known of a file that is replaced.
+pub enum Replaced {
+    Untouched(Differences),
+    Edited,
+    Unreadable,
+}
+
+/// Why a file stays as it is, although the run has something else for it.
+pub enum Obstacle {
+    /// `-u` would replace it.
+    Correction(Differences),
+    Mended(Differences),
+    CutInput(Differences),
+    Loss(Differences),
+    Pinned(Pin),
+    /// The collection would lack the games of an input that has failed.
+    FailedInput(Differences),
+    Edited,
+    Behind(Gap),
+    OtherGame,
+    NotSgf,
+    NotRows,
+    Protected(Protection),
+    /// Someone has saved it since it was compared.
+    Changed,
+    Unreadable(io::Error),
+    WriteFailed(io::Error),
+}
+
+/// `comparison` is what the file has turned out to be.
+pub fn decide(
+    comparison: io::Result<Comparison>,
+    role: Role,
+    existing: Existing,
+    pin: Option<Pin>,
+) -> Verdict {
+    use Comparison::{Edited, Empty, NotRows, Rows, Same, Untouched};
+    use Existing::{Replace, Skip};
+    use Role::{Collection, OwnFile};
+    use Verdict::{Keep, Unchanged, Write};
+    const FAILED: Role = Collection { has_failure: true };
+
+    match (comparison, role, existing, pin) {
+        (Ok(NotRows), ..) => Keep(Obstacle::NotRows),
+        (Err(error), Role::Rows, ..) => Keep(Obstacle::Unreadable(error)),
+
+        (Ok(Same), _, Replace, _) => Unchanged,
+        (Ok(Empty | Rows), _, Replace, _) => {
+            Verdict::Replace(Replaced::Untouched(Differences::default()))
+        }
+        (Ok(Untouched(found)), _, Replace, _) => Verdict::Replace(Replaced::Untouched(found)),
+        (Ok(Edited(_)), _, Replace, _) => Verdict::Replace(Replaced::Edited),
+        (Err(_), _, Replace, _) => Verdict::Replace(Replaced::Unreadable),
+
+        (Ok(Edited(_)), Collection { .. }, ..) => Keep(Obstacle::Edited),
+        (Ok(Untouched(found)), FAILED, ..) => Keep(Obstacle::FailedInput(found)),
+        (Ok(_), FAILED, ..) => Keep(Obstacle::FailedInput(Differences::default())),
+
+        (Ok(Same), ..) => Unchanged,
+        (Ok(Untouched(found)), ..) if found.are_all_mended() => Unchanged,
+        (found, OwnFile, Skip, _) => Verdict::Skip { is_edited: matches!(found, Ok(Edited(_))) },
+        (Err(error), ..) => Keep(Obstacle::Unreadable(error)),
+
+        (Ok(Empty | Rows), _, _, None) => Write,
+        (Ok(Empty | Rows), _, _, Some(pin)) => Keep(Obstacle::Pinned(pin)),
+        (Ok(Untouched(found)), ..) => decide_untouched(found, existing, pin),
+
+        (Ok(Edited(Review::Whole)), ..) => Verdict::Skip { is_edited: true },
+        (Ok(Edited(Review::Behind(gap))), ..) => Keep(Obstacle::Behind(gap)),
+        (Ok(Edited(Review::OtherGame)), ..) => Keep(Obstacle::OtherGame),
+        (Ok(Edited(Review::NotSgf)), ..) => Keep(Obstacle::NotSgf),
+    }
+}
+
+/// The rows for an untouched file that is out of date.
+fn decide_untouched(found: Differences, existing: Existing, pin: Option<Pin>) -> Verdict {
+    use Verdict::Keep;
+    use Weight::{Correction, CutOff, Loss, Mended};
+
+    match (found.weight(), existing, pin) {
+        (Some(CutOff), ..) => Keep(Obstacle::CutInput(found)),
+        (Some(Mended), _, None) => Keep(Obstacle::Mended(found)),
+        (Some(Correction), Existing::Extend, None) => Keep(Obstacle::Correction(found)),
+        // No flag would help with a pinned file, so it gets the advice for a loss.
+        (Some(Loss | Mended), ..) | (Some(Correction), Existing::Extend, _) => {
+            Keep(Obstacle::Loss(found))
+        }
+        (_, _, Some(pin)) => Keep(Obstacle::Pinned(pin)),
+        (_, _, None) => Verdict::Replace(Replaced::Untouched(found)),
+    }
+}
 
 /// What became of an input.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -24,86 +146,32 @@ pub enum Status {
     Failed,
 }
 
-/// What becomes of an input's own file, and what there is to say of it.
-pub struct Decision {
-    pub status: Status,
-    pub diagnostic: Option<Diagnostic>,
-}
-
-/// `comparison` is what the output at `path` has turned out to be.
-pub fn decide(comparison: io::Result<Comparison>, path: &Path, existing: Existing) -> Decision {
-    use Comparison::*;
-    use Existing::{Extend, Replace, Skip, Update};
-    const MOVE_IT: &str = "rename or move it, and run again";
-
-    // Either of these is a sign that the user wants the file left as it is.
-    let pin = match fs::symlink_metadata(path) {
-        Ok(it) if it.is_symlink() => Some(("a symbolic link", MOVE_IT)),
-        Ok(it) if it.permissions().readonly() => {
-            Some(("read-only", "make it writable, and run again"))
-        }
-        _ => None,
-    };
-    let kept = |trouble, why: &str| {
-        Diagnostic::of(trouble, format!("{} is kept: it {why}", printable(path)))
-    };
-    let in_the_way = |why: &str, advice: &str| {
-        kept(Trouble::OutputExists, why)
-            .advising(if pin.is_some() { MOVE_IT } else { advice })
-            .into()
-    };
-    match (comparison, existing, pin) {
-        (Ok(Same), ..) => Status::Unchanged.into(),
-        (Ok(Empty), Extend | Update, None) => Status::Ok.into(),
-        (_, Replace, _) => Status::Replaced.into(),
-        (Ok(Mended), ..) => Status::Unchanged.into(),
-        (_, Skip, _) | (Ok(Edited), ..) => Status::Skipped.into(),
-
-        (Ok(Corrected(what)), Extend, _) => {
-            in_the_way(&format!("has {what}"), "pass -u/--update to take the correction")
-        }
-        (Ok(Outgrown | Corrected(_)), _, None) => Status::Replaced.into(),
-        (Ok(Empty | Outgrown | Corrected(_)), _, Some((pin, advice))) => {
-            let why = format!("is {pin}, and is out of date");
-            kept(Trouble::OutputOutdated, &why).advising(advice).into_warning().into()
-        }
-        (Ok(HasMore(what)), ..) => {
-            in_the_way(&format!("has {what}"), &format!("it may be the only copy, so {MOVE_IT}"))
-        }
-        (Ok(MendedAndOutdated { name, is_corrected }), ..) => {
-            let why = format!("is out of date, but has {name}, the same bytes in another encoding");
-            let update = if is_corrected { " and -u" } else { "" };
-            in_the_way(&why, &(name_the_encoding(Some(path)) + update))
-        }
-
-        (Ok(Behind { stored_moves, input_moves }), ..) => {
-            let why = format!(
-                "may be your own work, but it has {}, and the input has gone on to {input_moves}",
-                counted(stored_moves as u64, "move")
-            );
-            let advice = format!("to get the whole game, {MOVE_IT}");
-            kept(Trouble::OutputEdited, &why).advising(advice).into_warning().into()
-        }
-        (Ok(OtherGame), ..) => {
-            in_the_way("holds another game, or other moves of this one", MOVE_IT)
-        }
-        (Ok(NotSgf), ..) => in_the_way("is not readable SGF", MOVE_IT),
-        (Err(error), ..) => {
-            kept(Trouble::OutputUnreadable, &format!("cannot be read: {error}")).into()
+impl Verdict {
+    pub fn status(&self, role: Role) -> Status {
+        match self {
+            Self::Write => Status::Ok,
+            Self::Replace(_) => Status::Replaced,
+            Self::Unchanged => Status::Unchanged,
+            Self::Keep(obstacle) if obstacle.is_error(role) => Status::Failed,
+            Self::Skip { .. } | Self::Keep(_) => Status::Skipped,
         }
     }
 }
 
-impl From<Status> for Decision {
-    fn from(status: Status) -> Self {
-        Self { status, diagnostic: None }
+impl Obstacle {
+    /// A file that the user has named is the point of the run, so keeping it is always an error.
+    pub fn is_error(&self, role: Role) -> bool {
+        role != Role::OwnFile || !matches!(self, Self::Pinned(_) | Self::Behind(_))
     }
-}
 
-impl From<Diagnostic> for Decision {
-    fn from(diagnostic: Diagnostic) -> Self {
-        let is_error = diagnostic.severity == Severity::Error;
-        let status = if is_error { Status::Failed } else { Status::Skipped };
-        Self { status, diagnostic: Some(diagnostic) }
+    pub fn trouble(&self) -> Trouble {
+        match self {
+            Self::Pinned(_) => Trouble::OutputOutdated,
+            Self::Behind(_) => Trouble::OutputEdited,
+            Self::Protected(_) => Trouble::OutputProtected,
+            Self::Unreadable(_) => Trouble::OutputUnreadable,
+            Self::WriteFailed(_) => Trouble::WriteFailed,
+            _ => Trouble::OutputExists,
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Where the SGF goes: which file each input gets, what must not be overwritten, and safe writing.
 
+#[cfg(unix)]
+mod access;
 pub mod decide;
-mod draft;
-mod gathered;
+pub mod gate;
 pub mod plan;
 pub mod protect;
 pub mod publish;
@@ -12,6 +13,7 @@ pub mod sink;
 mod unix;
 #[cfg(windows)]
 mod windows;
+pub mod wording;
 
 #[cfg(unix)]
 use unix as platform;

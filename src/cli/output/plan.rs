@@ -1,28 +1,28 @@
 //! Settles which file gets what, before anything is written.
 
-use std::collections::HashMap;
-use std::fs;
-use std::io::Cursor;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::Path;
 
-use ngf2sgf::{Format, Options};
+use foldhash::{HashMap, HashMapExt, HashSet};
+use ngf2sgf::{Format, Options, Reader, mapper};
 
-use super::protect::ProtectedFiles;
+use super::decide::Role;
+use super::gate::Gate;
 use super::same_file::{NameCheck, are_one, folded};
-use super::sink::{is_stdout, name_of};
+use super::sink::{is_replaceable, is_stdout};
+use super::wording;
 use crate::cli::config::{Config, Destination};
 use crate::cli::diagnostic::{Diagnostic, Trouble, UsageError};
 use crate::cli::find::{Input, InputKind};
-use crate::cli::paths::{
-    file_name, format_of, is_dash, is_sgf_file, parent_of, printable, resolve,
-};
-use crate::cli::stored::{Comparison, compare};
+use crate::cli::paths::{file_name, format_of, is_dash, name_of, parent_of, printable, resolve};
+use crate::cli::stored::owner::{Fit, Portrait};
 
 /// Gives each input the path of its output, under `--out-dir` and `--beside`.
 ///
-/// If several inputs would get the same output, one of them owns it and the others fail. If the
-/// output has the games of one of them already, that one is the owner. An input that is only named
-/// twice does not fail, but is dropped the second time.
+/// If several inputs would get the same output, one of them owns it and the others fail. An input
+/// that is only named twice does not fail, but is dropped the second time.
 pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
     if !config.gives_each_input_a_file() {
         return;
@@ -37,56 +37,56 @@ pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
         output.set_extension("sgf");
         input.output = Some(output);
     }
-    for (mut owner, mut other) in collisions(inputs) {
-        if resolve(&inputs[owner].path) == resolve(&inputs[other].path) {
-            inputs[other].output = None;
-            continue;
+    for mut rivals in collisions(inputs).into_values() {
+        let mut files = HashSet::default();
+        rivals.retain(|&index| {
+            let Input { path, output, .. } = &mut inputs[index];
+            output.take_if(|_| !files.insert(resolve(path))).is_none()
+        });
+        let owner = owner_among(&rivals, inputs, &config.options);
+        for other in rivals.into_iter().filter(|&index| index != owner) {
+            let Some(output) = inputs[other].output.take() else { continue };
+            let why = collision(&inputs[owner].path, &inputs[other].path, &output);
+            inputs[other].kind = InputKind::Refused(why.into());
         }
-        let is_stored = |index: usize| is_in_its_output(&inputs[index], &config.options);
-        if is_stored(other) && inputs[owner].output.is_some() && !is_stored(owner) {
-            (owner, other) = (other, owner);
-        }
-        let Some(output) = inputs[other].output.take() else { continue };
-        let [first, second] = [owner, other].map(|index| inputs[index].path.as_path());
-        let advice = match parent_of(first) == parent_of(second) {
-            true => "rename it",
-            false => {
-                "rename it, or keep their folders: name a directory above both, or list them with --files-from"
-            }
-        };
-        let [first, second, output] = [first, second, &output].map(printable);
-        let cause = format!("{first} and {second} both map to {output}, so {second} is left out");
-        let why = Diagnostic::of(Trouble::OutputCollision, cause).advising(advice);
-        inputs[other].kind = InputKind::Refused(why.into());
     }
     inputs.retain(|input| input.output.is_some() || matches!(input.kind, InputKind::Refused(_)));
 }
 
-/// Whether the input's output exists, and has its games in some state.
-fn is_in_its_output(input: &Input, options: &Options) -> bool {
-    use Comparison::{Empty, HasMore, NotSgf, OtherGame};
-    let comparison = || {
-        let output = input.output.as_deref().filter(|it| it.is_file() && !input.may_wait())?;
-        let fresh = ngf2sgf::convert(&fs::read(&input.path).ok()?, options).ok()?;
-        compare(Cursor::new(fresh.sgf), output, options).ok()
+fn collision(owner: &Path, other: &Path, output: &Path) -> Diagnostic {
+    let advice = match parent_of(owner) == parent_of(other) {
+        true => "rename it",
+        false => {
+            "rename it, or keep their folders: name a directory above both, or list them with --files-from"
+        }
     };
-    comparison().is_some_and(|it| !matches!(it, Empty | HasMore(_) | OtherGame | NotSgf))
+    let [owner, other, output] = [owner, other, output].map(printable);
+    let cause = format!("{owner} and {other} both map to {output}, so {other} is left out");
+    Diagnostic::of(Trouble::OutputCollision, cause).advising(advice)
+}
+
+/// Of the inputs with these indexes, the first of those that best fit the output that is there.
+fn owner_among(rivals: &[usize], inputs: &[Input], options: &Options) -> usize {
+    let output = inputs[rivals[0]].output.as_deref().filter(|it| rivals.len() > 1 && it.is_file());
+    let Some(stored) = output.and_then(|it| Portrait::of(it).ok()) else { return rivals[0] };
+    let fit = |input: &Input| -> Option<Fit> {
+        let file = (!input.may_wait()).then(|| File::open(&input.path))?.ok()?;
+        let games = Reader::new(file, options).flatten();
+        Some(stored.fit_of(games.map(|it| mapper::to_sgf(it.record, options).to_string())))
+    };
+    let best = rivals.iter().min_by_key(|&&index| Reverse(fit(&inputs[index]).unwrap_or_default()));
+    best.copied().unwrap_or(rivals[0])
 }
 
 /// Fails if the collection, the report or the index would overwrite a protected file, or would go
-/// to the same file as another output of this run.
-pub fn check_named_files(
-    config: &Config,
-    inputs: &[Input],
-    protected: &ProtectedFiles<'_>,
-) -> Result<(), UsageError> {
+/// to the same file as another output of this run. It fails too if the gate would keep the file
+/// that is in the place of the report or the index.
+pub fn check_named_files(config: &Config, inputs: &[Input], gate: &Gate) -> Result<(), UsageError> {
     let named: Vec<_> = config.named_files().collect();
     for (at, &(what, path)) in named.iter().enumerate() {
-        let by_path = (!is_dash(path)).then(|| protected.objection(path)).flatten();
-        let by_stream = || is_stdout(path).then(|| protected.objection_to_stdout())?;
-        let is_json = at > 0 || config.collection().is_none();
-        let by_name = (is_json && is_sgf_file(path)).then_some("is an SGF file");
-        if let Some(why) = by_path.or_else(by_stream).or(by_name) {
+        let by_path = (!is_dash(path)).then(|| gate.protected.protection_of(path)).flatten();
+        let by_stream = || is_stdout(path).then(|| gate.protected.protection_of_stdout())?;
+        if let Some(why) = by_path.or_else(by_stream) {
             return Err(UsageError(format!("{} {why}, and is never written to", name_of(path))));
         }
         let is_shared_with = |other: &Path| match [path, other].map(is_stdout) {
@@ -99,6 +99,12 @@ pub fn check_named_files(
                 "{what} and {other} cannot both go to {}",
                 name_of(path)
             )));
+        }
+    }
+    for path in config.report.iter().chain(&config.index).filter(|path| is_replaceable(path)) {
+        if let Some(obstacle) = gate.obstacle_to_rows(&resolve(path)) {
+            let why = wording::diagnostic(&obstacle, path, Role::Rows);
+            return Err(UsageError(why.message.to_string()));
         }
     }
     Ok(())
@@ -116,13 +122,12 @@ fn is_an_output(path: &Path, inputs: &[Input]) -> bool {
     outputs.any(|output| names.contains(&folded(file_name(output))) && are_one(path, output))
 }
 
-/// Finds the inputs that would get the same output. Each pair is the index of the input that owns
-/// an output, and the index of one that wants it too. For `a/x.ngf`, `y.ngf` and `b/x.ngf` under
-/// `-d`, the only pair is `(0, 2)`.
+/// Finds the groups of inputs that would get the same output, each under the index of its first.
+/// For `a/x.ngf`, `y.ngf` and `b/x.ngf` under `-d`, the only group is `[0, 2]`.
 ///
-/// The earlier input is the owner, except that `x.ngf` goes before `x.gib`, and that before any
-/// other name, such as a backup's `x.bak`.
-fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
+/// A group is in the order of the inputs, except that `x.ngf` goes before `x.gib`, and that before
+/// any other name, such as a backup's `x.bak`.
+fn collisions(inputs: &[Input]) -> BTreeMap<usize, Vec<usize>> {
     let planned =
         inputs.iter().enumerate().filter_map(|(index, it)| Some((index, it.output.as_deref()?)));
     let mut planned = Vec::from_iter(planned);
@@ -134,7 +139,7 @@ fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
     // Directories are numbered by where they lead, so that `a`, `./a` and a link to it are one.
     let (mut by_spelling, mut by_target) = (HashMap::new(), HashMap::new());
     let mut owners = HashMap::with_capacity(inputs.len());
-    let (mut names, mut collisions) = (NameCheck::default(), Vec::new());
+    let (mut names, mut collisions) = (NameCheck::default(), BTreeMap::new());
     for (index, output) in planned {
         let parent = parent_of(output);
         let directory = *by_spelling.entry(parent.as_os_str()).or_insert_with(|| {
@@ -149,7 +154,7 @@ fn collisions(inputs: &[Input]) -> Vec<(usize, usize)> {
                 break;
             }
             if inputs[owner].output.as_deref().is_some_and(|other| names.are_one(other, output)) {
-                collisions.push((owner, index));
+                collisions.entry(owner).or_insert_with(|| vec![owner]).push(index);
                 break;
             }
         }

@@ -12,6 +12,19 @@ use super::same_file::{FileId, Stream, are_one, folded};
 use crate::cli::find::Input;
 use crate::cli::paths::{file_name, format_of, is_dash, resolve};
 
+/// Why not even `--force` replaces a file.
+#[derive(Debug, thiserror::Error)]
+pub enum Protection {
+    #[error("is an input")]
+    Input,
+    #[error("is an NGF file")]
+    Ngf,
+    #[error("is a GIB file")]
+    Gib,
+    #[error("is not a regular file")]
+    NotRegular,
+}
+
 pub struct ProtectedFiles<'a> {
     inputs: &'a [Input],
     /// The list of files is an input too.
@@ -33,26 +46,26 @@ impl<'a> ProtectedFiles<'a> {
         Self { inputs, list, known: OnceLock::new() }
     }
 
-    /// Why the file at `path` must not be written to, such as "is an input". `None` if it may be.
-    pub fn objection(&self, path: &Path) -> Option<&'static str> {
+    /// Why the file at `path` must not be written to. `None` if it may be.
+    pub fn protection_of(&self, path: &Path) -> Option<Protection> {
         if !path.is_file() {
             return None;
         }
         if self.is_input(FileId::of(path), path) {
-            return Some("is an input");
+            return Some(Protection::Input);
         }
         let format = format_of(path).or_else(|| format_of(&resolve(path)))?;
-        Some(if format == Format::Gib { "is a GIB file" } else { "is an NGF file" })
+        Some(if format == Format::Gib { Protection::Gib } else { Protection::Ngf })
     }
 
     /// The same for the file behind standard output, as in `ngf2sgf a.ngf >> a.ngf`. After a single
     /// `>` the shell has emptied that file already, and there is nothing left to protect.
-    pub fn objection_to_stdout(&self) -> Option<&'static str> {
+    pub fn protection_of_stdout(&self) -> Option<Protection> {
         let file = Stream::Stdout.as_file().and_then(|file| file.metadata()).ok()?;
         (file.is_file()
             && file.len() > 0
             && self.is_input(Stream::Stdout.id(), Path::new("/dev/stdout")))
-        .then_some("is an input")
+        .then_some(Protection::Input)
     }
 
     fn is_input(&self, id: Option<FileId>, path: &Path) -> bool {

@@ -10,9 +10,8 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::draft::Draft;
 use super::platform;
-use crate::cli::paths::resolve;
+use crate::cli::paths::{file_name, resolve, without_length_limit};
 
 /// A name in lower case, with its composed letters taken apart. If any disk could take two names
 /// for one, such as `Game.sgf` and `game.sgf`, they fold to the same text.
@@ -54,7 +53,7 @@ impl NameCheck {
     /// Whether two names that fold to the same text lead to one file in this directory.
     ///
     /// If both are found, they are two files only if the directory lists both, or if their sizes
-    /// differ. If neither is found, a draft is made to try the disk out. If that cannot be done,
+    /// differ. If neither is found, a temporary file is made to try the disk out. If that cannot be done,
     /// the safe answer is that they are one.
     fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> bool {
         match [a, b].map(|name| fs::symlink_metadata(directory.join(name))) {
@@ -74,12 +73,14 @@ impl NameCheck {
     }
 }
 
-/// Makes a draft with `a` in its name, and says whether it is found with `b` in the place of `a`.
-/// `None` if the draft cannot be made.
+/// Makes a file with `a` in its name, and says whether it is found with `b` in the place of `a`.
+/// `None` if the file cannot be made.
 fn is_found_by_other_name(directory: &Path, a: &OsStr, b: &OsStr) -> Option<bool> {
     let [a, b] = [a, b].map(|name| format!("-{}.tmp", name.to_string_lossy()));
-    let draft = Draft::with_suffix(directory, &a).ok()?;
-    let other = [draft.name().to_str()?.strip_suffix(&a)?, &b].concat();
+    let mut builder = tempfile::Builder::new();
+    let probe = builder.prefix(".ngf2sgf-").suffix(&a).tempfile_in(without_length_limit(directory));
+    let probe = probe.ok()?;
+    let other = [file_name(probe.path()).to_str()?.strip_suffix(&a)?, &b].concat();
     Some(fs::symlink_metadata(directory.join(other)).is_ok())
 }
 
@@ -96,8 +97,12 @@ pub enum Stream {
 pub struct FileId(u64, u64);
 
 impl FileId {
+    pub fn of(path: &Path) -> Option<Self> {
+        Self::new(platform::numbers_of(path)?)
+    }
+
     /// A disk that has no such numbers reports 0, or all ones, for every file.
-    pub(super) fn new(device: u64, number: u64) -> Option<Self> {
+    fn new((device, number): (u64, u64)) -> Option<Self> {
         (![0, u64::MAX].contains(&number)).then_some(Self(device, number))
     }
 }
@@ -113,7 +118,7 @@ impl Stream {
     }
 
     pub fn id(self) -> Option<FileId> {
-        FileId::of_open(&self.as_file().ok()?)
+        FileId::new(platform::numbers_of_open(&self.as_file().ok()?)?)
     }
 
     /// Whether the path leads to the file or pipe behind the stream.

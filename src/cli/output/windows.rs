@@ -2,29 +2,25 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::AsHandle;
 use std::path::Path;
 
-use tempfile::NamedTempFile;
 use winapi_util::file;
-use windows_permissions::constants::SeObjectType::SE_FILE_OBJECT;
-use windows_permissions::constants::SecurityInformation;
-use windows_permissions::wrappers::{GetNamedSecurityInfo, SetNamedSecurityInfo};
+use winsafe::co::REPLACEFILE;
 
-use super::same_file::FileId;
 use crate::cli::paths::without_length_limit;
 
-impl FileId {
-    pub fn of(path: &Path) -> Option<Self> {
-        // A named pipe has such a path. Opening it only to get its id would use up its connection.
-        let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
-        Self::of_open(&(!is_device).then(|| File::open(path))?.ok()?)
-    }
+/// The volume of a file, and its number there.
+pub fn numbers_of(path: &Path) -> Option<(u64, u64)> {
+    // A named pipe has such a path. Opening it only to get its id would use up its connection.
+    let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
+    numbers_of_open(&(!is_device).then(|| File::open(path))?.ok()?)
+}
 
-    pub fn of_open(open: &File) -> Option<Self> {
-        let about = is_on_disk(open).then(|| file::information(open))?.ok()?;
-        Self::new(about.volume_serial_number(), about.file_index())
-    }
+pub fn numbers_of_open(open: &File) -> Option<(u64, u64)> {
+    let about = is_on_disk(open).then(|| file::information(open))?.ok()?;
+    Some((about.volume_serial_number(), about.file_index()))
 }
 
 pub fn is_on_disk(open: &File) -> bool {
@@ -35,50 +31,60 @@ pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
 
-/// Creates a file that only those can open who can open `replaced`.
-pub fn create_private(path: &Path, replaced: &Path) -> io::Result<File> {
-    let file = File::create_new(path)?;
-    copy_access_list(replaced, path).map(|()| file).inspect_err(|_| _ = fs::remove_file(path))
+/// Creates a file that nobody else can read or write while it is open.
+pub fn create_private(path: &Path) -> io::Result<File> {
+    const FILE_SHARE_DELETE: u32 = 4;
+    File::options().read(true).write(true).create_new(true).share_mode(FILE_SHARE_DELETE).open(path)
 }
 
-/// Gives the draft the access list of the file at `path`, if there is one.
-pub fn copy_access(path: &Path, draft: &NamedTempFile) -> io::Result<()> {
-    copy_access_list(path, draft.path())
+/// Here [`swap`] carries the access list over.
+pub fn copy_access(_: &Path, _: &File) -> io::Result<()> {
+    Ok(())
 }
 
-/// A new file takes its list from its folder, which is most often the right one already. A disk
-/// such as a memory card has no lists.
-fn copy_access_list(from: &Path, to: &Path) -> io::Result<()> {
-    let [from, to] = [from, to].map(|path| without_length_limit(path).into_owned());
-    let read = |path| GetNamedSecurityInfo(path, SE_FILE_OBJECT, SecurityInformation::Dacl);
-    let (Ok(old), Ok(new)) = (read(&from), read(&to)) else { return Ok(()) };
-    if old.as_sddl().ok() == new.as_sddl().ok() {
-        return Ok(());
+/// Here only a write shows whether a folder allows it.
+pub fn check_writable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+/// Puts the draft in the place of the file at `path`, with that file's access list and attributes.
+///
+/// Windows refuses to replace a read-only file, so that attribute is cleared meanwhile. The file
+/// that has the name afterwards gets it back.
+pub fn swap(draft: &Path, path: &Path) -> io::Result<()> {
+    let old = fs::symlink_metadata(path)?;
+    if old.is_symlink() {
+        return fs::rename(draft, path);
+    } else if !old.permissions().readonly() {
+        return replace_file(draft, path);
     }
-    let only_this_list = SecurityInformation::Dacl | SecurityInformation::ProtectedDacl;
-    SetNamedSecurityInfo(&to, SE_FILE_OBJECT, only_this_list, None, None, old.dacl(), None)
-}
-
-/// Windows refuses to replace a read-only file, so that attribute is cleared for the rename. The
-/// file that has the name afterwards gets it back.
-pub fn while_replaceable(path: &Path, rename: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-    let permissions = fs::symlink_metadata(path).map(|it| it.permissions());
-    let Some(read_only) = permissions.ok().filter(|it| it.readonly()) else { return rename() };
-    let mut writable = read_only.clone();
+    let mut writable = old.permissions();
     #[expect(clippy::permissions_set_readonly_false, reason = "this file is only for Windows")]
     writable.set_readonly(false);
     fs::set_permissions(path, writable)?;
-    rename().and(fs::set_permissions(path, read_only))
+    replace_file(draft, path).and(fs::set_permissions(path, old.permissions()))
+}
+
+fn replace_file(draft: &Path, path: &Path) -> io::Result<()> {
+    let long_path = without_length_limit(path);
+    let (old, new) =
+        long_path.to_str().zip(draft.to_str()).ok_or(io::ErrorKind::InvalidFilename)?;
+    let replaced = winsafe::ReplaceFile(old, new, None, REPLACEFILE::default());
+    match replaced.map_err(|code| io::Error::from_raw_os_error(code.raw().cast_signed())) {
+        // Such a disk has no access lists either.
+        Err(error) if is_unsupported(&error) => fs::rename(draft, path),
+        outcome => outcome,
+    }
 }
 
 /// Closes a file, and fails if a write to it did. Windows reports nothing at the close, so the file
-/// is flushed first.
+/// is flushed first, on any disk that can.
 pub fn close(file: File) -> io::Result<()> {
+    file.sync_data().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
+fn is_unsupported(error: &io::Error) -> bool {
     const ERROR_INVALID_FUNCTION: i32 = 1;
     const ERROR_NOT_SUPPORTED: i32 = 50;
-    file.sync_data().or_else(|error| match error.raw_os_error() {
-        // Such a disk has nothing to flush.
-        Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED) => Ok(()),
-        _ => Err(error),
-    })
+    matches!(error.raw_os_error(), Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED))
 }

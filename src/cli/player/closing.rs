@@ -1,139 +1,167 @@
 //! The last lines of the players' window, which are the only ones that a player reads. They end
 //! with the files that need the player, each with one plain sentence and the next step.
 
+use std::collections::BTreeSet;
+use std::mem;
 use std::path::{Path, PathBuf};
 
-use ngf2sgf::Options;
+use ngf2sgf::{ErrorKind, Printable};
 
-use crate::cli::diagnostic::{Severity, counted};
-use crate::cli::find::passed_over::{MISNAMED, PassedOver};
-use crate::cli::find::{Input, holds_a_record};
-use crate::cli::output::decide::Status;
-use crate::cli::paths::{format_of, printable};
+use super::sentences::{Language, Sentence};
+use super::window::{Filled, Window};
+use crate::cli::convert::Converted;
+use crate::cli::diagnostic::{Code, Diagnostic, Severity, Trouble};
+use crate::cli::find::Input;
+use crate::cli::find::passed_over::{Kind, PassedOver, unpacked};
+use crate::cli::output::decide::{Obstacle, Pin, Status, Verdict};
+use crate::cli::paths::{file_name, format_of, free_sgf_name, printable};
 use crate::cli::report::Tally;
 use crate::cli::report::rows::InputSummary;
 
-/// With more than this, the first would scroll out of the window.
-const MOST_NAMED: usize = 8;
-const DOWNLOAD: &str = "Download the game again, and drag it here again.";
-const RENAME: &str = "Rename the SGF file, and drag the game here again.";
-
 #[derive(Default)]
 pub struct Closing {
-    /// The sentences about games that have failed, or whose SGF file is out of date.
-    stuck: Vec<String>,
-    /// Those about games that were converted as far as they go.
-    cut_short: Vec<String>,
+    /// The games that have failed, or whose SGF file is out of date.
+    stuck: Vec<Filled>,
+    /// Those that were converted as far as they go.
+    cut_short: Vec<Filled>,
+    /// The guessed names in each SGF file that was written.
+    guesses: Vec<Filled>,
     already_there: u64,
     /// Whether any input had a game in it, or had the name of one.
     has_met_game: bool,
+    current: Current,
+}
+
+/// What has come so far of the input whose turn it is.
+#[derive(Default)]
+struct Current {
+    need: Option<Filled>,
+    lacks_moves: bool,
+    names: BTreeSet<String>,
 }
 
 impl Closing {
-    pub fn add(&mut self, input: &Input, ended: &InputSummary) {
+    pub fn add(&mut self, converted: &Converted, verdict: Option<&Verdict>) {
+        let (input, current) = (converted.input, &mut self.current);
+        let error = converted.diagnostics.iter().find(|it| it.severity == Severity::Error);
+        let need = match (verdict, &input.output) {
+            (Some(Verdict::Keep(obstacle)), Some(output)) => {
+                Some(need_of_output(obstacle, &input.path, output))
+            }
+            _ => error.map(|error| need_of_error(error, &input.path)),
+        };
+        current.need = current.need.take().or(need);
+        current.lacks_moves |= converted.lacks_moves;
+        current.names.extend(converted.doubtful_names.iter().cloned());
+    }
+
+    pub fn end_input(&mut self, input: &Input, ended: &InputSummary) {
         self.has_met_game |= ended.games > 0 || format_of(&input.path).is_some();
-        let codes = || ended.diagnostics.iter().map(|it| it.code);
-        let is_cut = codes().any(|it| ["move-count", "cut-move", "cut-comment"].contains(&it));
-        let error = ended.diagnostics.iter().find(|it| it.severity == Severity::Error);
-        let trouble = error.map(|it| it.code).or(codes().find(|it| it.starts_with("output-")));
-        let sentence = |code| sentence_on(code, &input.path);
-        match (trouble, ended.status) {
-            // The SGF file has what this download lacks.
-            (Some("output-exists"), _) if is_cut => self.stuck.push(sentence("cut-move")),
-            (Some(code), _) => self.stuck.push(sentence(code)),
+        let Current { need, lacks_moves, names } = mem::take(&mut self.current);
+        // A download of one game must not take the place of a file that has others too.
+        let safely = |need: Filled| match need.sentence {
+            Sentence::Damaged | Sentence::CutShort if ended.games + ended.failed_games > 1 => {
+                Filled { sentence: Sentence::PartlyDamaged, ..need }
+            }
+            _ => need,
+        };
+        match (need, ended.status) {
+            (Some(need), _) => self.stuck.push(safely(need)),
             (None, Status::Unchanged | Status::Skipped) => self.already_there += 1,
-            (None, _) => self.cut_short.extend(is_cut.then(|| sentence("cut-move"))),
+            (None, _) => {
+                self.cut_short
+                    .extend(lacks_moves.then(|| safely(about(Sentence::CutShort, &input.path))));
+                if let Some(output) = input.output.as_deref().filter(|_| !names.is_empty()) {
+                    let name = Printable(&Vec::from_iter(names).join(", ")).to_string();
+                    self.guesses.push(Filled { name, ..about(Sentence::Names, output) });
+                }
+            }
         }
     }
 
-    pub fn words(self, tally: &Tally, passed_over: &PassedOver) -> String {
-        let unopened = Vec::from_iter(passed_over.files.iter().filter_map(sentence_on_unopened));
-        if !self.has_met_game && unopened.is_empty() {
-            return "\nNo game was found. Drag your games, or their folder, onto this program."
-                .into();
+    /// The games that need the player come first. Each list is cut to what the window has room for.
+    pub fn words(self, tally: &Tally, passed_over: &PassedOver, dropped: &[PathBuf]) -> String {
+        use Sentence::*;
+        /// The heading, three files, and the count of the rest.
+        const ROWS_OF_GUESSES: usize = 5;
+        const ROWS_OF_ARCHIVES: usize = 2;
+
+        let archives = archives_to_extract(passed_over, dropped);
+        let mut window = Window::new(Language::of_system());
+        if self.has_met_game {
+            self.counts(tally).for_each(|it| window.add(&it));
+        } else {
+            window.add(&NoGame.counting(0));
+            if archives.is_none() {
+                window.add(&Invitation.counting(0));
+            }
         }
-        let mut words =
-            if self.has_met_game { self.counts(tally) } else { "\nNo game was found.".into() };
-        let needs = [self.stuck, unopened, self.cut_short].concat();
-        if !needs.is_empty() {
-            words += &format!("\n{} you:", counting(needs.len() as u64, "file", ["needs", "need"]));
-        }
-        words.extend(needs.iter().take(MOST_NAMED).map(|sentence| format!("\n* {sentence}")));
-        if let Some(more @ 1..) = needs.len().checked_sub(MOST_NAMED) {
-            words += &counting(more as u64, "more file", ["needs", "need"]);
-            words += " you too.";
-        }
-        words
+        let for_archives = if archives.is_some() { ROWS_OF_ARCHIVES } else { 0 };
+        let for_guesses = if self.guesses.is_empty() { 0 } else { ROWS_OF_GUESSES };
+        let needs = Vec::from_iter(self.stuck.into_iter().chain(self.cut_short));
+        window.add_list([NeedYou, MoreNeedYou], &needs, for_guesses + for_archives);
+        window.add_list([CheckNames, MoreNames], &self.guesses, for_archives);
+        archives.iter().for_each(|it| window.add(it));
+        window.lines.join("\n")
     }
 
-    fn counts(&self, tally: &Tally) -> String {
+    fn counts(&self, tally: &Tally) -> impl Iterator<Item = Filled> {
+        use Sentence::*;
         let [new, replaced, failed] =
             [Status::Ok, Status::Replaced, Status::Failed].map(|it| tally.of(it));
-        let mut words = counting(new.games, "game", ["is", "are"]) + " new.";
-        words += &(counting(replaced.games, "game", ["was", "were"]) + " brought up to date.");
-        if failed.inputs > 0 {
-            words += &(counting(failed.inputs, "file", ["has", "have"]) + " failed.");
-        }
-        if self.already_there > 0 {
-            words +=
-                &(counting(self.already_there, "SGF file", ["was", "were"]) + " already there.");
-        }
-        if tally.inputs() > failed.inputs {
-            words += "\nThe SGF files are next to the games.";
-        }
-        words
+        let counts = [
+            (New, new.games),
+            (Updated, replaced.games),
+            (Failed, failed.inputs),
+            (AlreadyThere, self.already_there),
+            (NextToGames, tally.inputs() - failed.inputs),
+        ];
+        let told = counts.into_iter().filter(|it| it.1 > 0 || matches!(it.0, New | Updated));
+        told.map(|(sentence, count)| sentence.counting(count as usize))
     }
 }
 
-/// The start of a line, such as `2 games are`.
-fn counting(count: u64, noun: &str, [one, many]: [&str; 2]) -> String {
-    format!("\n{} {}", counted(count, noun), if count == 1 { one } else { many })
+fn about(sentence: Sentence, file: &Path) -> Filled {
+    Filled { file: printable(file), ..sentence.counting(1) }
 }
 
-/// What is wrong with a game that has drawn this code, and the next step.
-fn sentence_on(code: &str, input: &Path) -> String {
-    const CLOSE: &str = "Close any program that has it open, and drag the game here again.";
-    let output = input.with_extension("sgf");
-    let (game, sgf) = (printable(input), printable(&output));
-    match code {
-        "cut-move" => format!("{game} seems to be cut short. {DOWNLOAD}"),
-        "read-failed" => format!("{game} cannot be opened. {CLOSE}"),
-        "output-unreadable" => format!("{sgf} cannot be opened. {CLOSE}"),
-        "write-failed" => format!(
-            "{sgf} cannot be saved. Close it if it is open, or copy the game to a folder of your \
-             own, and drag the game here again."
-        ),
-        "output-collision" | "output-protected" => format!(
-            "{game} needs the name {sgf}, which is taken. Rename {game}, and drag it here again."
-        ),
-        "output-exists" => {
-            format!(
-                "{sgf} is kept, because it is another game or has something that {game} lacks. {RENAME}"
-            )
+fn need_of_error(error: &Diagnostic, input: &Path) -> Filled {
+    match error.code {
+        Code::Error(ErrorKind::Read) => about(Sentence::CannotOpen, input),
+        Code::Trouble(Trouble::OutputCollision) => about(Sentence::NameTaken, input),
+        _ if error.is_of_misnamed_sgf(input) => {
+            let name = printable(file_name(&free_sgf_name(input)).as_ref());
+            Filled { name, ..about(Sentence::Review, input) }
         }
-        "output-outdated" if !output.is_symlink() => format!(
-            "{sgf} is out of date, but is read-only. Right-click it, choose Properties, untick \
-             Read-only, and drag the game here again."
-        ),
-        "output-outdated" | "output-edited" => {
-            format!("{sgf} is kept as you left it, but the game has gone on since. {RENAME}")
-        }
-        _ => format!("{game} is damaged, or is not a game record. {DOWNLOAD}"),
+        _ => about(Sentence::Damaged, input),
     }
 }
 
-/// The same for a file that was passed over. `None` if it seems that the step has been taken.
-fn sentence_on_unopened((kind, path): &(&str, PathBuf)) -> Option<String> {
-    let is_a_game = || holds_a_record(path, &Options::default()).unwrap_or(false);
-    let step = match *kind {
-        MISNAMED if !path.with_extension("sgf").exists() && is_a_game() => {
-            "is a game, but its name does not end in .ngf or .gib. Drag that file itself"
+fn need_of_output(obstacle: &Obstacle, input: &Path, output: &Path) -> Filled {
+    use Obstacle::*;
+    let sentence = match obstacle {
+        CutInput(_) => return about(Sentence::CutShort, input),
+        Protected(_) => return about(Sentence::NameTaken, input),
+        Pinned(Pin::ReadOnly) => Sentence::ReadOnly,
+        Pinned(Pin::Link) | Behind(_) | Mended(_) => Sentence::Behind,
+        Unreadable(_) => Sentence::CannotOpen,
+        WriteFailed(_) | Changed => Sentence::CannotSave,
+        Correction(_) | Loss(_) | FailedInput(_) | Edited | OtherGame | NotSgf | NotRows => {
+            Sentence::InTheWay
         }
-        _ if !kind.ends_with("archive") || path.with_extension("").exists() => return None,
-        "ZIP archive" => {
-            "is a zip file. Right-click it, choose Extract All, and drag the new folder"
-        }
-        _ => "is an archive. Extract it into a folder of the same name, and drag that folder",
     };
-    Some(format!("{} {step} here.", printable(path)))
+    about(sentence, output)
+}
+
+/// An archive is told of until it has a folder of its name, and also if it is dropped without that
+/// folder.
+fn archives_to_extract(passed_over: &PassedOver, dropped: &[PathBuf]) -> Option<Filled> {
+    let archives = Vec::from_iter(passed_over.files.iter().filter(|(kind, path)| {
+        let folder = unpacked(path);
+        matches!(kind, Kind::Zip | Kind::Archive(_))
+            && (!folder.exists() || dropped.contains(path) && !dropped.contains(&folder))
+    }));
+    let are_zips = archives.iter().all(|it| it.0 == Kind::Zip);
+    let sentence = if are_zips { Sentence::Zips } else { Sentence::Archives };
+    archives.first().map(|(_, first)| Filled { count: archives.len(), ..about(sentence, first) })
 }

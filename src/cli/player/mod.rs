@@ -2,14 +2,16 @@
 //! what is dropped on it as `--update --beside` would.
 
 pub mod closing;
+mod sentences;
+mod window;
 
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use ngf2sgf::WarningKind;
+use sentences::{Language, Sentence};
 
-use super::config::{Audience, Config, Destination, Existing};
+use super::config::{Audience, Config, Destination, Existing, Search};
 use super::paths::{file_name, parent_of, resolve, with_dash_as_file};
 use super::report::console;
 
@@ -34,31 +36,17 @@ pub fn config() -> Option<Config> {
     Some(Config {
         audience: Audience::Player,
         inputs,
+        search: Search::LikelyNames,
         destination: Destination::Beside,
         existing: Existing::Update,
         ..Config::default()
     })
 }
 
-/// What a player can do about a warning with this code, if the closing words do not say.
-pub fn advice_on(code: &str) -> Option<&'static str> {
-    let advice = [
-        (
-            WarningKind::EncodingGuess,
-            "if it is wrong, correct the name in the SGF file with your Go program",
-        ),
-        (
-            WarningKind::InvalidBytes,
-            "you can correct that text in the SGF file with your Go program",
-        ),
-    ];
-    advice.into_iter().find(|it| it.0.code() == code).map(|it| it.1)
-}
-
 /// Windows closes the window as soon as the program ends, so on a terminal this waits for Enter.
 pub fn wait_to_be_read() {
     if io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal() {
-        console::print("\nPress Enter to finish.\n");
+        console::print(&format!("\n{}\n", Sentence::PressEnter.text(Language::of_system())));
         // With no keyboard to read, there is nothing to wait for.
         let _ = io::stdin().read_line(&mut String::new());
     }

@@ -12,7 +12,6 @@ use tempfile::SpooledTempFile;
 use crate::cli::config::{Audience, Config};
 use crate::cli::diagnostic::{Diagnostic, Severity, counted};
 use crate::cli::find::Input;
-use crate::cli::player;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -47,7 +46,7 @@ impl Console {
     }
 
     /// Prints any held messages, and then these.
-    pub fn show(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+    pub fn show(&mut self, input: Option<&Input>, diagnostics: &[Diagnostic]) {
         self.shown_warnings += mem::take(&mut self.held_warnings) + warnings_in(diagnostics);
         if let Some(mut held) = self.held.take()
             && held.rewind().is_ok()
@@ -63,7 +62,7 @@ impl Console {
 
     /// Keeps messages back until the next [`Self::show`] or [`Self::drop_held`]. If there is no
     /// room to keep them, they are shown at once.
-    pub fn hold(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+    pub fn hold(&mut self, input: Option<&Input>, diagnostics: &[Diagnostic]) {
         let text = self.lines_of(input, diagnostics);
         let held = self.held.get_or_insert_with(|| SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY));
         match held.write_all(text.as_bytes()) {
@@ -76,28 +75,30 @@ impl Console {
         (self.held, self.held_warnings) = (None, 0);
     }
 
-    fn lines_of(&self, input: &Input, diagnostics: &[Diagnostic]) -> String {
+    fn lines_of(&self, input: Option<&Input>, diagnostics: &[Diagnostic]) -> String {
         let mut text = String::new();
-        for Diagnostic { line, severity, code, message } in diagnostics {
+        for Diagnostic { line, severity, code, message, .. } in diagnostics {
             let (style, label) = match severity {
                 Severity::Warning if self.is_quiet => continue,
                 Severity::Warning => (WARNING, "warning"),
                 Severity::Error => (ERROR, "error"),
             };
-            let (name, line) = (input.name(), line.map(|it| format!(":{it}")).unwrap_or_default());
-            let advice = match self.audience {
-                Audience::Command => message.advice.as_deref(),
-                Audience::Player => player::advice_on(code),
+            let (name, line) =
+                (name_of(input), line.map(|it| format!(":{it}")).unwrap_or_default());
+            // Players get their advice in the last lines, and cannot pass a flag.
+            let message = match self.audience {
+                Audience::Command => &message.to_string(),
+                Audience::Player => &message.cause,
             };
-            let (name, message) = (Printable(&name), message.with(advice));
-            text += &format!("{name}{line}: {style}{label}{style:#}: {message} [{code}]\n");
+            text +=
+                &format!("{name}{line}: {style}{label}{style:#}: {message} [{}]\n", code.name());
         }
         text
     }
 
-    /// Says something of an input that is neither an error nor a warning.
-    pub fn note(&mut self, input: &Input, text: &str) {
-        self.tell(&format!("{}: note: {text}", Printable(&input.name())));
+    /// Says something that is neither an error nor a warning.
+    pub fn note(&mut self, input: Option<&Input>, text: &str) {
+        self.tell(&format!("{}: note: {text}", name_of(input)));
     }
 
     /// Prints a line, unless the run is quiet.
@@ -141,6 +142,11 @@ impl Console {
     pub fn end_progress(&mut self) {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
     }
+}
+
+/// A message that has no input is about the whole run.
+fn name_of(input: Option<&Input>) -> String {
+    input.map_or("ngf2sgf".into(), |input| Printable(&input.name()).to_string())
 }
 
 fn warnings_in(diagnostics: &[Diagnostic]) -> u64 {

@@ -4,13 +4,13 @@
 //! `-o`, that is known only later. Such lines wait, in both forms, until it is.
 
 use std::io::{self, Read, Seek, Write};
-use std::path::Path;
 
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
+use crate::cli::output::decide::{Role, Verdict};
 use crate::cli::output::sink::{Sink, cannot_write};
-use crate::cli::paths::is_sgf_file;
+use crate::cli::output::wording;
 
 /// Further waiting lines go to a temporary file, so that memory does not grow with them.
 const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
@@ -65,7 +65,7 @@ impl JsonLines {
             _ => {
                 let released = self.waiting.take().map_or(Ok(()), |it| it.release(state, sink));
                 let output = output.filter(|_| state == OutputState::Written);
-                released.and_then(|()| sink.write_all(&lines(output)))
+                released.and_then(|()| sink.write(lines(output), &[]))
             }
         };
         if let Err(error) = added {
@@ -81,14 +81,19 @@ impl JsonLines {
     /// Writes any waiting lines as `state` says, and closes the file.
     pub fn finish(mut self, state: OutputState) -> io::Result<()> {
         self.add(None, state, |_| Vec::<()>::new());
-        let objection = |path: &Path| is_sgf_file(path).then(|| "because it is an SGF file".into());
-        if self.is_closed() { Ok(()) } else { self.sink?.finish(objection) }
+        if self.is_closed() {
+            return Ok(());
+        }
+        let sink = self.sink?;
+        let path = sink.path;
+        let Verdict::Keep(obstacle) = sink.finish(Role::Rows) else { return Ok(()) };
+        Err(io::Error::other(wording::diagnostic(&obstacle, path, Role::Rows).message.to_string()))
     }
 }
 
 impl Waiting {
     fn beside(sink: &Sink) -> Self {
-        let spool = || match sink.draft_directory() {
+        let spool = || match sink.directory() {
             Some(directory) => tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory),
             None => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
         };
@@ -103,7 +108,7 @@ impl Waiting {
         let named = |error| cannot_write(path, &error);
         lines.rewind().map_err(named)?;
         while (&mut lines).take(WRITE_BYTES).read_to_end(&mut chunk).map_err(named)? > 0 {
-            sink.write_all(&std::mem::take(&mut chunk))?;
+            sink.write(std::mem::take(&mut chunk), &[])?;
         }
         Ok(())
     }

@@ -46,8 +46,12 @@ impl Tally {
 
     pub fn summary(&self, warnings: u64) -> String {
         let [new, replaced, unchanged, skipped, failed] = self.by_status.map(|count| count.inputs);
+        let meaning = match skipped {
+            0 => "",
+            _ => "; skipped means that the SGF file is kept as you left it",
+        };
         format!(
-            "{}: {} ok, {unchanged} unchanged, {skipped} skipped, {failed} failed; {}, {}",
+            "{}: {} ok, {unchanged} unchanged, {skipped} skipped, {failed} failed; {}, {}{meaning}",
             counted(self.inputs(), "input"),
             new + replaced,
             counted(self.games(), "game"),

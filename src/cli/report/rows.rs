@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::cli::convert::{Converted, GameFacts, RecordSummary};
-use crate::cli::diagnostic::{Diagnostic, Severity};
+use crate::cli::diagnostic::{Code, Diagnostic, Severity};
 use crate::cli::output::decide::Status;
 
 const MOST_DIAGNOSTICS: usize = 100;
@@ -14,7 +14,7 @@ pub struct IndexRow<'a> {
     line: u64,
     format: &'static str,
     status: Status,
-    codes: &'a [&'static str],
+    codes: &'a [Code],
     output: Option<&'a str>,
     #[serde(flatten)]
     facts: &'a GameFacts,
@@ -49,7 +49,7 @@ pub struct InputSummary {
     pub status: Status,
     pub games: u64,
     encodings: Vec<&'static str>,
-    pub diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
     diagnostics_omitted: u64,
     pub failed_games: u64,
 }
@@ -66,17 +66,20 @@ impl InputSummary {
         converted.diagnostics.into_iter().for_each(|diagnostic| self.add_diagnostic(diagnostic));
     }
 
-    /// Adds to the list, which has a limit. Past it, a warning is only counted, and an error takes
-    /// the place of the last warning in the list.
+    /// Adds to the list, which has a limit. Past it, a diagnostic takes the place of the last of
+    /// those that matter least, if it matters more. Otherwise it is only counted.
     fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
         if self.diagnostics.len() == MOST_DIAGNOSTICS {
             self.diagnostics_omitted += 1;
-            let is_warning = |it: &Diagnostic| it.severity == Severity::Warning;
-            if is_warning(&diagnostic) {
-                return;
+            // What became of the output matters most, and then the errors.
+            let rank = |it: &Diagnostic| {
+                (matches!(it.code, Code::Trouble(_)), it.severity == Severity::Error)
+            };
+            let ranks = self.diagnostics.iter().map(rank).enumerate().rev();
+            match ranks.min_by_key(|&(_, rank)| rank) {
+                Some((at, least)) if least < rank(&diagnostic) => _ = self.diagnostics.remove(at),
+                _ => return,
             }
-            let Some(last) = self.diagnostics.iter().rposition(is_warning) else { return };
-            self.diagnostics.remove(last);
         }
         self.diagnostics.push(diagnostic);
     }

@@ -1,73 +1,117 @@
-//! How much of its input's moves an edited file has. Programs write the setup in many ways, so only
-//! the moves count.
+//! Judges an edited file by how much of its input's play it has. Programs write the setup and the
+//! values in many ways, so only the stones count.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use encoding_rs::Encoding;
+use foldhash::HashSet;
 use memchr::memmem;
 
-use super::Comparison;
-use super::read::{Collection, Move, StoredGame, decoded, encoding_of};
+use super::game::StoredGame;
+use super::lines::{Lines, Share, TELLING_STONES, ways_of};
+use super::read::{Collection, decoded, encoding_of};
 
-/// Compares the games in their order, from the start of both files.
-///
+/// What an edited file is to its input, from the furthest to the nearest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Review {
+    /// It is not SGF, or it ends in the middle of a game.
+    NotSgf,
+    OtherGame,
+    Behind(Gap),
+    /// It has all of the input's stones.
+    Whole,
+}
+
+/// What an edited file lacks of its input.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    /// It has only `shared` of a game's `moves`. That game has a number if the input has several.
+    Moves {
+        game: Option<usize>,
+        shared: usize,
+        moves: usize,
+    },
+    Games {
+        stored: usize,
+        fresh: usize,
+    },
+}
+
 /// In Shift_JIS, GBK and Big5, a character can end in the byte of `\` or `]`. sgfmill escapes such
-/// a byte, but a program that escapes characters does not. So a file that lacks moves when it is
+/// a byte, but a program that escapes characters does not. So a file that lacks stones when it is
 /// read as bytes is read once more, in the encoding that it declares.
-pub(super) fn compare(mut fresh: impl BufRead + Seek, mut stored: &File) -> io::Result<Comparison> {
-    let mut compare_in = |mut stored: &File, encoding| {
-        fresh.rewind()?;
-        stored.rewind()?;
-        compare_in_order(Collection::new(&mut fresh), Collection::new(decoded(stored, encoding)))
-    };
-    let as_bytes = compare_in(stored, None)?;
-    if as_bytes == Comparison::Edited {
+pub(super) fn compare(mut fresh: impl Read + Seek, mut stored: &File) -> io::Result<Review> {
+    let as_bytes = compare_in(None, &mut fresh, stored)?;
+    if as_bytes == Review::Whole {
         return Ok(as_bytes);
     }
     stored.rewind()?;
-    Ok(match compare_in(stored, declared_encoding(BufReader::new(stored).fill_buf()?))? {
-        Comparison::NotSgf | Comparison::OtherGame => as_bytes,
-        as_declared => as_declared,
+    Ok(match declared_encoding(BufReader::new(stored).fill_buf()?) {
+        None => as_bytes,
+        declared => as_bytes.max(compare_in(declared, fresh, stored)?),
     })
 }
 
-/// The encoding that `CA` names. It is searched for, as the values above it may not be readable
-/// yet.
+/// The encoding that `CA` names, unless a byte order mark outranks it. It is searched for, as the
+/// values above it may not be readable yet.
 fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    let label = start[memmem::find(start, b"CA[")?..].split(|byte| b"[]".contains(byte)).nth(1)?;
+    let at = memmem::find(start, b"CA[").filter(|_| Encoding::for_bom(start).is_none())?;
+    let label = start[at..].split(|byte| b"[]".contains(byte)).nth(1)?;
     encoding_of(str::from_utf8(label).ok()?.parse().ok()?)
 }
 
-fn compare_in_order(
-    mut fresh: Collection<impl BufRead>,
-    mut stored: Collection<impl BufRead>,
-) -> io::Result<Comparison> {
-    let (mut stored_moves, mut input_moves) = (0, 0);
-    let (mut has_a_game, mut lacks_a_game) = (false, false);
-    while let Some(new) = fresh.next_game()? {
-        input_moves += new.moves.len();
-        match stored.next_game()?.map(|old| shared_moves(&old.moves, &new)) {
-            Some(Some(count)) => (stored_moves, has_a_game) = (stored_moves + count, true),
-            Some(None) => return Ok(Comparison::OtherGame),
-            None if has_a_game => lacks_a_game = true,
-            None => return Ok(Comparison::NotSgf),
+fn compare_in(
+    encoding: Option<&'static Encoding>,
+    mut fresh: impl Read + Seek,
+    stored: &File,
+) -> io::Result<Review> {
+    // Only the starts that decide are looked for, so that memory does not grow with the stones.
+    let (mut telling, mut size, mut games) = (HashSet::default(), 0, 0);
+    for_each_game(&mut fresh, |game| {
+        for mut way in ways_of(&game) {
+            telling.extend(way.by_ref().take(TELLING_STONES + 1).last());
+            telling.extend(way.last());
         }
+        (size, games) = (size.max(game.size), games + 1);
+    })?;
+    let lines_with = |wanted: HashSet<u64>, mut stored: &File| {
+        stored.rewind()?;
+        Lines::read(decoded(stored, encoding), size, |start| wanted.contains(start))
+    };
+    let lines = lines_with(telling, stored)?;
+    if lines.is_cut || lines.games == 0 {
+        return Ok(Review::NotSgf);
     }
-    let is_whole = stored_moves == input_moves && !lacks_a_game;
-    Ok(if is_whole { Comparison::Edited } else { Comparison::Behind { stored_moves, input_moves } })
+
+    let (mut number, mut known, mut first_in_part) = (0, 0, None);
+    for_each_game(&mut fresh, |game| {
+        let share = lines.share_of(&game);
+        (number, known) = (number + 1, known + usize::from(share != Share::Little));
+        if share == Share::Part {
+            first_in_part.get_or_insert((number, game));
+        }
+    })?;
+    // A game that is not found may be new in the input, if the file has no game in its place.
+    Ok(if known < games.min(lines.games) {
+        Review::OtherGame
+    } else if let Some((number, game)) = first_in_part {
+        let stones = lines_with(ways_of(&game).flatten().collect(), stored)?.stones_of(&game);
+        let mut places = (0..game.moves.len()).filter(|&at| game.moves[at].point.is_some());
+        let (shared, moves) = (places.nth(stones).unwrap_or_default(), game.moves.len());
+        Review::Behind(Gap::Moves { game: (games > 1).then_some(number), shared, moves })
+    } else if lines.games < games {
+        Review::Behind(Gap::Games { stored: lines.games, fresh: games })
+    } else {
+        Review::Whole
+    })
 }
 
-/// How many of a fresh game's moves an editor's moves start with. `None` if the two part ways.
-fn shared_moves(edited: &[Move], new: &StoredGame) -> Option<usize> {
-    // A pass may be any point off the board, such as `tt`, or Lizzie's `jj` on 9x9.
-    let is_on_board = |point: &[u8; 2]| point.iter().all(|it| it.wrapping_sub(b'a') < new.size);
-    let moves = edited.iter().map(|it| Move { point: it.point.filter(is_on_board), ..*it });
-    // Some programs play the handicap stones as moves, with or without passes between them.
-    let is_setup = |played: &Move| match played.point {
-        Some(point) => new.stones.contains(&point),
-        None => new.moves.first() != Some(played),
-    };
-    let mut pairs = moves.skip_while(is_setup).zip(&new.moves);
-    pairs.try_fold(0, |count, (old, new)| (old == *new).then_some(count + 1))
+fn for_each_game(mut fresh: impl Read + Seek, mut take: impl FnMut(StoredGame)) -> io::Result<()> {
+    fresh.rewind()?;
+    let mut collection = Collection::with_points(fresh);
+    while let Some(game) = StoredGame::next_of(&mut collection)? {
+        take(game);
+    }
+    Ok(())
 }

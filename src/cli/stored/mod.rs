@@ -1,62 +1,95 @@
-//! Compares SGF that a user has stored with what its input gives now, which is called *fresh* SGF.
+//! Compares a file that a user has stored with what its input gives now, which is called *fresh* SGF.
 //!
 //! Each game that we write has a checksum in its `AP`. A file is *untouched* if all of it is games
 //! whose checksums hold. Any other file is *edited*, even if another program made it.
 
+pub mod difference;
 mod edited;
+mod game;
+mod lines;
+pub mod owner;
 mod read;
 mod untouched;
 mod values;
+mod written;
 
 use std::fs::File;
-use std::io::{self, BufRead, Seek};
+use std::io::{self, BufRead, Read, Seek};
 use std::path::Path;
 
+use difference::Differences;
+pub use edited::{Gap, Review};
+pub use game::Place;
 use ngf2sgf::Options;
-use read::{decoded, has_ended};
-pub use untouched::is_untouched;
+use read::decoded;
+use written::WrittenGames;
 
-/// What a stored file turns out to be. A text in it says what differs, as in `KM "6.5", and the
-/// input has "0.5"`.
-#[derive(PartialEq, Eq)]
+use super::convert::Doubt;
+
+/// What a stored file turns out to be.
 pub enum Comparison {
-    /// It has no text at all.
+    /// It has nothing but white space.
     Empty,
-    /// It is the fresh SGF, apart from `AP`, its line ends and a byte order mark.
+    /// It is the fresh SGF, apart from `AP`, CR LF, a byte order mark and white space at its end.
     Same,
-    /// It is untouched, and the fresh SGF has all of its games, moves and values.
-    Outgrown,
-    /// It is untouched, and the fresh SGF has another value in the place of one of its own.
-    Corrected(String),
-    /// It is untouched, and has something for which the fresh SGF has nothing.
-    HasMore(String),
-    /// It is untouched, and differs only in names that were read in another encoding.
-    Mended,
-    /// It has such a name, and something else differs too.
-    MendedAndOutdated { name: String, is_corrected: bool },
-    /// It is edited, and has all of the input's moves.
-    Edited,
-    /// It is edited, and has only the start of the input. For several games, these are totals.
-    Behind { stored_moves: usize, input_moves: usize },
-    /// It is edited, and has other moves than the input.
-    OtherGame,
-    /// It is not SGF, or it ends in the middle of a game.
-    NotSgf,
+    Untouched(Differences),
+    Edited(Review),
+    /// It is a report or an index, and is to be one again.
+    Rows,
+    /// It is to be a report or an index, and is something else.
+    NotRows,
 }
 
 /// Compares fresh SGF, which was made with these options, with the file at `path`.
 pub fn compare(
     mut fresh: impl BufRead + Seek,
+    doubts: &[Doubt],
     path: &Path,
     options: &Options,
 ) -> io::Result<Comparison> {
     let stored = File::open(path)?;
-    let mut text = decoded(&stored, None);
-    if has_ended(&mut text)? {
-        return Ok(Comparison::Empty);
+    let mut olds = WrittenGames::new(decoded(&stored, None));
+    let mut news = WrittenGames::new(&mut fresh);
+    let (mut is_empty, mut is_untouched, mut is_start_of_fresh) = (true, true, true);
+    while (is_untouched || is_start_of_fresh)
+        && let Some(old) = olds.next_game()?
+    {
+        is_empty = false;
+        is_untouched &= old.is_untouched();
+        is_start_of_fresh =
+            is_start_of_fresh && news.next_game()?.is_some_and(|new| new.body == old.body);
     }
-    match untouched::compare(&mut fresh, text, options)? {
-        Some(comparison) => Ok(comparison),
-        None => edited::compare(fresh, &stored),
+    let is_same = is_start_of_fresh && news.next_game()?.is_none();
+    Ok(if olds.has_other_text || !is_untouched && !is_same {
+        Comparison::Edited(edited::compare(fresh, &stored)?)
+    } else if is_empty {
+        Comparison::Empty
+    } else if is_same {
+        Comparison::Same
+    } else if is_start_of_fresh {
+        Comparison::Untouched(Differences::default())
+    } else {
+        Comparison::Untouched(untouched::compare(fresh, doubts, &stored, options)?)
+    })
+}
+
+/// Tells an earlier report or index from any other file, by the first and last field of each line.
+pub fn compare_rows(path: &Path) -> io::Result<Comparison> {
+    const MOST_LINE_BYTES: u64 = 8 << 20;
+    /// Those of the report of 0.1.0, of later reports, and of the index.
+    const LAST_FIELDS: [&[u8]; 3] =
+        [b"\"diagnostics_omitted\":", b"\"failed_games\":", b"\"fingerprint\":"];
+    let (mut stored, mut line) = (decoded(File::open(path)?, None), Vec::new());
+    while stored.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+        let row = line.trim_ascii();
+        let last_field = row.rsplit(|&byte| byte == b',').next().unwrap_or_default();
+        let is_ours = row.starts_with(b"{\"input\":")
+            && LAST_FIELDS.iter().any(|it| last_field.starts_with(it))
+            && row.ends_with(b"}");
+        if !is_ours && !row.is_empty() {
+            return Ok(Comparison::NotRows);
+        }
+        line.clear();
     }
+    Ok(Comparison::Rows)
 }

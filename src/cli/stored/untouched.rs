@@ -1,110 +1,162 @@
-//! Tells an untouched file from an edited one, and finds each of its games in the fresh SGF.
+//! Gives each game of an untouched file a fresh game of its own, in any order, and compares the two.
+//!
+//! Trying every pair would take too long. So the games are paired by keys, in rounds that ask less
+//! and less of them. A round reads both files once, and holds one key for each game. A wrong pair
+//! can only keep a file, since each pair that is not the same text is compared in full afterwards.
 
+use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead};
-use std::path::Path;
+use std::hash::BuildHasher;
+use std::io::{self, BufRead, Seek, SeekFrom};
 
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 use ngf2sgf::Options;
+use ngf2sgf::record::NoteLabel;
 
-use super::Comparison;
-use super::read::{StoredGame, decoded, has_ended};
-use super::values::Differences;
+use super::difference::{Difference, Differences, Subject, Weight};
+use super::game::{Place, StoredGame};
+use super::read::decoded;
+use super::values::{Pair, is_chosen};
+use super::written::{WrittenGame, WrittenGames};
+use crate::cli::convert::Doubt;
 
-/// How a game has started in every release.
-const BEFORE_VERSION: &str = "(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:";
-/// No record within the limits gives this much, so a huge file need not be held in memory.
-const MOST_GAME_BYTES: u64 = 8 << 20;
-
-/// Whether the file is empty, or has only games whose checksums hold.
-pub fn is_untouched(path: &Path) -> io::Result<bool> {
-    let (mut stored, mut text) = (decoded(File::open(path)?, None), Vec::new());
-    while !has_ended(&mut stored)? {
-        if !WrittenGame::take(&mut stored, &mut text)?.is_some_and(|game| game.is_untouched()) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+/// What two games must share to be paired.
+#[derive(Clone, Copy)]
+enum Likeness {
+    Text,
+    /// The board, the stored game's moves, and the values at these places.
+    Moves(fn(&Place) -> bool),
+    /// The date and time. Such a pair only serves to say what would be lost.
+    Date,
 }
 
-/// `None` if the file is edited, and is not the same as the fresh SGF.
-///
-/// The stored games must come in their order, but the input may have gained games anywhere.
+const ROUNDS: [Likeness; 6] = [
+    Likeness::Text,
+    Likeness::Moves(|place| *place != Place::Note(NoteLabel::Incomplete)),
+    Likeness::Moves(|place| place.is_date_or_player() || place.id() == Some(b"EV")),
+    Likeness::Moves(Place::is_date_or_player),
+    Likeness::Moves(|_| false),
+    Likeness::Date,
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Partner {
+    None,
+    Same,
+    /// The fresh game at this offset.
+    Like(u64),
+}
+
 pub(super) fn compare(
-    fresh: &mut impl BufRead,
-    mut stored: impl BufRead,
+    mut fresh: impl BufRead + Seek,
+    doubts: &[Doubt],
+    stored: &File,
     options: &Options,
-) -> io::Result<Option<Comparison>> {
-    let (mut all, mut is_untouched) = (Differences::default(), true);
-    let (mut fresh_text, mut stored_text) = (Vec::new(), Vec::new());
-    let mut number = 0;
-    while !has_ended(&mut stored)? {
-        let Some(old) = WrittenGame::take(&mut stored, &mut stored_text)? else { return Ok(None) };
-        number += 1;
-        is_untouched &= old.is_untouched();
-        // If no fresh game has all of this one, the first that was tried is the one to speak of.
-        let mut first_loss = None;
-        let differences = loop {
-            let Some(new) = WrittenGame::take(fresh, &mut fresh_text)? else {
-                let lost = first_loss.as_deref().unwrap_or("a game that the input lacks");
-                let place = if number > 1 { format!(" (game {number})") } else { String::new() };
-                break Differences::loss(format!("{lost}{place}"));
-            };
-            if new.body == old.body {
-                break Differences::default();
-            } else if !is_untouched {
-                return Ok(None);
-            }
-            let differences = Differences::between(&old.read()?, &new.read()?, options);
-            let Some(lost) = differences.lost else { break differences };
-            first_loss.get_or_insert(lost);
-            all.is_outdated = true;
-        };
-        all.add(differences);
-    }
-    all.is_outdated |= !has_ended(fresh)?;
-    Ok(Some(all.comparison()).filter(|it| is_untouched || *it == Comparison::Same))
-}
-
-/// The text of a game that starts and ends as ours do.
-struct WrittenGame<'a> {
-    text: &'a [u8],
-    /// The release, and then `+` and the checksum if there is one.
-    version: &'a str,
-    /// All that follows `AP`.
-    body: &'a str,
-}
-
-impl<'a> WrittenGame<'a> {
-    /// Moves the next game of a collection into `text`, and ends each of its lines with one LF as
-    /// we did. `None` if what comes next is no such game.
-    fn take(collection: &mut impl BufRead, text: &'a mut Vec<u8>) -> io::Result<Option<Self>> {
-        let mut collection = io::Read::take(collection, MOST_GAME_BYTES);
-        text.clear();
-        while collection.read_until(b'\n', text)? > 0 {
-            if text.ends_with(b"\r\n") {
-                text.remove(text.len() - "\r\n".len());
-            } else if !text.ends_with(b"\n") {
-                text.push(b'\n');
-            }
-            // A bracket in a value is escaped, so only the end of a game looks like this.
-            if text.strip_suffix(b"])\n").is_some_and(|before| !ends_in_escape(before)) {
-                let rest = str::from_utf8(text).ok().and_then(|it| it.strip_prefix(BEFORE_VERSION));
-                let parts = rest.and_then(|rest| rest.split_once(']'));
-                return Ok(parts.map(|(version, body)| Self { text, version, body }));
+) -> io::Result<Differences> {
+    let (partners, has_gained_games) = pair(&mut fresh, stored, options)?;
+    let mut found = Differences { is_outdated: has_gained_games, ..Differences::default() };
+    let (mut olds, mut first_lost) = (games_of(stored)?, None);
+    let last = partners.iter().rposition(|&it| it != Partner::Same).map_or(0, |at| at + 1);
+    for (number, partner) in (1..).zip(&partners[..last]) {
+        let number = (partners.len() > 1).then_some(number);
+        let old = olds.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?;
+        match *partner {
+            Partner::None if first_lost.is_none() => first_lost = Some((number, old.read()?)),
+            Partner::None | Partner::Same => {}
+            Partner::Like(offset) => {
+                fresh.seek(SeekFrom::Start(offset))?;
+                let mut news = WrittenGames::new(&mut fresh);
+                let new = &news.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?.read()?;
+                let doubt = doubts.binary_search_by_key(&offset, |it| it.offset);
+                let doubt = doubt.map(|at| doubts[at]).unwrap_or_default();
+                Pair { number, old: &old.read()?, new, doubt, options }
+                    .add_differences_to(&mut found);
             }
         }
-        Ok(None)
     }
-
-    fn is_untouched(&self) -> bool {
-        self.version.ends_with(&format!("+{:08x}", crc32fast::hash(self.body.as_bytes())))
+    if let Some((game, lost)) = first_lost {
+        let count = partners.iter().filter(|&&it| it == Partner::None).count();
+        let subject = Subject::Games { count, title: title_of(&lost) };
+        found.add(Difference { weight: Weight::Loss, game, subject });
     }
+    Ok(found)
+}
 
-    fn read(&self) -> io::Result<StoredGame> {
-        StoredGame::with_values(self.text)
+/// The partner of each stored game, and whether any fresh game is left over.
+fn pair(
+    mut fresh: impl BufRead + Seek,
+    stored: &File,
+    options: &Options,
+) -> io::Result<(Vec<Partner>, bool)> {
+    let (mut partners, mut taken, mut fresh_games) = (Vec::new(), HashSet::default(), 0);
+    for likeness in ROUNDS {
+        let mut waiting = HashMap::<u64, VecDeque<usize>>::default();
+        let (mut olds, mut index) = (games_of(stored)?, 0);
+        while let Some(old) = olds.next_game()? {
+            partners.resize(partners.len().max(index + 1), Partner::None);
+            if partners[index] == Partner::None
+                && let Some(key) = likeness.keys(&old, options)?.pop()
+            {
+                waiting.entry(key).or_default().push_back(index);
+            }
+            index += 1;
+        }
+        fresh.rewind()?;
+        let mut news = WrittenGames::new(&mut fresh);
+        fresh_games = 0;
+        while let Some(new) = news.next_game()? {
+            fresh_games += 1;
+            if taken.contains(&new.offset) {
+                continue;
+            }
+            // The longest stored game goes first, as fewer fresh games can stand for it.
+            let mut keys = likeness.keys(&new, options)?.into_iter().rev();
+            if let Some(index) = keys.find_map(|key| waiting.get_mut(&key)?.pop_front()) {
+                let is_same = matches!(likeness, Likeness::Text);
+                partners[index] = if is_same { Partner::Same } else { Partner::Like(new.offset) };
+                taken.insert(new.offset);
+            }
+        }
+        if taken.len() == partners.len().min(fresh_games) {
+            break;
+        }
+    }
+    Ok((partners, fresh_games > taken.len()))
+}
+
+impl Likeness {
+    /// The game's own key comes last. Before it are the keys of the game with fewer moves.
+    fn keys(self, written: &WrittenGame<'_>, options: &Options) -> io::Result<Vec<u64>> {
+        let hasher = FixedState::default();
+        let of_values = |game: &StoredGame, counts: fn(&Place) -> bool| {
+            let values = game.values.iter();
+            let values = values.filter(|it| counts(&it.place) && !is_chosen(&it.place, options));
+            values.map(|it| hasher.hash_one(it)).fold(0, u64::wrapping_add)
+        };
+        Ok(match self {
+            Self::Text => vec![hasher.hash_one(written.body)],
+            Self::Date => vec![of_values(&written.read()?, Place::is_date)],
+            Self::Moves(counts) => {
+                let game = written.read()?;
+                let mut key =
+                    hasher.hash_one((game.size, &game.handicap, of_values(&game, counts)));
+                let mut keys = vec![key];
+                for played in game.moves {
+                    key = hasher.hash_one((key, played));
+                    keys.push(key);
+                }
+                keys
+            }
+        })
     }
 }
 
-fn ends_in_escape(text: &[u8]) -> bool {
-    text.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
+fn games_of(mut stored: &File) -> io::Result<WrittenGames<impl BufRead>> {
+    stored.rewind()?;
+    Ok(WrittenGames::new(decoded(stored, None)))
+}
+
+fn title_of(game: &StoredGame) -> String {
+    Vec::from_iter([b"PB", b"PW", b"DT"].into_iter().filter_map(|id| game.property(id))).join(", ")
 }

@@ -1,145 +1,156 @@
-//! What replacing an untouched game would change or lose.
+//! Weighs the differences between an untouched game and the fresh game that is to replace it.
 
-use ngf2sgf::sgf::{GameInfo, InfoId};
-use ngf2sgf::{Charset, Options, Printable};
+use std::collections::VecDeque;
 
-use super::Comparison;
-use super::read::{Place, StoredGame, Value, encoding_of};
-use crate::cli::diagnostic::counted;
+use encoding_rs::Encoding;
+use foldhash::HashMap;
+use ngf2sgf::record::NoteLabel;
+use ngf2sgf::sgf::GameInfo;
+use ngf2sgf::{Charset, Options};
 
-/// The labels of the lines of `GC` that only repeat a header line which could not be read.
-const REPEATED_LINES: &str =
-    "Komi|Reverse komi|Date|Main time|Time limit|Byo-yomi|Move count|Result code|Margin|Level";
+use super::difference::{Difference, Differences, Subject, Weight};
+use super::game::{Place, StoredGame, Value};
+use super::read::encoding_of;
+use crate::cli::convert::Doubt;
 
-/// The first difference of each kind, in the words that a [`Comparison`] holds.
-#[derive(Default)]
-pub(super) struct Differences {
-    pub lost: Option<String>,
-    corrected: Option<String>,
-    mended: Option<String>,
-    /// Whether anything differs, apart from mended names.
-    pub is_outdated: bool,
+pub(super) struct Pair<'a> {
+    /// The number of the stored game, if the file has several.
+    pub number: Option<usize>,
+    pub old: &'a StoredGame,
+    pub new: &'a StoredGame,
+    pub doubt: Doubt,
+    pub options: &'a Options,
 }
 
-impl Differences {
-    pub fn loss(what: String) -> Self {
-        Self { lost: Some(what), ..Self::default() }
+impl Pair<'_> {
+    pub fn add_differences_to(&self, found: &mut Differences) {
+        let (old, new, game) = (self.old, self.new, self.number);
+        if let Some((weight, subject)) = self.lost_play() {
+            return found.add(Difference { weight, game, subject });
+        }
+        let mut successors = HashMap::<_, VecDeque<_>>::default();
+        for Value { place, text } in only_in(&new.values, &old.values) {
+            successors.entry(place).or_default().push_back(&**text);
+        }
+        let has_ended_since =
+            old.property(b"RE") == Some("?") && new.property(b"RE").is_some_and(|it| it != "?");
+        for Value { place, text } in only_in(&old.values, &new.values) {
+            let successor = successors.get_mut(place).and_then(VecDeque::pop_front);
+            let gives_way = is_chosen(place, self.options)
+                || has_ended_since && place.is_result()
+                || self.has_gone_on() && *place == Place::Note(NoteLabel::Incomplete);
+            found.is_outdated |= gives_way;
+            if !gives_way {
+                let weight = self.weigh(place, text, successor);
+                let (place, stored, fresh) =
+                    (place.clone(), text.clone(), successor.map(Into::into));
+                found.add(Difference {
+                    weight,
+                    game,
+                    subject: Subject::Value { place, stored, fresh },
+                });
+            }
+        }
+        found.is_outdated |= self.has_gone_on() || successors.values().any(|it| !it.is_empty());
     }
 
-    /// The differences between two games whose texts are not the same.
-    pub fn between(old: &StoredGame, new: &StoredGame, options: &Options) -> Self {
-        let [old_moves, new_moves] =
-            [old, new].map(|game| counted(game.moves.len() as u64, "move"));
-        if (old.size, &old.stones) != (new.size, &new.stones) {
-            return Self::loss(format!("{}, and the input has {}", old.board(), new.board()));
-        } else if let Some(at) = old.moves.iter().zip(&new.moves).position(|(a, b)| a != b) {
-            let parting = format!("which differ at move {}", at + 1);
-            return Self::loss(format!("{old_moves}, and the input has {new_moves}, {parting}"));
-        } else if old.moves.len() > new.moves.len() {
-            return Self::loss(format!("{old_moves}, and the input has {new_moves}"));
+    fn has_gone_on(&self) -> bool {
+        self.new.moves.len() > self.old.moves.len()
+    }
+
+    /// The weight of something at the end of a record that the input lacks.
+    fn lost_end(&self) -> Weight {
+        if self.doubt.may_be_cut { Weight::CutOff } else { Weight::Loss }
+    }
+
+    /// What the fresh game lacks of the board and the moves.
+    fn lost_play(&self) -> Option<(Weight, Subject)> {
+        let [old, new] = [self.old, self.new];
+        let parting = old.moves.iter().zip(&new.moves).position(|(a, b)| a != b).map(|at| at + 1);
+        let moves = Subject::Moves { counts: [old.moves.len(), new.moves.len()], parting };
+        if (old.size, &old.handicap) != (new.size, &new.handicap) {
+            Some((Weight::Loss, Subject::Boards([old, new].map(|it| (it.size, it.handicap.len())))))
+        } else if parting.is_some() {
+            Some((Weight::Loss, moves))
+        } else {
+            (old.moves.len() > new.moves.len()).then(|| (self.lost_end(), moves))
         }
-        let has_gone_on = new.moves.len() > old.moves.len();
+    }
+
+    /// Weighs the stored text `old`, in whose place the fresh game has `new`.
+    fn weigh(&self, place: &Place, old: &str, new: Option<&str>) -> Weight {
         // Many games share an opening, so a part of the moves does not show that two games are one.
-        let moves_prove_little = has_gone_on || old.moves.is_empty();
-        let has_ended_since = old.result() == Some("?") && new.result().is_some_and(|it| it != "?");
-        let names_an_encoding = options.charset.or(options.preferred_charset).is_some();
-
-        let (mut added, mut gone) = (Vec::from_iter(&new.values), Vec::from_iter(&old.values));
-        gone.retain(|value| take_first(&mut added, |it| it == *value).is_none());
-        let mut found = Self { is_outdated: has_gone_on, ..Self::default() };
-        for Value { place, text } in gone {
-            let successor = take_first(&mut added, |it| it.place == *place).map(|it| &*it.text);
-            let is_mended = successor.is_some_and(|it| are_one_name(text, it));
-            let kind = match successor {
-                _ if is_chosen(place, options) || has_ended_since && place.is_result() => None,
-                _ if is_mended => (!names_an_encoding).then_some(&mut found.mended),
-                None if repeats_a_header_line(place) => Some(&mut found.corrected),
-                None => Some(&mut found.lost),
-                _ if moves_prove_little && place.is_date_or_player() => Some(&mut found.lost),
-                Some(other) if tells_less(place, text, other) => Some(&mut found.lost),
-                Some(_) => Some(&mut found.corrected),
-            };
-            found.is_outdated |= kind.is_none() || !is_mended;
-            if let Some(kind) = kind {
-                let (text, other) = (quoted(text), successor.map_or("none".into(), quoted));
-                kind.get_or_insert(format!("{place} {text}, and the input has {other}"));
-            }
+        let moves_prove_little = self.has_gone_on() || self.old.moves.is_empty();
+        match (place, new) {
+            (_, Some(new)) if are_one_name(old, new) => self.weigh_other_reading(old, new),
+            (Place::Comment(_), _) if new.is_none_or(|new| old.starts_with(new)) => self.lost_end(),
+            (Place::Note(NoteLabel::Incomplete), _) => Weight::Correction,
+            (Place::Note(label), None) if label.repeats_a_header_line() => Weight::Correction,
+            (_, None) if place.is_result() => self.lost_end(),
+            (_, None) => Weight::Loss,
+            _ if moves_prove_little && place.is_date_or_player() => Weight::Loss,
+            (Place::Property([b'R', b'E']), Some(new)) if tells_less(old, new) => Weight::Loss,
+            _ => Weight::Correction,
         }
-        found.is_outdated |= !added.is_empty() || found.mended.is_none();
-        found
     }
 
-    pub fn add(&mut self, later: Self) {
-        self.lost = self.lost.take().or(later.lost);
-        self.corrected = self.corrected.take().or(later.corrected);
-        self.mended = self.mended.take().or(later.mended);
-        self.is_outdated |= later.is_outdated;
-    }
-
-    pub fn comparison(self) -> Comparison {
-        match (self.lost, self.mended, self.corrected) {
-            (Some(what), ..) => Comparison::HasMore(what),
-            (_, Some(name), corrected) if self.is_outdated => {
-                Comparison::MendedAndOutdated { name, is_corrected: corrected.is_some() }
+    /// Weighs two texts that are one name, read in two encodings.
+    fn weigh_other_reading(&self, old: &str, new: &str) -> Weight {
+        let unconfirmed = self.doubt.unconfirmed_charset;
+        let guessed = unconfirmed.filter(|&it| Some(it) != self.options.preferred_charset);
+        match guessed.and_then(encoding_of) {
+            _ if self.options.charset.is_some() => Weight::Reread,
+            Some(guessed) if encodings().any(|it| have_one_source((old, it), (new, guessed))) => {
+                Weight::Mended
             }
-            (_, Some(_), _) => Comparison::Mended,
-            (_, _, Some(what)) => Comparison::Corrected(what),
-            _ if self.is_outdated => Comparison::Outgrown,
-            _ => Comparison::Same,
+            _ => Weight::Correction,
         }
     }
 }
 
-fn take_first<'a>(values: &mut Vec<&'a Value>, fits: impl Fn(&Value) -> bool) -> Option<&'a Value> {
-    values.iter().position(|it| fits(it)).map(|at| values.remove(at))
+/// The values that are left when each of `others` has cancelled one that is the same.
+fn only_in<'a>(values: &'a [Value], others: &'a [Value]) -> impl Iterator<Item = &'a Value> {
+    let mut counts = HashMap::<_, isize>::default();
+    others.iter().for_each(|value| *counts.entry(value).or_default() += 1);
+    values.iter().filter(move |value| {
+        let count = counts.entry(value).or_default();
+        *count -= 1;
+        *count < 0
+    })
 }
 
-/// Whether this run's options set the property or leave it out. `PL` is never the user's, since it
-/// follows from the first move.
-fn is_chosen(place: &Place, options: &Options) -> bool {
+/// Whether this run's options set the property or leave it out.
+pub(super) fn is_chosen(place: &Place, options: &Options) -> bool {
     let set = options.overrides.iter().map(GameInfo::id);
-    let mut chosen = set.chain(options.omitted.iter().copied()).map(InfoId::as_str).chain(["PL"]);
-    match place {
-        Place::Property(id) => chosen.any(|it| it == id),
-        Place::Note(_) => chosen.any(|it| it == "GC"),
-        Place::Comment(_) => false,
-    }
+    let mut chosen = set.chain(options.omitted.iter().copied());
+    place.id().is_some_and(|id| chosen.any(|it| it.as_str().as_bytes() == id))
 }
 
-fn repeats_a_header_line(place: &Place) -> bool {
-    matches!(place, Place::Note(label) if REPEATED_LINES.split('|').any(|it| it == label))
+/// Whether the result `new` is no correction of `old`, but only what is left of it.
+fn tells_less(old: &str, new: &str) -> bool {
+    new == "?" || new.ends_with('+') && old.starts_with(new)
 }
 
-/// Whether `new` is no correction of `old`, but only what is left of it in a worse download.
-fn tells_less(place: &Place, old: &str, new: &str) -> bool {
-    match place {
-        Place::Property(id) if id == "RE" => {
-            new == "?" || new.ends_with('+') && old.starts_with(new)
-        }
-        Place::Comment(_) => old.starts_with(new),
-        _ => false,
-    }
+fn encodings() -> impl Iterator<Item = &'static Encoding> {
+    Charset::DETECTED.into_iter().filter_map(encoding_of)
 }
 
 /// Whether two texts are the same bytes, read in two of our encodings.
 fn are_one_name(a: &str, b: &str) -> bool {
-    // A wrong encoding turns some bytes into these, and the parser then replaces or drops them.
-    let is_legible = |c: &char| !(c.is_whitespace() || c.is_control() || *c == '\u{fffd}');
-    let encodings = || Charset::DETECTED.into_iter().filter_map(encoding_of);
-    let reads_as = |text: &str, other: &str| {
-        encodings().map(|it| it.encode(text)).any(|(bytes, written_in, is_lossy)| {
-            let mut readings = encodings().filter(|&it| it != written_in && !is_lossy);
-            readings.any(|it| {
-                let reading = it.decode_without_bom_handling(&bytes).0;
-                reading.chars().filter(is_legible).eq(other.chars().filter(is_legible))
-            })
-        })
-    };
-    !a.is_ascii() && !b.is_ascii() && (reads_as(a, b) || reads_as(b, a))
+    !a.is_ascii()
+        && !b.is_ascii()
+        && encodings().any(|one| encodings().any(|other| have_one_source((a, one), (b, other))))
 }
 
-fn quoted(text: &str) -> String {
-    const LONGEST: usize = 200;
-    let ellipsis = if text.chars().count() > LONGEST { "..." } else { "" };
-    format!("\"{}{ellipsis}\"", Printable(&format!("{text:.LONGEST$}")))
+/// Whether some bytes give each text in its encoding. A wrong encoding may lose bytes, so either
+/// text may be the one that has them all.
+fn have_one_source(a: (&str, &'static Encoding), b: (&str, &'static Encoding)) -> bool {
+    // A wrong encoding turns some bytes into these, and the parser then replaces or drops them.
+    let is_legible = |c: &char| !(c.is_whitespace() || c.is_control() || *c == '\u{fffd}');
+    a.1 != b.1
+        && [(a, b), (b, a)].into_iter().any(|((text, written_in), (other, read_in))| {
+            let (bytes, _, is_lossy) = written_in.encode(text);
+            let reading = read_in.decode_without_bom_handling(&bytes).0;
+            !is_lossy && reading.chars().filter(is_legible).eq(other.chars().filter(is_legible))
+        })
 }

@@ -1,0 +1,92 @@
+//! The new text of a file, from its first bytes until it is written or found not to be needed.
+
+use std::io::{self, BufReader, Cursor};
+use std::mem;
+use std::path::Path;
+use std::time::SystemTime;
+
+use ngf2sgf::Options;
+
+use super::draft::Draft;
+use crate::cli::convert::Doubt;
+use crate::cli::stored::{Comparison, compare};
+
+const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
+
+/// While the text is short it stays in memory, so a rerun writes nothing.
+#[derive(Default)]
+pub struct Gathered {
+    in_memory: Vec<u8>,
+    /// Once there is a draft, it has all of the text.
+    draft: Option<Draft>,
+    length: u64,
+    doubts: Vec<Doubt>,
+    /// The modification time that the file is to get.
+    pub modified: Option<SystemTime>,
+}
+
+impl Gathered {
+    /// Adds text, with the doubts of the games in it. Past the limit, `start` makes a draft for it.
+    pub(super) fn append(
+        &mut self,
+        more: Vec<u8>,
+        doubts: &[Doubt],
+        start: impl FnOnce() -> io::Result<Draft>,
+    ) -> io::Result<()> {
+        self.doubts
+            .extend(doubts.iter().map(|&it| Doubt { offset: self.length + it.offset, ..it }));
+        self.length += more.len() as u64;
+        match &mut self.draft {
+            Some(draft) => return draft.write_all(&more),
+            None if self.in_memory.is_empty() => self.in_memory = more,
+            None => self.in_memory.extend(more),
+        }
+        if self.in_memory.len() > MOST_BYTES_IN_MEMORY {
+            self.draft = Some(self.take_draft(start)?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn drafted(mut self, start: impl FnOnce() -> io::Result<Draft>) -> io::Result<Self> {
+        Ok(Self { draft: Some(self.take_draft(start)?), ..self })
+    }
+
+    /// The draft with all of the text. If there is none yet, `start` makes it.
+    fn take_draft(&mut self, start: impl FnOnce() -> io::Result<Draft>) -> io::Result<Draft> {
+        let mut draft = self.draft.take().map_or_else(start, Ok)?;
+        draft.write_all(&mem::take(&mut self.in_memory)).map(|()| draft)
+    }
+
+    /// Fails if a full disk has lost some of the text, which would mislead a comparison.
+    pub(super) fn check(&self) -> io::Result<()> {
+        self.draft.as_ref().map_or(Ok(()), Draft::check)
+    }
+
+    /// Compares this SGF, which was made with `options`, with the file at `path`.
+    pub(super) fn compare_with(&self, path: &Path, options: &Options) -> io::Result<Comparison> {
+        match &self.draft {
+            None => compare(Cursor::new(&self.in_memory), &self.doubts, path, options),
+            Some(draft) => compare(BufReader::new(draft.rewound()?), &self.doubts, path, options),
+        }
+    }
+
+    /// Writes a new file, and gives `None`. If something has that name, the text is given back.
+    pub(super) fn claim(
+        mut self,
+        path: &Path,
+        start: impl FnOnce() -> io::Result<Draft>,
+    ) -> io::Result<Option<Self>> {
+        let text = self.take_draft(start)?.close(self.modified)?.claim(path)?;
+        Ok(text.map(|in_memory| Self { in_memory, ..self }))
+    }
+
+    /// Takes the place of the file at `path` and its access rights. False if that file has changed.
+    pub(super) fn replace(
+        mut self,
+        path: &Path,
+        is_as_compared: impl Fn() -> bool,
+    ) -> io::Result<bool> {
+        let draft = self.take_draft(|| Draft::in_place_of(path))?;
+        draft.like(path)?.close(self.modified)?.replace(path, is_as_compared)
+    }
+}

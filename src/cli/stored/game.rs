@@ -1,0 +1,123 @@
+//! A game without variations, as SGF has it: its board, its moves and its values.
+
+use std::io::{self, Read};
+
+use ngf2sgf::record::NoteLabel;
+
+use super::read::{Collection, Id, Step};
+
+#[derive(Default)]
+pub(super) struct StoredGame {
+    /// The number of lines on the board, or 0 if the game does not say.
+    pub size: u8,
+    /// The black stones that are set up, each as its two letters.
+    pub handicap: Vec<[u8; 2]>,
+    pub moves: Vec<Move>,
+    pub values: Vec<Value>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Move {
+    pub is_black: bool,
+    pub point: Option<[u8; 2]>,
+}
+
+/// A game-info property, a line of `GC`, or a move's comment.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Value {
+    pub place: Place,
+    pub text: String,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// The property with this id.
+    Property([u8; 2]),
+    /// A line of `GC` with one of our labels, such as `Time: 20:15`.
+    Note(NoteLabel),
+    /// Another line of `GC`, with the text before its colon. That may be empty.
+    OtherNote(String),
+    /// The comment on the move with this number.
+    Comment(usize),
+}
+
+impl Move {
+    pub fn of(id: Id, value: &[u8]) -> Option<Self> {
+        let [0, 0, color @ (b'B' | b'W')] = id else { return None };
+        Some(Self { is_black: color == b'B', point: value.trim_ascii().try_into().ok() })
+    }
+}
+
+impl StoredGame {
+    /// The next game of a collection, without its values.
+    pub fn next_of(collection: &mut Collection<impl Read>) -> io::Result<Option<Self>> {
+        let mut game = Self::default();
+        Ok(collection.read_game(|step| _ = game.add_play(step))?.then_some(game))
+    }
+
+    /// The first game of a text, with its values.
+    pub fn with_values(sgf: &[u8]) -> io::Result<Self> {
+        let mut game = Self::default();
+        Collection::with_whole_values(sgf).read_game(|step| {
+            if let Some((id, text)) = game.add_play(step) {
+                game.add_values(id, &String::from_utf8_lossy(text));
+            }
+        })?;
+        Ok(game)
+    }
+
+    pub fn property(&self, id: &[u8; 2]) -> Option<&str> {
+        self.values.iter().find(|it| it.place == Place::Property(*id)).map(|it| &*it.text)
+    }
+
+    /// Takes the size, a handicap stone or a move. Any other value is given back.
+    fn add_play<'a>(&mut self, step: Step<'a>) -> Option<(Id, &'a [u8])> {
+        let Step::Value(id, value) = step else { return None };
+        match (id, Move::of(id, value)) {
+            (_, Some(played)) => self.moves.push(played),
+            ([0, b'A', b'B'], _) => self.handicap.extend(value.first_chunk()),
+            ([0, b'S', b'Z'], _) => self.size = String::from_utf8_lossy(value).parse().unwrap_or(0),
+            _ => return Some((id, value)),
+        }
+        None
+    }
+
+    fn add_values(&mut self, [_, id @ ..]: Id, text: &str) {
+        let mut add = |place, text: &str| self.values.push(Value { place, text: text.into() });
+        match &id {
+            // These are no values. `PL` only follows from the first move.
+            b"AP" | b"PL" => {}
+            b"\0C" => add(Place::Comment(self.moves.len()), text),
+            b"GC" => text.lines().for_each(|line| add(Place::of_note(line), line)),
+            _ => add(Place::Property(id), text),
+        }
+    }
+}
+
+impl Place {
+    fn of_note(line: &str) -> Self {
+        let other = || Self::OtherNote(line.split_once(": ").map_or("", |it| it.0).into());
+        NoteLabel::of(line).map_or_else(other, Self::Note)
+    }
+
+    /// The id of the game-info property that it is, or is in.
+    pub fn id(&self) -> Option<&[u8; 2]> {
+        match self {
+            Self::Property(id) => Some(id),
+            Self::Note(_) | Self::OtherNote(_) => Some(b"GC"),
+            Self::Comment(_) => None,
+        }
+    }
+
+    pub(super) fn is_result(&self) -> bool {
+        self.id() == Some(b"RE") || *self == Self::Note(NoteLabel::Result)
+    }
+
+    pub(super) fn is_date(&self) -> bool {
+        self.id() == Some(b"DT") || matches!(self, Self::Note(NoteLabel::Date | NoteLabel::Time))
+    }
+
+    pub(super) fn is_date_or_player(&self) -> bool {
+        self.is_date() || matches!(self.id(), Some(b"PB" | b"PW"))
+    }
+}

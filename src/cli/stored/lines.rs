@@ -1,0 +1,139 @@
+//! Finds how far a game is played in any line of a file, however the board is turned.
+//!
+//! A *start* is the first stones of a line, without its passes. Each start has a hash that follows
+//! from the one before, so a file is read once, and no line is kept.
+
+use std::hash::BuildHasher;
+use std::io::{self, Read};
+use std::iter;
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+
+use super::game::{Move, StoredGame};
+use super::read::{Collection, Step};
+
+/// Two games that share this many stones are taken for one.
+pub(super) const TELLING_STONES: usize = 20;
+
+#[derive(Clone, Copy, Default)]
+struct Start {
+    hash: u64,
+    has_white: bool,
+}
+
+impl Start {
+    /// Some programs play the handicap stones as moves, in any order. So the order of the stones
+    /// before White's first makes no difference to the hash.
+    fn then(self, is_black: bool, point: [u8; 2]) -> Self {
+        let stone = u32::from_le_bytes([point[0], point[1], is_black.into(), 0]);
+        let mixed_with = |hash: u64| FixedState::default().hash_one((hash, stone));
+        match is_black && !self.has_white {
+            true => Self { hash: self.hash.wrapping_add(mixed_with(0)), has_white: false },
+            false => Self { hash: mixed_with(self.hash), has_white: true },
+        }
+    }
+}
+
+/// Each way in which a program may save the game: in eight positions, and with the handicap stones
+/// set up or played. A way gives the hash of the start with no stones, of that with one, and so on.
+pub(super) fn ways_of(game: &StoredGame) -> impl Iterator<Item = impl Iterator<Item = u64>> {
+    let setups = iter::once(&[][..]).chain(Some(&game.handicap[..]).filter(|it| !it.is_empty()));
+    setups.flat_map(move |played| {
+        (0..8).map(move |position| {
+            let then = move |start: Start, is_black, point| {
+                start.then(is_black, turned(point, position, game.size))
+            };
+            let first = played.iter().fold(Start::default(), |start, &it| then(start, true, it));
+            let mut stones = game.moves.iter().filter_map(|it| Some((it.is_black, it.point?)));
+            let next = move |&start: &Start| stones.next().map(|it| then(start, it.0, it.1));
+            iter::successors(Some(first), next).map(|start| start.hash)
+        })
+    })
+}
+
+/// The three bits of `position` flip the columns, flip the rows, and swap the two.
+fn turned([column, row]: [u8; 2], position: u8, size: u8) -> [u8; 2] {
+    let flip = |letter: u8, bit| match position & bit {
+        0 => letter,
+        _ => (b'a' + size - 1).wrapping_sub(letter).wrapping_add(b'a'),
+    };
+    let (column, row) = (flip(column, 1), flip(row, 2));
+    if position & 4 == 0 { [column, row] } else { [row, column] }
+}
+
+/// The starts that are played in a file.
+#[derive(Default)]
+pub(super) struct Lines {
+    starts: HashSet<u64>,
+    /// The starts that are all of a game's main line.
+    main_lines: HashSet<u64>,
+    pub games: usize,
+    pub is_cut: bool,
+}
+
+/// How much of a game a file has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Share {
+    /// Too little to show that it is the same game.
+    Little,
+    Part,
+    All,
+}
+
+impl Lines {
+    /// Reads every line of a file, and keeps the starts that are wanted. Any point outside a board
+    /// of `size` is a pass, such as `tt`, or Lizzie's `jj` on 9x9.
+    pub fn read(sgf: impl Read, size: u8, is_wanted: impl Fn(&u64) -> bool) -> io::Result<Self> {
+        let is_on_board = |point: &[u8; 2]| point.iter().all(|it| it.wrapping_sub(b'a') < size);
+        let (mut lines, mut collection) = (Self::default(), Collection::with_points(sgf));
+        lines.starts.insert(Start::default().hash);
+        loop {
+            let (mut start, mut forks, mut main_line) = (Start::default(), Vec::new(), None);
+            let has_game = collection.read_game(|step| match step {
+                Step::Value(id, value) => {
+                    if let Some(played) = Move::of(id, value)
+                        && let Some(point) = played.point.filter(is_on_board)
+                    {
+                        start = start.then(played.is_black, point);
+                        lines.starts.extend(Some(start.hash).filter(&is_wanted));
+                    }
+                }
+                Step::Variation { ended } => {
+                    // The main line takes the first branch at every fork, so it ends first.
+                    if let Some(fork) = forks.drain(forks.len() - ended..).next() {
+                        main_line.get_or_insert(start);
+                        start = fork;
+                    }
+                    forks.push(start);
+                }
+            })?;
+            if !has_game {
+                return Ok(Self { is_cut: collection.is_cut, ..lines });
+            }
+            lines.games += 1;
+            lines.main_lines.insert(main_line.unwrap_or(start).hash);
+        }
+    }
+
+    /// The whole game and its first [`TELLING_STONES`] must have been wanted.
+    pub fn share_of(&self, game: &StoredGame) -> Share {
+        let is_telling = |(stones, start)| {
+            self.main_lines.contains(&start)
+                || stones == TELLING_STONES && self.starts.contains(&start)
+        };
+        if ways_of(game).any(|way| way.last().is_some_and(|all| self.starts.contains(&all))) {
+            Share::All
+        } else if ways_of(game).any(|way| way.enumerate().any(is_telling)) {
+            Share::Part
+        } else {
+            Share::Little
+        }
+    }
+
+    /// The most stones from the start of the game that any line has. All must have been wanted.
+    pub fn stones_of(&self, game: &StoredGame) -> usize {
+        let shared = ways_of(game).map(|way| way.take_while(|it| self.starts.contains(it)).count());
+        shared.max().map_or(0, |starts| starts.saturating_sub(1))
+    }
+}

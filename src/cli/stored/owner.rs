@@ -1,0 +1,82 @@
+//! Ranks the inputs that want one output by how well they fit the file that is there.
+
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+
+use super::game::{StoredGame, Value};
+use super::lines::{Lines, Share};
+use super::read::decoded;
+use super::written::{WrittenGame, WrittenGames};
+
+/// The start of a file is enough to know its input by.
+const HEAD_BYTES: u64 = 256 << 10;
+
+/// What is kept of a stored file, so that it need not be read again for each input.
+pub struct Portrait {
+    /// The hash of all its games, if it has only such games as we write.
+    hash: Option<u64>,
+    lines: Lines,
+    /// Those of its first game.
+    values: HashSet<Value>,
+}
+
+/// How well an input fits. Each field counts more than all those below it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fit {
+    is_same: bool,
+    has_the_game: bool,
+    dates_and_players: usize,
+    stones: usize,
+    values: usize,
+}
+
+impl Portrait {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let (mut stored, mut head) = (&File::open(path)?, Vec::new());
+        decoded(stored, None).take(HEAD_BYTES).read_to_end(&mut head)?;
+        let first = StoredGame::with_values(&head)?;
+        let lines = Lines::read(&head[..], first.size.max(19), |_| true)?;
+
+        stored.rewind()?;
+        let (mut games, mut hash) = (WrittenGames::new(decoded(stored, None)), 0);
+        while let Some(game) = games.next_game()? {
+            hash = hash_with(hash, &game);
+        }
+        let hash = (!games.has_other_text).then_some(hash);
+        Ok(Self { hash, lines, values: first.values.into_iter().collect() })
+    }
+
+    /// How well the input fits that gives these games.
+    pub fn fit_of(&self, games: impl Iterator<Item = String>) -> Fit {
+        let (mut best, mut hash) = (Fit::default(), 0);
+        for text in games {
+            let Some(written) = WrittenGame::of(text.as_bytes(), 0) else { continue };
+            hash = hash_with(hash, &written);
+            best = best.max(written.read().map(|game| self.fit_of_game(&game)).unwrap_or_default());
+        }
+        Fit { is_same: self.lines.games > 0 && self.hash == Some(hash), ..best }
+    }
+
+    fn fit_of_game(&self, game: &StoredGame) -> Fit {
+        if self.lines.games == 0 || self.lines.share_of(game) == Share::Little {
+            return Fit::default();
+        }
+        let values = game.values.iter().filter(|it| self.values.contains(it));
+        Fit {
+            is_same: false,
+            has_the_game: true,
+            dates_and_players: values.clone().filter(|it| it.place.is_date_or_player()).count(),
+            stones: self.lines.stones_of(game),
+            values: values.count(),
+        }
+    }
+}
+
+fn hash_with(hash: u64, game: &WrittenGame<'_>) -> u64 {
+    FixedState::default().hash_one((hash, game.body))
+}

@@ -1,0 +1,123 @@
+//! What a rerun does with a name that was read in another encoding.
+
+use crate::rerun::*;
+use crate::support::*;
+use crate::*;
+
+#[test]
+fn a_mended_name_changes_only_if_the_run_names_an_encoding() {
+    let in_gbk = |record: Ngf| encode(&record.text(), "gbk");
+    for input in [
+        unconfirmed(ngf()),
+        in_gbk(ngf().with(EVENT, "清风")),
+        in_gbk(ngf().gi(&["GI1", "IDB[2] 清风[EndTxt]"])),
+        in_gbk(ngf().with(WHITE, "Jos茅 1D")),
+    ] {
+        let mended = sgf_with(&input, "-e gbk");
+        replaces(&input, &sgf_with(&input, ""), "-e gbk")
+            .says("replaced a.sgf: it had ")
+            .says(", and the input has ");
+        for flags in ["", "-u", "--skip-existing"] {
+            keeps(&input, &mended, flags).has_no_news().says("1 unchanged").says("0 warnings");
+        }
+        assert_eq!(rerun(&input, &mended, "-f").1, sgf_with(&input, "").as_bytes());
+    }
+    let input = unconfirmed(ngf());
+    for wrong in ["", "-e big5", "-e sjis", "-e tis-620", "-e cp1252"] {
+        replaces(&input, &sgf_with(&input, wrong), "-e gbk").says(r#"and the input has "清风""#);
+    }
+    // A wrong encoding may lose some of the bytes, in either of the two runs.
+    let input = encode(&ngf().with(EVENT, "a清风").text(), "gbk");
+    replaces(&input, &sgf_with(&input, "-e utf-8"), "-e gbk");
+    replaces(&input, &sgf_with(&input, "-e gbk"), "-e utf-8");
+    // In Windows-1252, these bytes hold a control character and a no-break space.
+    let input = encode(&ngf().with(EVENT, "大会、あ").text(), "sjis");
+    replaces(&input, &sgf_with(&input, "-e cp1252"), "-e sjis");
+}
+
+#[test]
+fn a_corrected_name_is_no_mended_one() {
+    let in_cp949 =
+        |name: &str, komi| encode(&ngf().with(WHITE, name).with(KOMI, komi).text(), "euc-kr");
+    let stored = sgf_with(in_cp949("돌부쳐 1D", 6), "");
+    for komi in [5, 6] {
+        needs_update(in_cp949("돌부처 1D", komi), &stored, "")
+            .says(r#""돌부쳐", and the input has "돌부처""#);
+    }
+    let named = |name: &str| ngf().with(EVENT, name).text();
+    for (old, new) in [("a b", "ab"), ("솔 개", "솔개"), ("a솔", "a"), ("a", "a솔")] {
+        needs_update(named(new), &sgf_of(&named(old)), "");
+    }
+}
+
+#[test]
+fn a_name_that_looks_like_a_lost_result_is_still_a_correction() {
+    let named = |name: &str| ngf().with(EVENT, name).text();
+    needs_update(named("Class A+"), &sgf_of(&named("Class A+B")), "");
+}
+
+#[test]
+fn a_mended_output_fails_if_anything_else_differs_and_the_advice_works() {
+    let in_gi = |tail: &[&str]| encode(&ngf().with(WHITE, "清风 1D").gi(tail).text(), "gbk");
+    let whole = unconfirmed(ngf());
+    for (earlier, input, flags, advised) in [
+        (unconfirmed(opening()), whole.clone(), "", ""),
+        (unconfirmed(ngf().with(RESULT, "Progressing!")), whole.clone(), "", ""),
+        (whole.clone(), whole.repeat(2), "", ""),
+        (whole.clone(), [ngf_of("Baa").text().as_bytes(), &whole].concat(), "", ""),
+        (in_gi(&["GI0"]), in_gi(&["GI1", "IDB[2] Slow[EndTxt]"]), "", ""),
+        (whole.clone(), whole.clone(), "--unset PB", ""),
+        (whole.clone(), unconfirmed(ngf().with(KOMI, 5)), "", "-u"),
+    ] {
+        let mended = sgf_with(&earlier, "-e gbk");
+        for update in ["", "-u"] {
+            let ran = keeps(&input, &mended, &format!("{update} {flags}")).exits(1);
+            let advice = format!("--encoding and -d . and {advised}");
+            ran.says("has PW \"清风\", and")
+                .says(&format!("{} [output-exists]", advice.trim_end_matches(" and ")));
+        }
+        replaces(&input, &mended, &format!("{advised} {flags} -e gbk"));
+    }
+    is_the_only_copy(unconfirmed(opening()), &sgf_with(&whole, "-e gbk"), "");
+}
+
+#[test]
+fn the_advice_on_a_guess_mends_the_output_where_it_is() {
+    for (folder, shown) in [("a", "sgf/a"), ("a&b", "\"sgf/a&b\"")] {
+        let (tree, input) = (Tree::of(&[]), format!("games/{folder}/x.ngf"));
+        tree.write(&input, unconfirmed(ngf()));
+        let ran = tree.run("games -d sgf").exits(0);
+        let shown = if cfg!(windows) { format!("\"sgf/{folder}\"") } else { shown.into() };
+        ran.says(&format!("on its own with --encoding and -d {shown} ["));
+        tree.run(&format!("{input} --encoding gbk -d sgf/{folder}")).exits(0);
+        tree.run("games -d sgf").has_no_news();
+        assert_eq!(tree.files("sgf"), [format!("{folder}/x.sgf")]);
+        assert!(tree.read(format!("sgf/{folder}/x.sgf")).contains("清风"));
+    }
+}
+
+#[test]
+fn a_preferred_encoding_changes_a_name_only_with_update() {
+    let input = encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr");
+    let stored = sgf_with(&input, "");
+    needs_update(&input, &stored, "--prefer-encoding gbk")
+        .says(r#"has PW "바둑왕", and the input has ""#);
+    // This record does not decode in the preferred encoding, so that changes nothing.
+    let input = unconfirmed(ngf());
+    keeps(&input, sgf_with(&input, "-e gbk"), "--prefer-encoding utf-8").has_no_news();
+}
+
+#[test]
+fn a_stored_name_does_not_stand_against_other_bytes_or_a_confirmed_encoding() {
+    let record = |rank| ngf().with(WHITE, format!("清风 {rank}"));
+    let garbled = sgf_with(unconfirmed(ngf()), "");
+    needs_update(record("1D").text(), &garbled, "").says(r#"and the input has "清风""#);
+    needs_update(record("1D").text(), &sgf_with(unconfirmed(opening()), ""), "");
+    let confirmed = encode(&record("1D").with(RESULT, "黑中盘胜").text(), "gbk");
+    let garbled = sgf_with(&confirmed, "-e cp949 --set RE=B+R");
+    needs_update(&confirmed, &garbled, "").says(r#"and the input has "清风""#);
+
+    // Nothing confirms the UTF-8 of this name either, but its bytes are not those that were read.
+    let named = ngf().with(WHITE, "Müller 1D").text();
+    needs_update(&named, &sgf_with(encode(&named, "windows-1252"), "-e gbk"), "");
+}
