@@ -1,7 +1,8 @@
-"""Measure ngf2sgf beside cat, cp -r, md5sum and pysgf. docs/performance.md has the method."""
+"""Measure ngf2sgf beside other tools, or another build. docs/performance.md has the method."""
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,10 @@ import corpus
 
 PROJECT = Path(__file__).resolve().parent.parent
 Command = list[str | Path]
+HEADING = (
+    "| Work | Beside | ngf2sgf | Other | Ratio | Middle half | Games/s | Peak memory |\n"
+    "|---|---|--:|--:|--:|--:|--:|--:|"
+)
 WITH_PYSGF = """
 import sys, pathlib, pysgf
 source, target = map(pathlib.Path, sys.argv[1:])
@@ -28,10 +33,15 @@ for path in source.rglob("*.ngf"):
 class Bench:
     output: Path
     rounds: int
+    # A file, and where a copy of it is put before each command that names that place.
+    stored: tuple[Path, Path] | None = None
 
     def seconds(self, command: Command, stdout: Path = Path(os.devnull)) -> float:
-        """The wall time of one run into a fresh output directory."""
+        """The wall time of one run, for which `output` is missing."""
         shutil.rmtree(self.output, ignore_errors=True)
+        self.output.unlink(missing_ok=True)
+        if self.stored and self.stored[1] in command:
+            shutil.copy(*self.stored)
         program = shutil.which(command[0]) or sys.exit(f"{command[0]} is not installed")
         with stdout.open("wb") as sink:
             redirect = [(os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
@@ -98,8 +108,7 @@ def measure(
         count = round(megabytes * 1e6 / mean(map(len, source)))
         return corpus.write_stream(scratch / name, source, count), count
 
-    print("| Work | Beside | ngf2sgf | Other | Ratio | Middle half | Games/s | Peak memory |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    print(HEADING)
     one = corpus.write_stream(scratch / "one.ngf", games, 1)
     bench.compare("One game | `cat`", 1, [ngf2sgf, one], ["cat", one], repeat=50)
     if static:
@@ -120,6 +129,17 @@ def measure(
         path.write_text(corpus.annotated(path.read_text("utf-8")), "utf-8")
     bench.compare("2,000 files again, annotated | the first run", 2_000, rerun, first, repeat=2)
     shutil.rmtree(scratch / "kept")
+    ordered = corpus.write_stream(scratch / "ordered.ngf", games, 20_000)
+    backwards = [games[number % len(games)] for number in reversed(range(20_000))]
+    bench.seconds([ngf2sgf, ordered, "-o", scratch / "stored.sgf"])
+    over_stored = Bench(bench.output, rounds, (scratch / "stored.sgf", scratch / "all.sgf"))
+    for order, path in [
+        ("in order", ordered),
+        ("reversed", corpus.write_stream(scratch / "reversed.ngf", backwards, 20_000)),
+    ]:
+        label = f"20,000 games again with `-o`, {order} | the first run"
+        rerun = [ngf2sgf, "-q", path, "-o", scratch / "all.sgf"]
+        over_stored.compare(label, 20_000, rerun, [ngf2sgf, path, "-o", bench.output])
     joined = [b"".join(games[start : start + 45]) for start in range(0, len(games) - 44, 45)]
     middling = convert_tree("middling", joined or [games[0] * 45], 600)
     label = "600 files of 45 games, two jobs | one job"
@@ -151,6 +171,28 @@ def measure(
         print(f"Peak memory for a {megabytes} MB stream with two jobs: {peak}")
 
 
+def compare_builds(ours: Path, other: Path, games: list[bytes], scratch: Path, rounds: int) -> None:
+    """Two builds on one host show a regression, which a ratio to another tool cannot."""
+    bench = Bench(scratch / "out", rounds)
+    count = round(100e6 / mean(map(len, games)))
+    tree = corpus.write_tree(scratch / "tree", games, 20_000)
+    rows: list[tuple[str, int, Command, int]] = [
+        ("One game", 1, [corpus.write_stream(scratch / "one.ngf", games, 1)], 50),
+        ("20,000 files", 20_000, ["-q", tree, "-d", bench.output], 1),
+        ("100 MB stream", count, [corpus.write_stream(scratch / "big.ngf", games, count)], 2),
+    ]
+    print(HEADING)
+    for label, size, arguments, repeat in rows:
+        commands: list[Command] = [[binary, *arguments] for binary in (ours, other)]
+        bench.compare(f"{label} | {other.name}", size, commands[0], commands[1], repeat)
+    each = corpus.write_stream(scratch / "each.ngf", games, len(games))
+    for binary in (ours, other) if shutil.which("valgrind") else ():
+        counting: Command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}"]
+        log = subprocess.run([*counting, binary, "-j1", each], capture_output=True, check=True)
+        total = int(re.findall(rb"Collected : (\d+)", log.stderr)[-1])
+        print(f"\nInstructions for each game with {binary.name}: {total / len(games):,.0f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -162,6 +204,7 @@ def main() -> None:
         "--scratch", type=Path, default=Path("/dev/shm"), help="memory-backed, with 2.5 GB free"
     )
     parser.add_argument("--static", type=Path, help="the binary of a Linux release archive")
+    parser.add_argument("--other", type=Path, help="compare only with this build of ngf2sgf")
     options = parser.parse_args()
     games = corpus.load(options.corpus) if options.corpus else corpus.generate(700, options.seed)
     if not games:
@@ -170,7 +213,10 @@ def main() -> None:
     subprocess.run(build, cwd=PROJECT, check=True)
     with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
         ngf2sgf = PROJECT / "target" / "release" / "ngf2sgf"
-        measure(ngf2sgf, options.static, games, Path(scratch), options.rounds)
+        if options.other:
+            compare_builds(ngf2sgf, options.other.resolve(), games, Path(scratch), options.rounds)
+        else:
+            measure(ngf2sgf, options.static, games, Path(scratch), options.rounds)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 //! Cuts a rank or a result into numbers and known words.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::number::{Amount, arabic, leading_amount, spelled};
@@ -82,19 +81,19 @@ fn has_case(c: char) -> bool {
     c.is_lowercase() || c.is_uppercase()
 }
 
-/// The known words by their first character, the longest first.
-struct Dictionary(BTreeMap<char, Vec<(&'static str, Word)>>);
+/// The known words by the low byte of their first character, the longest first.
+struct Dictionary([Vec<(&'static str, Word)>; 256]);
 
 impl Dictionary {
     fn of(rows: &[(Word, &'static str)]) -> Self {
-        let mut index = BTreeMap::<_, Vec<_>>::new();
+        let mut index = [const { Vec::new() }; 256];
         for &(word, row) in rows {
             for spelling in row.split('|') {
                 let first = spelling.chars().next().unwrap_or_default();
-                index.entry(first).or_default().push((spelling, word));
+                index[usize::from(first as u8)].push((spelling, word));
             }
         }
-        index.values_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
+        index.iter_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
         Self(index)
     }
 
@@ -114,11 +113,8 @@ impl Dictionary {
                 && pairs.all(|(wanted, found)| wanted == found.to_ascii_lowercase())
                 && !is_cut_at(spelling.len())
         };
-        let found = self
-            .0
-            .get(&first.to_ascii_lowercase())?
-            .iter()
-            .find(|(spelling, _)| is_spelled(spelling));
+        let spellings = &self.0[usize::from(first.to_ascii_lowercase() as u8)];
+        let found = spellings.iter().find(|(spelling, _)| is_spelled(spelling));
         found.map(|&(spelling, word)| (word, spelling.len()))
     }
 }

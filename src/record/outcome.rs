@@ -90,7 +90,10 @@ impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.0 < 0 { "-" } else { "" };
         let (whole, fraction) = ((self.0 / Self::ONE).abs(), (self.0 % Self::ONE).abs());
-        let text = format!("{sign}{whole}.{fraction:03}");
-        f.write_str(text.trim_end_matches('0').trim_end_matches('.'))
+        match fraction {
+            0 => write!(f, "{sign}{whole}"),
+            Self::HALF => write!(f, "{sign}{whole}.5"),
+            _ => write!(f, "{sign}{whole}.{}", format!("{fraction:03}").trim_end_matches('0')),
+        }
     }
 }

@@ -28,20 +28,24 @@ pub struct Rank {
     pub certainty: Option<Certainty>,
 }
 
-/// As in SGF, such as `3d*`. The letter is in lower case, because OGS and Kombilo read no other.
+impl Rank {
+    /// The letter is in lower case, because OGS and Kombilo read no other.
+    pub(crate) fn text(self) -> String {
+        let mut text = self.level.to_string();
+        text.push(match self.grade {
+            Grade::Kyu => 'k',
+            Grade::Dan => 'd',
+            Grade::Professional => 'p',
+        });
+        text.extend(self.certainty.map(|it| if it == Certainty::Established { '*' } else { '?' }));
+        text
+    }
+}
+
+/// As in SGF, such as `3d*`.
 impl fmt::Display for Rank {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = match self.grade {
-            Grade::Kyu => "k",
-            Grade::Dan => "d",
-            Grade::Professional => "p",
-        };
-        let mark = match self.certainty {
-            Some(Certainty::Established) => "*",
-            Some(Certainty::Uncertain) => "?",
-            None => "",
-        };
-        f.pad(&[&self.level.to_string(), letter, mark].concat())
+        f.pad(&self.text())
     }
 }
 

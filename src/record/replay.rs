@@ -59,14 +59,14 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
         // A stone that is there twice is there once.
         let _ = board.place(cell, BLACK);
     }
-    let mut last_color = None;
+    let mut last_color = EDGE;
     for (number, played) in (1..).zip(&record.moves) {
         let illegal = |violation| IllegalMove { number, violation };
-        if last_color.replace(played.color) == Some(played.color) {
+        let color = if played.color == Color::Black { BLACK } else { WHITE };
+        if std::mem::replace(&mut last_color, color) == color {
             return Err(illegal(Violation::SameColor));
         }
         let Some(cell) = played.point.map(cell_of) else { continue };
-        let color = if played.color == Color::Black { BLACK } else { WHITE };
         if board.place(cell, color).map_err(illegal)? {
             board.capture_around(cell, color, number).map_err(illegal)?;
         }
@@ -128,18 +128,27 @@ impl Board {
 
     /// Puts a stone down. True if it, or an enemy next to it, is left with no liberty of its own.
     fn place(&mut self, cell: usize, color: u8) -> Result<bool, Violation> {
-        if self.cells[cell] & CONTENT != 0 {
+        let area = self.area(cell);
+        if area[STRIDE] & CONTENT != 0 {
             return Err(Violation::Occupied);
         }
-        self.cells[cell] += color;
-        let around = neighbours(cell).map(|next| {
-            self.cells[next] -= 1;
-            self.cells[next]
-        });
-        Ok(self.cells[cell] == color || around.contains(&(color ^ (BLACK | WHITE))))
+        area[STRIDE] += color;
+        let mut has_no_liberty = area[STRIDE] == color;
+        for next in neighbours(STRIDE) {
+            area[next] -= 1;
+            has_no_liberty |= area[next] == color ^ (BLACK | WHITE);
+        }
+        Ok(has_no_liberty)
     }
 
-    /// Removes what a stone has captured, and checks for ko and suicide.
+    /// The cells from the one above to the one below. That is one bounds check instead of five.
+    fn area(&mut self, cell: usize) -> &mut [u8] {
+        &mut self.cells[cell - STRIDE..cell + STRIDE + 1]
+    }
+
+    /// Removes what a stone has captured, and checks for ko and suicide. Few moves come here, and
+    /// the loop over the others is faster without it.
+    #[inline(never)]
     fn capture_around(&mut self, cell: usize, own: u8, number: usize) -> Result<(), Violation> {
         let (enemy, is_surrounded) = (own ^ (BLACK | WHITE), self.cells[cell] == own);
         let (mut captured, mut captured_at) = (0, 0);
@@ -165,8 +174,9 @@ impl Board {
     }
 
     /// Whether a stone of this colour that has a liberty is next to the cell.
-    fn touches_a_free_stone(&self, cell: usize, color: u8) -> bool {
-        neighbours(cell).iter().any(|&next| self.cells[next].wrapping_sub(color + 1) < LIBERTIES)
+    fn touches_a_free_stone(&mut self, cell: usize, color: u8) -> bool {
+        let area = self.area(cell);
+        neighbours(STRIDE).iter().any(|&next| area[next].wrapping_sub(color + 1) < LIBERTIES)
     }
 
     fn search_chain(&mut self, start: usize, color: u8) -> bool {

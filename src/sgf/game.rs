@@ -31,7 +31,8 @@ pub struct Game {
     size: BoardSize,
     handicap_stones: Vec<Point>,
     moves: Vec<Move>,
-    info: Vec<GameInfo>,
+    /// No two have the same id.
+    pub(super) info: Vec<GameInfo>,
     comments: BTreeMap<usize, Text>,
 }
 
@@ -139,17 +140,24 @@ fn append_info_lines<'a>(out: &mut Vec<u8>, info: impl Iterator<Item = (&'a str,
     }
 }
 
+/// Each line starts as a form that is then filled in, which is faster than adding move by move.
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
+    static FORM: [[u8; 6]; MOVES_PER_LINE] = [*b";B[..]"; MOVES_PER_LINE];
     for line in moves.chunks(MOVES_PER_LINE) {
         out.push(b'\n');
-        for played in line {
-            let color = if played.color == Color::Black { b'B' } else { b'W' };
+        let (start, mut has_pass) = (out.len(), false);
+        out.extend_from_slice(FORM[..line.len()].as_flattened());
+        for ([_, color, _, column, row, _], played) in
+            out[start..].as_chunks_mut().0.iter_mut().zip(line)
+        {
+            *color = if played.color == Color::Black { b'B' } else { b'W' };
             match played.point {
-                Some(at) => {
-                    out.extend([b';', color, b'[', b'a' + at.column(), b'a' + at.row(), b']'])
-                }
-                None => out.extend([b';', color, b'[', b']']),
+                Some(at) => (*column, *row) = (b'a' + at.column(), b'a' + at.row()),
+                None => has_pass = true,
             }
+        }
+        if has_pass {
+            out.extract_if(start.., |byte| *byte == b'.').for_each(drop);
         }
     }
 }

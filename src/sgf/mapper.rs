@@ -21,7 +21,7 @@ use crate::record::{Byoyomi, GameRecord, NoteLabel, Rank, Rules};
 /// ```
 pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
     let simple = |text: Option<String>| text.and_then(SimpleText::new);
-    let rank = |rank: Rank| SimpleText::new(rank.to_string());
+    let rank = |rank: Rank| SimpleText::new(rank.text());
     let properties = [
         simple(record.event).map(GameInfo::Event),
         simple(record.place).map(GameInfo::Place),
@@ -39,8 +39,9 @@ pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
     ];
 
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
-    let overrides = options.overrides.iter().cloned();
-    properties.into_iter().flatten().chain(overrides).for_each(|property| game.set(property));
+    game.info.reserve_exact(properties.len());
+    game.info.extend(properties.into_iter().flatten());
+    options.overrides.iter().for_each(|property| game.set(property.clone()));
     options.omitted.iter().for_each(|&id| game.unset(id));
     for (move_number, comment) in record.comments {
         if let Some(text) = Text::new(comment) {

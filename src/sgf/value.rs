@@ -50,7 +50,9 @@ impl Text {
 
 fn spaced(mut text: String, line_end: char) -> Option<String> {
     let is_unfit = |c: char| c.is_control() && c != line_end;
-    if text.contains(is_unfit) {
+    // Most text is printable ASCII. Bytes are quicker to check than characters, all at once.
+    let is_plain = |byte| matches!(byte, b' '..=b'~') | (char::from(byte) == line_end);
+    if !text.bytes().fold(true, |all, byte| all & is_plain(byte)) && text.contains(is_unfit) {
         text = text.replace("\r\n", "\n").replace(is_unfit, " ");
     }
     (!text.trim_start().is_empty()).then_some(text)

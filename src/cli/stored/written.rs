@@ -42,7 +42,7 @@ impl<R: BufRead> WrittenGames<R> {
         let game =
             WrittenGame::of(&self.text, self.offset).filter(|_| has_game && !is_after_padding);
         self.offset += self.text.len() as u64;
-        if game.is_none() {
+        if game.is_none() && !self.text.is_empty() {
             self.has_other_text =
                 !self.text.trim_ascii().is_empty() || !self.sgf.fill_buf()?.is_empty();
         }

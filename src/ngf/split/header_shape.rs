@@ -150,6 +150,10 @@ impl WaitingLines<'_> {
         let spaced = |step: u64| {
             std::array::from_fn(|index| end.saturating_sub((MOVE_COUNT - index) as u64 * step))
         };
+        let has_blank_lines = span >= self.lines.len() as u64;
+        if !has_blank_lines {
+            return self.header_on(spaced(1), unreadable);
+        }
         let without_blanks = std::array::from_fn(|index| {
             self.lines.iter().nth_back(MOVE_COUNT - index).map_or(0, MarkedLine::number)
         });

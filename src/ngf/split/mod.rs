@@ -101,8 +101,7 @@ impl Split for NgfSplitter {
         self.buffer.extend_from_slice(bytes);
         self.buffer.push(b'\n');
         if let Some(line) = MarkedLine::new(start, bytes) {
-            let above =
-                line.has_counter(1).then(|| self.waiting_lines().header_above(number)).flatten();
+            let above = line.has_counter(1).then(|| self.header_above(number)).flatten();
             self.waiting.push(line);
             if let Some(header) =
                 above.map(Candidate::with_first_move).or_else(|| self.waiting_lines().header())
@@ -160,7 +159,7 @@ impl Split for NgfSplitter {
             self.take_line(rest)?;
         }
         let below = self.waiting.last().map_or(1, |last| last.number() + 1);
-        if let Some(header) = self.waiting_lines().header_above(below) {
+        if let Some(header) = self.header_above(below) {
             self.offer(header)?;
         }
         self.stop_waiting()?;
@@ -189,6 +188,14 @@ impl NgfSplitter {
 
     fn waiting_lines(&self) -> WaitingLines<'_> {
         WaitingLines { lines: &self.waiting, buffer: &self.buffer }
+    }
+
+    /// The header that ends just above the line with this number, if there is one. Most often it is
+    /// the candidate, which spares a search.
+    fn header_above(&self, line: u64) -> Option<Candidate> {
+        let last = self.waiting.last()?.number();
+        let known = self.candidate.filter(|header| header.layout.last_line() == last);
+        known.or_else(|| self.waiting_lines().header_above(line))
     }
 
     /// Makes a header the candidate, unless it overlaps a better one. An earlier candidate that it
