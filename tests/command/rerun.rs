@@ -429,7 +429,8 @@ fn one_edited_game_makes_the_whole_file_edited() {
     let corrected = sgf_of(&ngf().with(WHITE, "falcons 4D*").text()).replace("falcons", "kestrel");
     let (input, short) = (ngf().text().repeat(2), sgf_of(&opening().text()));
     keeps(&input, corrected.repeat(2), "").has_no_news().says("1 unchanged");
-    for stored in [corrected.clone() + &short, short + &corrected, corrected] {
+    let with_notes = short.clone() + "my notes";
+    for stored in [corrected.clone() + &short, short + &corrected, corrected, with_notes] {
         keeps(&input, stored, "-u").exits(0).says("1 skipped");
     }
 }

@@ -67,13 +67,12 @@ fn compare_in(
     stored: &File,
 ) -> io::Result<Review> {
     // Only the starts that decide are looked for, so that memory does not grow with the stones.
-    let (mut telling, mut size, mut games) = (HashSet::default(), 0, 0);
+    let (mut telling, mut size, mut games, mut last) = (HashSet::default(), 0, 0, None);
     for_each_game(&mut fresh, |game| {
-        for mut way in ways_of(&game) {
-            telling.extend(way.by_ref().take(TELLING_STONES + 1).last());
-            telling.extend(way.last());
+        for way in ways_of(&game) {
+            telling.extend(way.get(TELLING_STONES).into_iter().chain(way.last()).copied());
         }
-        (size, games) = (size.max(game.size), games + 1);
+        (size, games, last) = (size.max(game.size), games + 1, Some(game));
     })?;
     let lines_with = |wanted: HashSet<u64>, mut stored: &File| {
         stored.rewind()?;
@@ -85,13 +84,17 @@ fn compare_in(
     }
 
     let (mut number, mut known, mut first_in_part) = (0, 0, None);
-    for_each_game(&mut fresh, |game| {
+    let mut look_for = |game| {
         let share = lines.share_of(&game);
         (number, known) = (number + 1, known + usize::from(share != Share::Little));
         if share == Share::Part {
             first_in_part.get_or_insert((number, game));
         }
-    })?;
+    };
+    match last {
+        Some(only) if games == 1 => look_for(only),
+        _ => for_each_game(&mut fresh, look_for)?,
+    }
     // A game that is not found may be new in the input, if the file has no game in its place.
     Ok(if known < games.min(lines.games) {
         Review::OtherGame

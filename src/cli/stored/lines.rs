@@ -26,40 +26,40 @@ impl Start {
     /// Some programs play the handicap stones as moves, in any order. So the order of the stones
     /// before White's first makes no difference to the hash.
     fn then(self, is_black: bool, point: [u8; 2]) -> Self {
-        let stone = u32::from_le_bytes([point[0], point[1], is_black.into(), 0]);
-        let mixed_with = |hash: u64| FixedState::default().hash_one((hash, stone));
-        match is_black && !self.has_white {
-            true => Self { hash: self.hash.wrapping_add(mixed_with(0)), has_white: false },
-            false => Self { hash: mixed_with(self.hash), has_white: true },
-        }
+        /// A large odd number. Multiplying by it spreads each bit over the higher ones.
+        const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+        let stone = u64::from(u32::from_le_bytes([point[0], point[1], is_black.into(), 0]));
+        let hash = match is_black && !self.has_white {
+            true => self.hash.wrapping_add(FixedState::default().hash_one(stone)),
+            false => (self.hash.rotate_left(26) ^ stone).wrapping_mul(SPREAD),
+        };
+        Self { hash, has_white: self.has_white || !is_black }
     }
 }
 
 /// Each way in which a program may save the game: in eight positions, and with the handicap stones
-/// set up or played. A way gives the hash of the start with no stones, of that with one, and so on.
-pub(super) fn ways_of(game: &StoredGame) -> impl Iterator<Item = impl Iterator<Item = u64>> {
-    let setups = iter::once(&[][..]).chain(Some(&game.handicap[..]).filter(|it| !it.is_empty()));
-    setups.flat_map(move |played| {
-        (0..8).map(move |position| {
-            let then = move |start: Start, is_black, point| {
-                start.then(is_black, turned(point, position, game.size))
-            };
-            let first = played.iter().fold(Start::default(), |start, &it| then(start, true, it));
-            let mut stones = game.moves.iter().filter_map(|it| Some((it.is_black, it.point?)));
-            let next = move |&start: &Start| stones.next().map(|it| then(start, it.0, it.1));
-            iter::successors(Some(first), next).map(|start| start.hash)
-        })
-    })
-}
+/// set up or played. A way is the hash of the start with no stones, of that with one, and so on.
+pub(super) fn ways_of(game: &StoredGame) -> impl Iterator<Item = Vec<u64>> {
+    /// Where each position takes a point's two letters from, among those that `letters` gives.
+    const POSITIONS: [[usize; 2]; 8] =
+        [[0, 1], [2, 1], [0, 3], [2, 3], [1, 0], [3, 0], [1, 2], [3, 2]];
+    let mirrored = |letter: u8| (b'a' + game.size - 1).wrapping_sub(letter).wrapping_add(b'a');
+    let letters = |[column, row]: [u8; 2]| [column, row, mirrored(column), mirrored(row)];
+    let handicap = game.handicap.iter().map(|&point| (true, letters(point)));
+    let moves = game.moves.iter().filter_map(|it| Some((it.is_black, letters(it.point?))));
+    let (stones, setup) = (Vec::from_iter(handicap.chain(moves)), game.handicap.len());
 
-/// The three bits of `position` flip the columns, flip the rows, and swap the two.
-fn turned([column, row]: [u8; 2], position: u8, size: u8) -> [u8; 2] {
-    let flip = |letter: u8, bit| match position & bit {
-        0 => letter,
-        _ => (b'a' + size - 1).wrapping_sub(letter).wrapping_add(b'a'),
-    };
-    let (column, row) = (flip(column, 1), flip(row, 2));
-    if position & 4 == 0 { [column, row] } else { [row, column] }
+    let firsts = iter::once(setup).chain((setup > 0).then_some(0));
+    firsts.flat_map(|first| POSITIONS.map(|it| (first, it))).map(move |(first, [across, down])| {
+        let mut start = Start::default();
+        let mut way = vec![start.hash];
+        way.extend(stones[first..].iter().map(|(is_black, letters)| {
+            start = start.then(*is_black, [letters[across], letters[down]]);
+            start.hash
+        }));
+        way.drain(..setup - first);
+        way
+    })
 }
 
 /// The starts that are played in a file.
@@ -118,13 +118,13 @@ impl Lines {
 
     /// The whole game and its first [`TELLING_STONES`] must have been wanted.
     pub fn share_of(&self, game: &StoredGame) -> Share {
-        let is_telling = |(stones, start)| {
-            self.main_lines.contains(&start)
-                || stones == TELLING_STONES && self.starts.contains(&start)
+        let has = |start: Option<&u64>| start.is_some_and(|it| self.starts.contains(it));
+        let is_telling = |way: Vec<u64>| {
+            has(way.get(TELLING_STONES)) || way.iter().any(|it| self.main_lines.contains(it))
         };
-        if ways_of(game).any(|way| way.last().is_some_and(|all| self.starts.contains(&all))) {
+        if ways_of(game).any(|way| has(way.last())) {
             Share::All
-        } else if ways_of(game).any(|way| way.enumerate().any(is_telling)) {
+        } else if ways_of(game).any(is_telling) {
             Share::Part
         } else {
             Share::Little
@@ -133,7 +133,8 @@ impl Lines {
 
     /// The most stones from the start of the game that any line has. All must have been wanted.
     pub fn stones_of(&self, game: &StoredGame) -> usize {
-        let shared = ways_of(game).map(|way| way.take_while(|it| self.starts.contains(it)).count());
+        let shared =
+            ways_of(game).map(|way| way.iter().take_while(|it| self.starts.contains(it)).count());
         shared.max().map_or(0, |starts| starts.saturating_sub(1))
     }
 }

@@ -50,27 +50,25 @@ pub fn compare(
     let stored = File::open(path)?;
     let mut olds = WrittenGames::new(decoded(&stored, None));
     let mut news = WrittenGames::new(&mut fresh);
-    let (mut is_empty, mut is_untouched, mut is_start_of_fresh) = (true, true, true);
-    while (is_untouched || is_start_of_fresh)
-        && let Some(old) = olds.next_game()?
-    {
-        is_empty = false;
-        is_untouched &= old.is_untouched();
-        is_start_of_fresh =
-            is_start_of_fresh && news.next_game()?.is_some_and(|new| new.body == old.body);
+    // Most often the fresh SGF starts with the stored games, and nothing needs pairing.
+    let (mut is_empty, mut is_untouched, mut is_in_step) = (true, true, true);
+    while is_in_step && let Some(old) = olds.next_game()? {
+        (is_empty, is_untouched) = (false, is_untouched && old.is_untouched());
+        is_in_step = news.next_game()?.is_some_and(|new| new.body == old.body);
     }
-    let is_same = is_start_of_fresh && news.next_game()?.is_none();
-    Ok(if olds.has_other_text || !is_untouched && !is_same {
-        Comparison::Edited(edited::compare(fresh, &stored)?)
-    } else if is_empty {
-        Comparison::Empty
-    } else if is_same {
-        Comparison::Same
-    } else if is_start_of_fresh {
-        Comparison::Untouched(Differences::default())
-    } else {
-        Comparison::Untouched(untouched::compare(fresh, doubts, &stored, options)?)
-    })
+    let is_same = is_in_step && news.next_game()?.is_none();
+    let differences = match (is_untouched, is_in_step) {
+        _ if olds.has_other_text => None,
+        _ if is_empty => return Ok(Comparison::Empty),
+        _ if is_same => return Ok(Comparison::Same),
+        (false, _) => None,
+        (true, true) => Some(Differences::default()),
+        (true, false) => untouched::compare(&mut fresh, doubts, &stored, options)?,
+    };
+    match differences {
+        Some(differences) => Ok(Comparison::Untouched(differences)),
+        None => edited::compare(fresh, &stored).map(Comparison::Edited),
+    }
 }
 
 /// Tells an earlier report or index from any other file, by the first and last field of each line.

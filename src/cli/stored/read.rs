@@ -120,7 +120,7 @@ impl<R: Read> Collection<R> {
 pub(super) fn decoded(stored: impl Read, encoding: Option<&'static Encoding>) -> impl BufRead {
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-    BufReader::new(decoder.build(BufReader::new(stored)))
+    BufReader::new(decoder.build(BufReader::with_capacity(64 << 10, stored)))
 }
 
 pub(super) fn encoding_of(charset: Charset) -> Option<&'static Encoding> {

@@ -48,13 +48,16 @@ enum Partner {
     Like(u64),
 }
 
+/// `None` if the file turns out to be edited.
 pub(super) fn compare(
     mut fresh: impl BufRead + Seek,
     doubts: &[Doubt],
     stored: &File,
     options: &Options,
-) -> io::Result<Differences> {
-    let (partners, has_gained_games) = pair(&mut fresh, stored, options)?;
+) -> io::Result<Option<Differences>> {
+    let Some((partners, has_gained_games)) = pair(&mut fresh, stored, options)? else {
+        return Ok(None);
+    };
     let mut found = Differences { is_outdated: has_gained_games, ..Differences::default() };
     let (mut olds, mut first_lost) = (games_of(stored)?, None);
     let last = partners.iter().rposition(|&it| it != Partner::Same).map_or(0, |at| at + 1);
@@ -80,20 +83,24 @@ pub(super) fn compare(
         let subject = Subject::Games { count, title: title_of(&lost) };
         found.add(Difference { weight: Weight::Loss, game, subject });
     }
-    Ok(found)
+    Ok(Some(found))
 }
 
-/// The partner of each stored game, and whether any fresh game is left over.
+/// The partner of each stored game, and whether any fresh game is left over. `None` if the file
+/// is edited.
 fn pair(
     mut fresh: impl BufRead + Seek,
     stored: &File,
     options: &Options,
-) -> io::Result<(Vec<Partner>, bool)> {
+) -> io::Result<Option<(Vec<Partner>, bool)>> {
     let (mut partners, mut taken, mut fresh_games) = (Vec::new(), HashSet::default(), 0);
     for likeness in ROUNDS {
         let mut waiting = HashMap::<u64, VecDeque<usize>>::default();
         let (mut olds, mut index) = (games_of(stored)?, 0);
         while let Some(old) = olds.next_game()? {
+            if !old.is_untouched() {
+                return Ok(None);
+            }
             partners.resize(partners.len().max(index + 1), Partner::None);
             if partners[index] == Partner::None
                 && let Some(key) = likeness.keys(&old, options)?.pop()
@@ -101,6 +108,9 @@ fn pair(
                 waiting.entry(key).or_default().push_back(index);
             }
             index += 1;
+        }
+        if olds.has_other_text {
+            return Ok(None);
         }
         fresh.rewind()?;
         let mut news = WrittenGames::new(&mut fresh);
@@ -122,7 +132,7 @@ fn pair(
             break;
         }
     }
-    Ok((partners, fresh_games > taken.len()))
+    Ok(Some((partners, fresh_games > taken.len())))
 }
 
 impl Likeness {

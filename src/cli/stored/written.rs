@@ -49,27 +49,27 @@ impl<R: BufRead> WrittenGames<R> {
         Ok(game)
     }
 
-    /// Reads lines into `text`, and says whether the last of them ends a game.
+    /// Reads into `text` up to the end of a game and of its line. False if no such end comes.
     fn take_text(&mut self) -> io::Result<bool> {
         let (mut sgf, text) = (self.sgf.by_ref().take(MOST_GAME_BYTES), &mut self.text);
         text.clear();
-        while let length @ 1.. = sgf.read_until(b'\n', text)? {
-            let start = text.len() - length;
-            let line = text[start..].trim_ascii_end();
-            let end = start + line.len();
-            // A bracket in a value is escaped, so only the end of a game looks like this.
-            if line.strip_suffix(b"])").is_some_and(|before| !ends_in_escape(before)) {
-                self.is_padded = !matches!(&text[end..], b"\n" | b"\r\n");
-                text.truncate(end);
-                text.push(b'\n');
-                return Ok(true);
-            } else if end > start && !text.starts_with(BEFORE_VERSION.as_bytes()) {
-                break;
-            } else if text.ends_with(b"\r\n") {
-                text.remove(text.len() - "\r\n".len());
+        // A bracket in a value is escaped, so only the end of a game looks like this.
+        while text.strip_suffix(b"])").is_none_or(ends_in_escape) {
+            if sgf.read_until(b')', text)? == 0 || !text.starts_with(BEFORE_VERSION.as_bytes()) {
+                return Ok(false);
             }
         }
-        Ok(false)
+        let end = text.len();
+        sgf.read_until(b'\n', text)?;
+        if !text[end..].trim_ascii().is_empty() {
+            return Ok(false);
+        }
+        self.is_padded = !matches!(&text[end..], b"\n" | b"\r\n");
+        text.splice(end.., [b'\n']);
+        if memchr::memchr(b'\r', text).is_some() {
+            *text = String::from_utf8_lossy(text).replace("\r\n", "\n").into();
+        }
+        Ok(true)
     }
 }
 
