@@ -26,11 +26,7 @@ pub fn format_of(path: &Path) -> Option<Format> {
 }
 
 pub fn is_named_sgf(path: &Path) -> bool {
-    has_ending(path, "sgf")
-}
-
-pub fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending))
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
 }
 
 /// A name for the file that ends in `.sgf`, and that no other file has.

@@ -89,7 +89,7 @@ fn run_recipes(page: &str, language: &str, interpreter: &[&str]) -> Vec<(Tree, S
         let odd =
             ngf_of("Bdd").with(EVENT, "d").with(WHITE, "솔개 3단").with(BLACK, "-Ace-").text();
         let tree = Tree::of(&[
-            ("games/a.ngf", &game("a")),
+            ("games/a.ngf", &ngf().with(EVENT, "a").with(RESULT, "Progressing!").text()),
             ("games/old/B.NGF", &turned),
             ("games/c.ngf", &other),
             ("games/d.ngf", &odd),
@@ -131,7 +131,7 @@ fn the_shell_recipes_do_what_they_say() {
     assert_eq!(json_lines(&index.0.read("games.jsonl")).len(), 4);
     assert_eq!(player.1, "games/a.ngf:1\ngames/c.ngf:1\n");
     assert_eq!(duplicates.1, "games/a.ngf:1 = games/old/B.NGF:1\n");
-    assert_eq!(corpus.0.files("corpus/games"), ["a.sgf", "c.sgf", "d.sgf"]);
+    assert_eq!(corpus.0.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
     assert_names_stay_text(&csv.0.read("games.csv"));
     assert_eq!(failed.1, "");
 
@@ -163,7 +163,9 @@ fn the_powershell_recipes_do_what_they_say() {
 #[cfg(unix)]
 fn assert_names_stay_text(csv: &str) {
     assert!(csv.replace('"', "").starts_with("\u{feff}date,black,white,result,input\n"), "{csv}");
-    for names in [r#""marten","kestrel""#, r#""kestrel","'=1+1""#, r#""'-Ace-","솔개""#] {
-        assert!(csv.contains(&format!("\n\"2019-04-12\",{names},\"B+R\",\"games/")), "{csv}");
+    for names in
+        [r#""marten","kestrel","?""#, r#""kestrel","'=1+1","B+R""#, r#""'-Ace-","솔개","B+R""#]
+    {
+        assert!(csv.contains(&format!("\n\"2019-04-12\",{names},\"games/")), "{csv}");
     }
 }

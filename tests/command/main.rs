@@ -121,7 +121,8 @@ impl Tree {
     fn state(&self) -> Vec<(PathBuf, u64, std::time::SystemTime)> {
         let entries =
             walkdir::WalkDir::new(self.0.path()).sort_by_file_name().into_iter().flatten();
-        let about = |entry: walkdir::DirEntry| (entry.metadata().unwrap(), entry.into_path());
+        let about =
+            |entry: walkdir::DirEntry| (entry.path().metadata().unwrap(), entry.into_path());
         entries.map(about).map(|(it, path)| (path, it.len(), it.modified().unwrap())).collect()
     }
 

@@ -101,7 +101,8 @@ fn a_preferred_encoding_changes_a_name_only_with_update() {
     let input = encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr");
     let stored = sgf_with(&input, "");
     needs_update(&input, &stored, "--prefer-encoding gbk")
-        .says(r#"has PW "바둑왕", and the input has ""#);
+        .says(r#"has PW "바둑왕", and the input has ""#)
+        .says("run with no preferred encoding");
     // This record does not decode in the preferred encoding, so that changes nothing.
     let input = unconfirmed(ngf());
     keeps(&input, sgf_with(&input, "-e gbk"), "--prefer-encoding utf-8").has_no_news();

@@ -138,18 +138,21 @@ impl Converted {
         parsed.warnings.retain(|warning| !config.allows(Code::Warning(warning.kind)));
         let is_converted = parsed.warnings.is_empty() || !config.is_strict;
         let facts = config.index.as_ref().map(|_| GameFacts::of_record(&parsed));
-        let game = mapper::to_sgf(parsed.record, &config.options);
-        self.summaries.extend(facts.map(|facts| RecordSummary {
-            line: parsed.first_line,
-            is_converted,
-            codes: parsed.warnings.iter().map(|warning| Code::Warning(warning.kind)).collect(),
-            facts: facts.with_values_of(&game),
-        }));
-        let severity = if is_converted {
-            if !matches!(config.destination, Destination::Nowhere) {
+        let needs_sgf = is_converted && !matches!(config.destination, Destination::Nowhere);
+        if needs_sgf || facts.is_some() {
+            let game = mapper::to_sgf(parsed.record, &config.options);
+            self.summaries.extend(facts.map(|facts| RecordSummary {
+                line: parsed.first_line,
+                is_converted,
+                codes: parsed.warnings.iter().map(|warning| Code::Warning(warning.kind)).collect(),
+                facts: facts.with_values_of(&game),
+            }));
+            if needs_sgf {
                 game.append_to(&mut self.sgf);
                 self.doubts.extend(doubt);
             }
+        }
+        let severity = if is_converted {
             self.games += 1;
             Severity::Warning
         } else {

@@ -9,12 +9,12 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use list::read_list;
-use passed_over::{PassedOver, is_misnamed};
+use passed_over::{PassedOver, has_likely_name};
 use search::{expand_wildcards, holds_a_record, search};
 
 use super::config::{Audience, Config, Search};
 use super::diagnostic::{Code, Diagnostic, Trouble};
-use super::paths::{as_text, format_of, has_ending, is_dash, is_named_sgf};
+use super::paths::{as_text, format_of, is_dash, is_named_sgf};
 
 pub struct Input {
     pub path: PathBuf,
@@ -141,9 +141,7 @@ impl Found<'_> {
             let is_a_game = || match self.config.search {
                 _ if format_of(&path).is_some() => Ok(true),
                 Search::ByName => Ok(false),
-                Search::LikelyNames if !has_ending(&path, "txt") && !is_misnamed(&path) => {
-                    Ok(false)
-                }
+                Search::LikelyNames if !has_likely_name(&path) => Ok(false),
                 Search::LikelyNames | Search::All => holds_a_record(&path, &self.config.options),
             };
             match found.and_then(|()| is_a_game()) {

@@ -73,9 +73,16 @@ pub fn unpacked(archive: &Path) -> PathBuf {
 }
 
 /// Whether it has a name such as `x.ngf.txt` or `x.gib.dll`, which browsers and editors leave.
-pub fn is_misnamed(path: &Path) -> bool {
+fn is_misnamed(path: &Path) -> bool {
     let name = lower_case_name(path);
-    (name.contains(".ngf") || name.contains(".gib")) && !is_named_sgf(path)
+    (name.contains(".ngf.") || name.contains(".gib.")) && !is_named_sgf(path)
+}
+
+/// Whether the name makes it worth a look inside, for a player who cannot pass `--all`.
+pub fn has_likely_name(path: &Path) -> bool {
+    let name = lower_case_name(path);
+    name.ends_with(".txt")
+        || (name.contains(".ngf") || name.contains(".gib")) && !is_named_sgf(path)
 }
 
 fn lower_case_name(path: &Path) -> String {

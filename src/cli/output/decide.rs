@@ -117,14 +117,14 @@ pub fn decide(
 /// The rows for an untouched file that is out of date.
 fn decide_untouched(found: Differences, existing: Existing, pin: Option<Pin>) -> Verdict {
     use Verdict::Keep;
-    use Weight::{Correction, CutOff, Loss, Mended};
+    use Weight::{Correction, CutOff, Loss, Mended, Preferred};
 
     match (found.weight(), existing, pin) {
         (Some(CutOff), ..) => Keep(Obstacle::CutInput(found)),
         (Some(Mended), _, None) => Keep(Obstacle::Mended(found)),
-        (Some(Correction), Existing::Extend, None) => Keep(Obstacle::Correction(found)),
+        (Some(Correction | Preferred), Existing::Extend, None) => Keep(Obstacle::Correction(found)),
         // No flag would help with a pinned file, so it gets the advice for a loss.
-        (Some(Loss | Mended), ..) | (Some(Correction), Existing::Extend, _) => {
+        (Some(Loss | Mended), ..) | (Some(Correction | Preferred), Existing::Extend, _) => {
             Keep(Obstacle::Loss(found))
         }
         (_, _, Some(pin)) => Keep(Obstacle::Pinned(pin)),

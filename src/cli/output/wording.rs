@@ -83,6 +83,10 @@ fn reason(obstacle: &Obstacle) -> String {
 fn advice_on_own_file(obstacle: &Obstacle, path: &Path) -> Option<String> {
     use Obstacle::*;
     Some(match obstacle {
+        Correction(found) if found.weight() == Some(Weight::Preferred) => {
+            "if the stored text is right, run with no preferred encoding; if not, pass -u/--update"
+                .into()
+        }
         Correction(found) => set_hint(found) + "pass -u/--update to take the correction",
         Mended(found) if found.has_correction => name_the_encoding(Some(path)) + " and -u",
         Mended(_) => name_the_encoding(Some(path)),

@@ -13,6 +13,9 @@ pub enum Weight {
     Reread,
     /// The input has another value in its place.
     Correction,
+    /// The same text is now read in the encoding that this run prefers, which may be for the sake of
+    /// another file. It counts as a correction.
+    Preferred,
     /// The stored text was read from the very bytes that the input has. Nothing confirms this run's
     /// encoding, so the stored text stands.
     Mended,

@@ -96,13 +96,11 @@ impl Pair<'_> {
 
     /// Weighs two texts that are one name, read in two encodings.
     fn weigh_other_reading(&self, old: &str, new: &str) -> Weight {
-        let unconfirmed = self.doubt.unconfirmed_charset;
-        let guessed = unconfirmed.filter(|&it| Some(it) != self.options.preferred_charset);
-        match guessed.and_then(encoding_of) {
+        let has_its_bytes = |now| encodings().any(|then| have_one_source((old, then), (new, now)));
+        match self.doubt.unconfirmed_charset {
             _ if self.options.charset.is_some() => Weight::Reread,
-            Some(guessed) if encodings().any(|it| have_one_source((old, it), (new, guessed))) => {
-                Weight::Mended
-            }
+            now @ Some(_) if now == self.options.preferred_charset => Weight::Preferred,
+            Some(now) if encoding_of(now).is_some_and(has_its_bytes) => Weight::Mended,
             _ => Weight::Correction,
         }
     }
