@@ -184,6 +184,7 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
     let ran = drop_on(&program, &tree, &["in"]).exits(1).says("9 files need you:");
     let ran = ran.says("1 SGF file was already there").never_says(" here").never_says("run again");
     let steps = [
+        ("0.ngf seems to be cut short", "put the new file in its place"),
         ("1.ngf is damaged", "put the new file in its place"),
         ("2.sgf is kept as you left it, but lacks part of the game", "Rename"),
         ("3.sgf is out of date, but is read-only", "Properties"),
@@ -192,7 +193,6 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
         ("6.ngf seems to be cut short", "put the new file in its place"),
         ("7.gib is already SGF", "rename it to 7-review1.sgf"),
         ("8.ngf has several games", "Move it out of this folder and keep it"),
-        ("0.ngf seems to be cut short", "put the new file in its place"),
     ];
     let needs = &closing(&ran)[7..];
     assert_eq!(needs.len(), 2 * steps.len());
@@ -219,6 +219,18 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
         .says("133 games are new.\n2 games were")
         .never_says("you");
     assert!(drop_on(&program, &tree, &["in"]).exits(0).stderr.starts_with("\n0 games are new"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_be_opened_or_saved_is_named() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    install(&tree, "convert-games");
+    let line = "trap '' XFSZ; ulimit -f 0; LANGUAGE=en ./convert-games.exe a.ngf gone.ngf";
+    shell(&tree, line)
+        .exits(1)
+        .says("* a.sgf cannot be saved.")
+        .says("* gone.ngf cannot be opened.");
 }
 
 #[test]

@@ -22,7 +22,7 @@ use crate::cli::report::rows::InputSummary;
 pub struct Closing {
     /// The games that have failed, or whose SGF file is out of date.
     stuck: Vec<Filled>,
-    /// Those that were converted as far as they go.
+    /// Those that were converted as far as they go. They are told only once, so they go first.
     cut_short: Vec<Filled>,
     /// The guessed names in each SGF file that was written.
     guesses: Vec<Filled>,
@@ -98,7 +98,7 @@ impl Closing {
         }
         let for_archives = if archives.is_some() { ROWS_OF_ARCHIVES } else { 0 };
         let for_guesses = if self.guesses.is_empty() { 0 } else { ROWS_OF_GUESSES };
-        let needs = Vec::from_iter(self.stuck.into_iter().chain(self.cut_short));
+        let needs = Vec::from_iter(self.cut_short.into_iter().chain(self.stuck));
         window.add_list([NeedYou, MoreNeedYou], &needs, for_guesses + for_archives);
         window.add_list([CheckNames, MoreNames], &self.guesses, for_archives);
         archives.iter().for_each(|it| window.add(it));
