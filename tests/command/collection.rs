@@ -35,7 +35,11 @@ fn a_file_that_would_lose_something_is_kept_unless_forced() {
     let (input, short) = (many_games(2), ngf_of("Bcg").with(EVENT, "g0").text());
     let untouched = sgf_of(&input);
     for (stored, why, forced) in [
-        (sgf_of(&many_games(704)), "it has 702 games that the input lacks", "it had 702 games"),
+        (
+            sgf_of(&many_games(704)),
+            "(game 3); it may be the only copy, so choose",
+            "it had 702 games",
+        ),
         (sgf_with(&input, "--set GN=Cup"), r#"it has GN "Cup", and the input has none"#, "had GN"),
         (untouched.replace("EV[g1]", "EV[g1]C[mine]"), "it is edited", "which was edited"),
         (untouched.clone() + "(;)", "it is edited", "which was edited"),
@@ -104,7 +108,11 @@ fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
         for flags in ["--report", "-f --check --index", "-o new.sgf --report", "-n -d out --index"]
         {
             let ran = tree.run(&format!("a.ngf {flags} a.gib.dll")).exits(2);
-            assert_eq!(ran.says("a.gib.dll is kept: it is not a report or an index").stdout, "");
+            assert_eq!(
+                ran.says("a.gib.dll is kept: it is not a report or an index; choose another")
+                    .stdout,
+                ""
+            );
         }
         assert_eq!((tree.read("a.gib.dll"), tree.files(".").len()), (theirs, 2));
     }

@@ -87,3 +87,27 @@ fn finding_the_owner_holds_no_input_in_memory() {
     let ran = shell(&tree, r#"ulimit -d 24000; "$0" a b -d out -j 1"#).exits(1);
     ran.says("so a/x.ngf is left out").says("1 unchanged");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_output_is_not_read_again_for_each_input() {
+    let stored = sgf_of(&many_games(1000));
+    let tree = Tree::of(&[("out/x.sgf", &stored)]);
+    (0..100).for_each(|number| tree.write(format!("in/{number}/x.ngf"), game("a")));
+    // A shell's count of the bytes that it has read includes those of its commands.
+    let ran = shell(&tree, r#""$0" in/*/x.ngf -d out; grep rchar /proc/$$/io"#).says("100 failed");
+    let Some(bytes) = ran.stdout.trim().strip_prefix("rchar: ") else {
+        return eprintln!("SKIPPED: this system does not count what a process reads");
+    };
+    assert!(bytes.parse::<usize>().unwrap() < 20 * stored.len(), "{bytes}");
+}
+
+#[test]
+fn an_output_that_has_neither_game_goes_to_the_first_input() {
+    let first = ngf().with(WHITE, "kite").text();
+    for (stored, later) in [(String::new(), bad_game()), (sgf_of(&ngf_of("Baa").text()), game("b"))]
+    {
+        let tree = Tree::of(&[("a/x.ngf", &first), ("b/x.ngf", &later), ("out/x.sgf", &stored)]);
+        tree.run("a b -d out").exits(1).says("so b/x.ngf is left out");
+    }
+}

@@ -126,3 +126,11 @@ fn it_fails_in_a_directory_that_cannot_be_written_and_appends_to_no_stream() {
     shell(&tree, r#"chmod 755 locked; "$0" -n a.ngf -o /dev/fd/3 3>> log"#).exits(0);
     assert_eq!(tree.read("log"), "");
 }
+
+#[cfg(unix)]
+#[test]
+fn it_fails_where_the_name_would_be_too_long() {
+    let name = "a".repeat(255);
+    let tree = Tree::of(&[(&name, &game("a"))]);
+    run_after_a_dry_run(&tree, &format!("{name} --beside")).exits(1).says("[write-failed]");
+}

@@ -132,6 +132,7 @@ fn another_game_or_no_sgf_fails_its_input() {
     for (input, stored, what) in [
         (game("a"), "(;B[cg];W[gd])", other),
         (game("a"), "(;W[cg])", other),
+        (ngf_of("Bcg Wgc Bgg W Bee").text(), "(;B[cg];W[gc];B[ee];B[gg])", other),
         (game("a"), "(;B[cg];W[G3];B[gg])", other),
         (game("a"), "(;B[cg];W[];B[gg])", other),
         (handicap_game(), "(;B[pp];B[pd];B[dp];W[cc])", other),
@@ -146,7 +147,7 @@ fn another_game_or_no_sgf_fails_its_input() {
         (game("a"), &format!("(;{PLAY}(;W[aa])(;C[cut)"), no_sgf),
     ] {
         let ran = keeps(input, stored, "-u --allow output-edited").exits(1).says(what);
-        ran.says("[output-exists]").never_says("-u");
+        ran.says("rename or move it, and run again [output-exists]").never_says("-u");
     }
 }
 

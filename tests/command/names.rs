@@ -47,6 +47,7 @@ fn a_corrected_name_is_no_mended_one() {
     let named = |name: &str| ngf().with(EVENT, name).text();
     for (old, new) in [("a b", "ab"), ("솔 개", "솔개"), ("a솔", "a"), ("a", "a솔")] {
         needs_update(named(new), &sgf_of(&named(old)), "");
+        needs_update(named(new), &sgf_of(&named(old)), "-e utf-8");
     }
 }
 
@@ -94,6 +95,12 @@ fn the_advice_on_a_guess_mends_the_output_where_it_is() {
         assert_eq!(tree.files("sgf"), [format!("{folder}/x.sgf")]);
         assert!(tree.read(format!("sgf/{folder}/x.sgf")).contains("清风"));
     }
+}
+
+#[test]
+fn a_name_that_is_read_anew_is_not_taken_for_one_that_was_set() {
+    let stored = sgf_with(unconfirmed(ngf()), "");
+    needs_update(unconfirmed(ngf().with(KOMI, 5)), &stored, "-e gbk").says("if you set KM, pass");
 }
 
 #[test]

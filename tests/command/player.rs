@@ -115,6 +115,7 @@ fn with_no_game_it_prints_only_the_invitation() {
         );
     }
     drop_on(&program, &tree, &["in"]).exits(1).never_says("Drag").never_says("next to the games");
+    drop_on(&program, &tree, &["gone.jpg"]).exits(1).says("No game was found.");
     drop_on(&program, &tree, &["in/c.dat"]).exits(0).never_says("Drag");
 }
 
@@ -263,6 +264,7 @@ fn the_last_lines_fit_the_window_in_every_language_and_games_come_first() {
         let text = lines.concat();
         assert!(rows == [6, 4, 1] && text.find(".ngf") < text.find(".zip"), "{lines:#?}");
         assert!(text.contains(words) && text.contains("/c0.ngf"), "{lines:#?}");
+        assert_eq!(text.contains("12 zip files"), language == "en");
         assert_eq!(text.contains("6 more files need you too"), language == "en");
         ran.says("error: the board size is");
     }

@@ -162,6 +162,7 @@ fn a_cut_game_gives_way_to_a_longer_download_and_never_replaces_one() {
         ran.never_says("rename");
     }
     is_the_only_copy(cut(14), &sgf_of(&ngf_of("Baa Wbb Bcc").text()), "").never_says("download");
+    is_the_only_copy(ngf().with(COUNT, 4).with(BLACK, "").text(), &sgf_of(&ngf().text()), "");
 }
 
 #[test]

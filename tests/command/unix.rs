@@ -69,6 +69,7 @@ fn a_pipe_that_collides_is_not_opened_to_see_whose_the_output_is() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     tree.run("a.ngf --beside").exits(0);
     shell(&tree, r#"mkfifo a; "$0" a.ngf a --beside"#).exits(1).says("so a is left out");
+    shell(&tree, r#"rm a.sgf; mkfifo a.sgf; "$0" a.ngf a --beside"#).says("not a regular file");
 }
 
 #[test]

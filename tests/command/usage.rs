@@ -99,6 +99,8 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         assert_eq!(tree.run(arguments).exits(2).says("error").stdout, "");
     }
     assert_eq!(tree.files("."), ["a.ngf"]);
+    tree.run("a.ngf --allow bad-move").says("found an error's code");
+    tree.run("a.ngf --allow nonsense").says("found an unknown code");
 }
 
 #[test]
@@ -144,7 +146,9 @@ fn unset_and_the_preferred_encoding_reach_the_output() {
     let (tree, input) = (Tree::of(&[]), encode(&ngf().with(WHITE, "치킨 1D").text(), "euc-kr"));
     tree.feed("", &*input).exits(0).says(" --encoding").never_says("--prefer");
     let confirmed = encode(&ngf().with(WHITE, "치킨 1단").text(), "euc-kr");
-    tree.feed("-e gbk", confirmed).says("[encoding-mismatch]").never_says("--prefer");
+    tree.feed("-e gbk", confirmed)
+        .says("name only the files that need it [encoding-mismatch]")
+        .never_says("--prefer");
     let ran = tree.feed("--prefer-encoding cp949 --unset RU --unset PB", input).succeeds_silently();
     let game = read_sgf(&ran.stdout).remove(0);
     assert_eq!(["PW", "RU", "PB"].map(|id| game.get(id)), [Some("치킨"), None, None]);

@@ -1,6 +1,7 @@
 //! Weighs the differences between an untouched game and the fresh game that is to replace it.
 
 use std::collections::VecDeque;
+use std::iter;
 
 use encoding_rs::Encoding;
 use foldhash::HashMap;
@@ -96,7 +97,10 @@ impl Pair<'_> {
 
     /// Weighs two texts that are one name, read in two encodings.
     fn weigh_other_reading(&self, old: &str, new: &str) -> Weight {
-        let has_its_bytes = |now| encodings().any(|then| have_one_source((old, then), (new, now)));
+        let has_its_bytes = |now| {
+            reads_as((new, now), old, encodings())
+                || encodings().any(|then| reads_as((old, then), new, iter::once(now)))
+        };
         match self.doubt.unconfirmed_charset {
             _ if self.options.charset.is_some() => Weight::Reread,
             now @ Some(_) if now == self.options.preferred_charset => Weight::Preferred,
@@ -133,22 +137,24 @@ fn encodings() -> impl Iterator<Item = &'static Encoding> {
     Charset::DETECTED.into_iter().filter_map(encoding_of)
 }
 
-/// Whether two texts are the same bytes, read in two of our encodings.
+/// Whether two texts are the same bytes, read in two of our encodings. A wrong encoding may lose
+/// bytes, so either text may be the one that has them all.
 fn are_one_name(a: &str, b: &str) -> bool {
-    !a.is_ascii()
-        && !b.is_ascii()
-        && encodings().any(|one| encodings().any(|other| have_one_source((a, one), (b, other))))
+    let is_source = |text, other| encodings().any(|it| reads_as((text, it), other, encodings()));
+    !a.is_ascii() && !b.is_ascii() && (is_source(a, b) || is_source(b, a))
 }
 
-/// Whether some bytes give each text in its encoding. A wrong encoding may lose bytes, so either
-/// text may be the one that has them all.
-fn have_one_source(a: (&str, &'static Encoding), b: (&str, &'static Encoding)) -> bool {
+/// Whether the bytes that a text has in its encoding give `other` in another, among `read_in`.
+fn reads_as(
+    (text, written_in): (&str, &'static Encoding),
+    other: &str,
+    read_in: impl Iterator<Item = &'static Encoding>,
+) -> bool {
     // A wrong encoding turns some bytes into these, and the parser then replaces or drops them.
     let is_legible = |c: &char| !(c.is_whitespace() || c.is_control() || *c == '\u{fffd}');
-    a.1 != b.1
-        && [(a, b), (b, a)].into_iter().any(|((text, written_in), (other, read_in))| {
-            let (bytes, _, is_lossy) = written_in.encode(text);
-            let reading = read_in.decode_without_bom_handling(&bytes).0;
-            !is_lossy && reading.chars().filter(is_legible).eq(other.chars().filter(is_legible))
-        })
+    let (bytes, _, is_lossy) = written_in.encode(text);
+    read_in.filter(|&it| it != written_in && !is_lossy).any(|it| {
+        let reading = it.decode_without_bom_handling(&bytes).0;
+        reading.chars().filter(is_legible).eq(other.chars().filter(is_legible))
+    })
 }

@@ -205,6 +205,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::cli::output::wording::diagnostic;
 
     #[test]
     fn a_file_that_is_saved_after_the_comparison_is_kept_even_if_forced() {
@@ -227,6 +228,10 @@ mod tests {
             assert_eq!(matches!(verdict, Ok(Verdict::Keep(Obstacle::Changed))), is_kept);
             assert_eq!(fs::read_to_string(&path).unwrap(), if is_kept { saved } else { "" });
             assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        }
+        for role in [Role::OwnFile, Role::Collection { has_failure: false }] {
+            let told = diagnostic(&Obstacle::Changed, Path::new("a.sgf"), role);
+            assert_eq!(told.message.advice.as_deref(), Some("run again"));
         }
     }
 }
