@@ -115,7 +115,7 @@ fn labels_are_the_ones_people_type() {
         ("GBK", "gbk gb2312 gb-2312 GB_2312 cp936"),
         ("Big5", "big5 big-5 Big_5 cp950"),
         ("windows-874", "tis-620 cp874 windows-874"),
-        ("windows-1252", "cp1252 latin1 latin-1 Latin_1 iso-8859-1 ISO_8859_1"),
+        ("windows-1252", "cp1252 Windows_1252 latin1 latin-1 Latin_1 iso-8859-1 ISO_8859_1"),
         ("EUC-JP", "euc_jp eucjp"),
         ("KOI8-R", "koi8-r koi8_r"),
         ("gb18030", "GB-18030"),

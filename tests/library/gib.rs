@@ -357,3 +357,18 @@ fn the_format_does_not_depend_on_where_reads_end() {
         assert_eq!(read(1), read(4096), "{words}");
     }
 }
+
+#[test]
+fn an_unreadable_count_is_kept_with_a_warning() {
+    let (game, warnings) = convert_bytes(gib().with("TCNT:5", "TCNT:five").0);
+    assert!(game.get("GC").unwrap().contains("Move count: five"));
+    assert_eq!(warnings, [("move-count", 5)]);
+}
+
+#[test]
+fn the_short_form_has_the_encoding_of_its_account() {
+    let record = gib().short().with("kestrel77", "황조롱이").with("WNCD:3", "WNCD:0");
+    let input = encode(&record.0, "euc-kr");
+    let parsed = ngf2sgf::Reader::new(&input[..], &Options::default()).next().unwrap().unwrap();
+    assert_eq!((parsed.charset.name(), parsed.is_charset_confirmed), ("EUC-KR", false));
+}

@@ -122,6 +122,7 @@ fn other_kinds_of_file_are_named() {
         (b"(\nTE[Cup]\n;B[pd])\n", "SGF"),
         (b"(TE[Cup];B[pd])\n", "SGF"),
         (b"shopping list\nmilk\n", "no complete header"),
+        (b"(see the other file)\n", "no complete header"),
     ] {
         let ngf2sgf::Error { kind, message, .. } = error_of(bytes);
         assert!(message.contains(name), "{message}");
