@@ -30,6 +30,7 @@ fn a_mended_name_changes_only_if_the_run_names_an_encoding() {
     let input = encode(&ngf().with(EVENT, "a清风").text(), "gbk");
     replaces(&input, &sgf_with(&input, "-e utf-8"), "-e gbk");
     replaces(&input, &sgf_with(&input, "-e gbk"), "-e utf-8");
+    keeps(&input, sgf_with(&input, "-e utf-8"), "").has_no_news();
     // In Windows-1252, these bytes hold a control character and a no-break space.
     let input = encode(&ngf().with(EVENT, "大会、あ").text(), "sjis");
     replaces(&input, &sgf_with(&input, "-e cp1252"), "-e sjis");
