@@ -105,7 +105,7 @@ kinds! {
     }
 }
 
-/// The troubles that are never errors.
+/// The troubles that never fail an input with a file of its own.
 const KEPT_OUTPUTS: [Trouble; 2] = [Trouble::OutputOutdated, Trouble::OutputEdited];
 
 pub fn errors() -> impl Iterator<Item = Code> {

@@ -11,6 +11,7 @@ mod player;
 mod report;
 mod run;
 mod stored;
+mod text;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

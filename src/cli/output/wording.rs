@@ -5,6 +5,7 @@ use std::path::Path;
 use ngf2sgf::Printable;
 
 use super::decide::{Obstacle, Pin, Replaced, Role, Verdict};
+use super::sink::cannot_write;
 use crate::cli::diagnostic::{Diagnostic, counted, name_the_encoding};
 use crate::cli::paths::name_of;
 use crate::cli::stored::difference::{Difference, Differences, Subject, Weight};
@@ -35,12 +36,7 @@ pub fn note(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Option<String> 
 
 /// Why the file at `path` is kept.
 pub fn diagnostic(obstacle: &Obstacle, path: &Path, role: Role) -> Diagnostic {
-    let name = name_of(path);
-    let cause = match obstacle {
-        Obstacle::WriteFailed(error) => format!("cannot write {name}: {error}"),
-        _ => format!("{name} is kept: {}", reason(obstacle)),
-    };
-    let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause);
+    let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
     diagnostic.message.advice = match role {
         Role::OwnFile => advice_on_own_file(obstacle, path),
         Role::Collection { .. } => advice_on_collection(obstacle, path),
@@ -50,9 +46,10 @@ pub fn diagnostic(obstacle: &Obstacle, path: &Path, role: Role) -> Diagnostic {
     if obstacle.is_error(role) { diagnostic } else { diagnostic.into_warning() }
 }
 
-fn reason(obstacle: &Obstacle) -> String {
+fn cause(obstacle: &Obstacle, path: &Path) -> String {
     use Obstacle::*;
-    match obstacle {
+    let reason = match obstacle {
+        WriteFailed(error) => return cannot_write(path, error).to_string(),
         Correction(found) | CutInput(found) | Loss(found) => list(found, "has"),
         Mended(found) => {
             format!("it is out of date, but was read in another encoding; {}", list(found, "has"))
@@ -76,8 +73,9 @@ fn reason(obstacle: &Obstacle) -> String {
         NotRows => "it is not a report or an index".into(),
         Protected(protection) => format!("it {protection}, and is never replaced"),
         Changed => "it has changed during this run".into(),
-        Unreadable(error) | WriteFailed(error) => format!("it cannot be read: {error}"),
-    }
+        Unreadable(error) => format!("it cannot be read: {error}"),
+    };
+    format!("{} is kept: {reason}", name_of(path))
 }
 
 fn advice_on_own_file(obstacle: &Obstacle, path: &Path) -> Option<String> {

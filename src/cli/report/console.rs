@@ -84,7 +84,7 @@ impl Console {
                 Severity::Error => (ERROR, "error"),
             };
             let (name, line) =
-                (name_of(input), line.map(|it| format!(":{it}")).unwrap_or_default());
+                (source_of(input), line.map(|it| format!(":{it}")).unwrap_or_default());
             // Players get their advice in the last lines, and cannot pass a flag.
             let message = match self.audience {
                 Audience::Command => &message.to_string(),
@@ -98,7 +98,7 @@ impl Console {
 
     /// Says something that is neither an error nor a warning.
     pub fn note(&mut self, input: Option<&Input>, text: &str) {
-        self.tell(&format!("{}: note: {text}", name_of(input)));
+        self.tell(&format!("{}: note: {text}", source_of(input)));
     }
 
     /// Prints a line, unless the run is quiet.
@@ -145,7 +145,7 @@ impl Console {
 }
 
 /// A message that has no input is about the whole run.
-fn name_of(input: Option<&Input>) -> String {
+fn source_of(input: Option<&Input>) -> String {
     input.map_or("ngf2sgf".into(), |input| Printable(&input.name()).to_string())
 }
 

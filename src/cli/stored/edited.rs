@@ -10,7 +10,8 @@ use memchr::memmem;
 
 use super::game::StoredGame;
 use super::lines::{Lines, Share, TELLING_STONES, ways_of};
-use super::read::{Collection, decoded, encoding_of};
+use super::read::Collection;
+use crate::cli::text::{decoded, encoding_of};
 
 /// What an edited file is to its input, from the furthest to the nearest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

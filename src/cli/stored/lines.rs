@@ -73,7 +73,7 @@ pub(super) struct Lines {
 }
 
 /// How much of a game a file has.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Share {
     /// Too little to show that it is the same game.
     Little,

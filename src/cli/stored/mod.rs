@@ -21,10 +21,10 @@ use difference::Differences;
 pub use edited::{Gap, Review};
 pub use game::Place;
 use ngf2sgf::Options;
-use read::decoded;
 use written::WrittenGames;
 
 use super::convert::Doubt;
+use super::text::decoded;
 
 /// What a stored file turns out to be.
 pub enum Comparison {

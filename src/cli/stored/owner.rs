@@ -10,8 +10,8 @@ use foldhash::quality::FixedState;
 
 use super::game::{StoredGame, Value};
 use super::lines::{Lines, Share};
-use super::read::decoded;
 use super::written::{WrittenGame, WrittenGames};
+use crate::cli::text::decoded;
 
 /// The start of a file is enough to know its input by.
 const HEAD_BYTES: u64 = 256 << 10;

@@ -2,12 +2,8 @@
 //!
 //! It checks no more than it needs to, and skips any text that means nothing to it.
 
-use std::io::{self, BufRead, BufReader, Bytes, Read};
+use std::io::{self, BufReader, Bytes, Read};
 use std::mem;
-
-use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use ngf2sgf::Charset;
 
 /// The last three capital letters of a property's id, such as `[0, b'A', b'B']`.
 pub type Id = [u8; 3];
@@ -113,16 +109,4 @@ impl<R: Read> Collection<R> {
     fn next_byte(&mut self) -> io::Result<Option<u8>> {
         self.sgf.next().transpose()
     }
-}
-
-/// The text of a stored file, decoded as its byte order mark or else as `encoding` says. With
-/// neither, the bytes pass unchanged.
-pub(super) fn decoded(stored: impl Read, encoding: Option<&'static Encoding>) -> impl BufRead {
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
-    BufReader::new(decoder.build(BufReader::with_capacity(64 << 10, stored)))
-}
-
-pub(super) fn encoding_of(charset: Charset) -> Option<&'static Encoding> {
-    Encoding::for_label(charset.name().as_bytes())
 }

@@ -16,10 +16,10 @@ use ngf2sgf::record::NoteLabel;
 
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame};
-use super::read::decoded;
 use super::values::{Pair, is_chosen};
 use super::written::{WrittenGame, WrittenGames};
 use crate::cli::convert::Doubt;
+use crate::cli::text::decoded;
 
 /// What two games must share to be paired.
 #[derive(Clone, Copy)]

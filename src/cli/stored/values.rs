@@ -11,8 +11,8 @@ use ngf2sgf::{Charset, Options};
 
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame, Value};
-use super::read::encoding_of;
 use crate::cli::convert::Doubt;
+use crate::cli::text::encoding_of;
 
 pub(super) struct Pair<'a> {
     /// The number of the stored game, if the file has several.

@@ -1,0 +1,19 @@
+//! Turns the bytes of a file into text.
+
+use std::io::{BufRead, BufReader, Read};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use ngf2sgf::Charset;
+
+/// The text of a stored file, decoded as its byte order mark or else as `encoding` says. With
+/// neither, the bytes pass unchanged.
+pub fn decoded(stored: impl Read, encoding: Option<&'static Encoding>) -> impl BufRead {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
+    BufReader::new(decoder.build(BufReader::with_capacity(64 << 10, stored)))
+}
+
+pub fn encoding_of(charset: Charset) -> Option<&'static Encoding> {
+    Encoding::for_label(charset.name().as_bytes())
+}
