@@ -7,7 +7,7 @@ use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings
 use crate::input::text::Line;
 use crate::language::result::{Doubt, ParsedResult};
 use crate::record::replay::{IllegalMove, replay};
-use crate::record::{Color, GameRecord, Move, NoteLabel, Outcome};
+use crate::record::{Color, GameRecord, NoteLabel, Outcome};
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,14 +153,20 @@ impl RecordBuilder {
     /// that move's number and finds its line.
     pub fn finish(mut self, line_of_move: impl Fn(usize) -> u64) -> ParsedRecord {
         let Self { record, charset, is_charset_confirmed, format, first_line, .. } = self;
-        if let (stones @ 1.., Some(Move { color: Color::Black, .. })) =
-            (record.handicap_stones.len(), record.moves.first())
-        {
-            let message = format!(
-                "Black has the first move after a handicap of {stones}, so the handicap may be \
-                 wrong; expected White to move first"
-            );
-            self.warnings.add(line_of_move(1), WarningKind::BlackFirst, message);
+        match (record.handicap_stones.len(), record.moves.first().map(|first| first.color)) {
+            (0, Some(Color::White)) => {
+                let message = "White has the first move and there are no handicap stones, so the \
+                               handicap may be missing; expected Black to move first";
+                self.warnings.add(line_of_move(1), WarningKind::WhiteFirst, message);
+            }
+            (stones @ 1.., Some(Color::Black)) => {
+                let message = format!(
+                    "Black has the first move after a handicap of {stones}, so the handicap may be \
+                     wrong; expected White to move first"
+                );
+                self.warnings.add(line_of_move(1), WarningKind::BlackFirst, message);
+            }
+            _ => {}
         }
         if let Err(IllegalMove { number, violation }) = replay(&record) {
             let played = record.moves[number - 1];

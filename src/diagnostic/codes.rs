@@ -85,5 +85,7 @@ kinds! {
         WrongScript = "wrong-script",
         /// Black has handicap stones and the first move too, so the handicap may be wrong.
         BlackFirst = "black-first",
+        /// White has the first move on an empty board, so the handicap may be missing.
+        WhiteFirst = "white-first",
     }
 }

@@ -19,7 +19,7 @@ use entries::Entries;
 use header::figures;
 use players::{BLACK, WHITE, code_page};
 pub use split::{GibSplitter, GibText};
-pub use syntax::is_only_gib;
+pub use syntax::{STONE, is_only_gib};
 
 /// Fails if the header, the body, the size, the handicap or a stone cannot be read.
 pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
@@ -27,7 +27,7 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
         Error::at(text.first_line, ErrorKind::NoHeader, format!("the GIB record has no {what}"))
     };
     let Position { line: body_line, offset: body_start } =
-        text.body.ok_or_else(|| lacks("moves; expected \\GS after its header"))?;
+        text.body.ok_or_else(|| lacks("body; expected \\GS between its header and its moves"))?;
     let (above, body) = text.bytes.split_at(body_start);
     let entries = Entries::read(above, text.first_line);
     if entries.is_empty() {

@@ -2,7 +2,7 @@
 
 pub(super) const HEADER_START: &[u8] = b"\\HS";
 /// How nearly every line starts.
-pub(super) const STONE: &[u8] = b"STO 0 ";
+pub const STONE: &[u8] = b"STO 0 ";
 pub(super) const ENTRY_START: &[u8] = b"\\[";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

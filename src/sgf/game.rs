@@ -95,7 +95,7 @@ impl Game {
     fn append_body(&self, out: &mut Vec<u8>) {
         append_property(out, "SZ", &self.size.lines().to_string());
         append_info_lines(out, self.info.iter().map(|property| property.id_and_value()));
-        self.append_handicap(out);
+        self.append_setup(out);
         if let Some(comment) = self.comments.get(&0) {
             out.push(b'\n');
             append_property(out, "C", comment.as_str());
@@ -111,8 +111,10 @@ impl Game {
     }
 
     /// `PL` comes last: GNU Go 3.8 reports illegal stones when it precedes `AB`.
-    fn append_handicap(&self, out: &mut Vec<u8>) {
+    fn append_setup(&self, out: &mut Vec<u8>) {
+        let first = self.moves.first().map(|first| first.color);
         match self.handicap_stones.len() {
+            0 if first == Some(Color::White) => out.push(b'\n'),
             0 => return,
             // sgfmill and SGFC object to HA[1].
             1 => out.extend(b"\nAB"),
@@ -121,8 +123,7 @@ impl Game {
         for point in &self.handicap_stones {
             out.extend([b'[', b'a' + point.column(), b'a' + point.row(), b']']);
         }
-        let is_black_first = self.moves.first().is_some_and(|first| first.color == Color::Black);
-        out.extend(if is_black_first { b"PL[B]" } else { b"PL[W]" });
+        out.extend(if first == Some(Color::Black) { b"PL[B]" } else { b"PL[W]" });
     }
 }
 

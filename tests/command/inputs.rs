@@ -169,7 +169,14 @@ fn deleted_games_are_not_searched_unless_their_folder_is_named() {
     ]);
     assert_eq!(events(&tree.run(". in/.Trashes").succeeds_silently().stdout), ["d", "c"]);
 
-    let trash = ["#recycle", "#snapshot", "@Recycle", "@Recently-Snapshot", ".stversions"];
+    let trash = [
+        "#recycle",
+        "#snapshot",
+        "@Recycle",
+        "@Recently-Snapshot",
+        ".stversions",
+        ".dropbox.cache",
+    ];
     for name in trash.into_iter().chain(["#1 games", "#recycled", "@home"]) {
         tree.write(format!("disk/{name}/a.ngf"), game(name));
     }

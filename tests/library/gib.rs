@@ -318,6 +318,19 @@ fn records_follow_each_other_however_they_are_joined() {
 }
 
 #[test]
+fn stones_with_no_start_of_a_body_draw_one_error() {
+    for lost in ["\\GS INI", "\\GS INI &4 \\HE \\GE"] {
+        let damaged = gib().without(lost).0;
+        assert_eq!(outline(&damaged), ["no-header@1"]);
+        assert_eq!(outline(damaged.clone() + &gib().0), ["no-header@1", GOOD]);
+        assert!(
+            error_of(&damaged).message.contains("expected \\GS between its header and its moves")
+        );
+        assert_eq!(outline(damaged + &ngf().text()).len(), 2);
+    }
+}
+
+#[test]
 fn one_stream_holds_one_format() {
     let (gib, ngf, empty) = (gib().0, ngf().text(), ngf_of("").text());
     assert_eq!(outline(format!("{ngf}{gib}{ngf}")), [GOOD, "other-format@18", GOOD]);

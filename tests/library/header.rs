@@ -209,6 +209,21 @@ fn the_side_to_play_after_a_handicap_is_the_one_that_moves_first() {
 }
 
 #[test]
+fn white_first_on_an_empty_board_is_written_and_warned_of() {
+    for (moves, handicap) in [("Wcc Bee", 0), ("W", 0), ("Wcc", 1)] {
+        let (game, warnings) = convert(ngf_of(moves).with(HANDICAP, handicap));
+        assert_eq!((game.get("PL"), game.get("AB")), (Some("W"), None));
+        assert_eq!(warnings, [("white-first", 13)]);
+    }
+    for moves in ["", "Bcc"] {
+        let (game, warnings) = convert(ngf_of(moves));
+        assert_eq!((game.get("PL"), warnings), (None, vec![]));
+    }
+    let (game, warnings) = crate::convert_bytes(gib_of("Wcc Bee", &[]).0);
+    assert_eq!((game.get("PL"), warnings), (Some("W"), vec![("white-first", 14)]));
+}
+
+#[test]
 fn a_bad_size_or_handicap_is_an_error() {
     for (size, handicap, code, line) in [
         ("1", "0", "bad-size", 2),

@@ -59,9 +59,16 @@ pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
 /// A file server for Macs keeps the attributes of `x.ngf` in this folder, under the same name.
 const SIDECAR_FOLDER: &str = ".AppleDouble";
 
-/// Where Windows, Synology's and QNAP's network disks, and Syncthing keep deleted files and snapshots.
-const TRASH_FOLDERS: [&str; 6] =
-    ["$RECYCLE.BIN", "#recycle", "#snapshot", "@Recycle", "@Recently-Snapshot", ".stversions"];
+/// Where Windows, Synology, QNAP, Syncthing and Dropbox keep deleted files and snapshots.
+const TRASH_FOLDERS: [&str; 7] = [
+    "$RECYCLE.BIN",
+    "#recycle",
+    "#snapshot",
+    "@Recycle",
+    "@Recently-Snapshot",
+    ".stversions",
+    ".dropbox.cache",
+];
 
 /// Whether it is a folder of deleted files, snapshots or sidecars.
 fn is_systems_own(entry: &DirEntry) -> bool {

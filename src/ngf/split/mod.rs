@@ -41,10 +41,11 @@ mod marked_line;
 mod section;
 
 use crate::diagnostic::{Error, ErrorKind, Quoted};
+use crate::gib::STONE;
 use crate::input::limits::{self, Limit, ending_the_input};
 use crate::input::line_reader::Split;
 use crate::input::other_format;
-use crate::input::text::{Line, Lines, Position};
+use crate::input::text::{Line, Lines, Position, trim_padding};
 use crate::ngf::layout::{Dialect, HEADER_LINES, Layout};
 use crate::ngf::move_syntax::{MOVE_BYTES, MoveLine, copy_run, count_run};
 use crate::record::BoardSize;
@@ -366,6 +367,8 @@ impl NgfSplitter {
 /// Whether some lines hold an NGF record, or what is left of one.
 pub fn holds_ngf(lines: Lines<'_>) -> bool {
     let mut splitter = NgfSplitter::new();
+    // The stones of a GIB record that lacks its `\GS` would count as a stray game.
+    let lines = lines.filter(|line| !trim_padding(line.bytes).starts_with(STONE));
     let mut lines = (1..).zip(lines).map(|(number, line)| Line { number, ..line });
     let taken = lines.try_for_each(|line| splitter.take_line(line));
     taken.and_then(|()| splitter.stop_waiting()).is_err()
