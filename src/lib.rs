@@ -54,6 +54,7 @@ mod diagnostic;
 mod gib;
 mod input;
 mod language;
+pub mod mapper;
 mod ngf;
 mod options;
 mod reader;
@@ -67,11 +68,6 @@ pub use chrono;
 pub use diagnostic::{Error, ErrorKind, OtherFormat, Printable, Warning, WarningKind};
 pub use options::Options;
 pub use reader::{RawRecord, Reader, Splitter};
-
-/// Turns a game record into SGF properties.
-pub mod mapper {
-    pub use crate::sgf::mapper::to_sgf;
-}
 
 /// Plays a game on a board to find its first illegal move.
 pub mod replay {

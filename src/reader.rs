@@ -106,10 +106,12 @@ impl<R: Read> Splitter<R> {
     }
 
     fn open(&mut self, input: R) -> Result<(), Error> {
-        let (buffer, shown) = Buffer::open(input, self.hints.named)?;
+        let utf16 = self.hints.named.filter(|it| it.is_utf16());
+        let (buffer, marked) = Buffer::open(input, utf16.map(Charset::encoding))?;
         // UTF-16 holds for a whole input. Any other byte order mark holds only for its own record.
-        if [shown, self.hints.named].into_iter().flatten().any(Charset::is_utf16) {
-            self.hints.named = shown;
+        if let Some(marked) = marked.map(Charset::of).filter(|it| it.is_utf16() || utf16.is_some())
+        {
+            self.hints.named = Some(marked);
         }
         let (mut lines, mut signs) = (LineReader::new(buffer), FormatSigns::default());
         self.stage = match lines.look_ahead(|line| signs.add(line))? {

@@ -1,6 +1,7 @@
 //! The terms of a game: the board, the komi, and what no file lists: handicap stones and rules.
 
 use crate::diagnostic::{Error, ErrorKind, Quoted};
+use crate::language::result::read_result;
 use crate::language::spelling::whole_number;
 use crate::record::{BoardSize, Point, Rules, Score};
 
@@ -58,5 +59,20 @@ pub fn implied_rules(komi: Option<Score>, is_counted_in_stones: bool) -> Option<
         _ if is_counted_in_stones => Some(Rules::Chinese),
         Some(komi) if komi.thousandths() >= 7 * Score::ONE => None,
         _ => Some(Rules::Korean),
+    }
+}
+
+impl Rules {
+    /// The rules that a record gets from its komi and from its result, as the record words that.
+    ///
+    /// ```
+    /// use ngf2sgf::record::{Rules, Score};
+    ///
+    /// let komi = Some(Score::from_thousandths(7500));
+    /// assert_eq!(Rules::implied_by(komi, "White wins by resign!"), None);
+    /// assert_eq!(Rules::implied_by(komi, "黑胜2又3/4子"), Some(Rules::Chinese));
+    /// ```
+    pub fn implied_by(komi: Option<Score>, result: &str) -> Option<Self> {
+        implied_rules(komi, read_result(result).is_some_and(|it| it.is_counted_in_stones))
     }
 }

@@ -13,12 +13,12 @@ use crate::language::spelling::{is_space, tidy};
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
     pub line: Line<'a>,
-    pub role: Role,
+    pub topic: Topic,
 }
 
-/// Which words a line may have.
+/// What a line is about, and so which words it may have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum Topic {
     Player,
     Result,
     LastComment,
@@ -55,7 +55,7 @@ impl<'a> DecodedLine<'a> {
 
     /// A line that has no say in the choice of encoding, such as a number.
     pub fn of(line: Line<'a>, charset: Charset) -> Self {
-        decode(&Sample { line, role: Role::Other }, charset)
+        decode(&Sample { line, topic: Topic::Other }, charset)
     }
 }
 
@@ -125,7 +125,7 @@ fn decode<'a>(sample: &Sample<'a>, charset: Charset) -> DecodedLine<'a> {
         // The server cuts a long name to length, even within a character.
         let is_end_of_name = rest.is_empty()
             || rest.starts_with(is_space) && !rest.trim_start_matches(is_space).contains(is_space);
-        let is_cut_name = sample.role == Role::Player
+        let is_cut_name = sample.topic == Topic::Player
             && is_end_of_name
             && !rest.contains(is_invalid)
             && !charset.encoding().is_single_byte();

@@ -13,7 +13,7 @@ use crate::language::has_native_word;
 use crate::language::player::split_rank;
 use crate::language::result::{read_result, read_result_comment};
 use decode::Damage;
-pub use decode::{DecodedLine, Reading, Role, Sample};
+pub use decode::{DecodedLine, Reading, Sample, Topic};
 use guess::guess;
 pub use label::{Charset, UnknownCharset};
 use utf8::{Likelihood, weigh_utf8};
@@ -169,14 +169,14 @@ fn detect<'a>(samples: &[Sample<'a>]) -> Detected<'a> {
 fn native_words(reading: &Reading<'_>, samples: &[Sample<'_>]) -> usize {
     let lines = samples.iter().zip(&reading.lines).filter(|(sample, _)| !sample.is_ascii());
     lines
-        .map(|(sample, line)| match sample.role {
-            Role::Player => {
+        .map(|(sample, line)| match sample.topic {
+            Topic::Player => {
                 let (name, rank) = split_rank(&line.text);
                 usize::from(rank.is_some() && has_native_word(&line.text[name.len()..]))
             }
-            Role::Result => read_result(&line.text).map_or(0, |it| it.native_words),
-            Role::LastComment => read_result_comment(&line.text).map_or(0, |it| it.native_words),
-            Role::Other => 0,
+            Topic::Result => read_result(&line.text).map_or(0, |it| it.native_words),
+            Topic::LastComment => read_result_comment(&line.text).map_or(0, |it| it.native_words),
+            Topic::Other => 0,
         })
         .sum()
 }

@@ -174,7 +174,7 @@ impl Args {
             },
             existing: match (self.update, self.force, self.skip_existing) {
                 (true, _, _) => Existing::Update,
-                (_, true, _) => Existing::Replace,
+                (_, true, _) => Existing::Force,
                 (_, _, true) => Existing::Skip,
                 _ => Existing::Extend,
             },

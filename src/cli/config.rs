@@ -68,7 +68,7 @@ pub enum Existing {
     Extend,
     /// Replace it also if some of its values have been corrected.
     Update,
-    Replace,
+    Force,
     Skip,
 }
 

@@ -1,12 +1,8 @@
 //! The library's errors and warnings and the command's own, in one form.
 
-#[path = "../diagnostic/kinds.rs"]
-mod kinds;
-
 use std::path::Path;
 use std::{fmt, io};
 
-use kinds::kinds;
 use ngf2sgf::{ErrorKind, OtherFormat, Warning, WarningKind};
 use serde::{Serialize, Serializer};
 
@@ -35,7 +31,7 @@ impl Code {
         match self {
             Self::Error(kind) => (kind.code(), kind.cause()),
             Self::Warning(kind) => (kind.code(), kind.cause()),
-            Self::Trouble(kind) => (kind.code(), kind.cause()),
+            Self::Trouble(trouble) => trouble.name_and_cause(),
         }
     }
 
@@ -83,39 +79,44 @@ pub enum Severity {
     Error,
 }
 
-kinds! {
-    /// What can go wrong with an input, apart from its content.
-    Trouble {
-        /// A directory or a list has no file to convert. Among other inputs, that is a warning.
-        NothingFound = "nothing-found",
-        /// An output cannot be written.
-        WriteFailed = "write-failed",
-        /// The output has something that would be lost, or is another game, or is not SGF.
-        OutputExists = "output-exists",
-        /// Another input has the same output.
-        OutputCollision = "output-collision",
-        /// The output is an input, an NGF or GIB file, or not a regular file.
-        OutputProtected = "output-protected",
-        /// The output is out of date, but it is read-only or a symbolic link.
-        OutputOutdated = "output-outdated",
-        /// The output is edited, and has only the start of the input.
-        OutputEdited = "output-edited",
-        /// The output cannot be read. That is an error, unless it is allowed.
-        OutputUnreadable = "output-unreadable",
+/// What can go wrong with an input, apart from its content.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trouble {
+    NothingFound,
+    WriteFailed,
+    Exists,
+    Collision,
+    Protected,
+    Outdated,
+    Edited,
+    Unreadable,
+}
+
+impl Trouble {
+    #[rustfmt::skip]
+    fn name_and_cause(self) -> (&'static str, &'static str) {
+        match self {
+            Self::NothingFound => ("nothing-found", "A directory or a list has no file to convert. Among other inputs, that is a warning."),
+            Self::WriteFailed => ("write-failed", "An output cannot be written."),
+            Self::Exists => ("output-exists", "The output has something that would be lost, or is another game, or is not SGF."),
+            Self::Collision => ("output-collision", "Another input has the same output."),
+            Self::Protected => ("output-protected", "The output is an input, an NGF or GIB file, or not a regular file."),
+            Self::Outdated => ("output-outdated", "The output is out of date, but it is read-only or a symbolic link."),
+            Self::Edited => ("output-edited", "The output is edited, and has only the start of the input."),
+            Self::Unreadable => ("output-unreadable", "The output cannot be read. That is an error, unless it is allowed."),
+        }
     }
 }
 
-/// The troubles that never fail an input with a file of its own.
-const KEPT_OUTPUTS: [Trouble; 2] = [Trouble::OutputOutdated, Trouble::OutputEdited];
-
 pub fn errors() -> impl Iterator<Item = Code> {
-    let troubles = Trouble::ALL.iter().copied().filter(|it| !KEPT_OUTPUTS.contains(it));
+    use Trouble::*;
+    let troubles = [NothingFound, WriteFailed, Exists, Collision, Protected, Unreadable];
     ErrorKind::ALL.iter().copied().map(Code::Error).chain(troubles.map(Code::Trouble))
 }
 
 pub fn warnings() -> impl Iterator<Item = Code> {
-    let troubles =
-        [Trouble::NothingFound, Trouble::OutputUnreadable].into_iter().chain(KEPT_OUTPUTS);
+    use Trouble::*;
+    let troubles = [NothingFound, Unreadable, Outdated, Edited];
     WarningKind::ALL.iter().copied().map(Code::Warning).chain(troubles.map(Code::Trouble))
 }
 

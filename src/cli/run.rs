@@ -155,7 +155,7 @@ impl Run {
 
     /// Breaks if there is a collection and it takes no more.
     fn add_to_collection(&mut self, converted: &mut Converted) -> ControlFlow<()> {
-        let write = |sink: &mut Sink| sink.write(mem::take(&mut converted.sgf), &converted.doubts);
+        let write = |sink: &mut Sink| sink.write(mem::take(&mut converted.sgf), &converted.caveats);
         let Some(Err(error)) = self.collection.as_mut().map(write) else {
             return ControlFlow::Continue(());
         };

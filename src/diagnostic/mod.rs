@@ -1,7 +1,6 @@
 //! Errors and warnings: where, of what kind, and why.
 
 mod codes;
-mod kinds;
 
 use std::fmt::{self, Write};
 use std::io;

@@ -9,7 +9,7 @@ mod syntax;
 
 use crate::builder::setup::{read_handicap, read_size};
 use crate::builder::{Format, ParsedRecord, RecordBuilder};
-use crate::charset::{CharsetHints, DecodedLine, Role, Sample, decode_record};
+use crate::charset::{CharsetHints, DecodedLine, Sample, Topic, decode_record};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, Position};
 use crate::language::spelling::whole_number;
@@ -37,17 +37,17 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     }
 
     let samples = [
-        (entries.get(WHITE.shown), Role::Player),
-        (entries.get(BLACK.shown), Role::Player),
-        (entries.get("GAMERESULT"), Role::Result),
-        (entries.text(header::EVENT), Role::Other),
-        (entries.text(header::PLACE), Role::Other),
-        (entries.text(header::REMARK), Role::Other),
-        (entries.value(header::DATE), Role::Other),
-        (header::komi_in_words(&entries), Role::Other),
-        (header::time_in_words(&entries), Role::Other),
+        (entries.get(WHITE.shown), Topic::Player),
+        (entries.get(BLACK.shown), Topic::Player),
+        (entries.get("GAMERESULT"), Topic::Result),
+        (entries.text(header::EVENT), Topic::Other),
+        (entries.text(header::PLACE), Topic::Other),
+        (entries.text(header::REMARK), Topic::Other),
+        (entries.value(header::DATE), Topic::Other),
+        (header::komi_in_words(&entries), Topic::Other),
+        (header::time_in_words(&entries), Topic::Other),
     ];
-    let samples = samples.map(|(line, role)| Sample { line: line.unwrap_or_default(), role });
+    let samples = samples.map(|(line, topic)| Sample { line: line.unwrap_or_default(), topic });
     let hints = CharsetHints { regional: code_page(&entries, header::SERVICE), ..hints }
         .for_record(above, &samples);
     let mut warnings = Warnings::default();

@@ -6,7 +6,7 @@ use super::entries::{Entries, Places, is_spoilt};
 use super::header::figures;
 use super::syntax::number;
 use crate::builder::RecordBuilder;
-use crate::charset::{Charset, CharsetHints, DecodedLine, Role, Sample, decode_record};
+use crate::charset::{Charset, CharsetHints, DecodedLine, Sample, Topic, decode_record};
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
 use crate::language::player::{read_rank, split_last_bracket};
 use crate::language::spelling::{fold, is_east_asian, is_hangul, whole_number};
@@ -97,7 +97,7 @@ impl PlayerPlaces {
             CharsetHints { regional: code_page(entries, self.country).or(hints.regional), ..hints };
         let readings = names.into_iter().filter_map(|places| {
             let mut warnings = Warnings::default();
-            let sample = Sample { line: entries.text(places)?, role: Role::Player };
+            let sample = Sample { line: entries.text(places)?, topic: Topic::Player };
             Some((decode_record(&[sample], hints, &mut warnings), warnings.in_line_order()))
         });
         let (reading, warnings) = readings.min_by_key(|(_, warnings)| warnings.len())?;

@@ -3,11 +3,10 @@
 
 use std::io::{self, BufReader, Chain, Cursor, Read};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::other_format;
-use crate::charset::Charset;
 use crate::diagnostic::Error;
 
 /// Enough to know another kind of file, and too little to hold up a live pipe.
@@ -31,9 +30,12 @@ pub struct Buffer<R> {
 }
 
 impl<R: Read> Buffer<R> {
-    /// Reads the first bytes. Also gives the encoding that their byte order mark shows, or else the
-    /// named one.
-    pub fn open(input: R, named: Option<Charset>) -> Result<(Self, Option<Charset>), Error> {
+    /// Reads the first bytes, and also gives the encoding of any byte order mark. That mark
+    /// overrules `utf16`, which is the kind of UTF-16 that the caller has named.
+    pub fn open(
+        input: R,
+        utf16: Option<&'static Encoding>,
+    ) -> Result<(Self, Option<&'static Encoding>), Error> {
         let (mut input, mut start) =
             (BufReader::with_capacity(SHORT_READ_BYTES, input), Vec::new());
         input.by_ref().take(START_BYTES).read_to_end(&mut start)?;
@@ -42,8 +44,8 @@ impl<R: Read> Buffer<R> {
             let missing = other_format::SIGNATURE_BYTES - start.len();
             input.by_ref().take(missing as u64).read_to_end(&mut start)?;
         }
-        let charset = Encoding::for_bom(&start).map(|(marked, _)| Charset::of(marked)).or(named);
-        let utf16 = charset.filter(|it| it.is_utf16()).map(Charset::encoding);
+        let marked = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
+        let utf16 = marked.or(utf16).filter(|&it| it != UTF_8);
         let unmarked = || other_format::lacks_its_mark(&start).filter(|_| utf16.is_none());
         if let Some(error) = other_format::archive(&start).or_else(unmarked) {
             return Err(error);
@@ -51,10 +53,7 @@ impl<R: Read> Buffer<R> {
         let rejoined = Cursor::new(start).chain(input);
         let input =
             DecodeReaderBytesBuilder::new().encoding(utf16).bom_sniffing(false).build(rejoined);
-        Ok((
-            Self { input, bytes: Vec::new(), filled: 0, is_long: false, has_ended: false },
-            charset,
-        ))
+        Ok((Self { input, bytes: Vec::new(), filled: 0, is_long: false, has_ended: false }, marked))
     }
 
     pub fn text(&self) -> &[u8] {

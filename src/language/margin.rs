@@ -20,12 +20,12 @@ pub(super) struct Margin {
 }
 
 /// A sentence without its punctuation and filler, each token with its spelling.
-pub(super) type Sentence<'a> = [(Token, &'a str)];
+pub(super) type Tokens<'a> = [(Token, &'a str)];
 
 /// The margin, if the sentence has one. A part of a margin, or some other number, would be a
 /// wrong result. So it must be one clear phrase: a number, a fraction or both, with their units.
 pub(super) fn read_margin(
-    sentence: &Sentence<'_>,
+    sentence: &Tokens<'_>,
     has_totals: bool,
 ) -> Result<Option<Margin>, Doubt> {
     let is_figure = |at: &usize| {
@@ -67,7 +67,7 @@ pub(super) fn read_margin(
 }
 
 /// Whether the token is a whole number that "moves" goes with, or that opens the sentence.
-fn is_move_number(sentence: &Sentence<'_>, at: usize) -> bool {
+fn is_move_number(sentence: &Tokens<'_>, at: usize) -> bool {
     let token = |at: Option<usize>| Some(sentence.get(at?)?.0);
     let (moves, below) = (Some(Token::Word(Word::Moves)), token(Some(at + 1)));
     // In "250 moves 3 points", the word is taken by the number before it.
@@ -80,7 +80,7 @@ fn is_move_number(sentence: &Sentence<'_>, at: usize) -> bool {
 }
 
 /// The number and the fraction in a phrase, if it has one of the forms that a margin takes.
-fn add_up(phrase: &Sentence<'_>) -> Option<(Option<Amount>, Option<Amount>)> {
+fn add_up(phrase: &Tokens<'_>) -> Option<(Option<Amount>, Option<Amount>)> {
     let (mut number, mut fraction, mut has_unit) = (None::<Amount>, None, false);
     let mut tokens = phrase.iter().map(|it| it.0).peekable();
     while let Some(token) = tokens.next() {

@@ -1,7 +1,7 @@
 //! Reads a result from its parts: side, win or loss, reason and margin.
 
 pub use super::margin::Doubt;
-use super::margin::{Sentence, read_margin, read_totals};
+use super::margin::{Tokens, read_margin, read_totals};
 use super::number::Form;
 use super::spelling::fold;
 use super::tokens::{Token, is_native_word, tokens};
@@ -106,17 +106,17 @@ fn read_plain(text: &str) -> Option<ParsedResult> {
     let black_lead_before_komi = totals.and_then(read_totals);
 
     let margin = read_margin(&sentence, black_lead_before_komi.is_some());
-    let verdict = read_verdict(&sentence)?;
+    let ruling = read_ruling(&sentence)?;
     let ending = claim(&sentence, |word| if let Word::Ending(it) = word { Some(it) } else { None });
     let reason = claim(&sentence, |word| match word {
         Word::Reason(it) | Word::Fault(it) => Some(it),
         _ => None,
     });
-    let winner = match verdict {
-        Verdict::Winner(winner) => Some(winner),
-        Verdict::OnlyNames(side) if margin != Ok(None) && reason == Claim::Absent => Some(side),
+    let winner = match ruling {
+        Ruling::Winner(winner) => Some(winner),
+        Ruling::OnlyNames(side) if margin != Ok(None) && reason == Claim::Absent => Some(side),
         // Words such as 불계 are only ever said of the winner.
-        Verdict::OnlyNames(side) if sentence.iter().any(|it| it.0 == WON_BY_RESIGNATION) => {
+        Ruling::OnlyNames(side) if sentence.iter().any(|it| it.0 == WON_BY_RESIGNATION) => {
             Some(side)
         }
         _ => None,
@@ -145,7 +145,7 @@ fn read_plain(text: &str) -> Option<ParsedResult> {
         black_lead_before_komi,
         is_counted_in_stones: margin.is_ok_and(|it| it.is_some_and(|it| it.is_counted_in_stones)),
         doubt: if has_unknown_words { Some(Doubt::UnknownWords) } else { doubt },
-        is_explicit: !matches!(verdict, Verdict::OnlyNames(_)) || totals.is_some(),
+        is_explicit: !matches!(ruling, Ruling::OnlyNames(_)) || totals.is_some(),
         native_words,
     })
 }
@@ -162,7 +162,7 @@ enum Claim<T> {
     Conflicting,
 }
 
-fn claim<T: PartialEq>(sentence: &Sentence<'_>, pick: fn(Word) -> Option<T>) -> Claim<T> {
+fn claim<T: PartialEq>(sentence: &Tokens<'_>, pick: fn(Word) -> Option<T>) -> Claim<T> {
     let mut claims = sentence.iter().filter_map(|(token, _)| match token {
         Token::Word(word) => pick(*word),
         _ => None,
@@ -175,20 +175,20 @@ fn claim<T: PartialEq>(sentence: &Sentence<'_>, pick: fn(Word) -> Option<T>) -> 
 }
 
 #[derive(Clone, Copy)]
-enum Verdict {
+enum Ruling {
     Winner(Color),
     OnlyNames(Color),
     NamesNobody,
 }
 
 /// Who won, or `None` if the words disagree. Each word speaks of the side named last before it.
-fn read_verdict(sentence: &Sentence<'_>) -> Option<Verdict> {
+fn read_ruling(sentence: &Tokens<'_>) -> Option<Ruling> {
     let side_of =
         |token: &Token| if let Token::Word(Word::Side(it)) = token { Some(*it) } else { None };
     let Some(mut side) = sentence.iter().find_map(|it| side_of(&it.0)) else {
         let claims_a_winner =
             sentence.iter().any(|it| matches!(it.0, Token::Word(Word::Wins | Word::Loses)));
-        return (!claims_a_winner).then_some(Verdict::NamesNobody);
+        return (!claims_a_winner).then_some(Ruling::NamesNobody);
     };
     let (mut stated, mut implied, mut is_after_by) = (None, None, false);
     for (token, _) in sentence {
@@ -200,7 +200,7 @@ fn read_verdict(sentence: &Sentence<'_>) -> Option<Verdict> {
                 is_after_by = true;
                 continue;
             }
-            // Two sides before any verdict: word order alone cannot tell subject from object.
+            // Two sides before any ruling: word order alone cannot tell subject from object.
             Token::Word(Word::Side(next)) if next != side && stated.or(implied).is_none() => {
                 return None;
             }
@@ -219,5 +219,5 @@ fn read_verdict(sentence: &Sentence<'_>) -> Option<Verdict> {
     if names_both && stated.zip(implied).is_some_and(|(stated, implied)| stated != implied) {
         return None;
     }
-    Some(stated.or(implied).map_or(Verdict::OnlyNames(side), Verdict::Winner))
+    Some(stated.or(implied).map_or(Ruling::OnlyNames(side), Ruling::Winner))
 }

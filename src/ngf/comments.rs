@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::layout::GI;
 use super::move_syntax::MoveLine;
 use crate::builder::RecordBuilder;
-use crate::charset::{DecodedLine, Role, Sample};
+use crate::charset::{DecodedLine, Sample, Topic};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
 use crate::input::text::{Line, Lines, trim_ascii, trim_leading_padding, trim_padding};
 use crate::language::result::{ParsedResult, read_result_comment};
@@ -143,7 +143,11 @@ impl<'a> Comments<'a> {
         let last = self.comments.iter().map(|comment| comment.move_number).max();
         self.comments.iter().map(move |comment| Sample {
             line: Line { number: comment.line, bytes: trim_ascii(&comment.bytes) },
-            role: if Some(comment.move_number) == last { Role::LastComment } else { Role::Other },
+            topic: if Some(comment.move_number) == last {
+                Topic::LastComment
+            } else {
+                Topic::Other
+            },
         })
     }
 

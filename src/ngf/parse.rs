@@ -6,7 +6,7 @@ use super::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
 use super::moves::{line_of_move, read_moves};
 use super::split::NgfText;
 use crate::builder::{Format, ParsedRecord, RecordBuilder};
-use crate::charset::{CharsetHints, Role, Sample, decode_record};
+use crate::charset::{CharsetHints, Sample, Topic, decode_record};
 use crate::diagnostic::{Error, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
 
@@ -65,12 +65,12 @@ fn take_header<'a>(layout: &Layout, lines: &mut Lines<'a>) -> Vec<Sample<'a>> {
             line.bytes =
                 trim_ascii(trim_leading_padding(line.bytes).get(GI.len()..).unwrap_or_default());
         }
-        let role = match field {
-            Field::White | Field::Black => Role::Player,
-            Field::Result => Role::Result,
-            _ => Role::Other,
+        let topic = match field {
+            Field::White | Field::Black => Topic::Player,
+            Field::Result => Topic::Result,
+            _ => Topic::Other,
         };
-        samples.push(Sample { line, role });
+        samples.push(Sample { line, topic });
     }
     samples
 }

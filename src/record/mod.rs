@@ -88,6 +88,16 @@ pub enum Rules {
     Chinese,
 }
 
+impl Rules {
+    /// The name in `RU`. KataGo, KaTrain and OGS all know it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Korean => "Korean",
+            Self::Chinese => "Chinese",
+        }
+    }
+}
+
 /// Japanese overtime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Byoyomi {

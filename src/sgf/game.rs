@@ -32,7 +32,7 @@ pub struct Game {
     handicap_stones: Vec<Point>,
     moves: Vec<Move>,
     /// No two have the same id.
-    pub(super) info: Vec<GameInfo>,
+    pub(crate) info: Vec<GameInfo>,
     comments: BTreeMap<usize, Text>,
 }
 

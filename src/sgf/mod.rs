@@ -5,7 +5,6 @@
 
 mod game;
 mod info;
-pub(crate) mod mapper;
 mod value;
 
 pub use game::Game;

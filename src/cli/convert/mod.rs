@@ -45,7 +45,7 @@ pub struct Converted {
     pub number: u64,
     pub is_last: bool,
     pub sgf: Vec<u8>,
-    pub doubts: Vec<Doubt>,
+    pub caveats: Vec<Caveat>,
     pub games: u64,
     pub failed_games: u64,
     pub charsets: Vec<Charset>,
@@ -60,7 +60,7 @@ pub struct Converted {
 
 /// What a game's SGF does not show, and a comparison with stored SGF must know. Most games have none.
 #[derive(Clone, Copy, Default)]
-pub struct Doubt {
+pub struct Caveat {
     /// Where the game starts in the SGF.
     pub offset: u64,
     /// The encoding that it was read in, if nothing confirms that.
@@ -104,7 +104,7 @@ impl Converted {
             number,
             is_last,
             sgf: Vec::with_capacity(bytes),
-            doubts: Vec::new(),
+            caveats: Vec::new(),
             games: 0,
             failed_games: 0,
             charsets: Vec::new(),
@@ -134,7 +134,7 @@ impl Converted {
         if config.audience == Audience::Player {
             self.add_for_player(&parsed);
         }
-        let doubt = Doubt::of(&parsed, self.sgf.len() as u64);
+        let caveat = Caveat::of(&parsed, self.sgf.len() as u64);
         parsed.warnings.retain(|warning| !config.allows(Code::Warning(warning.kind)));
         let is_converted = parsed.warnings.is_empty() || !config.is_strict;
         let facts = config.index.as_ref().map(|_| GameFacts::of_record(&parsed));
@@ -149,7 +149,7 @@ impl Converted {
             }));
             if needs_sgf {
                 game.append_to(&mut self.sgf);
-                self.doubts.extend(doubt);
+                self.caveats.extend(caveat);
             }
         }
         let severity = if is_converted {
@@ -191,7 +191,7 @@ impl Converted {
     }
 }
 
-impl Doubt {
+impl Caveat {
     fn of(parsed: &ParsedRecord, offset: u64) -> Option<Self> {
         use WarningKind::{CommentCount, CutComment, CutMove, MoveCount};
         let mut kinds = parsed.warnings.iter().map(|it| it.kind);

@@ -77,7 +77,7 @@ pub fn decide(
     pin: Option<Pin>,
 ) -> Verdict {
     use Comparison::{Edited, Empty, NotRows, Rows, Same, Untouched};
-    use Existing::{Replace, Skip};
+    use Existing::{Force, Skip};
     use Role::{Collection, OwnFile};
     use Verdict::{Keep, Unchanged, Write};
     const FAILED: Role = Collection { has_failure: true };
@@ -86,13 +86,13 @@ pub fn decide(
         (Ok(NotRows), ..) => Keep(Obstacle::NotRows),
         (Err(error), Role::Rows, ..) => Keep(Obstacle::Unreadable(error)),
 
-        (Ok(Same), _, Replace, _) => Unchanged,
-        (Ok(Empty | Rows), _, Replace, _) => {
+        (Ok(Same), _, Force, _) => Unchanged,
+        (Ok(Empty | Rows), _, Force, _) => {
             Verdict::Replace(Replaced::Untouched(Differences::default()))
         }
-        (Ok(Untouched(found)), _, Replace, _) => Verdict::Replace(Replaced::Untouched(found)),
-        (Ok(Edited(_)), _, Replace, _) => Verdict::Replace(Replaced::Edited),
-        (Err(_), _, Replace, _) => Verdict::Replace(Replaced::Unreadable),
+        (Ok(Untouched(found)), _, Force, _) => Verdict::Replace(Replaced::Untouched(found)),
+        (Ok(Edited(_)), _, Force, _) => Verdict::Replace(Replaced::Edited),
+        (Err(_), _, Force, _) => Verdict::Replace(Replaced::Unreadable),
 
         (Ok(Edited(_)), Collection { .. }, ..) => Keep(Obstacle::Edited),
         (Ok(Untouched(found)), FAILED, ..) => Keep(Obstacle::FailedInput(found)),
@@ -166,12 +166,12 @@ impl Obstacle {
 
     pub fn trouble(&self) -> Trouble {
         match self {
-            Self::Pinned(_) => Trouble::OutputOutdated,
-            Self::Behind(_) => Trouble::OutputEdited,
-            Self::Protected(_) => Trouble::OutputProtected,
-            Self::Unreadable(_) => Trouble::OutputUnreadable,
+            Self::Pinned(_) => Trouble::Outdated,
+            Self::Behind(_) => Trouble::Edited,
+            Self::Protected(_) => Trouble::Protected,
+            Self::Unreadable(_) => Trouble::Unreadable,
             Self::WriteFailed(_) => Trouble::WriteFailed,
-            _ => Trouble::OutputExists,
+            _ => Trouble::Exists,
         }
     }
 }

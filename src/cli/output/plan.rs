@@ -62,7 +62,7 @@ fn collision(owner: &Path, other: &Path, output: &Path) -> Diagnostic {
     };
     let [owner, other, output] = [owner, other, output].map(printable);
     let cause = format!("{owner} and {other} both map to {output}, so {other} is left out");
-    Diagnostic::of(Trouble::OutputCollision, cause).advising(advice)
+    Diagnostic::of(Trouble::Collision, cause).advising(advice)
 }
 
 /// Of the inputs with these indexes, the first of those that best fit the output that is there.

@@ -53,7 +53,7 @@ impl Publisher {
         converted: &mut Converted,
         output: &Path,
     ) -> io::Result<Gathered> {
-        let more = (mem::take(&mut converted.sgf), &converted.doubts[..]);
+        let more = (mem::take(&mut converted.sgf), &converted.caveats[..]);
         self.gate.add(&mut sgf, more, output, Role::OwnFile)?;
         if self.keeps_times {
             sgf.modified = Some(fs::metadata(&converted.input.path)?.modified()?);

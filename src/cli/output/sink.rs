@@ -8,7 +8,7 @@ use super::decide::{Obstacle, Role, Verdict};
 use super::gate::{Gate, Gathered};
 use super::platform::{close, is_on_disk};
 use super::same_file::Stream;
-use crate::cli::convert::Doubt;
+use crate::cli::convert::Caveat;
 use crate::cli::paths::{is_dash, name_of, parent_of, resolve};
 
 pub struct Sink {
@@ -49,12 +49,12 @@ impl Sink {
     }
 
     /// Writes without buffering, so that a live pipe is never held up.
-    pub fn write(&mut self, bytes: Vec<u8>, doubts: &[Doubt]) -> io::Result<()> {
+    pub fn write(&mut self, bytes: Vec<u8>, caveats: &[Caveat]) -> io::Result<()> {
         let written = match &mut self.outlet {
             Outlet::Stdout => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()),
             Outlet::InPlace(file) => file.write_all(&bytes),
             Outlet::Gathered { new, target } => {
-                self.gate.add(new, (bytes, doubts), target, self.role)
+                self.gate.add(new, (bytes, caveats), target, self.role)
             }
             Outlet::Nowhere => Ok(()),
         };

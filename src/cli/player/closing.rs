@@ -128,7 +128,7 @@ fn about(sentence: Sentence, file: &Path) -> Filled {
 fn need_of_error(error: &Diagnostic, input: &Path) -> Filled {
     match error.code {
         Code::Error(ErrorKind::Read) => about(Sentence::CannotOpen, input),
-        Code::Trouble(Trouble::OutputCollision) => about(Sentence::NameTaken, input),
+        Code::Trouble(Trouble::Collision) => about(Sentence::NameTaken, input),
         _ if error.is_of_misnamed_sgf(input) => {
             let name = printable(file_name(&free_sgf_name(input)).as_ref());
             Filled { name, ..about(Sentence::Review, input) }

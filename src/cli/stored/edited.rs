@@ -10,7 +10,7 @@ use memchr::memmem;
 
 use super::game::StoredGame;
 use super::lines::{Lines, Share, TELLING_STONES, ways_of};
-use super::read::Collection;
+use super::read::SgfReader;
 use crate::cli::text::{decoded, encoding_of};
 
 /// What an edited file is to its input, from the furthest to the nearest.
@@ -113,8 +113,8 @@ fn compare_in(
 
 fn for_each_game(mut fresh: impl Read + Seek, mut take: impl FnMut(StoredGame)) -> io::Result<()> {
     fresh.rewind()?;
-    let mut collection = Collection::with_points(fresh);
-    while let Some(game) = StoredGame::next_of(&mut collection)? {
+    let mut reader = SgfReader::with_points(fresh);
+    while let Some(game) = StoredGame::next_of(&mut reader)? {
         take(game);
     }
     Ok(())

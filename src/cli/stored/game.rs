@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use ngf2sgf::record::NoteLabel;
 
-use super::read::{Collection, Id, Step};
+use super::read::{Id, SgfReader, Step};
 
 #[derive(Default)]
 pub(super) struct StoredGame {
@@ -12,12 +12,12 @@ pub(super) struct StoredGame {
     pub size: u8,
     /// The black stones that are set up, each as its two letters.
     pub handicap: Vec<[u8; 2]>,
-    pub moves: Vec<Move>,
+    pub moves: Vec<StoredMove>,
     pub values: Vec<Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Move {
+pub(super) struct StoredMove {
     pub is_black: bool,
     pub point: Option<[u8; 2]>,
 }
@@ -41,7 +41,7 @@ pub enum Place {
     Comment(usize),
 }
 
-impl Move {
+impl StoredMove {
     pub fn of(id: Id, value: &[u8]) -> Option<Self> {
         let [0, 0, color @ (b'B' | b'W')] = id else { return None };
         Some(Self { is_black: color == b'B', point: value.trim_ascii().try_into().ok() })
@@ -49,16 +49,16 @@ impl Move {
 }
 
 impl StoredGame {
-    /// The next game of a collection, without its values.
-    pub fn next_of(collection: &mut Collection<impl Read>) -> io::Result<Option<Self>> {
+    /// The next game of a file, without its values.
+    pub fn next_of(reader: &mut SgfReader<impl Read>) -> io::Result<Option<Self>> {
         let mut game = Self::default();
-        Ok(collection.read_game(|step| _ = game.add_play(step))?.then_some(game))
+        Ok(reader.read_game(|step| _ = game.add_play(step))?.then_some(game))
     }
 
     /// The first game of a text, with its values.
     pub fn with_values(sgf: &[u8]) -> io::Result<Self> {
         let mut game = Self::default();
-        Collection::with_whole_values(sgf).read_game(|step| {
+        SgfReader::with_whole_values(sgf).read_game(|step| {
             if let Some((id, text)) = game.add_play(step) {
                 game.add_values(id, &String::from_utf8_lossy(text));
             }
@@ -73,7 +73,7 @@ impl StoredGame {
     /// Takes the size, a handicap stone or a move. Any other value is given back.
     fn add_play<'a>(&mut self, step: Step<'a>) -> Option<(Id, &'a [u8])> {
         let Step::Value(id, value) = step else { return None };
-        match (id, Move::of(id, value)) {
+        match (id, StoredMove::of(id, value)) {
             (_, Some(played)) => self.moves.push(played),
             ([0, b'A', b'B'], _) => self.handicap.extend(value.first_chunk()),
             ([0, b'S', b'Z'], _) => self.size = String::from_utf8_lossy(value).parse().unwrap_or(0),

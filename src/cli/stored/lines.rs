@@ -10,8 +10,8 @@ use std::iter;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
-use super::game::{Move, StoredGame};
-use super::read::{Collection, Step};
+use super::game::{StoredGame, StoredMove};
+use super::read::{SgfReader, Step};
 
 /// Two games that share this many stones are taken for one.
 pub(super) const TELLING_STONES: usize = 20;
@@ -86,13 +86,13 @@ impl Lines {
     /// of `size` is a pass, such as `tt`, or Lizzie's `jj` on 9x9.
     pub fn read(sgf: impl Read, size: u8, is_wanted: impl Fn(&u64) -> bool) -> io::Result<Self> {
         let is_on_board = |point: &[u8; 2]| point.iter().all(|it| it.wrapping_sub(b'a') < size);
-        let (mut lines, mut collection) = (Self::default(), Collection::with_points(sgf));
+        let (mut lines, mut reader) = (Self::default(), SgfReader::with_points(sgf));
         lines.starts.insert(Start::default().hash);
         loop {
             let (mut start, mut forks, mut main_line) = (Start::default(), Vec::new(), None);
-            let has_game = collection.read_game(|step| match step {
+            let has_game = reader.read_game(|step| match step {
                 Step::Value(id, value) => {
-                    if let Some(played) = Move::of(id, value)
+                    if let Some(played) = StoredMove::of(id, value)
                         && let Some(point) = played.point.filter(is_on_board)
                     {
                         start = start.then(played.is_black, point);
@@ -109,7 +109,7 @@ impl Lines {
                 }
             })?;
             if !has_game {
-                return Ok(Self { is_cut: collection.is_cut, ..lines });
+                return Ok(Self { is_cut: reader.is_cut, ..lines });
             }
             lines.games += 1;
             lines.main_lines.insert(main_line.unwrap_or(start).hash);

@@ -23,7 +23,7 @@ pub use game::Place;
 use ngf2sgf::Options;
 use written::WrittenGames;
 
-use super::convert::Doubt;
+use super::convert::Caveat;
 use super::text::decoded;
 
 /// What a stored file turns out to be.
@@ -43,7 +43,7 @@ pub enum Comparison {
 /// Compares fresh SGF, which was made with these options, with the file at `path`.
 pub fn compare(
     mut fresh: impl BufRead + Seek,
-    doubts: &[Doubt],
+    caveats: &[Caveat],
     path: &Path,
     options: &Options,
 ) -> io::Result<Comparison> {
@@ -63,7 +63,7 @@ pub fn compare(
         _ if is_same => return Ok(Comparison::Same),
         (false, _) => None,
         (true, true) => Some(Differences::default()),
-        (true, false) => untouched::compare(&mut fresh, doubts, &stored, options)?,
+        (true, false) => untouched::compare(&mut fresh, caveats, &stored, options)?,
     };
     match differences {
         Some(differences) => Ok(Comparison::Untouched(differences)),

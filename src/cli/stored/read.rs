@@ -17,7 +17,7 @@ pub(super) enum Step<'a> {
 }
 
 /// Reads the games of a file, one after another.
-pub(super) struct Collection<R> {
+pub(super) struct SgfReader<R> {
     /// It has a buffer of its own, as the standard library gives single bytes fastest from one.
     /// That saves a tenth of a rerun over edited files.
     sgf: Bytes<BufReader<R>>,
@@ -29,7 +29,7 @@ pub(super) struct Collection<R> {
     pub is_cut: bool,
 }
 
-impl<R: Read> Collection<R> {
+impl<R: Read> SgfReader<R> {
     pub fn with_whole_values(sgf: R) -> Self {
         let sgf = BufReader::new(sgf).bytes();
         Self { sgf, longest_value: usize::MAX, has_opened_next: false, is_cut: false }

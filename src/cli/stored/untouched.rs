@@ -18,7 +18,7 @@ use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame};
 use super::values::{Pair, is_chosen};
 use super::written::{WrittenGame, WrittenGames};
-use crate::cli::convert::Doubt;
+use crate::cli::convert::Caveat;
 use crate::cli::text::decoded;
 
 /// What two games must share to be paired.
@@ -51,7 +51,7 @@ enum Partner {
 /// `None` if the file turns out to be edited.
 pub(super) fn compare(
     mut fresh: impl BufRead + Seek,
-    doubts: &[Doubt],
+    caveats: &[Caveat],
     stored: &File,
     options: &Options,
 ) -> io::Result<Option<Differences>> {
@@ -71,9 +71,9 @@ pub(super) fn compare(
                 fresh.seek(SeekFrom::Start(offset))?;
                 let mut news = WrittenGames::new(&mut fresh);
                 let new = &news.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?.read()?;
-                let doubt = doubts.binary_search_by_key(&offset, |it| it.offset);
-                let doubt = doubt.map(|at| doubts[at]).unwrap_or_default();
-                Pair { number, old: &old.read()?, new, doubt, options }
+                let caveat = caveats.binary_search_by_key(&offset, |it| it.offset);
+                let caveat = caveat.map(|at| caveats[at]).unwrap_or_default();
+                Pair { number, old: &old.read()?, new, caveat, options }
                     .add_differences_to(&mut found);
             }
         }

@@ -11,7 +11,7 @@ use ngf2sgf::{Charset, Options};
 
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame, Value};
-use crate::cli::convert::Doubt;
+use crate::cli::convert::Caveat;
 use crate::cli::text::encoding_of;
 
 pub(super) struct Pair<'a> {
@@ -19,7 +19,7 @@ pub(super) struct Pair<'a> {
     pub number: Option<usize>,
     pub old: &'a StoredGame,
     pub new: &'a StoredGame,
-    pub doubt: Doubt,
+    pub caveat: Caveat,
     pub options: &'a Options,
 }
 
@@ -61,7 +61,7 @@ impl Pair<'_> {
 
     /// The weight of something at the end of a record that the input lacks.
     fn lost_end(&self) -> Weight {
-        if self.doubt.may_be_cut { Weight::CutOff } else { Weight::Loss }
+        if self.caveat.may_be_cut { Weight::CutOff } else { Weight::Loss }
     }
 
     /// What the fresh game lacks of the board and the moves.
@@ -101,7 +101,7 @@ impl Pair<'_> {
             reads_as((new, now), old, encodings())
                 || encodings().any(|then| reads_as((old, then), new, iter::once(now)))
         };
-        match self.doubt.unconfirmed_charset {
+        match self.caveat.unconfirmed_charset {
             _ if self.options.charset.is_some() => Weight::Reread,
             now @ Some(_) if now == self.options.preferred_charset => Weight::Preferred,
             Some(now) if encoding_of(now).is_some_and(has_its_bytes) => Weight::Mended,

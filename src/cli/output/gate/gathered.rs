@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use ngf2sgf::Options;
 
 use super::draft::Draft;
-use crate::cli::convert::Doubt;
+use crate::cli::convert::Caveat;
 use crate::cli::stored::{Comparison, compare};
 
 const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
@@ -20,21 +20,21 @@ pub struct Gathered {
     /// Once there is a draft, it has all of the text.
     draft: Option<Draft>,
     length: u64,
-    doubts: Vec<Doubt>,
+    caveats: Vec<Caveat>,
     /// The modification time that the file is to get.
     pub modified: Option<SystemTime>,
 }
 
 impl Gathered {
-    /// Adds text, with the doubts of the games in it. Past the limit, `start` makes a draft for it.
+    /// Adds text, with the caveats of the games in it. Past the limit, `start` makes a draft for it.
     pub(super) fn append(
         &mut self,
         more: Vec<u8>,
-        doubts: &[Doubt],
+        caveats: &[Caveat],
         start: impl FnOnce() -> io::Result<Draft>,
     ) -> io::Result<()> {
-        self.doubts
-            .extend(doubts.iter().map(|&it| Doubt { offset: self.length + it.offset, ..it }));
+        self.caveats
+            .extend(caveats.iter().map(|&it| Caveat { offset: self.length + it.offset, ..it }));
         self.length += more.len() as u64;
         match &mut self.draft {
             Some(draft) => return draft.write_all(&more),
@@ -65,8 +65,8 @@ impl Gathered {
     /// Compares this SGF, which was made with `options`, with the file at `path`.
     pub(super) fn compare_with(&self, path: &Path, options: &Options) -> io::Result<Comparison> {
         match &self.draft {
-            None => compare(Cursor::new(&self.in_memory), &self.doubts, path, options),
-            Some(draft) => compare(BufReader::new(draft.rewound()?), &self.doubts, path, options),
+            None => compare(Cursor::new(&self.in_memory), &self.caveats, path, options),
+            Some(draft) => compare(BufReader::new(draft.rewound()?), &self.caveats, path, options),
         }
     }
 

@@ -16,7 +16,7 @@ use super::decide::{Obstacle, Pin, Role, Verdict, decide};
 use super::platform::check_writable;
 use super::protect::{ProtectedFiles, Protection};
 use crate::cli::config::{Config, Destination, Existing};
-use crate::cli::convert::Doubt;
+use crate::cli::convert::Caveat;
 use crate::cli::diagnostic::Code;
 use crate::cli::paths::parent_of;
 use crate::cli::stored::{Comparison, Review, compare_rows};
@@ -64,11 +64,11 @@ impl Gate {
     pub fn add(
         &self,
         new: &mut Gathered,
-        (bytes, doubts): (Vec<u8>, &[Doubt]),
+        (bytes, caveats): (Vec<u8>, &[Caveat]),
         path: &Path,
         role: Role,
     ) -> io::Result<()> {
-        new.append(bytes, doubts, || self.draft_for(path, role))
+        new.append(bytes, caveats, || self.draft_for(path, role))
     }
 
     fn draft_for(&self, path: &Path, role: Role) -> io::Result<Draft> {
@@ -150,7 +150,7 @@ impl Gate {
         let (comparison, existing) = (compare(), self.config.existing);
         // Asking the disk about a file that stays anyway would only slow a rerun down.
         let stays = match comparison {
-            Ok(Comparison::Edited(Review::Whole)) => existing != Existing::Replace,
+            Ok(Comparison::Edited(Review::Whole)) => existing != Existing::Force,
             _ => matches!(comparison, Ok(Comparison::Same)),
         };
         if !stays && let Some(protection) = self.protected.protection_of(path) {
@@ -209,8 +209,7 @@ mod tests {
 
     #[test]
     fn a_file_that_is_saved_after_the_comparison_is_kept_even_if_forced() {
-        let config =
-            Box::leak(Box::new(Config { existing: Existing::Replace, ..Config::default() }));
+        let config = Box::leak(Box::new(Config { existing: Existing::Force, ..Config::default() }));
         let gate = Gate::new(config, ProtectedFiles::new(&[], None));
         for (saved, later, is_kept) in [("old", 0, false), ("own", 5, true), ("mine", 0, true)] {
             let folder = tempfile::tempdir().unwrap();

@@ -2,11 +2,9 @@
 
 use chrono::{NaiveTime, Timelike};
 
-use super::game::Game;
-use super::info::GameInfo;
-use super::value::{Dates, SimpleText, Text};
 use crate::options::Options;
 use crate::record::{Byoyomi, GameRecord, NoteLabel, Rank, Rules};
+use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text};
 
 /// The SGF game for a record, with the `overrides` of the options and without their `omitted`
 /// properties.
@@ -35,7 +33,7 @@ pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
         simple(record.byoyomi.map(overtime_text)).map(GameInfo::Overtime),
         record.outcome.map(|outcome| GameInfo::Result(outcome.into())),
         game_comment(record.time, record.notes).map(GameInfo::GameComment),
-        record.rules.map(rules_name).and_then(SimpleText::new).map(GameInfo::Rules),
+        record.rules.map(Rules::name).and_then(SimpleText::new).map(GameInfo::Rules),
     ];
 
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
@@ -49,14 +47,6 @@ pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
         }
     }
     game
-}
-
-/// KataGo, KaTrain and OGS all know these names.
-fn rules_name(rules: Rules) -> &'static str {
-    match rules {
-        Rules::Korean => "Korean",
-        Rules::Chinese => "Chinese",
-    }
 }
 
 fn overtime_text(Byoyomi { periods, seconds }: Byoyomi) -> String {
