@@ -1,4 +1,8 @@
 //! One run of the command: every input in order, then the files that end it.
+//!
+//! An input comes in portions. [`Run::add_portion`] only gathers what each brings, and
+//! [`Run::end_input`] gives the input its status, once. Whatever depends on that status waits until
+//! then: the input's messages, and the rows that name its output.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -12,7 +16,7 @@ use super::convert::{Converted, convert_all};
 use super::diagnostic::{Code, Diagnostic, Trouble, counted};
 use super::find::passed_over::PassedOver;
 use super::find::{Found, Input, find};
-use super::output::decide::{Role, Status, Verdict};
+use super::output::decide::{Obstacle, Role, Verdict};
 use super::output::gate::{Gate, check_room};
 use super::output::plan::{assign_outputs, check_named_files};
 use super::output::protect::ProtectedFiles;
@@ -23,20 +27,13 @@ use super::paths::{as_text, parent_of, printable, resolve};
 use super::player::closing::Closing;
 use super::report::Tally;
 use super::report::console::Console;
-use super::report::json_lines::{JsonLines, OutputState};
-use super::report::rows::{IndexRow, InputSummary, ReportRow};
+use super::report::json_lines::JsonLines;
+use super::report::rows::{IndexRow, InputSummary, ReportRow, Status};
 
 /// The config, the inputs and the gate are never freed, since a worker that waits for input may
 /// outlive the run.
 pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     let Found { mut inputs, passed_over, .. } = find(config);
-    // Among other inputs, an empty directory is only a warning.
-    let has_others = inputs.iter().any(|input| input.nothing_found().is_none());
-    let is_allowed = config.allows(Code::Trouble(Trouble::NothingFound));
-    let is_lenient = has_others && (is_allowed || !config.is_strict);
-    let mut empty: Vec<_> =
-        inputs.extract_if(.., |it| is_lenient && it.nothing_found().is_some()).collect();
-    empty.retain(|_| !is_allowed);
     assign_outputs(&mut inputs, config);
     let inputs = &*inputs.leak();
     let protected = ProtectedFiles::new(inputs, config.list.as_deref());
@@ -44,19 +41,15 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     check_named_files(config, inputs, gate)?;
 
     let mut run = Run::open(config, gate, inputs.len())?;
-    run.empty_directories = empty;
-    if !config.gives_each_input_a_file() {
-        run.begin_news();
-    }
     let publisher = Publisher::new(gate, config.keeps_times);
     let publish = move |mut converted| (publisher.publish(&mut converted), converted);
-    let take = |(verdict, converted)| run.take(verdict, converted);
-    let end = convert_all(inputs, config, publish, take);
+    let take = |(verdict, converted)| run.take(converted, verdict);
+    let is_complete = convert_all(inputs, config, publish, take).is_continue();
     run.console.end_progress();
-    if end.is_continue() {
-        run.sum_up(&passed_over, has_others);
+    if is_complete {
+        run.sum_up(inputs, &passed_over);
     }
-    run.finish(end.is_continue())
+    run.finish(is_complete, gate)
 }
 
 struct Run {
@@ -68,10 +61,6 @@ struct Run {
     index: Option<JsonLines>,
     /// What has come so far of the input whose turn it is.
     current: InputSummary,
-    /// Whether the run has more to tell than its summary. Only a rerun may have none.
-    has_news: bool,
-    /// The directories with no game in them, until they have been told of.
-    empty_directories: Vec<Input>,
     /// What the players' program will end with.
     closing: Option<Closing>,
 }
@@ -96,6 +85,10 @@ impl Run {
         }
         let writes_to_stdout = config.named_files().any(|(_, path)| is_stdout(path));
         let mut console = Console::new(config, inputs, writes_to_stdout);
+        let collection = config.collection().map(|it| Sink::open(it, Role::Collection, gate));
+        let collection = collection.transpose()?;
+        let rows_wait = config.gives_each_input_a_file()
+            || collection.as_ref().is_some_and(|it| it.directory().is_some());
         let mut open_rows = |path: &'static Path| {
             let folder = parent_of(path);
             if !folder.exists() && unmade.as_ref().is_some_and(|it| it.starts_with(resolve(folder)))
@@ -103,51 +96,31 @@ impl Run {
                 console.note(None, &format!("would write {}", printable(path)));
                 return None;
             }
-            Some(Sink::open(path, Role::Rows, gate).map(JsonLines::new))
+            Some(Sink::open(path, Role::Rows, gate).map(|sink| JsonLines::new(sink, rows_wait)))
         };
-        let role = Role::Collection { has_failure: false };
         Ok(Self {
             config,
             tally: Tally::default(),
-            collection: config.collection().map(|it| Sink::open(it, role, gate)).transpose()?,
+            collection,
             report: config.report.as_deref().and_then(&mut open_rows).transpose()?,
             index: config.index.as_deref().and_then(open_rows).transpose()?,
             console,
             current: InputSummary::default(),
-            has_news: false,
-            empty_directories: Vec::new(),
             closing: (config.audience == Audience::Player).then(Closing::default),
         })
     }
 
-    /// Breaks when what the run produces has nowhere to go.
-    fn take(&mut self, verdict: Option<Verdict>, mut converted: Converted) -> ControlFlow<()> {
+    /// The last portion of an input brings the verdict on any file of its own. This breaks when
+    /// what the run produces has nowhere to go.
+    fn take(&mut self, mut converted: Converted, verdict: Option<Verdict>) -> ControlFlow<()> {
         if self.is_unread_check() {
             return ControlFlow::Break(());
         }
         let (input, is_last) = (converted.input, converted.is_last);
         let flow = self.add_to_collection(&mut converted);
-        if converted.has_error() {
-            self.current.status = Status::Failed;
-        } else if let Some(verdict) = &verdict {
-            self.current.status = verdict.status(Role::OwnFile);
-        }
-        self.tell_of_records(&converted);
-        self.closing.iter_mut().for_each(|closing| closing.add(&converted, verdict.as_ref()));
-        if let Some((verdict, output)) = verdict.zip(input.output.as_deref()) {
-            let diagnostic = self.tell_of_file(&verdict, Some(input), output, Role::OwnFile);
-            converted.diagnostics.extend(diagnostic);
-        }
-        let state = self.output_state(input, is_last);
-        if let Some(index) = &mut self.index {
-            let (name, output) = (input.name(), input.destination(self.config).map(as_text));
-            index.add(output.as_deref(), state, |output| {
-                IndexRow::all_of(&converted, &name, output)
-            });
-        }
-        self.current.add(converted);
+        self.add_portion(converted);
         if is_last || flow.is_break() {
-            self.end_input(input, state);
+            self.end_input(input, verdict.as_ref());
         }
         self.console.show_progress(self.tally.inputs(), self.tally.games() + self.current.games);
         flow
@@ -165,95 +138,86 @@ impl Run {
         ControlFlow::Break(())
     }
 
-    fn output_state(&self, input: &Input, has_ended: bool) -> OutputState {
-        match (&self.collection, &input.output) {
-            (Some(collection), _) if collection.directory().is_some() => OutputState::Undecided,
-            (None, Some(_)) if !has_ended => OutputState::Undecided,
-            (None, Some(_)) if self.current.status == Status::Failed => OutputState::NotWritten,
-            _ => OutputState::Written,
+    fn add_portion(&mut self, converted: Converted) {
+        let input = converted.input;
+        if input.output.is_some() {
+            self.console.hold(input, &converted.diagnostics);
+        } else if input.excuse().is_none() {
+            self.console.show(Some(input), &converted.diagnostics);
+        }
+        if let Some(index) = &mut self.index {
+            let (name, output) = (input.name(), input.destination(self.config).map(as_text));
+            index.add(output.as_deref(), |output| IndexRow::all_of(&converted, &name, output));
+        }
+        self.current.add(converted);
+    }
+
+    fn end_input(&mut self, input: &Input, verdict: Option<&Verdict>) {
+        let (config, mut summary) = (self.config, mem::take(&mut self.current));
+        let (mut notes, mut trouble) = (Vec::new(), None);
+        if let Some((verdict, output)) = verdict.zip(input.output.as_deref()) {
+            notes = wording::notes(verdict, output, config.is_dry_run);
+            trouble =
+                verdict.obstacle().map(|it| wording::of_own_file(it, output, &config.options));
+        }
+        trouble.iter().for_each(|it| summary.add_diagnostic(it.clone()));
+        let status = Status::of(input, &summary, verdict);
+
+        let is_left_out =
+            input.output.is_some() && matches!(status, Status::Failed | Status::Skipped);
+        if is_left_out && summary.games > 0 && summary.failed_games > 0 && self.closing.is_none() {
+            let good = counted(summary.games, "good game");
+            notes.push(format!("nothing is written for this input; -o would write its {good}"));
+        }
+        self.console.release(status.is_news());
+        self.console.show(Some(input), trouble.as_slice());
+        notes.iter().for_each(|note| self.console.note(Some(input), note));
+
+        if input.excuse().is_none() {
+            self.tally.count_input(status, if is_left_out { 0 } else { summary.games });
+        }
+        if let Some(closing) = &mut self.closing {
+            closing.add(input, &summary, status, verdict.and_then(Verdict::obstacle));
+        }
+        if let Some(report) = &mut self.report {
+            let output = input.destination(config).filter(|_| summary.games > 0).map(as_text);
+            let (input, summary) = (&input.name(), &summary);
+            report.add(output.as_deref(), |output| {
+                vec![ReportRow { input, output, status, summary }]
+            });
+        }
+        if config.gives_each_input_a_file() {
+            self.settle_rows(status != Status::Failed);
         }
     }
 
-    /// Shows what is news of a portion's records.
-    fn tell_of_records(&mut self, Converted { input, diagnostics, is_last, .. }: &Converted) {
-        match self.current.status {
-            // Only the last portion of a long input shows whether its output changes.
-            Status::Ok if input.output.is_some() && !is_last => {
-                self.console.hold(Some(input), diagnostics)
-            }
-            Status::Unchanged | Status::Skipped => self.console.drop_held(),
-            _ => {
-                self.console.show(Some(input), diagnostics);
-                self.begin_news();
-            }
-        }
+    fn settle_rows(&mut self, is_written: bool) {
+        self.report.iter_mut().chain(&mut self.index).for_each(|rows| rows.settle(is_written));
     }
 
-    /// Says what has become of the SGF file at `path`, and gives any error or warning about it.
-    fn tell_of_file(
-        &mut self,
-        verdict: &Verdict,
-        input: Option<&Input>,
-        path: &Path,
-        role: Role,
-    ) -> Option<Diagnostic> {
-        if let Some(note) = wording::note(verdict, path, self.config.is_dry_run) {
-            self.console.note(input, &note);
-        }
-        let Verdict::Keep(obstacle) = verdict else { return None };
-        let diagnostic = Some(wording::diagnostic(obstacle, path, role));
-        self.console.show(input, diagnostic.as_slice());
-        diagnostic
-    }
-
-    /// Notes that the run has news. What the search left out is then worth telling too.
-    fn begin_news(&mut self) {
-        self.has_news = true;
-        for directory in mem::take(&mut self.empty_directories) {
-            let warning = directory.nothing_found().cloned().map(Diagnostic::into_warning);
-            self.console.show(Some(&directory), warning.as_slice());
-        }
-    }
-
-    /// Prints the summary. If there was nothing to convert, the errors have told of the files that
-    /// the search left out.
-    fn sum_up(&mut self, passed_over: &PassedOver, has_inputs: bool) {
+    /// Prints the summary, and what the search has left out. A rerun with no news gets one line.
+    fn sum_up(&mut self, inputs: &[Input], passed_over: &PassedOver) {
+        let config = self.config;
         if let Some(closing) = self.closing.take() {
-            return self.console.tell(&closing.words(
-                &self.tally,
-                passed_over,
-                &self.config.inputs,
-            ));
+            return self.console.tell(&closing.words(&self.tally, passed_over, &config.inputs));
+        }
+        let has_news = self.tally.has_news() || !config.gives_each_input_a_file();
+        if has_news && !config.allows(Code::Trouble(Trouble::NothingFound)) {
+            for input in inputs {
+                self.console.show(Some(input), input.excuse().cloned().as_slice());
+            }
         }
         let warnings = self.console.shown_warnings;
         let summary = self.collection.is_none().then(|| self.tally.summary(warnings));
-        let left_out = passed_over.summary(self.config.search).filter(|_| has_inputs);
-        let dry_run = (self.config.is_dry_run && self.config.gives_each_input_a_file())
+        // If there was nothing to convert, the errors have told of the files that were left out.
+        let has_inputs = inputs.iter().any(|input| !input.has_nothing());
+        let left_out = passed_over.summary(config.search).filter(|_| has_inputs);
+        let dry_run = (config.is_dry_run && config.gives_each_input_a_file())
             .then(|| "this is a dry run, so no SGF is written".into());
         let parts = summary.into_iter().chain(left_out).chain(dry_run);
-        let text = Vec::from_iter(parts).join(if self.has_news { "\n" } else { "; " });
+        let text = Vec::from_iter(parts).join(if has_news { "\n" } else { "; " });
         if !text.is_empty() {
             self.console.tell(&text);
-        }
-    }
-
-    fn end_input(&mut self, input: &Input, state: OutputState) {
-        let ended = mem::take(&mut self.current);
-        let is_left_out =
-            input.output.is_some() && matches!(ended.status, Status::Failed | Status::Skipped);
-        self.tally.count_input(ended.status, if is_left_out { 0 } else { ended.games });
-        self.closing.iter_mut().for_each(|closing| closing.end_input(input, &ended));
-        if is_left_out && ended.games > 0 && ended.failed_games > 0 && self.closing.is_none() {
-            let good = counted(ended.games, "good game");
-            let note = format!("nothing is written for this input; -o would write its {good}");
-            self.console.note(Some(input), &note);
-        }
-        if let Some(report) = &mut self.report {
-            let output = input.destination(self.config).filter(|_| ended.games > 0).map(as_text);
-            let input = &input.name();
-            report.add(output.as_deref(), state, |output| {
-                vec![ReportRow { input, output, summary: &ended }]
-            });
         }
     }
 
@@ -269,21 +233,35 @@ impl Run {
             }
     }
 
-    fn finish(mut self, is_complete: bool) -> anyhow::Result<ExitCode> {
-        // A check that did not finish has not shown that all is well.
-        let mut has_failure = self.tally.has_failure() || !is_complete && self.collection.is_none();
-        let mut state = OutputState::NotWritten;
-        if let Some(sink) = self.collection.take().filter(|_| is_complete && self.tally.games() > 0)
+    /// Takes the collection to the gate, and says whether it now has the run's games.
+    fn end_collection(&mut self, sink: Sink, gate: &Gate) -> bool {
+        let (config, path, has_failure) = (self.config, sink.path, self.tally.has_failure());
+        let mut verdict = sink.finish();
+        // make goes by the time. After a failure, the old time lets it try again.
+        if matches!(verdict, Verdict::Unchanged(_))
+            && !has_failure
+            && let Err(error) = gate.renew_time(path)
         {
-            let (path, role) = (sink.path, Role::Collection { has_failure });
-            match self.tell_of_file(&sink.finish(role), None, path, role) {
-                Some(_) => has_failure = true,
-                None => state = OutputState::Written,
-            }
+            verdict = Verdict::Blocked(Obstacle::WriteFailed(error));
         }
-        let [report, index] = [self.report, self.index].map(|it| it.map(|it| it.finish(state)));
-        report.into_iter().chain(index).collect::<io::Result<()>>()?;
+        let notes = wording::notes(&verdict, path, config.is_dry_run);
+        notes.iter().for_each(|note| self.console.note(None, note));
+        let explain = |it| wording::of_collection(it, path, &config.options, has_failure);
+        self.console.show(None, verdict.obstacle().map(explain).as_slice());
+        verdict.obstacle().is_none()
+    }
+
+    fn finish(mut self, is_complete: bool, gate: &Gate) -> anyhow::Result<ExitCode> {
+        // A check that did not finish has not shown that all is well.
+        let is_cut_check = !is_complete && self.collection.is_none();
         let has_no_game = self.config.audience == Audience::Player && self.tally.inputs() == 0;
-        Ok(if has_failure || has_no_game { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        let collection = self.collection.take().filter(|_| is_complete && self.tally.games() > 0);
+        let is_written = collection.map(|sink| self.end_collection(sink, gate));
+        self.settle_rows(is_written == Some(true));
+        let [report, index] = [self.report, self.index].map(|it| it.map(JsonLines::finish));
+        report.into_iter().chain(index).collect::<io::Result<()>>()?;
+        let has_failure =
+            self.tally.has_failure() || is_cut_check || has_no_game || is_written == Some(false);
+        Ok(if has_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }

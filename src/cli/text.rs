@@ -1,6 +1,7 @@
 //! Turns the bytes of a file into text.
 
-use std::io::{BufRead, BufReader, Read};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -12,6 +13,14 @@ pub fn decoded(stored: impl Read, encoding: Option<&'static Encoding>) -> impl B
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
     BufReader::new(decoder.build(BufReader::with_capacity(64 << 10, stored)))
+}
+
+/// The same for a file that has been read before.
+pub fn decoded_anew(
+    mut stored: &File,
+    encoding: Option<&'static Encoding>,
+) -> io::Result<impl BufRead> {
+    stored.rewind().map(|()| decoded(stored, encoding))
 }
 
 pub fn encoding_of(charset: Charset) -> Option<&'static Encoding> {

@@ -1,8 +1,10 @@
-//! Who may read and write a file that has been replaced, on Linux.
+//! Who may read and write a file that has been replaced, on Linux. `.ci/disks` runs these as root.
 
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
 use crate::per_file::all_sizes;
+use crate::rerun::{opening, sgf_of};
+use crate::support::*;
 use crate::*;
 
 const ACCESS_LIST: &str = "system.posix_acl_access";
@@ -20,6 +22,7 @@ fn list(entries: &str) -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "needs a disk with access lists"]
 fn a_replaced_file_keeps_its_access_list_and_takes_none_from_its_folder() {
     let shared_with = |user: u32| list(&format!("u::6 u:{user}:6 g::0 m::6 o::4"));
     for (text, own) in
@@ -28,52 +31,148 @@ fn a_replaced_file_keeps_its_access_list_and_takes_none_from_its_folder() {
         for arguments in ["--beside", "-o a.sgf"] {
             let tree = Tree::of(&[("a.ngf", &text), ("a.sgf", "")]);
             let output = tree.path("a.sgf");
-            if xattr::set(tree.path(""), DEFAULT_LIST, &shared_with(99)).is_err() {
-                return eprintln!("SKIPPED: this disk has no access lists");
-            }
+            xattr::set(tree.path(""), DEFAULT_LIST, &shared_with(99)).unwrap();
             own.iter().for_each(|own| xattr::set(&output, ACCESS_LIST, own).unwrap());
-            let mode = output.metadata().unwrap().mode();
+            let (before, number) = (access_to(&output), output.metadata().unwrap().ino());
             tree.run(&format!("a.ngf {arguments}")).exits(0);
-            assert_eq!(xattr::get(&output, ACCESS_LIST).unwrap(), own);
-            assert_eq!(output.metadata().unwrap().mode(), mode);
+            assert_eq!(access_to(&output), before);
+            assert_ne!(output.metadata().unwrap().ino(), number, "it was copied and not renamed");
         }
     }
 }
 
+/// The owner, the group, the mode and the access list.
+fn access_to(path: &Path) -> (u32, u32, u32, Option<Vec<u8>>) {
+    let file = path.metadata().unwrap();
+    (file.uid(), file.gid(), file.mode(), xattr::get(path, ACCESS_LIST).unwrap())
+}
+
+/// Runs the command as user 1001, whose own group is 100, and who is in group 200 too.
+const AS_USER: &str = "setpriv --reuid 1001 --regid 100 --groups 200 ./run a.ngf";
+
+/// A folder that anyone may write, in which `a.sgf` is out of date. `access` is a mode or a list.
+fn shared_folder(input: &str, (owner, group): (u32, u32), access: &str) -> Tree {
+    let tree =
+        Tree::of(&[("a.ngf", input), ("a.sgf", &sgf_of(&opening().with(EVENT, "a").text()))]);
+    shell(&tree, r#"cp "$0" run && chmod 755 run a.ngf && chmod 777 ."#).exits(0);
+    give(&tree.path("a.sgf"), (owner, group), access);
+    tree
+}
+
+fn give(path: &Path, (owner, group): (u32, u32), access: &str) {
+    chown(path, Some(owner), Some(group)).unwrap();
+    match u32::from_str_radix(access, 8) {
+        Ok(mode) => fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap(),
+        Err(_) => xattr::set(path, ACCESS_LIST, &list(access)).unwrap(),
+    }
+}
+
 #[test]
-fn only_the_rights_of_a_group_that_cannot_be_kept_are_dropped() {
-    let (owner, group) = ((Some(1234), None), (None, Some(5678)));
-    for (lost, before, after) in [
-        (group, "664", "604"),
-        (group, "646", "604"),
-        (group, "606", "600"),
-        (group, "u::6 u:7:6 g::6 g:8:4 m::6 o::4", "u::6 u:7:6 g::0 g:8:4 m::6 o::4"),
-        (group, "u::6 u:7:6 g::0 m::6 o::4", "u::6 u:7:6 g::0 g:5678:0 m::6 o::4"),
-        (group, "u::6 u:7:6 g::6 m::4 o::6", "u::6 u:7:6 g::0 g:5678:6 m::4 o::6"),
-        (owner, "641", "u::6 u:1234:6 g::4 m::6 o::1"),
-        (owner, "u::6 u:7:7 u:1234:5 g::5 m::6 o::0", "u::6 u:7:7 u:1234:7 g::5 m::6 o::0"),
-        (owner, "u::6 u:7:7 g::6 m::5 o::2", "u::6 u:7:5 u:1234:6 g::4 m::7 o::2"),
+#[ignore = "needs root"]
+fn a_file_is_renamed_if_its_rights_can_be_kept_and_is_otherwise_copied_into() {
+    for (ids, access, is_renamed) in [
+        ((1001, 100), "640", true),
+        ((1001, 200), "u::6 u:7:6 g::4 m::6 o::0", true),
+        ((1001, 300), "664", false),
+        ((1001, 300), "606", false),
+        ((1002, 100), "660", false),
+        ((0, 0), "666", false),
+        ((1002, 300), "u::6 u:1001:6 g::4 m::6 o::0", false),
     ] {
-        let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", ""), ("expected", "")]);
-        let set = |name: &str, access: &str| match u32::from_str_radix(access, 8) {
-            Ok(mode) => fs::set_permissions(tree.path(name), fs::Permissions::from_mode(mode)),
-            Err(_) => xattr::set(tree.path(name), ACCESS_LIST, &list(access)),
-        };
-        let prepared = set("a.sgf", before).and(set("expected", after));
-        if prepared.and(chown(tree.path("a.sgf"), lost.0, lost.1)).is_err() {
-            return eprintln!("SKIPPED: this needs root, and a disk with access lists");
+        for input in [game("a"), game("a") + &many_games(5000)] {
+            for flags in ["--beside", "--beside --keep-times", "-o a.sgf", "--check --report a.sgf"]
+            {
+                let tree = shared_folder(&input, ids, access);
+                let output = tree.path("a.sgf");
+                let is_report = flags.contains("report");
+                if is_report {
+                    tree.write("a.sgf", "\n".repeat(999));
+                }
+                let (before, number) = (access_to(&output), output.metadata().unwrap().ino());
+                shell(&tree, &format!("{AS_USER} {flags}")).succeeds();
+                assert_eq!(access_to(&output), before, "{access} {flags}");
+                assert_eq!(output.metadata().unwrap().ino() != number, is_renamed, "{access}");
+                let expected =
+                    tree.run(if is_report { "a.ngf --check --report -" } else { "a.ngf" });
+                assert!(tree.read("a.sgf") == expected.stdout && tree.files(".").len() == 3);
+                if flags.contains("times") && ids.0 == 1001 {
+                    assert_eq!(tree.time("a.sgf"), tree.time("a.ngf"));
+                }
+            }
         }
-        shell(&tree, r#"setpriv --bounding-set -chown "$0" a.ngf --beside"#).exits(0);
-        let access = |name: &str| {
-            let path = tree.path(name);
-            (path.metadata().unwrap().mode(), xattr::get(path, ACCESS_LIST).unwrap())
-        };
-        assert_eq!(access("a.sgf"), access("expected"), "{before}");
     }
 }
 
 #[test]
-#[ignore = "needs root, and .ci/disks runs it"]
+#[ignore = "needs root"]
+fn a_file_that_this_user_may_not_write_is_read_only() {
+    for (ids, access) in [((0, 0), "644"), ((1002, 100), "u::6 u:1001:4 g::6 m::6 o::6")] {
+        let tree = shared_folder(&game("a"), ids, access);
+        let before = (access_to(&tree.path("a.sgf")), tree.read("a.sgf"), 3);
+        for dry in ["", "-n"] {
+            shell(&tree, &format!("{AS_USER} --beside {dry}")).exits(0).says("it is read-only");
+            shell(&tree, &format!("{AS_USER} -o a.sgf {dry}")).exits(1).says("it is read-only");
+        }
+        shell(&tree, &format!("{AS_USER} --beside -f")).exits(1).says("Permission denied");
+        assert_eq!(
+            (access_to(&tree.path("a.sgf")), tree.read("a.sgf"), tree.files(".").len()),
+            before
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs root"]
+fn anyone_who_may_write_a_collection_can_give_it_a_new_time() {
+    for (access, code) in [("666", 0), ("644", 1)] {
+        let tree = shared_folder(&opening().with(EVENT, "a").text(), (0, 0), access);
+        set_time(&tree.path("a.sgf"), long_ago());
+        for dry in ["-n", ""] {
+            shell(&tree, &format!("{AS_USER} -o a.sgf {dry}")).exits(code);
+        }
+        assert_eq!(tree.time("a.sgf") > long_ago(), code == 0);
+    }
+    let tree = shared_folder(&opening().with(EVENT, "a").text(), (1001, 100), "444");
+    shell(&tree, &format!("{AS_USER} -o a.sgf -n && {AS_USER} -o a.sgf")).exits(0);
+}
+
+#[test]
+#[ignore = "needs root"]
+fn nothing_is_copied_into_a_file_that_has_another_name() {
+    for link in ["ln a.sgf backup", "mv a.sgf backup && ln -s backup a.sgf"] {
+        let tree = shared_folder(&game("a"), (0, 0), "666");
+        let before = tree.read("a.sgf");
+        shell(&tree, &format!("{link} && {AS_USER} --beside -f")).exits(1).says("it is a link");
+        shell(&tree, &format!("mv a.sgf moved && {AS_USER} --beside")).succeeds();
+        assert_eq!(tree.read("backup"), before);
+    }
+}
+
+/// The disk has room for the old file and the draft, but not for two new texts.
+#[test]
+#[ignore = "needs root"]
+fn a_full_disk_during_the_copy_loses_nothing() {
+    let tree = shared_folder(&(game("a") + &many_games(3000)), (0, 0), "666");
+    let fresh = tree.run("a.ngf").stdout;
+    let line = format!(
+        "mkdir disk && mount -t tmpfs -o size={} none disk && cp -p a.sgf disk && \
+         ! {AS_USER} -d disk && cp -a disk seen && \
+         rm disk/.ngf2sgf-* && : > disk/a.sgf && mount -o remount,size=9m disk && \
+         {AS_USER} -d disk && cp -p disk/a.sgf mended",
+        fresh.len() * 3 / 2
+    );
+    let ran =
+        shell(&tree, &format!("unshare --mount sh -c '{line}'")).exits(0).says("No space left");
+    let [draft, _] = &tree.files("seen")[..] else { panic!("{ran:?}") };
+    ran.says("; its text is in ").says(&format!("/disk/{draft} [write-failed]"));
+    assert!(tree.read(format!("seen/{draft}")) == fresh && tree.read("mended") == fresh);
+    for name in ["seen/a.sgf", "mended"] {
+        assert_eq!(access_to(&tree.path(name)), access_to(&tree.path("a.sgf")));
+    }
+}
+
+#[test]
+#[ignore = "needs root"]
 fn two_users_who_share_a_folder_keep_their_access() {
     let (first, second, stranger) = (1001, 1002, 1003);
     for shared in ["u::7 u:1001:7 u:1002:7 g::0 m::7 o::0", "u::7 u:1002:7 g::5 m::7 o::0"] {
@@ -91,10 +190,15 @@ fn two_users_who_share_a_folder_keep_their_access() {
             shell(&tree, &format!("setpriv --reuid {user} --regid {group} --clear-groups {line}"))
         };
         for (games, user) in (1..).zip([first, second, first, second]) {
+            let files = ["sgf/a.sgf", "sgf/r", "sgf/all"];
+            let access =
+                || files.map(|it| tree.path(it).exists().then(|| access_to(&tree.path(it))));
+            let before = access();
             tree.write("a.ngf", game("a").repeat(games));
             run_as(user, user, "./run a.ngf -d sgf --report sgf/r").exits(0).says("1 ok");
             run_as(user, user, "./run a.ngf -o sgf/all").exits(0);
-            for file in ["sgf/a.sgf", "sgf/r", "sgf/all"] {
+            assert!(games == 1 || access() == before);
+            for file in files {
                 let has = |user, group, right| {
                     run_as(user, group, &format!("test {right} {file}")).code == 0
                 };

@@ -19,15 +19,30 @@ fn the_file_is_replaced_by_what_standard_output_would_get() {
 }
 
 #[test]
-fn a_file_that_would_come_out_the_same_is_not_touched() {
-    let tree = Tree::of(&[("a.ngf", &many_games(3))]);
-    let stored = of_other_release(&tree.run("a.ngf").stdout);
-    tree.write("all.sgf", &stored);
-    for flags in ["", "-u", "-f"] {
-        let ran = tree.run(&format!("a.ngf -o all.sgf --report - {flags}")).succeeds_silently();
-        assert_eq!(json_lines(&ran.stdout)[0]["output"], "all.sgf");
-        assert_eq!(tree.read("all.sgf"), stored);
+fn a_file_that_would_come_out_the_same_keeps_its_text_and_gets_a_new_time() {
+    let tree = Tree::of(&[]);
+    tree.write("a.ngf", unconfirmed(ngf()));
+    for encoding in ["", "-e gbk"] {
+        let stored = of_other_release(&tree.run(&format!("a.ngf {encoding}")).stdout);
+        let is_renewed_by = |arguments: &str, code| {
+            tree.write("a.sgf", &stored);
+            set_time(&tree.path("a.sgf"), long_ago());
+            let ran = tree.run(&format!("a.ngf --report - {arguments}")).exits(code);
+            assert_eq!(json_lines(&ran.stdout)[0]["output"], "a.sgf");
+            assert_eq!(tree.read("a.sgf"), stored);
+            tree.time("a.sgf") >= tree.time("a.ngf")
+        };
+        for flags in ["", "-u", &format!("-f {encoding}")] {
+            assert!(is_renewed_by(&format!("-o a.sgf {flags}"), 0));
+        }
+        for (arguments, code) in [("--beside", 0), ("-o a.sgf -n", 0), ("gone.ngf -o a.sgf", 1)] {
+            assert!(!is_renewed_by(arguments, code), "{arguments}");
+        }
     }
+    tree.make_read_only("a.sgf");
+    tree.run("a.ngf -o a.sgf -n").exits(0);
+    tree.run("a.ngf -o a.sgf").exits(0);
+    assert!(tree.time("a.sgf") > long_ago());
 }
 
 #[test]
@@ -69,7 +84,7 @@ fn a_correction_needs_update_and_a_mended_name_stands() {
     tree.write("c.ngf", game("c"));
     tree.run(". -o all.sgf").exits(1).says("pass the same --encoding again;");
     tree.write("b.ngf", unconfirmed(ngf().with(KOMI, 5)));
-    tree.run(". -o all.sgf").exits(1).says("pass the same --encoding again, and -u;");
+    tree.run(". -o all.sgf").exits(1).says("pass the same --encoding again and -u;");
     tree.run(". -o all.sgf -e gbk").exits(1).says("pass -u/--update").says("-f/--force");
     let ran = tree.run(". -o all.sgf -e gbk -u").succeeds();
     ran.says(r#"replaced all.sgf: it had KM "6.5", and the input has "5.5" (game 901)"#);
@@ -100,9 +115,9 @@ fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
         sgf_of(&game("a")),
         "{\"input\":\"2+2\",\"output\":\"4\"}\n".into(),
         report.clone() + "my notes\n",
-        index.replace("}\n", ",\"mine\":1}\n"),
+        "{\"input\":\"a\",\"output\":null,\"status\":\"ok\",\"fingerprint\":1}\n".into(),
         index.replace("}\n", "} good\n"),
-        index.replace("{", "{\"mine\":1,"),
+        index.replace("\"line\"", "\"row\""),
     ] {
         tree.write("a.gib.dll", &theirs);
         for flags in ["--report", "-f --check --index", "-o new.sgf --report", "-n -d out --index"]
@@ -118,7 +133,8 @@ fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
     }
     let of_first_release = report.replace(",\"failed_games\":0", "");
     let as_saved = format!("\u{feff}{}\r\n", report.repeat(2).replace('\n', "\r\n"));
-    for ours in ["", &report, &index, &of_first_release, &as_saved] {
+    let of_later_release = (report.clone() + &index).replace("}\n", ",\"new\":[1,2]}\n");
+    for ours in ["", &report, &index, &of_first_release, &of_later_release, &as_saved] {
         tree.write("rows", ours);
         tree.run("a.ngf --beside --skip-existing --report rows").exits(0);
         assert_eq!(json_lines(&tree.read("rows"))[0]["output"], "a.sgf");
@@ -130,24 +146,37 @@ fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
 }
 
 #[test]
-fn after_a_failure_an_existing_file_is_kept_unless_forced() {
-    let old = sgf_of(&game("old"));
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &bad_game()), ("all.sgf", &old)]);
-    tree.run(". -o all.sgf -u")
-        .exits(1)
-        .says(r#"something failed; it has EV "old""#)
-        .says("--force");
-    tree.write("all.sgf", "");
-    tree.run(". -o all.sgf").exits(1).says("all.sgf is kept: something failed; choose");
-    tree.write("all.sgf", &old);
-    tree.run("b.ngf -o all.sgf --force").exits(1);
-    assert_eq!(tree.read("all.sgf"), old);
-
-    tree.run(". -o all.sgf --force").exits(1);
+fn a_failed_input_holds_back_no_good_game() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("empty.ngf", ""), ("all.sgf", "")]);
+    tree.run(". -o all.sgf").exits(1).says("[empty-input]").never_says("is kept");
+    tree.write("b.ngf", ngf_of("Baa").with(EVENT, "b").text());
+    tree.run(". -o all.sgf").exits(1).says("replaced all.sgf");
     tree.run(". -o new.sgf").exits(1);
-    tree.run("b.ngf -o none.sgf").exits(1);
-    assert_eq!([events(&tree.read("all.sgf")), events(&tree.read("new.sgf"))], [["a"], ["a"]]);
-    assert_eq!(tree.files("."), ["a.ngf", "all.sgf", "b.ngf", "new.sgf"]);
+    assert_eq!([events(&tree.read("all.sgf")), events(&tree.read("new.sgf"))], [["a", "b"]; 2]);
+
+    // With no good game, there is nothing to write.
+    tree.run("empty.ngf -o all.sgf --force").exits(1);
+    tree.run("empty.ngf -o none.sgf").exits(1);
+    assert!(events(&tree.read("all.sgf")) == ["a", "b"] && !tree.path("none.sgf").exists());
+}
+
+#[test]
+fn an_input_that_has_failed_is_to_be_mended_before_its_game_is_lost() {
+    let other = ngf_of("Baa").with(EVENT, "b").text();
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &other), ("b (1).ngf", &other)]);
+    tree.run(". -o all.sgf").succeeds_silently();
+    fs::remove_file(tree.path("b (1).ngf")).unwrap();
+    tree.run(". -o all.sgf").succeeds();
+
+    tree.write("b.ngf", bad_game());
+    let ran = tree.run(". -o all.sgf -u").exits(1).says("it has 1 game that the input lacks");
+    ran.says("; first mend the input that has failed").never_says("another name");
+    assert_eq!(events(&tree.read("all.sgf")), ["a", "b"]);
+    tree.write("b.ngf", &other);
+    tree.run(". -o all.sgf").succeeds_silently();
+
+    tree.write("a.ngf", game("corrected"));
+    tree.run(". gone.ngf -o all.sgf").exits(1).says("pass -u").never_says("mend");
 }
 
 #[test]

@@ -90,15 +90,14 @@ fn finding_the_owner_holds_no_input_in_memory() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs a kernel that counts in /proc what a process reads"]
 fn the_output_is_not_read_again_for_each_input() {
     let stored = sgf_of(&many_games(1000));
     let tree = Tree::of(&[("out/x.sgf", &stored)]);
     (0..100).for_each(|number| tree.write(format!("in/{number}/x.ngf"), game("a")));
     // A shell's count of the bytes that it has read includes those of its commands.
     let ran = shell(&tree, r#""$0" in/*/x.ngf -d out; grep rchar /proc/$$/io"#).says("100 failed");
-    let Some(bytes) = ran.stdout.trim().strip_prefix("rchar: ") else {
-        return eprintln!("SKIPPED: this system does not count what a process reads");
-    };
+    let bytes = ran.stdout.trim().strip_prefix("rchar: ").unwrap();
     assert!(bytes.parse::<usize>().unwrap() < 20 * stored.len(), "{bytes}");
 }
 

@@ -58,19 +58,21 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs the folder .ci, which a published crate lacks"]
 fn the_zips_steps_are_those_of_the_windows_page_in_a_form_that_notepad_shows() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/how-to-use");
-    // A published crate has no `.ci` folder.
-    if !Path::new(script).exists() {
-        return;
-    }
     let text = finish(Command::new(script), "").succeeds_silently().stdout;
-    assert!(text.starts_with("\u{feff}===== English =====\r\n"));
+    let first_line = text.strip_prefix('\u{feff}').unwrap().lines().next().unwrap();
+    assert!(["Translations", "한국어", "日本語", "中文"].iter().all(|it| first_line.contains(it)));
+    for menu in ["\"More info\"", "\"Run anyway\"", "'압축 풀기'", "「すべて展開」", "“全部解压缩”"]
+    {
+        assert!(text.contains(menu), "{menu}");
+    }
     assert!(!text.replace("\r\n", "").contains(['\n', '*', '`', '#']) && !text.contains("]("));
     assert!(!text.contains("PowerShell"));
     let page = include_str!("../../docs/windows.md").replace(['*', '`'], "");
     let steps = Vec::from_iter(page.lines().filter(|line| line.get(1..3) == Some(". ")));
-    assert!(steps.len() == 16 && steps.iter().all(|step| text.contains(step)));
+    assert!(steps.len() == 20 && steps.iter().all(|step| text.contains(step)));
 }
 
 /// Runs each block of a language in a fresh tree, and gives the tree and what was printed.

@@ -83,6 +83,26 @@ fn it_makes_no_directory_and_no_draft_for_an_input_of_any_size() {
 }
 
 #[test]
+fn it_needs_room_only_to_compare_a_long_text_and_then_names_the_temporary_directory() {
+    let long = ngf().with(EVENT, "a".repeat(60_000)).text().repeat(20);
+    for (text, is_long) in [(game("a"), false), (long, true)] {
+        for destination in ["-o a.sgf", "--beside"] {
+            let tree = Tree::of(&[("a.ngf", &text)]);
+            let without_room = || {
+                let mut command = tree.command(&format!("a.ngf -n {destination}"));
+                command.envs(["TMPDIR", "TMP"].map(|name| (name, tree.path("missing"))));
+                finish(command, "").never_says("cannot write")
+            };
+            without_room().exits(0).says("would write a.sgf");
+            tree.run("a.ngf --beside").exits(0);
+            let ran = without_room().exits(is_long.into());
+            let is_named = ran.stderr.contains("cannot compare a.sgf: the temporary directory ");
+            assert_eq!(is_named && ran.stderr.contains("missing"), is_long, "{ran:?}");
+        }
+    }
+}
+
+#[test]
 fn it_writes_the_report_unless_that_needs_a_new_directory() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     tree.run("a.ngf -n -d out/new --report out/r --index i").exits(0).says("would write out/r\n");

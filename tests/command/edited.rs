@@ -114,6 +114,12 @@ fn an_edited_output_whose_game_has_gone_on_is_named_with_both_numbers() {
         (game("a"), "(;(;B[cg](;W[gc])(;W[aa]))(;B[aa])(;B[bb]))", "2 of 5"),
         (game("a"), "(;(;B[cg])(;B[cg];W[gc];B[aa]))", "2 of 5"),
         (ngf_of("Bcg W Bgg Wcc").text(), "(;B[cg];B[gg])", "at move 4, so it has 3 of 4 moves;"),
+        (ngf_of("Bcg W B Wcc").text(), "(;B[cg])", "at move 2, so it has 1 of 4 moves;"),
+        (ngf_of("Bcg W B Wcc").text(), "(;B[cg];W[])", "2 of 4"),
+        (ngf_of("Bcg W Bgg W Bee").text(), "(;B[cg];W[];B[gg])", "3 of 5"),
+        (ngf_of("Bcg W Bcc").text(), "(;B[cg](;W[];B[tt];W[])(;W[]))", "2 of 3"),
+        // This is the example in `prefixes.rs`.
+        (ngf_of("Bpd Wdp Bqp Wdc").text(), "(;B[dd];W[pp](;B[cp])(;B[dp];W[qd]))", "3 of 4"),
         (handicap_game(), "(;B[dd];B[dp];B[pd])", "0 of 3"),
         (game("a") + &other, &format!("(;B[aa])( ;{PLAY})"), "move 2 (game 2), so it has 1 of 2"),
         (other.clone() + &game("a"), &format!("(;{PLAY})"), "has 1 of the input's 2 games"),

@@ -116,6 +116,13 @@ fn games_in(sgf: &str) -> Vec<String> {
     sgf.split("(;FF[4]").skip(1).map(|rest| format!("(;FF[4]{rest}")).collect()
 }
 
+/// Games with the same text count as one.
+fn without_copies(mut games: Vec<String>) -> Vec<String> {
+    games.sort();
+    games.dedup();
+    games
+}
+
 /// Whether each old game has a new game of its own that `fits` it. It tries every way.
 fn can_pair(old: &[String], new: &[String], fits: &impl Fn(&str, &str) -> bool) -> bool {
     let Some((first, rest)) = old.split_first() else { return true };
@@ -173,43 +180,52 @@ proptest! {
     }
 
     #[test]
-    fn a_collection_loses_no_game_however_its_inputs_come_go_and_change_places(
+    fn a_collection_loses_no_game_however_its_inputs_come_go_fail_and_are_copied(
         starts in vec(any::<[u8; 6]>(), 4),
-        steps in vec((event(), 0..4_usize, Just([0, 1, 2, 3]).prop_shuffle(), 0..5_usize, select(&OTHER_FLAGS[..]), 0..12_usize), 20),
+        steps in vec((event(), 0..4_usize, Just([0, 1, 2, 3]).prop_shuffle(), 0..5_usize, select(&OTHER_FLAGS[..]), 0..12_usize, 0..12_usize, 0..12_usize), 20),
     ) {
         let tree = Tree::of(&[]);
         let mut downloads = Vec::from_iter(starts.iter().map(|it| Download(it.map(usize::from))));
-        for (event, game, order, count, flag, encoding) in steps {
+        for (event, game, order, count, flag, encoding, copied, damaged) in steps {
             let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
             if let Event::Download { part, choice } = event {
                 downloads[game].0[part] = choice;
             }
-            let order = &order[..if count == 0 { 3 } else { 4 }];
-            order.iter().for_each(|&game| tree.write(format!("{game}.ngf"), downloads[game].bytes()));
-            let joined = Vec::from_iter(order.iter().flat_map(|&game| downloads[game].bytes()));
-            tree.write("joined.ngf", &joined);
-            let fresh = converted(&joined, &flags);
-            let named = String::from_iter(order.iter().map(|game| format!("{game}.ngf ")));
-            for (arguments, output) in [(named + "-o all.sgf", "all.sgf"), ("joined.ngf -d out".into(), "out/joined.sgf")] {
+            let mut order = order[..if count == 0 { 3 } else { 4 }].to_vec();
+            order.extend(order.get(copied).copied());
+            let mut inputs = Vec::from_iter(order.iter().map(|&game| downloads[game].bytes()));
+            // The damaged input is one of the games, or one more.
+            let has_failure = damaged < 6;
+            if has_failure && damaged < inputs.len() {
+                inputs.remove(damaged);
+            }
+            inputs.iter().enumerate().for_each(|(at, bytes)| tree.write(format!("{at}.ngf"), bytes));
+            tree.write("joined.ngf", inputs.concat());
+            tree.write("damaged.ngf", if damaged % 2 == 0 { bad_game() } else { String::new() });
+            let fresh = converted(&inputs.concat(), &flags);
+            let named = String::from_iter((0..inputs.len()).map(|at| format!("{at}.ngf ")));
+            let named = named + if has_failure { "damaged.ngf " } else { "" };
+            for (arguments, output, code) in [(named + "-o all.sgf", "all.sgf", i32::from(has_failure)), ("joined.ngf -d out".into(), "out/joined.sgf", 0)] {
                 let mut before = fs::read_to_string(tree.path(output)).unwrap_or_default();
                 if matches!(event, Event::Edit) && !before.is_empty() {
                     before = before.replacen("SZ[", "GN[mine]SZ[", 1);
                     tree.write(output, &before);
                 }
                 let ran = run_after_a_dry_run(&tree, &format!("{arguments} {flags}"));
-                let (after, old, new) = (tree.read(output), games_in(&before), games_in(&fresh));
+                let (after, old, new) = (tree.read(output), without_copies(games_in(&before)), games_in(&fresh));
                 let history = format!("{arguments} {flags}\n{before}\n{fresh}\n{}", ran.stderr);
                 if before.contains("mine") {
                     prop_assert!(after == before && (ran.code == 1 || output != "all.sgf"), "{history}");
                 } else if after == fresh {
-                    prop_assert!(ran.code == 0 && can_pair(&old, &new, &|a, b| loses_nothing(a, b, &flags)), "{history}");
+                    prop_assert!(ran.code == code && can_pair(&old, &new, &|a, b| loses_nothing(a, b, &flags)), "{history}");
                 } else {
                     let is_mended = |a: &str, b: &str| a == b || differs_only_in_a_mended_name(a, b);
                     prop_assert!(after == before && !can_pair(&old, &new, &|a, b| a == b), "{history}");
-                    prop_assert!(ran.code == 1 || can_pair(&new, &old, &is_mended), "{history}");
+                    let is_refused = ran.code == 1 && ran.stderr.contains("is kept");
+                    prop_assert!(is_refused || ran.code == code && can_pair(&without_copies(new), &old, &is_mended), "{history}");
                 }
                 if after != fresh && count > 1 {
-                    run_after_a_dry_run(&tree, &format!("{arguments} -f")).exits(0);
+                    run_after_a_dry_run(&tree, &format!("{arguments} -f")).exits(code);
                 }
             }
         }

@@ -21,6 +21,8 @@ mod player;
 mod report;
 mod rerun;
 mod reviews;
+#[cfg(target_os = "linux")]
+mod saving;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]
@@ -32,6 +34,7 @@ mod windows;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 use support::{EVENT, SIZE, ngf, read_sgf};
 
@@ -75,6 +78,14 @@ fn shell(tree: &Tree, line: &str) -> Ran {
     finish(command, "")
 }
 
+fn long_ago() -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(1_200_000_000)
+}
+
+fn set_time(path: &Path, time: SystemTime) {
+    fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+}
+
 struct Tree(tempfile::TempDir);
 
 #[derive(Debug, PartialEq)]
@@ -98,7 +109,15 @@ impl Tree {
     fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
+        fs::write(&path, &bytes).unwrap();
+        // A run would wait for an output that has only just become empty.
+        if bytes.as_ref().len() < 4 {
+            set_time(&path, long_ago());
+        }
+    }
+
+    fn time(&self, name: &str) -> SystemTime {
+        self.path(name).metadata().unwrap().modified().unwrap()
     }
 
     fn read(&self, name: impl AsRef<Path>) -> String {
@@ -118,7 +137,7 @@ impl Tree {
     }
 
     /// The name, size and time of every file and directory.
-    fn state(&self) -> Vec<(PathBuf, u64, std::time::SystemTime)> {
+    fn state(&self) -> Vec<(PathBuf, u64, SystemTime)> {
         let entries =
             walkdir::WalkDir::new(self.0.path()).sort_by_file_name().into_iter().flatten();
         let about =

@@ -43,7 +43,8 @@ fn a_corrected_name_is_no_mended_one() {
     let stored = sgf_with(in_cp949("돌부쳐 1D", 6), "");
     for komi in [5, 6] {
         needs_update(in_cp949("돌부처 1D", komi), &stored, "")
-            .says(r#""돌부쳐", and the input has "돌부처""#);
+            .says(r#""돌부쳐", and the input has "돌부처""#)
+            .never_says("preferred");
     }
     let named = |name: &str| ngf().with(EVENT, name).text();
     for (old, new) in [("a b", "ab"), ("솔 개", "솔개"), ("a솔", "a"), ("a", "a솔")] {
@@ -105,12 +106,37 @@ fn a_name_that_is_read_anew_is_not_taken_for_one_that_was_set() {
 }
 
 #[test]
+fn a_dry_run_names_each_stored_name_that_stands_once() {
+    let names = ["바둑왕", "솔개", "돌부처", "치킨", "왜가리", "대국왕", "참새", "솔개"];
+    let records =
+        names.iter().enumerate().map(|(at, name)| ngf().with(WHITE, name).with(EVENT, at));
+    let input = encode(&String::from_iter(records.map(|it| it.text())), "euc-kr");
+    let stuck = sgf_with(&input, "--prefer-encoding gbk");
+    keeps(&input, &stuck, "").has_no_news();
+    let tree = Tree::of(&[("a.sgf", &stuck)]);
+    tree.write("a.ngf", input);
+    for destination in ["--beside", "-o a.sgf"] {
+        let ran = tree.run(&format!("a.ngf -n {destination}")).exits(0);
+        let ran = ran.says("note: would keep a.sgf, which was read in another encoding: it has PW");
+        for name in names {
+            assert_eq!(
+                ran.stderr.matches(&format!("the input has \"{name}\"\n")).count(),
+                1,
+                "{ran:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_preferred_encoding_changes_a_name_only_with_update() {
     let input = encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr");
     let stored = sgf_with(&input, "");
     needs_update(&input, &stored, "--prefer-encoding gbk")
         .says(r#"has PW "바둑왕", and the input has ""#)
         .says("run with no preferred encoding");
+    needs_update(ngf().with(KOMI, 5).text(), &sgf_of(&ngf().text()), "--prefer-encoding gbk")
+        .never_says("preferred");
     // This record does not decode in the preferred encoding, so that changes nothing.
     let input = unconfirmed(ngf());
     keeps(&input, sgf_with(&input, "-e gbk"), "--prefer-encoding utf-8").has_no_news();

@@ -134,16 +134,9 @@ fn the_summary_counts_only_games_that_are_in_an_output() {
 
 #[test]
 fn keep_times_dates_new_outputs_like_their_inputs() {
-    let modified = |path: PathBuf| path.metadata().unwrap().modified().unwrap();
-    let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_200_000_000);
     for text in all_sizes() {
         let tree = Tree::of(&[("a.ngf", &text), ("forced/a.sgf", "old")]);
-        fs::File::options()
-            .write(true)
-            .open(tree.path("a.ngf"))
-            .unwrap()
-            .set_modified(long_ago)
-            .unwrap();
+        set_time(&tree.path("a.ngf"), long_ago());
         for arguments in [
             "-d plain",
             "-d plain --keep-times",
@@ -154,7 +147,7 @@ fn keep_times_dates_new_outputs_like_their_inputs() {
             tree.run(&format!("a.ngf {arguments}")).exits(0);
         }
         let is_old = ["plain/a.sgf", "new/a.sgf", "a.sgf", "forced/a.sgf"]
-            .map(|it| modified(tree.path(it)) == long_ago);
+            .map(|it| tree.time(it) == long_ago());
         assert_eq!(is_old, [false, true, true, true]);
     }
 }

@@ -1,7 +1,5 @@
 //! The same binary under the name `convert-games`.
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::rerun::{sgf_of, unconfirmed};
 use crate::support::*;
 use crate::*;
@@ -47,13 +45,12 @@ fn with_nothing_dropped_it_converts_the_folder_that_it_is_in() {
         let program = install(&tree, &file(name));
         assert_eq!(
             drop_on(&program, &tree, NOTHING).exits(0).stderr,
-            "\n2 games are new.\n0 games were brought up to date.\n\
-             The SGF files are next to the games.\n"
+            "\n2 games are new.\nThe SGF files are next to the games.\n"
         );
         tree.write(file("a.ngf"), ngf().with(KOMI, 5).text());
         tree.write(file("c.ngf"), bad_game());
         drop_on(&program, &tree, NOTHING).exits(1).says("c.ngf:2: error").says(
-            "\n0 games are new.\n1 game was brought up to date.\n\
+            "\n\n1 game was brought up to date.\n\
              1 file has failed.\n1 SGF file was already there.\n",
         );
         let converted = tree.read(file("a.sgf")) + &tree.read(file("sub/b.sgf"));
@@ -100,7 +97,10 @@ fn everything_in_a_folder_can_be_dropped_twice() {
         .never_says("jpg")
         .never_says("note");
     let again = drop_on(&program, &tree, &all()).exits(0).never_says("warning");
-    again.says("0 games are new").says("2 SGF files were already there");
+    assert_eq!(
+        again.stderr,
+        "\n2 SGF files were already there.\nThe SGF files are next to the games.\n"
+    );
 }
 
 #[test]
@@ -137,7 +137,9 @@ fn an_archive_gets_the_advice_to_extract_it_until_that_is_done() {
     let program = install(&tree, "convert-games");
     let is_advised = |dropped: &str| {
         let ran = drop_on(&program, &tree, &[dropped]).exits(1).never_says("error");
-        ran.says("in/week.zip is a zip file").says("choose Extract All").never_says("Drag your");
+        ran.says("* in/week.zip\nEach file above is a zip")
+            .says("Extract All")
+            .never_says("Drag your");
     };
     ["in", "in/week.zip"].into_iter().for_each(is_advised);
     tree.write("in/week/a.ngf", game("a"));
@@ -146,14 +148,23 @@ fn an_archive_gets_the_advice_to_extract_it_until_that_is_done() {
     is_advised("in/week.zip");
 
     tree.write("in/old.tar.gz", "");
-    drop_on(&program, &tree, &["in"]).says("in/old.tar.gz is an archive").never_says("Extract All");
+    drop_on(&program, &tree, &["in"])
+        .says("* in/old.tar.gz\nEach file above is an archive")
+        .never_says("Extract All");
     tree.write("in/old/a.ngf", game("a"));
     drop_on(&program, &tree, &["in"]).never_says("archive");
 }
 
-/// The last lines, which follow the only blank one.
-fn closing(ran: &Ran) -> Vec<&str> {
-    Vec::from_iter(ran.stderr.lines().skip_while(|line| !line.is_empty()))
+/// The paragraphs of the last lines: the counts, each group, and the end.
+fn closing(ran: &Ran) -> Vec<String> {
+    format!("\n{}", ran.stderr).split("\n\n").skip(1).map(String::from).collect()
+}
+
+/// The files of a group, and its advice.
+fn files_and_advice(group: &str) -> (Vec<&str>, String) {
+    let files = Vec::from_iter(group.lines().map_while(|line| line.strip_prefix("* ")));
+    let advice = group.lines().skip(files.len()).collect();
+    (files, advice)
 }
 
 #[test]
@@ -182,35 +193,38 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
     tree.make_read_only("in/3.sgf");
 
     let program = install(&tree, "convert-games");
-    let ran = drop_on(&program, &tree, &["in"]).exits(1).says("9 files need you:");
+    let ran = drop_on(&program, &tree, &["in"]).exits(1).says("\n\n9 files need you. Scroll up");
     let ran = ran.says("1 SGF file was already there").never_says(" here").never_says("run again");
     let steps = [
-        ("0.ngf seems to be cut short", "put the new file in its place"),
-        ("1.ngf is damaged", "put the new file in its place"),
-        ("2.sgf is kept as you left it, but lacks part of the game", "Rename"),
-        ("3.sgf is out of date, but is read-only", "Properties"),
-        ("4.sgf is kept, because it has something", "Rename"),
-        ("5.ngf needs an SGF name that is already taken", "Rename"),
-        ("6.ngf seems to be cut short", "put the new file in its place"),
-        ("7.gib is already SGF", "rename it to 7-review1.sgf"),
-        ("8.ngf has several games", "Move it out of this folder and keep it"),
+        (
+            &["in/7.gib  →  7-review1.sgf"][..],
+            "View > Show > File name extensions (in Windows 10, ",
+        ),
+        (&["in/3.sgf"], "untick \"Read-only\""),
+        (&["in/2.sgf", "in/4.sgf"], "give that SGF file another name"),
+        (&["in/5.ngf"], "Change the part of its name"),
+        (
+            &["in/0.ngf", "in/1.ngf", "in/6.ngf", "in/8.ngf"],
+            "Move it out of the folder, and keep it.",
+        ),
     ];
-    let needs = &closing(&ran)[7..];
-    assert_eq!(needs.len(), 2 * steps.len());
-    for (lines, (what, step)) in needs.chunks(2).zip(steps) {
-        assert!(
-            lines[0].starts_with(&format!("* in/{what}")) && lines[1].contains(step),
-            "{lines:?}"
-        );
+    let paragraphs = closing(&ran);
+    assert_eq!(paragraphs.len(), steps.len() + 2);
+    for (group, (files, step)) in paragraphs[1..].iter().zip(steps) {
+        let (listed, advice) = files_and_advice(group);
+        assert!(listed == files && advice.contains(step), "{group}");
     }
 
+    // One download is no better, so it is left out.
+    for name in ["0.ngf", "1.ngf", "6.ngf", "8.ngf"] {
+        fs::rename(tree.path("in").join(name), tree.path(name)).unwrap();
+    }
     ["in/0.ngf", "in/1.ngf", "in/6.ngf"].iter().for_each(|name| tree.write(name, &whole));
     for (from, to) in [
         ("2.sgf", "mine.sgf"),
         ("4.sgf", "other.sgf"),
         ("5.ngf", "new.ngf"),
         ("7.gib", "7-review1.sgf"),
-        ("8.ngf", "../8.ngf"),
     ] {
         fs::rename(tree.path("in").join(from), tree.path("in").join(to)).unwrap();
     }
@@ -219,7 +233,7 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
         .exits(0)
         .says("133 games are new.\n2 games were")
         .never_says("you");
-    assert!(drop_on(&program, &tree, &["in"]).exits(0).stderr.starts_with("\n0 games are new"));
+    assert!(drop_on(&program, &tree, &["in"]).exits(0).stderr.starts_with("\n9 SGF files were"));
 }
 
 #[cfg(unix)]
@@ -227,11 +241,15 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
 fn a_file_that_cannot_be_opened_or_saved_is_named() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     install(&tree, "convert-games");
-    let line = "trap '' XFSZ; ulimit -f 0; LANGUAGE=en ./convert-games.exe a.ngf gone.ngf";
+    tree.write("b.ngf", game("b"));
+    std::os::unix::fs::symlink("empty", tree.path("b.sgf")).unwrap();
+    tree.write("empty", "");
+    let line = "trap '' XFSZ; ulimit -f 0; LANGUAGE=en ./convert-games.exe a.ngf b.ngf gone.ngf";
     shell(&tree, line)
         .exits(1)
-        .says("* a.sgf cannot be saved.")
-        .says("* gone.ngf cannot be opened.");
+        .says("* a.sgf\nEach SGF file above could not be saved.")
+        .says("* b.ngf\nEach file above needs an SGF name")
+        .says("* gone.ngf\nEach file above could not be opened.");
 }
 
 #[test]
@@ -239,34 +257,78 @@ fn guessed_names_are_shown_with_their_files_once() {
     let tree = Tree::of(&[("in/b.ngf", &ngf().with(WHITE, "솔개 3단").text())]);
     tree.write("in/a.ngf", encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr").repeat(2));
     let program = install(&tree, "convert-games");
-    let ran = drop_on(&program, &tree, &["in"]).exits(0).says("These names are guesses");
-    assert_eq!(closing(&ran)[5..], ["* 바둑왕 in in/a.sgf"]);
+    let ran = drop_on(&program, &tree, &["in"]).exits(0).says("1 file needs you. It is");
+    assert_eq!(files_and_advice(&closing(&ran)[1]).0, ["in/a.sgf: 바둑왕"]);
     drop_on(&program, &tree, &["in"]).exits(0).never_says("바둑왕");
 }
 
 #[test]
-fn the_last_lines_fit_the_window_in_every_language_and_games_come_first() {
-    let folder = "바둑 기보와 사진이 들어 있는 폴더/".repeat(4);
-    for (language, words) in
-        [("en", "drag it onto"), ("ko", "끌어다"), ("ja", "ドラッグ"), ("zh", "拖到")]
-    {
+fn every_file_of_every_kind_is_listed_by_its_whole_name_in_every_language() {
+    let (whole, cut, outdated) =
+        (ngf().text(), ngf().first(14).text(), sgf_of(&ngf_of("Bcg").text()));
+    let name = |kind: &str, number| format!("in/{} {kind}{number:02}", "바둑 기보 ★ ".repeat(12));
+    // The kinds of each group, in their order. Each has the ending of the file that is listed.
+    let groups: [&[(&str, &str)]; 8] = [
+        &[("guess", "sgf: 헌루")],
+        &[("rar", "rar")],
+        &[("zip", "zip")],
+        &[("review", "gib  →  ")],
+        &[("locked", "sgf")],
+        &[("behind", "sgf"), ("other", "sgf")],
+        &[("taken", "gib")],
+        &[("bad", "ngf"), ("cut", "ngf"), ("partly", "ngf")],
+    ];
+    let languages = [
+        ("en", "files need you", "drag"),
+        ("ko", "스크롤", "끌어다"),
+        ("ja", "スクロール", "ドラッグ"),
+        ("zh", "滚动", "拖到"),
+    ];
+    for (language, end, drag) in languages {
         let tree = Tree::of(&[]);
-        for number in 0..12 {
-            tree.write(format!("in/{folder}a{number}.zip"), "");
-            tree.write(format!("in/{folder}b{number}.ngf"), unconfirmed(ngf()));
-            tree.write(format!("in/{folder}c{number}.ngf"), bad_game());
+        for number in 0..40 {
+            let file = |kind, ending| format!("{}.{ending}", name(kind, number));
+            tree.write(file("guess", "ngf"), unconfirmed(ngf()));
+            for (kind, ending, text) in [
+                ("rar", "rar", ""),
+                ("zip", "zip", ""),
+                ("review", "gib", "(;GM[1];B[cg]C[mine])"),
+                ("locked", "sgf", &outdated),
+                ("behind", "sgf", "(;B[cg]C[mine])"),
+                ("other", "sgf", "(;B[aa])"),
+                ("taken", "gib", &gib().0),
+                ("bad", "ngf", &bad_game()),
+                ("cut", "ngf", &cut),
+                ("partly", "ngf", &(game("a") + &bad_game())),
+            ] {
+                tree.write(file(kind, ending), text);
+            }
+            for kind in ["locked", "behind", "other", "taken"] {
+                tree.write(file(kind, "ngf"), &whole);
+            }
+            tree.make_read_only(&file("locked", "sgf"));
         }
         let ran = drop_in(language, &install(&tree, "convert-games"), &tree, &["in"]).exits(1);
-        let lines = closing(&ran);
-        assert!(lines.len() <= 27 && lines.iter().all(|it| it.width_cjk() < 120), "{lines:#?}");
-        let rows =
-            [".ngf", ".sgf", ".zip"].map(|end| lines.iter().filter(|it| it.contains(end)).count());
-        let text = lines.concat();
-        assert!(rows == [6, 4, 1] && text.find(".ngf") < text.find(".zip"), "{lines:#?}");
-        assert!(text.contains(words) && text.contains("/c0.ngf"), "{lines:#?}");
-        assert_eq!(text.contains("12 zip files"), language == "en");
-        assert_eq!(text.contains("6 more files need you too"), language == "en");
-        ran.says("error: the board size is");
+        let [counts, listed @ .., last] = &closing(&ran)[..] else { panic!("{ran:?}") };
+        assert!(counts.contains("120") && counts.contains("200") && !counts.contains(['{', '|']));
+        assert!(last.contains("440") && last.contains(end) && listed.len() == groups.len());
+        for (group, kinds) in listed.iter().zip(groups) {
+            let (files, advice) = files_and_advice(group);
+            let expected = kinds.iter().flat_map(|(kind, ending)| {
+                (0..40).map(move |number| format!("{}.{ending}", name(kind, number)))
+            });
+            assert_eq!(files.len(), 40 * kinds.len());
+            assert!(
+                files.iter().zip(expected).all(|(line, start)| line.starts_with(&start)),
+                "{group}"
+            );
+            assert_eq!(
+                advice.contains(drag),
+                !["guess", "review"].contains(&kinds[0].0),
+                "{advice}"
+            );
+            assert_eq!(advice.is_ascii(), language == "en");
+        }
     }
 }
 

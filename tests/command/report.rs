@@ -35,6 +35,29 @@ fn each_input_has_one_object_in_order() {
 }
 
 #[test]
+fn an_empty_directory_among_other_inputs_has_a_row_in_every_run() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("disk/notes.txt", ""), ("b.ngf", &game("b"))]);
+    let warning = json!(["warning", "nothing-found"]);
+    for (flags, expected) in [
+        ("-d out", &warning),
+        ("-d out", &warning),
+        ("-o all.sgf", &warning),
+        ("--check", &warning),
+        ("--check --strict --allow nothing-found", &json!([null, null])),
+    ] {
+        let ran = tree.run(&format!("a.ngf disk b.ngf --report - {flags}")).exits(0);
+        let rows = json_lines(&ran.never_says("3 inputs").stdout);
+        let [_, row, _] = &rows[..] else { panic!("{rows:?}") };
+        let found = json!([row["input"], row["status"], row["output"], row["games"]]);
+        assert_eq!(found, json!(["disk", "skipped", null, 0]));
+        assert_eq!(
+            &json!([row["diagnostics"][0]["severity"], row["diagnostics"][0]["code"]]),
+            expected
+        );
+    }
+}
+
+#[test]
 fn diagnostics_past_100_are_counted() {
     let ran = Tree::of(&[]).feed("--check --report -", doubtful_game().repeat(130)).exits(0);
     let entry = json_lines(&ran.stdout).remove(0);
@@ -50,6 +73,7 @@ fn a_collection_is_an_output_only_if_it_was_written() {
     let tree = Tree::of(&[("a.ngf", &game("a"))]);
     for expected in [json!("all.sgf"), json!(null)] {
         tree.run("a.ngf gone.ngf -o all.sgf --report r").exits(1);
+        tree.write("all.sgf", "mine");
         let report = json_lines(&tree.read("r"));
         assert_eq!((&report[0]["output"], &report[1]["output"]), (&expected, &json!(null)));
         assert_eq!(report[1]["diagnostics"][0]["line"], json!(null));

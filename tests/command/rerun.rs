@@ -102,45 +102,61 @@ fn an_input_may_gain_games_anywhere() {
 }
 
 #[test]
-fn each_stored_game_needs_a_game_of_its_own_in_any_order() {
+fn games_are_paired_in_any_order() {
     let [none, short, whole, longer, other] =
         ["", "Bcg Wgc", MOVES, &format!("{MOVES} Waa"), "Bcg Wgc Baa"].map(ngf_of);
     let live = |game: &Ngf| game.clone().with(RESULT, "Progressing!");
-    let with = |game: &Ngf, line, text| game.clone().with(line, text);
+    let of_kite = |game: &Ngf| game.clone().with(WHITE, "kite");
+    let in_korean = whole.clone().with(EVENT, "승강급").with(RESULT, "흑 불계승");
     let joined = |games: &[Ngf]| String::from_iter(games.iter().map(Ngf::text));
-    for (stored, mut input) in [
-        (vec![whole.clone(), other.clone()], vec![other.clone(), whole.clone(), none.clone()]),
-        (
-            vec![none, short.clone(), whole.clone()],
-            vec![longer.clone(), other.clone(), ngf_of("Bdd")],
-        ),
-        (vec![live(&short), short.clone()], vec![whole.clone(), live(&whole)]),
-        (
-            vec![live(&short), live(&with(&short, EVENT, "b"))],
-            vec![with(&whole, EVENT, "b"), whole.clone()],
-        ),
-        (
-            vec![with(&short, EVENT, ""), with(&with(&short, EVENT, ""), WHITE, "kite")],
-            vec![with(&whole, WHITE, "kite"), whole.clone()],
-        ),
-        (vec![with(&short, WHITE, ""), other.clone()], vec![other.clone(), whole.clone()]),
-        (
-            vec![whole.clone().first(14), with(&whole, KOMI, "5").first(14)],
-            vec![with(&whole, KOMI, "5"), whole.clone()],
-        ),
+    for (stored, mut input, flags) in [
+        (vec![whole.clone(), other.clone()], vec![other.clone(), whole.clone(), none.clone()], ""),
+        (vec![none, short.clone(), whole.clone()], vec![longer, other.clone(), ngf_of("Bdd")], ""),
+        (vec![whole.clone(), in_korean.clone()], vec![in_korean, whole.clone()], "--set RU=AGA"),
+        (vec![live(&short), live(&of_kite(&short))], vec![of_kite(&other), whole.clone()], ""),
+        (vec![short.clone().with(DATE, ""), other.clone()], vec![other.clone(), whole.clone()], ""),
     ] {
         for _ in 0..2 {
-            replaces(joined(&input), &sgf_of(&joined(&stored)), "").says("replaced a.sgf\n");
+            replaces(joined(&input), &sgf_of(&joined(&stored)), flags).says("replaced a.sgf\n");
             input.reverse();
         }
     }
-    let twice = sgf_of(&whole.text().repeat(2));
-    is_the_only_copy(whole.text(), &twice, "").says("1 game that the input lacks");
-    is_the_only_copy(joined(&[longer, other]), &twice, "").says("differ at move 3 (game 2)");
+    let both = sgf_of(&joined(&[short.clone(), whole.clone()]));
+    is_the_only_copy(whole.text(), &both, "").says("1 game that the input lacks");
 
     let reversed = String::from_iter((0..5000).rev().map(|number| game(&format!("g{number}"))));
     for flags in ["", "--set RU=AGA"] {
         replaces(&reversed, &sgf_of(&many_games(5000)), flags).says("replaced a.sgf\n");
+    }
+}
+
+#[test]
+fn stored_games_with_the_same_text_count_as_one() {
+    let (whole, short, other) = (ngf().text(), opening().text(), ngf_of("Baa").text());
+    replaces(&whole, &sgf_of(&whole.repeat(2)), "");
+    replaces(other.clone() + &whole, &sgf_of(&[&*short, &other, &short].concat()), "");
+    is_the_only_copy(&other, &sgf_of(&[&*whole, &other, &whole].concat()), "")
+        .says("has 1 game that");
+
+    // A copy is no new game either, but another game in its place is.
+    let guessed = unconfirmed(ngf());
+    let mended = sgf_with(guessed.repeat(2), "-e gbk");
+    for copies in [1, 2] {
+        keeps(guessed.repeat(copies), &mended, "").has_no_news().says("1 unchanged");
+    }
+    keeps([&guessed, other.as_bytes()].concat(), &mended, "").exits(1).says("is out of date");
+}
+
+#[test]
+fn rules_that_we_inferred_go_with_a_correction_and_those_that_were_set_do_not() {
+    let with_komi = |komi| ngf().with(KOMI, komi).text();
+    let counted = ngf().with(KOMI, 7).with(RESULT, "黑胜2又3/4子").text();
+    for old in [with_komi("6"), with_komi("six"), counted] {
+        needs_update(with_komi("7"), &sgf_of(&old), "").says("it has RU ");
+    }
+    for (komi, rules) in [("6", "AGA"), ("6", "Chinese"), ("7", "Korean"), ("8", "Chinese")] {
+        let stored = sgf_with(with_komi(komi), &format!("--set RU={rules}"));
+        is_the_only_copy(with_komi("7"), &stored, "").says(rules);
     }
 }
 
@@ -158,7 +174,8 @@ fn a_cut_game_gives_way_to_a_longer_download_and_never_replaces_one() {
         (&whole_gib[..whole_gib.rfind("STO").unwrap()], &whole_gib),
         (&comment[..comment.find("IDB").unwrap()], &comment),
     ] {
-        let ran = keeps(input, sgf_of(whole), "-u").exits(1).says("download the game again");
+        let ran =
+            keeps(input, sgf_of(whole), "-u").exits(1).says("keep it, and download the game again");
         ran.never_says("rename");
     }
     is_the_only_copy(cut(14), &sgf_of(&ngf_of("Baa Wbb Bcc").text()), "").never_says("download");
@@ -170,22 +187,24 @@ fn a_refusal_names_a_few_values_and_set_where_they_may_be_the_users() {
     let stored = sgf_of(&ngf().text());
     let input = ngf().with(KOMI, 5).with(WHITE, "kite 4D*");
     needs_update(input.text(), &stored, "").says(
-        r#"it has PW "kestrel", and the input has "kite"; it has KM "6.5", and the input has "5.5"; if you set PW or KM, pass the same --set again; if not, pass -u"#,
+        r#"it has PW "kestrel", and the input has "kite"; it has KM "6.5", and the input has "5.5"; pass -u/--update to take the correction; if you set PW or KM, pass the same --set again"#,
     );
+    let twice = |game: &Ngf| game.text() + &game.clone().with(DATE, "20200101").text();
+    needs_update(twice(&input), &sgf_of(&twice(&ngf())), "").says("if you set PW or KM, pass");
     let input = input.with(EVENT, "b").with(PLACE, "c").with(BLACK, "wren 1D").with(MAIN_TIME, 0);
     let ran = is_the_only_copy(input.text(), &stored, "").says("it has 2 more differences;");
     ran.says(r#"kept: it has TM "600", and the input has none;"#);
     needs_update(commented("[2] Good"), &sgf_of(&commented("[2] Slow")), "").never_says("--set");
     is_the_only_copy(opening().text(), &stored, "").never_says("--set");
     is_the_only_copy(ngf().text(), &sgf_with(ngf().text(), "--set GC=a"), "")
-        .says("if you set GC,");
+        .says("and run again; if you set GC,");
 }
 
 #[test]
 fn a_game_may_have_any_number_of_values() {
     let lines = String::from_iter((0..40_000).map(|number| format!("IDB[9] {number}[EndTxt]\n")));
     let [old, new] = [5, 6].map(|komi| ngf().with(KOMI, komi).gi(&["GI40000", &lines]).text());
-    needs_update(new, &sgf_of(&old), "").says(r#"it has KM "5.5", and the input has "6.5"; if"#);
+    needs_update(new, &sgf_of(&old), "").says(r#"it has KM "5.5", and the input has "6.5"; pass"#);
 }
 
 #[test]
@@ -394,14 +413,33 @@ fn a_read_only_output_is_kept_and_named_if_it_is_out_of_date() {
             let ran = tree.run(&format!("a.ngf --beside {flags}")).exits(0).says("1 skipped");
             ran.says("is kept: it is read-only, and is out of date").says("[output-outdated]");
         }
-        // `-u` would not replace it, so it is not advised.
+        tree.run("a.ngf --beside --allow output-outdated").has_no_news().says("1 skipped");
         tree.write("a.ngf", ngf().with(KOMI, 5).text());
-        tree.run("a.ngf --beside").exits((!stored.is_empty()).into()).never_says("-u");
         assert_eq!(tree.read("a.sgf"), stored);
 
         tree.run("a.ngf --beside -f").exits(0).says("replaced a.sgf");
         assert!(tree.path("a.sgf").metadata().unwrap().permissions().readonly());
         assert!(tree.read("a.sgf").contains("KM[5.5]"));
+    }
+}
+
+#[test]
+fn the_advice_on_a_read_only_output_with_a_correction_works() {
+    let mended = sgf_with(unconfirmed(ngf()), "-e gbk");
+    for (stored, input, advised, flags) in [
+        (sgf_of(&ngf().text()), ngf().with(KOMI, 5).text().into(), "and pass -u/--update", "-u"),
+        (mended, unconfirmed(ngf()).repeat(2), "--encoding", "-e gbk"),
+    ] {
+        for destination in ["--beside", "-o a.sgf"] {
+            let tree = Tree::of(&[("a.sgf", &stored)]);
+            tree.write("a.ngf", &input);
+            let writable = tree.path("a.sgf").metadata().unwrap().permissions();
+            tree.make_read_only("a.sgf");
+            let ran = tree.run(&format!("a.ngf {destination}")).exits(1).never_says("only copy");
+            ran.says("; make it writable").says(advised);
+            fs::set_permissions(tree.path("a.sgf"), writable).unwrap();
+            tree.run(&format!("a.ngf {destination} {flags}")).exits(0).says("replaced a.sgf");
+        }
     }
 }
 

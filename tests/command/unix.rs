@@ -173,10 +173,20 @@ fn a_rerun_keeps_a_link_and_names_it_if_it_is_out_of_date() {
     tree.run("a.ngf --beside -u").has_no_news();
     tree.write("a.ngf", game("a") + &game("b"));
     tree.run("a.ngf --beside").exits(0).says("a.sgf is kept: it is a symbolic link, and is out");
+    tree.write("a.ngf", game("corrected"));
+    tree.run("a.ngf --beside").exits(1).says("a symbolic link, so rename").never_says("-u");
     symlink("b.sgf", tree.path("index")).unwrap();
     tree.write("b.sgf", "mine");
     tree.run("a.ngf --index index").exits(2).says("is not a report or an index");
     assert!(tree.path("a.sgf").is_symlink() && events(&tree.read("target")) == ["a"]);
+}
+
+#[test]
+fn force_puts_a_file_in_the_place_of_a_link_to_nothing() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    symlink("gone", tree.path("a.sgf")).unwrap();
+    tree.run("a.ngf --beside -f").exits(0).says("replaced a.sgf, which could not be read");
+    assert!(!tree.path("a.sgf").is_symlink() && events(&tree.read("a.sgf")) == ["a"]);
 }
 
 #[test]
@@ -317,21 +327,20 @@ mod linux {
             shell(
                 &tree,
                 &format!(
-                    r#"unset NO_COLOR; N="$0" TERM=xterm SHELL=sh script -qec '{line}' /dev/null"#
+                    r#"unset NO_COLOR; N="$0" TERM=xterm SHELL=sh script -qfec '{line}' screen"#
                 ),
             )
         };
         assert!(on_terminal(r#""$N""#).exits(2).stdout.contains("Examples:"));
-        let slow = |flags| {
-            on_terminal(&format!(r#"(sleep 1; cat a.ngf) | "$N" --check {flags} a.ngf -"#))
-                .exits(0)
-                .stdout
-        };
-        let screen = slow("");
-        assert!(
-            screen.contains("/2 files, 2 games") && screen.contains("\x1b[33mwarning"),
-            "{screen:?}"
-        );
-        assert_eq!(slow("-q").trim_matches(['\0', '^', '@', 'D', '\x08']), "");
+        // The run reads games until its bar is on the screen. A quiet run has begun before it, as
+        // it has taken more than a pipe holds, and goes on after it.
+        let games = r#"until grep -q "2 file[s]" screen; do cat good || break; done"#;
+        let loud = format!(r#"{games} | timeout 60 "$N" --check a.ngf -"#);
+        let line = format!(r#"{{ cat many; {loud}; cat many; }} | "$N" --check -q"#);
+        tree.write("good", game("a"));
+        tree.write("many", many_games(2000));
+        let screen = on_terminal(&line).exits(0).stdout;
+        assert!(screen.contains("1/2 files, ") && screen.contains("\x1b[33mwarning"), "{screen:?}");
+        assert!(!screen.contains("converting"), "{screen:?}");
     }
 }

@@ -99,36 +99,33 @@ fn paths_may_be_longer_than_260_characters() {
 }
 
 #[test]
-fn a_rename_waits_for_a_short_lock_but_not_for_ever() {
+fn a_file_that_stays_locked_cannot_be_written() {
     const SHARE_ONLY_READING: u32 = 1;
     let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "old")]);
     let lock =
         fs::File::options().read(true).share_mode(SHARE_ONLY_READING).open(tree.path("a.sgf"));
     tree.run("a.ngf --beside -f").exits(1).says("cannot write a.sgf");
-
-    let mut child = tree.command("a.ngf --beside -f -q").spawn().unwrap();
-    while tree.files(".").len() == 2 && child.try_wait().unwrap().is_none() {}
-    std::thread::sleep(std::time::Duration::from_millis(100));
     drop(lock);
-    assert!(child.wait().unwrap().success());
-    assert_eq!(events(&tree.read("a.sgf")), ["a"]);
+    assert_eq!((tree.files(".").len(), &*tree.read("a.sgf")), (2, "old"));
 }
 
+/// Users and groups go by their numbers, which are the same in every language.
+fn icacls(tree: &Tree, arguments: &str) {
+    let mut command = Command::new("icacls");
+    command.current_dir(tree.path("")).args(arguments.split(' '));
+    finish(command, "").exits(0);
+}
+
+/// `ReplaceFileW` merges two lists, and may turn an inherited entry into one of the file's own.
 #[test]
-fn a_replaced_file_keeps_its_access_list_and_still_follows_its_folder() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
-    let icacls = |arguments: &[&str]| {
-        let mut command = Command::new("icacls");
-        command.current_dir(tree.path("")).arg("a.sgf").args(arguments);
-        command.output().map(|it| it.stdout).unwrap_or_default()
-    };
-    let inherited = icacls(&[]);
-    // These are the guests. The listing also marks each entry that comes from the folder.
-    icacls(&["/grant", "*S-1-5-32-546:R"]);
-    let before = icacls(&[]);
-    if before == inherited {
-        return eprintln!("SKIPPED: Wine's icacls does nothing");
-    }
-    tree.run("a.ngf --beside").exits(0).says("1 ok");
-    assert_eq!(icacls(&[]), before);
+#[ignore = "needs real Windows, since Wine's icacls does nothing"]
+fn a_replaced_file_keeps_its_own_entries_and_those_of_its_folder() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("out/a.sgf", "")]);
+    // These are the backup operators and the guests, which a saved list calls BO and BG.
+    icacls(&tree, "out /grant *S-1-5-32-551:(OI)R");
+    icacls(&tree, r"out\a.sgf /grant *S-1-5-32-546:R");
+    tree.run("a.ngf -d out").exits(0).says("1 ok");
+    icacls(&tree, r"out\a.sgf /save list");
+    let list = String::from_utf8_lossy(&fs::read(tree.path("list")).unwrap()).replace('\0', "");
+    assert!(list.contains(";BG)") && list.contains(";BO)"), "{list}");
 }

@@ -187,7 +187,8 @@ impl Converted {
             let name = printable(&free_sgf_name(&self.input.path));
             error = error.advising(format!("Go programs go by the name, so rename it to {name}"));
         }
-        self.diagnostics.push(error);
+        let is_allowed = error.severity == Severity::Warning && config.allows(error.code);
+        self.diagnostics.extend((!is_allowed).then_some(error));
     }
 }
 

@@ -13,7 +13,7 @@ use passed_over::{PassedOver, has_likely_name};
 use search::{expand_wildcards, holds_a_record, search};
 
 use super::config::{Audience, Config, Search};
-use super::diagnostic::{Code, Diagnostic, Trouble};
+use super::diagnostic::{Code, Diagnostic, Severity, Trouble};
 use super::paths::{as_text, format_of, is_dash, is_named_sgf};
 
 pub struct Input {
@@ -30,7 +30,7 @@ pub enum InputKind {
     /// A pipe or a device, which can be read only once.
     Special,
     Stdin,
-    /// Known to fail before it is read.
+    /// There is nothing to read. That fails the input, unless this is only a warning.
     Refused(Box<Diagnostic>),
 }
 
@@ -40,12 +40,16 @@ impl Input {
         matches!(self.kind, InputKind::Special | InputKind::Stdin)
     }
 
-    /// The error of a directory or a list in which there was nothing to convert.
-    pub fn nothing_found(&self) -> Option<&Diagnostic> {
+    /// Whether it is a directory or a list with nothing to convert.
+    pub fn has_nothing(&self) -> bool {
+        let code = Code::Trouble(Trouble::NothingFound);
+        matches!(&self.kind, InputKind::Refused(why) if why.code == code)
+    }
+
+    /// The warning of such an input, if it does not fail.
+    pub fn excuse(&self) -> Option<&Diagnostic> {
         match &self.kind {
-            InputKind::Refused(why) if why.code == Code::Trouble(Trouble::NothingFound) => {
-                Some(why)
-            }
+            InputKind::Refused(why) if why.severity == Severity::Warning => Some(why),
             _ => None,
         }
     }
@@ -74,10 +78,24 @@ pub fn find(config: &Config) -> Found<'_> {
     if config.gives_each_input_a_file() {
         found.pass_over_other_files();
     }
+    found.excuse_empty_inputs();
     found
 }
 
 impl Found<'_> {
+    /// Among other inputs, an empty directory is only a warning.
+    fn excuse_empty_inputs(&mut self) {
+        let is_allowed = self.config.allows(Code::Trouble(Trouble::NothingFound));
+        if self.config.is_strict && !is_allowed || self.inputs.iter().all(Input::has_nothing) {
+            return;
+        }
+        for input in self.inputs.iter_mut().filter(|input| input.has_nothing()) {
+            if let InputKind::Refused(why) = &mut input.kind {
+                why.severity = Severity::Warning;
+            }
+        }
+    }
+
     /// On a second run, `games/*` names our own outputs too. They are left out, unless the run has
     /// nothing else to convert. A player who selects everything drops any kind of file, and a
     /// folder may have no games.
@@ -90,8 +108,7 @@ impl Found<'_> {
         };
         let is_game = |it: &Input| !matches!(it.kind, InputKind::Refused(_)) && !is_other(it);
         if is_player || self.inputs.iter().any(is_game) {
-            let is_left_out =
-                |it: &mut Input| is_other(it) || is_player && it.nothing_found().is_some();
+            let is_left_out = |it: &mut Input| is_other(it) || is_player && it.has_nothing();
             self.inputs.extract_if(.., is_left_out).for_each(|it| self.passed_over.add(it.path));
         }
     }

@@ -1,12 +1,10 @@
-//! The one table that says what happens to a file that exists.
+//! The table that says what happens to a file that exists. All of that policy is here.
 
 use std::io;
 
-use serde::Serialize;
-
 use super::protect::Protection;
-use crate::cli::config::Existing;
-use crate::cli::diagnostic::Trouble;
+use crate::cli::config::{Config, Existing};
+use crate::cli::diagnostic::{Code, Trouble};
 use crate::cli::stored::difference::{Differences, Weight};
 use crate::cli::stored::{Comparison, Gap, Review};
 
@@ -16,7 +14,7 @@ pub enum Role {
     /// The SGF of one input, under `-d` and `--beside`.
     OwnFile,
     /// The file of `-o`.
-    Collection { has_failure: bool },
+    Collection,
     /// The report or the index.
     Rows,
 }
@@ -28,35 +26,28 @@ pub enum Pin {
     Link,
 }
 
+/// What holds a file in its place, whatever is in it. Only a pin yields to `--force`.
+pub type Hold = Result<Option<Pin>, Protection>;
+
 pub enum Verdict {
     /// There is no file, or nothing in it that a user would miss.
     Write,
-    Replace(Replaced),
-    Unchanged,
-    /// The file differs, and stays without a word.
-    Skip {
+    /// It holds what the file has turned out to be.
+    Replace(io::Result<Comparison>),
+    /// The file would come out the same, apart from this mended text.
+    Unchanged(Differences),
+    /// The file differs, and that is as the user wants it.
+    Keep {
         is_edited: bool,
     },
-    Keep(Obstacle),
-}
-
-/// What is known of a file that is replaced.
-pub enum Replaced {
-    Untouched(Differences),
-    Edited,
-    Unreadable,
+    Blocked(Obstacle),
 }
 
 /// Why a file stays as it is, although the run has something else for it.
 pub enum Obstacle {
-    /// `-u` would replace it.
-    Correction(Differences),
-    Mended(Differences),
-    CutInput(Differences),
-    Loss(Differences),
+    /// It is untouched, but its differences weigh more than the flags allow.
+    Differs(Differences, Option<Pin>),
     Pinned(Pin),
-    /// The collection would lack the games of an input that has failed.
-    FailedInput(Differences),
     Edited,
     Behind(Gap),
     OtherGame,
@@ -69,101 +60,73 @@ pub enum Obstacle {
     WriteFailed(io::Error),
 }
 
-/// `comparison` is what the file has turned out to be.
+/// Decides on an SGF file. The first row that fits counts.
 pub fn decide(
     comparison: io::Result<Comparison>,
     role: Role,
-    existing: Existing,
-    pin: Option<Pin>,
+    config: &Config,
+    hold: impl FnOnce() -> Hold,
 ) -> Verdict {
-    use Comparison::{Edited, Empty, NotRows, Rows, Same, Untouched};
-    use Existing::{Force, Skip};
-    use Role::{Collection, OwnFile};
-    use Verdict::{Keep, Unchanged, Write};
-    const FAILED: Role = Collection { has_failure: true };
+    use Comparison::{Edited, Empty, Same, Untouched};
+    use Existing::{Extend, Force, Skip, Update};
+    use Role::OwnFile;
+    use Verdict::{Blocked, Keep, Replace, Unchanged, Write};
 
-    match (comparison, role, existing, pin) {
-        (Ok(NotRows), ..) => Keep(Obstacle::NotRows),
-        (Err(error), Role::Rows, ..) => Keep(Obstacle::Unreadable(error)),
-
-        (Ok(Same), _, Force, _) => Unchanged,
-        (Ok(Empty | Rows), _, Force, _) => {
-            Verdict::Replace(Replaced::Untouched(Differences::default()))
+    // Most files of a rerun end in these two rows, before the disk is asked for their hold.
+    let pin = match (&comparison, role, config.existing) {
+        (Ok(Same), ..) => return Unchanged(Differences::default()),
+        (Ok(Edited(Review::Whole)), OwnFile, Extend | Update | Skip) => {
+            return Keep { is_edited: true };
         }
-        (Ok(Untouched(found)), _, Force, _) => Verdict::Replace(Replaced::Untouched(found)),
-        (Ok(Edited(_)), _, Force, _) => Verdict::Replace(Replaced::Edited),
-        (Err(_), _, Force, _) => Verdict::Replace(Replaced::Unreadable),
+        _ => match hold() {
+            Err(protection) => return Blocked(Obstacle::Protected(protection)),
+            Ok(pin) => pin,
+        },
+    };
+    let allows = |trouble| role == OwnFile && config.allows(Code::Trouble(trouble));
+    let most = if config.existing == Update { Weight::Correction } else { Weight::Reread };
+    match (comparison, role, config.existing, pin) {
+        (found, _, Force, _) => Replace(found),
+        (Ok(Untouched(found)), ..) if found.are_all_mended() => Unchanged(found),
+        (found, _, Skip, _) => Keep { is_edited: matches!(found, Ok(Edited(_))) },
 
-        (Ok(Edited(_)), Collection { .. }, ..) => Keep(Obstacle::Edited),
-        (Ok(Untouched(found)), FAILED, ..) => Keep(Obstacle::FailedInput(found)),
-        (Ok(_), FAILED, ..) => Keep(Obstacle::FailedInput(Differences::default())),
+        (Err(_), ..) if allows(Trouble::Unreadable) => Keep { is_edited: false },
+        (Err(error), ..) => Blocked(Obstacle::Unreadable(error)),
 
-        (Ok(Same), ..) => Unchanged,
-        (Ok(Untouched(found)), ..) if found.are_all_mended() => Unchanged,
-        (found, OwnFile, Skip, _) => Verdict::Skip { is_edited: matches!(found, Ok(Edited(_))) },
-        (Err(error), ..) => Keep(Obstacle::Unreadable(error)),
+        (Ok(Untouched(found)), ..) if found.weight() > Some(most) => {
+            Blocked(Obstacle::Differs(found, pin))
+        }
+        (Ok(Empty), .., None) => Write,
+        (found @ Ok(Untouched(_)), .., None) => Replace(found),
+        (Ok(Empty | Untouched(_)), ..) if allows(Trouble::Outdated) => Keep { is_edited: false },
+        (Ok(Empty | Untouched(_)), .., Some(pin)) => Blocked(Obstacle::Pinned(pin)),
 
-        (Ok(Empty | Rows), _, _, None) => Write,
-        (Ok(Empty | Rows), _, _, Some(pin)) => Keep(Obstacle::Pinned(pin)),
-        (Ok(Untouched(found)), ..) => decide_untouched(found, existing, pin),
-
-        (Ok(Edited(Review::Whole)), ..) => Verdict::Skip { is_edited: true },
-        (Ok(Edited(Review::Behind(gap))), ..) => Keep(Obstacle::Behind(gap)),
-        (Ok(Edited(Review::OtherGame)), ..) => Keep(Obstacle::OtherGame),
-        (Ok(Edited(Review::NotSgf)), ..) => Keep(Obstacle::NotSgf),
+        (Ok(Edited(Review::Behind(_))), ..) if allows(Trouble::Edited) => Keep { is_edited: true },
+        (Ok(Edited(Review::Behind(gap))), OwnFile, ..) => Blocked(Obstacle::Behind(gap)),
+        (Ok(Edited(Review::OtherGame)), OwnFile, ..) => Blocked(Obstacle::OtherGame),
+        (Ok(Edited(Review::NotSgf)), OwnFile, ..) => Blocked(Obstacle::NotSgf),
+        _ => Blocked(Obstacle::Edited),
     }
 }
 
-/// The rows for an untouched file that is out of date.
-fn decide_untouched(found: Differences, existing: Existing, pin: Option<Pin>) -> Verdict {
-    use Verdict::Keep;
-    use Weight::{Correction, CutOff, Loss, Mended, Preferred};
-
-    match (found.weight(), existing, pin) {
-        (Some(CutOff), ..) => Keep(Obstacle::CutInput(found)),
-        (Some(Mended), _, None) => Keep(Obstacle::Mended(found)),
-        (Some(Correction | Preferred), Existing::Extend, None) => Keep(Obstacle::Correction(found)),
-        // No flag would help with a pinned file, so it gets the advice for a loss.
-        (Some(Loss | Mended), ..) | (Some(Correction | Preferred), Existing::Extend, _) => {
-            Keep(Obstacle::Loss(found))
-        }
-        (_, _, Some(pin)) => Keep(Obstacle::Pinned(pin)),
-        (_, _, None) => Verdict::Replace(Replaced::Untouched(found)),
-    }
-}
-
-/// What became of an input.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    #[default]
-    Ok,
-    /// Its output took the place of an older one. The report and the summary call that `ok` too.
-    #[serde(rename = "ok")]
-    Replaced,
-    Unchanged,
-    Skipped,
-    Failed,
+/// Decides on the file in the place of the report or the index.
+pub fn decide_on_rows(holds_rows: io::Result<bool>, config: &Config, hold: Hold) -> Verdict {
+    Verdict::Blocked(match (holds_rows, hold) {
+        (_, Err(protection)) => Obstacle::Protected(protection),
+        (Err(error), _) => Obstacle::Unreadable(error),
+        (Ok(false), _) => Obstacle::NotRows,
+        (Ok(true), Ok(Some(pin))) if config.existing != Existing::Force => Obstacle::Pinned(pin),
+        (Ok(true), Ok(_)) => return Verdict::Write,
+    })
 }
 
 impl Verdict {
-    pub fn status(&self, role: Role) -> Status {
-        match self {
-            Self::Write => Status::Ok,
-            Self::Replace(_) => Status::Replaced,
-            Self::Unchanged => Status::Unchanged,
-            Self::Keep(obstacle) if obstacle.is_error(role) => Status::Failed,
-            Self::Skip { .. } | Self::Keep(_) => Status::Skipped,
-        }
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        if let Self::Blocked(obstacle) = self { Some(obstacle) } else { None }
     }
 }
 
 impl Obstacle {
-    /// A file that the user has named is the point of the run, so keeping it is always an error.
-    pub fn is_error(&self, role: Role) -> bool {
-        role != Role::OwnFile || !matches!(self, Self::Pinned(_) | Self::Behind(_))
-    }
-
     pub fn trouble(&self) -> Trouble {
         match self {
             Self::Pinned(_) => Trouble::Outdated,

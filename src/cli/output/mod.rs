@@ -1,7 +1,5 @@
 //! Where the SGF goes: which file each input gets, what must not be overwritten, and safe writing.
 
-#[cfg(unix)]
-mod access;
 pub mod decide;
 pub mod gate;
 pub mod plan;

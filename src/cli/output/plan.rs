@@ -8,7 +8,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashMapExt, HashSet};
 use ngf2sgf::{Format, Options, Reader, mapper};
 
-use super::decide::Role;
+use super::decide::Verdict;
 use super::gate::Gate;
 use super::same_file::{NameCheck, are_one, folded};
 use super::sink::{is_replaceable, is_stdout};
@@ -102,9 +102,8 @@ pub fn check_named_files(config: &Config, inputs: &[Input], gate: &Gate) -> Resu
         }
     }
     for path in config.report.iter().chain(&config.index).filter(|path| is_replaceable(path)) {
-        if let Some(obstacle) = gate.obstacle_to_rows(&resolve(path)) {
-            let why = wording::diagnostic(&obstacle, path, Role::Rows);
-            return Err(UsageError(why.message.to_string()));
+        if let Some(Verdict::Blocked(obstacle)) = gate.foresee_rows(&resolve(path)) {
+            return Err(UsageError(wording::of_rows(&obstacle, path)));
         }
     }
     Ok(())

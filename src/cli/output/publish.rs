@@ -14,13 +14,14 @@ pub struct Publisher {
     gate: &'static Gate,
     keeps_times: bool,
     /// A long input comes in portions, each on any thread. A thread leaves the SGF so far here for
-    /// the next, under the output's path and the next portion's number. It leaves `None` if the
-    /// input has failed.
+    /// the next, under the output's path and the next portion's number.
     unfinished: Mutex<Unfinished>,
     was_left: Condvar,
 }
 
-type Unfinished = HashMap<(&'static Path, u64), Option<Gathered>>;
+type Unfinished = HashMap<(&'static Path, u64), SoFar>;
+/// An input's SGF up to some portion, or why it cannot be written. `None` if a record has failed.
+type SoFar = Option<io::Result<Gathered>>;
 
 impl Publisher {
     pub fn new(gate: &'static Gate, keeps_times: bool) -> Self {
@@ -32,19 +33,16 @@ impl Publisher {
     pub fn publish(&self, converted: &mut Converted) -> Option<Verdict> {
         let output = converted.input.output.as_deref()?;
         let earlier = self.take_over(output, converted.number).filter(|_| !converted.has_error());
-        let (unfinished, verdict) = match earlier.map(|it| self.add(it, converted, output)) {
-            None => (None, None),
-            Some(Err(error)) => (None, Some(Verdict::Keep(Obstacle::WriteFailed(error)))),
-            Some(Ok(all)) if converted.is_last => {
-                (None, Some(self.gate.pass(all, output, Role::OwnFile)))
-            }
-            Some(Ok(so_far)) => (Some(so_far), None),
-        };
+        let so_far = earlier.map(|sgf| self.add(sgf?, converted, output));
         if !converted.is_last {
-            self.lock().insert((output, converted.number + 1), unfinished);
+            self.lock().insert((output, converted.number + 1), so_far);
             self.was_left.notify_all();
+            return None;
         }
-        verdict
+        Some(match so_far? {
+            Ok(all) => self.gate.pass(all, output, Role::OwnFile),
+            Err(error) => Verdict::Blocked(Obstacle::WriteFailed(error)),
+        })
     }
 
     fn add(
@@ -61,10 +59,10 @@ impl Publisher {
         Ok(sgf)
     }
 
-    /// Waits for the SGF of the portions before this one. `None` if one of them has failed.
-    fn take_over(&self, output: &'static Path, number: u64) -> Option<Gathered> {
+    /// Waits for the SGF of the portions before this one.
+    fn take_over(&self, output: &'static Path, number: u64) -> SoFar {
         if number == 0 {
-            return Some(Gathered::default());
+            return Some(Ok(Gathered::default()));
         }
         let key = (output, number);
         let unfinished = self.was_left.wait_while(self.lock(), |it| !it.contains_key(&key));

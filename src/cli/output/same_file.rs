@@ -101,6 +101,10 @@ impl FileId {
         Self::new(platform::numbers_of(path)?)
     }
 
+    pub fn of_open(file: &File) -> Option<Self> {
+        Self::new(platform::numbers_of_open(file)?)
+    }
+
     /// A disk that has no such numbers reports 0, or all ones, for every file.
     fn new((device, number): (u64, u64)) -> Option<Self> {
         (![0, u64::MAX].contains(&number)).then_some(Self(device, number))
@@ -118,7 +122,7 @@ impl Stream {
     }
 
     pub fn id(self) -> Option<FileId> {
-        FileId::new(platform::numbers_of_open(&self.as_file().ok()?)?)
+        FileId::of_open(&self.as_file().ok()?)
     }
 
     /// Whether the path leads to the file or pipe behind the stream.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::decide::{Obstacle, Role, Verdict};
-use super::gate::{Gate, Gathered};
+use super::gate::{Gate, Gathered, NoRoomToCompare};
 use super::platform::{close, is_on_disk};
 use super::same_file::Stream;
 use crate::cli::convert::Caveat;
@@ -71,15 +71,18 @@ impl Sink {
 
     /// Closes the file, which shows whether all writes succeeded. A plain file goes to the gate only
     /// now, since the one in its place may have been edited during the run.
-    pub fn finish(self, role: Role) -> Verdict {
+    pub fn finish(self) -> Verdict {
         let close_if_on_disk = |file: File| if is_on_disk(&file) { close(file) } else { Ok(()) };
         let closed = match self.outlet {
-            Outlet::Gathered { new, target } => return self.gate.pass(new, &target, role),
+            Outlet::Gathered { new, target } => return self.gate.pass(new, &target, self.role),
             Outlet::Stdout => Stream::Stdout.as_file().map_or(Ok(()), close_if_on_disk),
             Outlet::InPlace(file) => close_if_on_disk(file),
             Outlet::Nowhere => Ok(()),
         };
-        closed.map_or_else(|error| Verdict::Keep(Obstacle::WriteFailed(error)), |()| Verdict::Write)
+        closed.map_or_else(
+            |error| Verdict::Blocked(Obstacle::WriteFailed(error)),
+            |()| Verdict::Write,
+        )
     }
 }
 
@@ -90,7 +93,9 @@ pub fn is_stdout(path: &Path) -> bool {
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {}: {error}", name_of(path)))
+    let is_comparison = error.get_ref().is_some_and(|it| it.is::<NoRoomToCompare>());
+    let verb = if is_comparison { "compare" } else { "write" };
+    io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", name_of(path)))
 }
 
 /// Whether a draft may take this name. It may if the path leads to a plain file or to nothing yet.

@@ -1,10 +1,11 @@
 //! The calls on files that differ between systems, for Windows.
 
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::AsHandle;
 use std::path::Path;
+use std::time::SystemTime;
 
 use winapi_util::file;
 use winsafe::co::REPLACEFILE;
@@ -37,14 +38,33 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create_new(true).share_mode(FILE_SHARE_DELETE).open(path)
 }
 
-/// Here [`swap`] carries the access list over.
-pub fn copy_access(_: &Path, _: &File) -> io::Result<()> {
-    Ok(())
+/// The option for that would also bypass OneDrive, so here only a file's id shows a link.
+pub fn without_links() -> OpenOptions {
+    File::options()
 }
 
-/// Here only a write shows whether a folder allows it.
-pub fn check_writable(_: &Path) -> io::Result<()> {
-    Ok(())
+pub fn has_other_names(open: &File) -> bool {
+    file::information(open).is_ok_and(|it| it.number_of_links() > 1)
+}
+
+/// Here only a write shows whether a folder allows it, so only a file can fail.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match path.is_file().then(|| File::options().write(true).open(path)) {
+        Some(Err(error)) if error.kind() == io::ErrorKind::PermissionDenied => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Sets a file's time to now, even if it is read-only or another program has it open.
+pub fn touch(path: &Path, is_dry_run: bool) -> io::Result<()> {
+    const FILE_WRITE_ATTRIBUTES: u32 = 0x100;
+    let file = File::options().access_mode(FILE_WRITE_ATTRIBUTES).open(path)?;
+    if is_dry_run { Ok(()) } else { file.set_modified(SystemTime::now()) }
+}
+
+/// Here [`swap`] carries the access list over, or refuses.
+pub fn copy_access(_: &Path, _: &File) -> bool {
+    true
 }
 
 /// Puts the draft in the place of the file at `path`, with that file's access list and attributes.
@@ -73,6 +93,10 @@ fn replace_file(draft: &Path, path: &Path) -> io::Result<()> {
     match replaced.map_err(|code| io::Error::from_raw_os_error(code.raw().cast_signed())) {
         // Such a disk has no access lists either.
         Err(error) if is_unsupported(&error) => fs::rename(draft, path),
+        // It needs the right to change the draft's list, which many network shares deny.
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            Err(io::ErrorKind::Unsupported.into())
+        }
         outcome => outcome,
     }
 }

@@ -1,61 +1,93 @@
 //! Puts into words what has become of a file, and what the user can do about it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use ngf2sgf::Printable;
+use ngf2sgf::{Options, Printable};
 
-use super::decide::{Obstacle, Pin, Replaced, Role, Verdict};
+use super::decide::{Obstacle, Pin, Verdict};
 use super::sink::cannot_write;
 use crate::cli::diagnostic::{Diagnostic, counted, name_the_encoding};
 use crate::cli::paths::name_of;
 use crate::cli::stored::difference::{Difference, Differences, Subject, Weight};
-use crate::cli::stored::{Gap, Place};
+use crate::cli::stored::{Comparison, Gap, Place};
 
 const MOVE_IT: &str = "rename or move it, and run again";
+const MAKE_IT_WRITABLE: &str = "make it writable or ask its owner to";
 
 /// What there is to say of a file that causes no trouble. A dry run names more than a real one.
-pub fn note(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Option<String> {
+pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
+    let note = |verb: &str, detail: &str| format!("{verb} {}{detail}", name_of(path));
     let replaced = if is_dry_run { "would replace" } else { "replaced" };
-    let (verb, detail) = match verdict {
-        Verdict::Replace(Replaced::Untouched(found)) => {
-            (replaced, found.weight().map(|_| format!(": {}", list(found, "had"))))
+    vec![match verdict {
+        Verdict::Replace(Ok(Comparison::Untouched(found))) if found.weight().is_some() => {
+            note(replaced, &format!(": {}", list(found, "had")))
         }
-        Verdict::Replace(Replaced::Edited) => (replaced, Some(", which was edited".into())),
-        Verdict::Replace(Replaced::Unreadable) => {
-            (replaced, Some(", which could not be read".into()))
+        Verdict::Replace(Ok(Comparison::Edited(_))) => note(replaced, ", which was edited"),
+        Verdict::Replace(Ok(_)) => note(replaced, ""),
+        Verdict::Replace(Err(_)) => note(replaced, ", which could not be read"),
+        Verdict::Write if is_dry_run => note("would write", ""),
+        Verdict::Keep { is_edited } if is_dry_run => {
+            note("would keep", if *is_edited { ", which is edited" } else { "" })
         }
-        _ if !is_dry_run => return None,
-        Verdict::Write => ("would write", None),
-        Verdict::Skip { is_edited } => {
-            ("would keep", is_edited.then(|| ", which is edited".into()))
+        Verdict::Unchanged(mended) if is_dry_run => {
+            let texts = each_once(mended.list.iter().map(|it| difference(&it.subject)));
+            let detail = |text| format!(", which was read in another encoding: it has {text}");
+            return texts.map(|text| note("would keep", &detail(text))).collect();
         }
-        Verdict::Unchanged | Verdict::Keep(_) => return None,
-    };
-    Some(format!("{verb} {}{}", name_of(path), detail.unwrap_or_default()))
+        _ => return Vec::new(),
+    }]
 }
 
-/// Why the file at `path` is kept.
-pub fn diagnostic(obstacle: &Obstacle, path: &Path, role: Role) -> Diagnostic {
+/// Why the SGF file of one input is kept.
+pub fn of_own_file(obstacle: &Obstacle, path: &Path, options: &Options) -> Diagnostic {
     let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
-    diagnostic.message.advice = match role {
-        Role::OwnFile => advice_on_own_file(obstacle, path),
-        Role::Collection { .. } => advice_on_collection(obstacle, path),
-        Role::Rows => Some("choose another name for the report or the index".into())
-            .filter(|_| !matches!(obstacle, Obstacle::WriteFailed(_))),
+    diagnostic.message.advice = advice(obstacle, options, MOVE_IT, &name_the_encoding(Some(path)));
+    match obstacle {
+        Obstacle::Pinned(_) | Obstacle::Behind(_) => diagnostic.into_warning(),
+        _ => diagnostic,
+    }
+}
+
+/// Why the file of `-o` is kept. That file is the point of the run, so this is always an error.
+pub fn of_collection(
+    obstacle: &Obstacle,
+    path: &Path,
+    options: &Options,
+    has_failed_input: bool,
+) -> Diagnostic {
+    let (elsewhere, encoding) = ("choose another name for -o", "pass the same --encoding again");
+    let advice = match obstacle {
+        Obstacle::Differs(found, _) if has_failed_input && found.weight() == Some(Weight::Loss) => {
+            Some("first mend the input that has failed, and run again".into())
+        }
+        Obstacle::Edited | Obstacle::Unreadable(_) => Some(elsewhere.into()),
+        _ => advice(obstacle, options, elsewhere, encoding),
     };
-    if obstacle.is_error(role) { diagnostic } else { diagnostic.into_warning() }
+    let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
+    diagnostic.message.advice = match obstacle {
+        Obstacle::Changed => advice,
+        _ => advice.map(|it| it + "; -f/--force would replace it anyway"),
+    };
+    diagnostic
+}
+
+/// Why the file in the place of the report or the index is kept.
+pub fn of_rows(obstacle: &Obstacle, path: &Path) -> String {
+    match obstacle {
+        Obstacle::WriteFailed(_) => cause(obstacle, path),
+        _ => cause(obstacle, path) + "; choose another name for the report or the index",
+    }
 }
 
 fn cause(obstacle: &Obstacle, path: &Path) -> String {
     use Obstacle::*;
     let reason = match obstacle {
         WriteFailed(error) => return cannot_write(path, error).to_string(),
-        Correction(found) | CutInput(found) | Loss(found) => list(found, "has"),
-        Mended(found) => {
+        Differs(found, _) if found.weight() == Some(Weight::Mended) => {
             format!("it is out of date, but was read in another encoding; {}", list(found, "has"))
         }
-        FailedInput(found) if found.listed.is_empty() => "something failed".into(),
-        FailedInput(found) => format!("something failed; {}", list(found, "has")),
+        Differs(found, _) => list(found, "has"),
         Pinned(Pin::ReadOnly) => "it is read-only, and is out of date".into(),
         Pinned(Pin::Link) => "it is a symbolic link, and is out of date".into(),
         Edited => "it is edited, or is not our SGF".into(),
@@ -78,71 +110,81 @@ fn cause(obstacle: &Obstacle, path: &Path) -> String {
     format!("{} is kept: {reason}", name_of(path))
 }
 
-fn advice_on_own_file(obstacle: &Obstacle, path: &Path) -> Option<String> {
+/// `elsewhere` says how to get the SGF and keep the file too, and `encoding` how to name the
+/// encoding again.
+fn advice(
+    obstacle: &Obstacle,
+    options: &Options,
+    elsewhere: &str,
+    encoding: &str,
+) -> Option<String> {
     use Obstacle::*;
-    Some(match obstacle {
-        Correction(found) if found.weight() == Some(Weight::Preferred) => {
-            "if the stored text is right, run with no preferred encoding; if not, pass -u/--update"
-                .into()
-        }
-        Correction(found) => set_hint(found) + "pass -u/--update to take the correction",
-        Mended(found) if found.has_correction => name_the_encoding(Some(path)) + " and -u",
-        Mended(_) => name_the_encoding(Some(path)),
-        CutInput(_) => "the input seems to be cut short, so download the game again, and put the \
-                        new file in the input's place"
-            .into(),
-        Loss(found) => format!("{}it may be the only copy, so {MOVE_IT}", set_hint(found)),
-        Pinned(Pin::ReadOnly) => "make it writable, and run again".into(),
-        Behind(_) => format!("to get all of the input too, {MOVE_IT}"),
-        Pinned(Pin::Link) | OtherGame | NotSgf => MOVE_IT.into(),
-        Changed => "run again".into(),
+    let (found, pin) = match obstacle {
+        Differs(found, pin) => (found, *pin),
+        Pinned(Pin::ReadOnly) => return Some(format!("{MAKE_IT_WRITABLE}, and run again")),
+        Behind(_) => return Some(format!("to get all of the input too, {elsewhere}")),
+        Pinned(Pin::Link) | OtherGame | NotSgf => return Some(elsewhere.into()),
+        Changed => return Some("run again".into()),
         _ => return None,
+    };
+    let has_correction = found.list.iter().any(|it| it.weight == Weight::Correction);
+    let first = if pin.is_some() { &format!("{MAKE_IT_WRITABLE}, and ") } else { "" };
+    Some(match found.weight()? {
+        Weight::Loss => format!("it may be the only copy, so {elsewhere}{}", set_hint(found)),
+        Weight::CutOff => "the input seems to be cut short, so move it elsewhere and keep it, and \
+                           download the game again under the same name"
+            .into(),
+        _ if pin == Some(Pin::Link) => format!("it is a symbolic link, so {elsewhere}"),
+        Weight::Mended if has_correction => format!("{first}{encoding} and -u"),
+        Weight::Mended => format!("{first}{encoding}"),
+        _ if options.preferred_charset.is_some() && found.list.iter().any(is_beyond_ascii) => {
+            format!(
+                "if the stored text is right, run with no preferred encoding; if not, {first}pass \
+                 -u/--update"
+            )
+        }
+        _ => format!("{first}pass -u/--update to take the correction{}", set_hint(found)),
     })
 }
 
-fn advice_on_collection(obstacle: &Obstacle, path: &Path) -> Option<String> {
-    use Obstacle::*;
-    let first_choice = match obstacle {
-        Protected(_) | Changed | WriteFailed(_) => return advice_on_own_file(obstacle, path),
-        Correction(_) | CutInput(_) | Pinned(_) => advice_on_own_file(obstacle, path)?,
-        Mended(found) if found.has_correction => "pass the same --encoding again, and -u".into(),
-        Mended(_) => "pass the same --encoding again".into(),
-        Loss(found) => set_hint(found) + "it may be the only copy, so choose another name for -o",
-        _ => "choose another name for -o".into(),
-    };
-    Some(first_choice + "; -f/--force would replace it anyway")
+fn is_beyond_ascii(difference: &Difference) -> bool {
+    matches!(&difference.subject, Subject::Value { stored, .. } if !stored.is_ascii())
 }
 
-/// Advice that goes first if a stored value may have come from `--set`. Otherwise it is empty.
+/// Further advice if a stored value may have come from `--set`. Otherwise it is empty.
 fn set_hint(found: &Differences) -> String {
-    let mut ids =
-        Vec::from_iter(found.listed.iter().filter_map(|it| match &it.subject {
+    let ids =
+        found.list.iter().filter_map(|it| match &it.subject {
             Subject::Value {
                 place: place @ (Place::Property(_) | Place::OtherNote(_)), ..
             } if it.weight > Weight::Reread => place.id().map(|id| id.escape_ascii().to_string()),
             _ => None,
-        }));
-    ids.dedup();
-    match ids.is_empty() {
-        true => String::new(),
-        false => format!("if you set {}, pass the same --set again; if not, ", ids.join(" or ")),
+        });
+    match Vec::from_iter(each_once(ids)).join(" or ") {
+        ids if ids.is_empty() => ids,
+        ids => format!("; if you set {ids}, pass the same --set again instead"),
     }
 }
 
-/// What the stored file has, or had.
-fn list(found: &Differences, has: &str) -> String {
-    let listed = found.listed.iter().map(|it| format!("it {has} {}", difference(it)));
-    let more = counted(found.unlisted as u64, "more difference");
-    let more = (found.unlisted > 0).then(|| format!("it {has} {more}"));
-    Vec::from_iter(listed.chain(more)).join("; ")
+fn each_once(texts: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut seen = HashSet::new();
+    texts.filter(move |text| seen.insert(text.clone()))
 }
 
-fn difference(Difference { game, subject, .. }: &Difference) -> String {
+/// The heaviest few things that the stored file has, or had.
+fn list(found: &Differences, has: &str) -> String {
+    let (listed, rest) = found.list.split_at(found.list.len().min(5));
+    let listed = listed.iter().map(|it| difference(&it.subject) + &in_game(it.game));
+    let more = (!rest.is_empty()).then(|| counted(rest.len() as u64, "more difference"));
+    Vec::from_iter(listed.chain(more).map(|what| format!("it {has} {what}"))).join("; ")
+}
+
+fn difference(subject: &Subject) -> String {
     let versus = |stored: String, fresh: String| format!("{stored}, and the input has {fresh}");
     let board = |(size, stones): (u8, usize)| {
         format!("a {size}x{size} board with {}", counted(stones as u64, "handicap stone"))
     };
-    let words = match subject {
+    match subject {
         Subject::Games { count, title } => {
             let which = if *count > 1 { "such as" } else { "namely" };
             let games = counted(*count as u64, "game");
@@ -165,8 +207,7 @@ fn difference(Difference { game, subject, .. }: &Difference) -> String {
                 fresh.as_deref().map_or("none".into(), quoted),
             )
         }
-    };
-    words + &in_game(*game)
+    }
 }
 
 fn in_game(number: Option<usize>) -> String {

@@ -3,7 +3,6 @@
 
 pub mod closing;
 mod sentences;
-mod window;
 
 use std::env;
 use std::io::{self, IsTerminal};

@@ -1,7 +1,6 @@
 //! Everything that goes to standard error: diagnostics, progress and the summary.
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Seek, Write};
-use std::mem;
 use std::time::{Duration, Instant};
 
 use clap::builder::styling::{AnsiColor, Style};
@@ -25,9 +24,8 @@ pub struct Console {
     audience: Audience,
     is_quiet: bool,
     is_closed: bool,
-    /// The messages of which it is not yet known whether they are news.
-    held: Option<SpooledTempFile>,
-    held_warnings: u64,
+    /// The messages of which it is not yet known whether they are news, and their count of warnings.
+    held: Option<(SpooledTempFile, u64)>,
     pub shown_warnings: u64,
     inputs: u64,
     /// When to start the progress bar. `None` if it has started, or if this run shows none.
@@ -45,34 +43,38 @@ impl Console {
         Self { audience, is_quiet, inputs: inputs as u64, bar_due, ..Self::default() }
     }
 
-    /// Prints any held messages, and then these.
     pub fn show(&mut self, input: Option<&Input>, diagnostics: &[Diagnostic]) {
-        self.shown_warnings += mem::take(&mut self.held_warnings) + warnings_in(diagnostics);
-        if let Some(mut held) = self.held.take()
-            && held.rewind().is_ok()
-        {
-            let lines = BufReader::new(held).lines().map_while(Result::ok);
-            lines.for_each(|line| self.print_past_bar(&(line + "\n")));
-        }
+        self.shown_warnings += warnings_in(diagnostics);
         let text = self.lines_of(input, diagnostics);
         if !text.is_empty() {
             self.print_past_bar(&text);
         }
     }
 
-    /// Keeps messages back until the next [`Self::show`] or [`Self::drop_held`]. If there is no
-    /// room to keep them, they are shown at once.
-    pub fn hold(&mut self, input: Option<&Input>, diagnostics: &[Diagnostic]) {
-        let text = self.lines_of(input, diagnostics);
-        let held = self.held.get_or_insert_with(|| SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY));
-        match held.write_all(text.as_bytes()) {
-            Ok(()) => self.held_warnings += warnings_in(diagnostics),
-            Err(_) => self.show(input, diagnostics),
+    /// Keeps messages back until [`Self::release`]. If there is no room for them, they are shown.
+    pub fn hold(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics.chunks(1) {
+            let line = self.lines_of(Some(input), diagnostic);
+            let spool = || (SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY), 0);
+            let (lines, warnings) = self.held.get_or_insert_with(spool);
+            if lines.write_all(line.as_bytes()).is_ok() {
+                *warnings += warnings_in(diagnostic);
+            } else {
+                self.release(true);
+                self.show(Some(input), diagnostic);
+            }
         }
     }
 
-    pub fn drop_held(&mut self) {
-        (self.held, self.held_warnings) = (None, 0);
+    /// Shows the held messages if they are news, and otherwise drops them.
+    pub fn release(&mut self, is_news: bool) {
+        if let Some((mut lines, warnings)) = self.held.take().filter(|_| is_news)
+            && lines.rewind().is_ok()
+        {
+            self.shown_warnings += warnings;
+            let lines = BufReader::new(lines).lines().map_while(Result::ok);
+            lines.for_each(|line| self.print_past_bar(&(line + "\n")));
+        }
     }
 
     fn lines_of(&self, input: Option<&Input>, diagnostics: &[Diagnostic]) -> String {

@@ -1,14 +1,14 @@
 //! Writes the report or the index, with one JSON object on each line.
 //!
-//! A line's `output` is `null` if its games were not written after all. For a long input, or under
-//! `-o`, that is known only later. Such lines wait, in both forms, until it is.
+//! A line's `output` is `null` if its games were not written after all. That is known only when the
+//! input has ended or, under `-o`, the run. Until then the line waits, in both forms.
 
 use std::io::{self, Read, Seek, Write};
+use std::mem;
 
 use serde::Serialize;
 use tempfile::SpooledTempFile;
 
-use crate::cli::output::decide::{Role, Verdict};
 use crate::cli::output::sink::{Sink, cannot_write};
 use crate::cli::output::wording;
 
@@ -16,18 +16,11 @@ use crate::cli::output::wording;
 const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
 const WRITE_BYTES: u64 = 64 << 10;
 
-/// Whether the SGF file that a line speaks of was written.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum OutputState {
-    Written,
-    NotWritten,
-    Undecided,
-}
-
 pub struct JsonLines {
     /// The file, or the error of its first failed write. Nothing more is written to it after an
     /// error, but the run goes on and reports the error at its end.
     sink: io::Result<Sink>,
+    /// `None` if the games go to no file that could be kept, so that no line need wait.
     waiting: Option<Waiting>,
 }
 
@@ -38,37 +31,35 @@ struct Waiting {
 }
 
 impl JsonLines {
-    pub fn new(sink: Sink) -> Self {
-        Self { sink: Ok(sink), waiting: None }
+    pub fn new(sink: Sink, lines_wait: bool) -> Self {
+        Self { waiting: lines_wait.then(|| Waiting::beside(&sink)), sink: Ok(sink) }
     }
 
     /// Adds some lines about the SGF file `output`. `rows` makes them, and is given the value for
     /// their `output` field.
-    ///
-    /// While `state` is undecided, the lines wait. The next call with a decided state writes all
-    /// waiting lines as that state says, and then its own.
     pub fn add<'a, R: Serialize>(
         &mut self,
         output: Option<&'a str>,
-        state: OutputState,
         rows: impl Fn(Option<&'a str>) -> Vec<R>,
     ) {
         let Ok(sink) = &mut self.sink else { return };
         let lines = |output| as_lines(&rows(output));
-        let added = match state {
-            OutputState::Undecided => {
-                let waiting = self.waiting.get_or_insert_with(|| Waiting::beside(sink));
-                let written = waiting.if_written.write_all(&lines(output));
-                let written = written.and_then(|()| waiting.if_not_written.write_all(&lines(None)));
-                written.map_err(|error| cannot_write(sink.path, &error))
-            }
-            _ => {
-                let released = self.waiting.take().map_or(Ok(()), |it| it.release(state, sink));
-                let output = output.filter(|_| state == OutputState::Written);
-                released.and_then(|()| sink.write(lines(output), &[]))
-            }
+        let added = match &mut self.waiting {
+            None => sink.write(lines(output), &[]),
+            Some(Waiting { if_written, if_not_written }) => (if_written.write_all(&lines(output)))
+                .and_then(|()| if_not_written.write_all(&lines(None)))
+                .map_err(|error| cannot_write(sink.path, &error)),
         };
         if let Err(error) = added {
+            self.sink = Err(error);
+        }
+    }
+
+    /// Writes the waiting lines, now that it is known what has become of their SGF file.
+    pub fn settle(&mut self, is_written: bool) {
+        if let (Ok(sink), Some(waiting)) = (&mut self.sink, &mut self.waiting)
+            && let Err(error) = mem::replace(waiting, Waiting::beside(sink)).write(is_written, sink)
+        {
             self.sink = Err(error);
         }
     }
@@ -78,16 +69,15 @@ impl JsonLines {
         self.sink.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// Writes any waiting lines as `state` says, and closes the file.
-    pub fn finish(mut self, state: OutputState) -> io::Result<()> {
-        self.add(None, state, |_| Vec::<()>::new());
+    pub fn finish(self) -> io::Result<()> {
         if self.is_closed() {
             return Ok(());
         }
         let sink = self.sink?;
         let path = sink.path;
-        let Verdict::Keep(obstacle) = sink.finish(Role::Rows) else { return Ok(()) };
-        Err(io::Error::other(wording::diagnostic(&obstacle, path, Role::Rows).message.to_string()))
+        sink.finish()
+            .obstacle()
+            .map_or(Ok(()), |it| Err(io::Error::other(wording::of_rows(it, path))))
     }
 }
 
@@ -100,15 +90,13 @@ impl Waiting {
         Self { if_written: spool(), if_not_written: spool() }
     }
 
-    /// Writes the lines in the form that fits `state`.
-    fn release(self, state: OutputState, sink: &mut Sink) -> io::Result<()> {
-        let mut lines =
-            if state == OutputState::Written { self.if_written } else { self.if_not_written };
+    fn write(self, is_written: bool, sink: &mut Sink) -> io::Result<()> {
+        let mut lines = if is_written { self.if_written } else { self.if_not_written };
         let (path, mut chunk) = (sink.path, Vec::new());
         let named = |error| cannot_write(path, &error);
         lines.rewind().map_err(named)?;
         while (&mut lines).take(WRITE_BYTES).read_to_end(&mut chunk).map_err(named)? > 0 {
-            sink.write(std::mem::take(&mut chunk), &[])?;
+            sink.write(mem::take(&mut chunk), &[])?;
         }
         Ok(())
     }

@@ -4,8 +4,9 @@ pub mod console;
 pub mod json_lines;
 pub mod rows;
 
+use rows::Status;
+
 use super::diagnostic::counted;
-use super::output::decide::Status;
 
 /// The counts of a run, from which its summary and its exit status follow.
 #[derive(Default)]
@@ -38,6 +39,10 @@ impl Tally {
 
     pub fn games(&self) -> u64 {
         self.by_status.iter().map(|count| count.games).sum()
+    }
+
+    pub fn has_news(&self) -> bool {
+        self.inputs() > self.of(Status::Unchanged).inputs + self.of(Status::Skipped).inputs
     }
 
     pub fn has_failure(&self) -> bool {

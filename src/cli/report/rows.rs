@@ -1,12 +1,47 @@
 //! The lines of the report and of the index. Their field names are a promise to scripts.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::cli::convert::{Converted, GameFacts, RecordSummary};
 use crate::cli::diagnostic::{Code, Diagnostic, Severity};
-use crate::cli::output::decide::Status;
+use crate::cli::find::Input;
+use crate::cli::output::decide::Verdict;
 
 const MOST_DIAGNOSTICS: usize = 100;
+
+/// What became of an input.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Ok,
+    /// Its output took the place of an older one. The report and the summary call that `ok` too.
+    #[serde(rename = "ok")]
+    Replaced,
+    Unchanged,
+    Skipped,
+    Failed,
+}
+
+impl Status {
+    /// `verdict` is that on the input's own file, if it has one.
+    pub fn of(input: &Input, summary: &InputSummary, verdict: Option<&Verdict>) -> Self {
+        match verdict {
+            _ if summary.first_error().is_some() => Self::Failed,
+            None if input.excuse().is_some() => Self::Skipped,
+            None | Some(Verdict::Write) => Self::Ok,
+            Some(Verdict::Replace(_)) => Self::Replaced,
+            Some(Verdict::Unchanged(_)) => Self::Unchanged,
+            Some(Verdict::Keep { .. } | Verdict::Blocked(_)) => Self::Skipped,
+        }
+    }
+
+    /// Whether the input's warnings are worth telling. A rerun does not repeat them.
+    pub fn is_news(self) -> bool {
+        !matches!(self, Self::Unchanged | Self::Skipped)
+    }
+}
 
 #[derive(Serialize)]
 pub struct IndexRow<'a> {
@@ -39,25 +74,31 @@ impl<'a> IndexRow<'a> {
 pub struct ReportRow<'a> {
     pub input: &'a str,
     pub output: Option<&'a str>,
+    pub status: Status,
     #[serde(flatten)]
     pub summary: &'a InputSummary,
 }
 
-/// What has become of one input.
+/// What the portions of one input have brought.
 #[derive(Default, Serialize)]
 pub struct InputSummary {
-    pub status: Status,
     pub games: u64,
     encodings: Vec<&'static str>,
     diagnostics: Vec<Diagnostic>,
     diagnostics_omitted: u64,
     pub failed_games: u64,
+    #[serde(skip)]
+    pub doubtful_names: BTreeSet<String>,
+    #[serde(skip)]
+    pub lacks_moves: bool,
 }
 
 impl InputSummary {
     pub fn add(&mut self, converted: Converted) {
         self.games += converted.games;
         self.failed_games += converted.failed_games;
+        self.doubtful_names.extend(converted.doubtful_names);
+        self.lacks_moves |= converted.lacks_moves;
         for charset in converted.charsets {
             if !self.encodings.contains(&charset.name()) {
                 self.encodings.push(charset.name());
@@ -66,9 +107,13 @@ impl InputSummary {
         converted.diagnostics.into_iter().for_each(|diagnostic| self.add_diagnostic(diagnostic));
     }
 
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|it| it.severity == Severity::Error)
+    }
+
     /// Adds to the list, which has a limit. Past it, a diagnostic takes the place of the last of
     /// those that matter least, if it matters more. Otherwise it is only counted.
-    fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+    pub fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
         if self.diagnostics.len() == MOST_DIAGNOSTICS {
             self.diagnostics_omitted += 1;
             // What became of the output matters most, and then the errors.

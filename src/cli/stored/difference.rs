@@ -1,23 +1,16 @@
 //! What replacing an untouched file would change or lose.
 
-use std::cmp::Reverse;
-
 use super::game::Place;
 
-const MOST_LISTED: usize = 5;
-
 /// How much a difference stands in the way of replacing the file, from the least to the most.
+/// `values.rs` has an example of each.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
-    /// The same text is now read in the encoding that this run names.
+    /// The same bytes are now read in the encoding that this run names.
     Reread,
     /// The input has another value in its place.
     Correction,
-    /// The same text is now read in the encoding that this run prefers, which may be for the sake of
-    /// another file. It counts as a correction.
-    Preferred,
-    /// The stored text was read from the very bytes that the input has. Nothing confirms this run's
-    /// encoding, so the stored text stands.
+    /// The same bytes are now read in an encoding that nothing confirms, so the stored text stands.
     Mended,
     /// The input lacks it, and seems to be cut short.
     CutOff,
@@ -56,29 +49,20 @@ pub enum Subject {
 /// With none, the fresh SGF has all that the file has.
 #[derive(Default)]
 pub struct Differences {
-    /// The heaviest few, with the heaviest first.
-    pub listed: Vec<Difference>,
-    pub unlisted: usize,
-    pub has_correction: bool,
-    /// Whether anything has changed or been added, apart from mended text.
-    pub(super) is_outdated: bool,
+    /// The heaviest comes first.
+    pub list: Vec<Difference>,
+    /// Whether the fresh SGF has a game, a move or a value that costs the file nothing.
+    pub(super) has_gain: bool,
 }
 
 impl Differences {
     pub fn weight(&self) -> Option<Weight> {
-        self.listed.first().map(|it| it.weight)
+        self.list.first().map(|it| it.weight)
     }
 
+    /// Whether the file would come out the same if its mended text were kept.
     pub fn are_all_mended(&self) -> bool {
-        self.weight() == Some(Weight::Mended) && !self.is_outdated
-    }
-
-    pub(super) fn add(&mut self, difference: Difference) {
-        self.has_correction |= difference.weight == Weight::Correction;
-        self.is_outdated |= difference.weight != Weight::Mended;
-        self.listed.push(difference);
-        self.listed.sort_by_key(|it| Reverse(it.weight));
-        self.unlisted += self.listed.len().saturating_sub(MOST_LISTED);
-        self.listed.truncate(MOST_LISTED);
+        let is_mended = |it: &Difference| it.weight == Weight::Mended;
+        !self.has_gain && !self.list.is_empty() && self.list.iter().all(is_mended)
     }
 }

@@ -5,13 +5,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use encoding_rs::Encoding;
-use foldhash::HashSet;
 use memchr::memmem;
 
-use super::game::StoredGame;
-use super::lines::{Lines, Share, TELLING_STONES, ways_of};
-use super::read::SgfReader;
-use crate::cli::text::{decoded, encoding_of};
+use super::game::games_in;
+use super::prefixes::{Share, Survey, shared_moves, survey};
+use crate::cli::text::{decoded_anew, encoding_of};
 
 /// What an edited file is to its input, from the furthest to the nearest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -67,55 +65,23 @@ fn compare_in(
     mut fresh: impl Read + Seek,
     stored: &File,
 ) -> io::Result<Review> {
-    // Only the starts that decide are looked for, so that memory does not grow with the stones.
-    let (mut telling, mut size, mut games, mut last) = (HashSet::default(), 0, 0, None);
-    for_each_game(&mut fresh, |game| {
-        for way in ways_of(&game) {
-            telling.extend(way.get(TELLING_STONES).into_iter().chain(way.last()).copied());
-        }
-        (size, games, last) = (size.max(game.size), games + 1, Some(game));
-    })?;
-    let lines_with = |wanted: HashSet<u64>, mut stored: &File| {
-        stored.rewind()?;
-        Lines::read(decoded(stored, encoding), size, |start| wanted.contains(start))
-    };
-    let lines = lines_with(telling, stored)?;
-    if lines.is_cut || lines.games == 0 {
-        return Ok(Review::NotSgf);
-    }
-
-    let (mut number, mut known, mut first_in_part) = (0, 0, None);
-    let mut look_for = |game| {
-        let share = lines.share_of(&game);
-        (number, known) = (number + 1, known + usize::from(share != Share::Little));
-        if share == Share::Part {
-            first_in_part.get_or_insert((number, game));
-        }
-    };
-    match last {
-        Some(only) if games == 1 => look_for(only),
-        _ => for_each_game(&mut fresh, look_for)?,
-    }
-    // A game that is not found may be new in the input, if the file has no game in its place.
-    Ok(if known < games.min(lines.games) {
+    let Survey { stored_games, shares } = survey(&mut fresh, decoded_anew(stored, encoding)?)?;
+    let known = shares.iter().filter(|&&share| share != Share::Little).count();
+    Ok(if stored_games == 0 {
+        Review::NotSgf
+    } else if known < shares.len().min(stored_games) {
+        // A game that is not found may be new in the input, unless the file has one in its place.
         Review::OtherGame
-    } else if let Some((number, game)) = first_in_part {
-        let stones = lines_with(ways_of(&game).flatten().collect(), stored)?.stones_of(&game);
-        let mut places = (0..game.moves.len()).filter(|&at| game.moves[at].point.is_some());
-        let (shared, moves) = (places.nth(stones).unwrap_or_default(), game.moves.len());
-        Review::Behind(Gap::Moves { game: (games > 1).then_some(number), shared, moves })
-    } else if lines.games < games {
-        Review::Behind(Gap::Games { stored: lines.games, fresh: games })
+    } else if let Some(at) = shares.iter().position(|&share| share == Share::Part) {
+        let game = games_in(fresh)?.nth(at).ok_or(io::ErrorKind::UnexpectedEof)??;
+        Review::Behind(Gap::Moves {
+            game: (shares.len() > 1).then_some(at + 1),
+            shared: shared_moves(&game, decoded_anew(stored, encoding)?)?,
+            moves: game.moves.len(),
+        })
+    } else if stored_games < shares.len() {
+        Review::Behind(Gap::Games { stored: stored_games, fresh: shares.len() })
     } else {
         Review::Whole
     })
-}
-
-fn for_each_game(mut fresh: impl Read + Seek, mut take: impl FnMut(StoredGame)) -> io::Result<()> {
-    fresh.rewind()?;
-    let mut reader = SgfReader::with_points(fresh);
-    while let Some(game) = StoredGame::next_of(&mut reader)? {
-        take(game);
-    }
-    Ok(())
 }

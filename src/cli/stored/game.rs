@@ -1,6 +1,7 @@
 //! A game without variations, as SGF has it: its board, its moves and its values.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
+use std::iter;
 
 use ngf2sgf::record::NoteLabel;
 
@@ -41,6 +42,19 @@ pub enum Place {
     Comment(usize),
 }
 
+/// The games of a text from its start, without their values.
+pub(super) fn games_in(
+    mut sgf: impl Read + Seek,
+) -> io::Result<impl Iterator<Item = io::Result<StoredGame>>> {
+    sgf.rewind()?;
+    let mut reader = SgfReader::with_points(sgf);
+    Ok(iter::from_fn(move || {
+        let mut game = StoredGame::default();
+        let has_game = reader.read_game(|step| _ = game.add_play(step));
+        has_game.map(|has_game| has_game.then_some(game)).transpose()
+    }))
+}
+
 impl StoredMove {
     pub fn of(id: Id, value: &[u8]) -> Option<Self> {
         let [0, 0, color @ (b'B' | b'W')] = id else { return None };
@@ -49,12 +63,6 @@ impl StoredMove {
 }
 
 impl StoredGame {
-    /// The next game of a file, without its values.
-    pub fn next_of(reader: &mut SgfReader<impl Read>) -> io::Result<Option<Self>> {
-        let mut game = Self::default();
-        Ok(reader.read_game(|step| _ = game.add_play(step))?.then_some(game))
-    }
-
     /// The first game of a text, with its values.
     pub fn with_values(sgf: &[u8]) -> io::Result<Self> {
         let mut game = Self::default();
@@ -66,8 +74,12 @@ impl StoredGame {
         Ok(game)
     }
 
+    pub fn value(&self, place: Place) -> Option<&str> {
+        self.values.iter().find(|it| it.place == place).map(|it| &*it.text)
+    }
+
     pub fn property(&self, id: &[u8; 2]) -> Option<&str> {
-        self.values.iter().find(|it| it.place == Place::Property(*id)).map(|it| &*it.text)
+        self.value(Place::Property(*id))
     }
 
     /// Takes the size, a handicap stone or a move. Any other value is given back.

@@ -6,9 +6,10 @@
 pub mod difference;
 mod edited;
 mod game;
-mod lines;
 pub mod owner;
+mod prefixes;
 mod read;
+mod readings;
 mod untouched;
 mod values;
 mod written;
@@ -19,8 +20,10 @@ use std::path::Path;
 
 use difference::Differences;
 pub use edited::{Gap, Review};
+use foldhash::HashMap;
 pub use game::Place;
 use ngf2sgf::Options;
+use serde::de::IgnoredAny;
 use written::WrittenGames;
 
 use super::convert::Caveat;
@@ -34,10 +37,6 @@ pub enum Comparison {
     Same,
     Untouched(Differences),
     Edited(Review),
-    /// It is a report or an index, and is to be one again.
-    Rows,
-    /// It is to be a report or an index, and is something else.
-    NotRows,
 }
 
 /// Compares fresh SGF, which was made with these options, with the file at `path`.
@@ -71,23 +70,22 @@ pub fn compare(
     }
 }
 
-/// Tells an earlier report or index from any other file, by the first and last field of each line.
-pub fn compare_rows(path: &Path) -> io::Result<Comparison> {
+/// Whether a file has nothing but the rows of reports and indexes, of any release.
+pub fn holds_only_rows(path: &Path) -> io::Result<bool> {
     const MOST_LINE_BYTES: u64 = 8 << 20;
-    /// Those of the report of 0.1.0, of later reports, and of the index.
-    const LAST_FIELDS: [&[u8]; 3] =
-        [b"\"diagnostics_omitted\":", b"\"failed_games\":", b"\"fingerprint\":"];
+    const FIELDS: [&[&str]; 2] = [
+        &["input", "output", "status", "games", "encodings", "diagnostics", "diagnostics_omitted"],
+        &["input", "output", "status", "line", "format", "codes", "fingerprint"],
+    ];
+    let is_ours = |row: HashMap<&str, IgnoredAny>| {
+        FIELDS.iter().any(|names| names.iter().all(|name| row.contains_key(name)))
+    };
     let (mut stored, mut line) = (decoded(File::open(path)?, None), Vec::new());
     while stored.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
-        let row = line.trim_ascii();
-        let last_field = row.rsplit(|&byte| byte == b',').next().unwrap_or_default();
-        let is_ours = row.starts_with(b"{\"input\":")
-            && LAST_FIELDS.iter().any(|it| last_field.starts_with(it))
-            && row.ends_with(b"}");
-        if !is_ours && !row.is_empty() {
-            return Ok(Comparison::NotRows);
+        if !line.trim_ascii().is_empty() && !serde_json::from_slice(&line).is_ok_and(is_ours) {
+            return Ok(false);
         }
         line.clear();
     }
-    Ok(Comparison::Rows)
+    Ok(true)
 }

@@ -2,16 +2,16 @@
 
 use std::fs::File;
 use std::hash::BuildHasher;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::path::Path;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
 use super::game::{StoredGame, Value};
-use super::lines::{Lines, Share};
+use super::prefixes::{Prefixes, Share};
 use super::written::{WrittenGame, WrittenGames};
-use crate::cli::text::decoded;
+use crate::cli::text::{decoded, decoded_anew};
 
 /// The start of a file is enough to know its input by.
 const HEAD_BYTES: u64 = 256 << 10;
@@ -20,7 +20,7 @@ const HEAD_BYTES: u64 = 256 << 10;
 pub struct Portrait {
     /// The hash of all its games, if it has only such games as we write.
     hash: Option<u64>,
-    lines: Lines,
+    prefixes: Prefixes,
     /// Those of its first game.
     values: HashSet<Value>,
 }
@@ -31,24 +31,23 @@ pub struct Fit {
     is_same: bool,
     has_the_game: bool,
     dates_and_players: usize,
-    stones: usize,
+    moves: usize,
     values: usize,
 }
 
 impl Portrait {
     pub fn of(path: &Path) -> io::Result<Self> {
-        let (mut stored, mut head) = (&File::open(path)?, Vec::new());
+        let (stored, mut head) = (&File::open(path)?, Vec::new());
         decoded(stored, None).take(HEAD_BYTES).read_to_end(&mut head)?;
         let first = StoredGame::with_values(&head)?;
-        let lines = Lines::read(&head[..], first.size.max(19), |_| true)?;
+        let prefixes = Prefixes::all_in(&head, first.size.max(19))?;
 
-        stored.rewind()?;
-        let (mut games, mut hash) = (WrittenGames::new(decoded(stored, None)), 0);
+        let (mut games, mut hash) = (WrittenGames::new(decoded_anew(stored, None)?), 0);
         while let Some(game) = games.next_game()? {
             hash = hash_with(hash, &game);
         }
         let hash = (!games.has_other_text).then_some(hash);
-        Ok(Self { hash, lines, values: first.values.into_iter().collect() })
+        Ok(Self { hash, prefixes, values: first.values.into_iter().collect() })
     }
 
     /// How well the input fits that gives these games.
@@ -59,11 +58,11 @@ impl Portrait {
             hash = hash_with(hash, &written);
             best = best.max(written.read().map(|game| self.fit_of_game(&game)).unwrap_or_default());
         }
-        Fit { is_same: self.lines.games > 0 && self.hash == Some(hash), ..best }
+        Fit { is_same: self.prefixes.games > 0 && self.hash == Some(hash), ..best }
     }
 
     fn fit_of_game(&self, game: &StoredGame) -> Fit {
-        if self.lines.games == 0 || self.lines.share_of(game) == Share::Little {
+        if self.prefixes.games == 0 || self.prefixes.share_of(game) == Share::Little {
             return Fit::default();
         }
         let values = game.values.iter().filter(|it| self.values.contains(it));
@@ -71,7 +70,7 @@ impl Portrait {
             is_same: false,
             has_the_game: true,
             dates_and_players: values.clone().filter(|it| it.place.is_date_or_player()).count(),
-            stones: self.lines.stones_of(game),
+            moves: self.prefixes.moves_of(game),
             values: values.count(),
         }
     }

@@ -1,12 +1,23 @@
-//! Gives each game of an untouched file a fresh game of its own, in any order, and compares the two.
+//! Finds a fresh game for each game of an untouched file, in any order, and compares the two.
 //!
 //! Trying every pair would take too long. So the games are paired by keys, in rounds that ask less
-//! and less of them. A round reads both files once, and holds one key for each game. A wrong pair
-//! can only keep a file, since each pair that is not the same text is compared in full afterwards.
+//! and less of them. Each round is there for one situation:
+//!
+//! ```text
+//! what has happened since the file was written              what still pairs the games
+//! the inputs have changed places, or a copy has gone        their text
+//! `--set` has changed two downloads of one game             their play and their other values
+//! two games with the same opening have both been finished   their play, date and players
+//! a name has been corrected                                 their play
+//! a download has been cut short                             their date, to say what would be lost
+//! ```
+//!
+//! A wrong pair can only keep a file, since each pair is compared in full afterwards.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::fs::File;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::io::{self, BufRead, Seek, SeekFrom};
 
 use foldhash::quality::FixedState;
@@ -17,35 +28,43 @@ use ngf2sgf::record::NoteLabel;
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame};
 use super::values::{Pair, is_chosen};
-use super::written::{WrittenGame, WrittenGames};
+use super::written::WrittenGames;
 use crate::cli::convert::Caveat;
-use crate::cli::text::decoded;
+use crate::cli::text::decoded_anew;
 
-/// What two games must share to be paired.
-#[derive(Clone, Copy)]
-enum Likeness {
-    Text,
-    /// The board, the stored game's moves, and the values at these places.
-    Moves(fn(&Place) -> bool),
-    /// The date and time. Such a pair only serves to say what would be lost.
-    Date,
+/// What two games with different texts must share to be paired.
+struct Round {
+    /// Whether the fresh game must start with the stored board and moves.
+    needs_play: bool,
+    /// The places whose values must be the same.
+    needs_value: fn(&Place) -> bool,
 }
 
-const ROUNDS: [Likeness; 6] = [
-    Likeness::Text,
-    Likeness::Moves(|place| *place != Place::Note(NoteLabel::Incomplete)),
-    Likeness::Moves(|place| place.is_date_or_player() || place.id() == Some(b"EV")),
-    Likeness::Moves(Place::is_date_or_player),
-    Likeness::Moves(|_| false),
-    Likeness::Date,
+const ROUNDS: [Round; 4] = [
+    Round { needs_play: true, needs_value: |it| *it != Place::Note(NoteLabel::Incomplete) },
+    Round { needs_play: true, needs_value: Place::is_date_or_player },
+    Round { needs_play: true, needs_value: |_| false },
+    Round { needs_play: false, needs_value: Place::is_date },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Partner {
-    None,
+    Missing,
+    /// A fresh game or an earlier stored game has the same text.
     Same,
     /// The fresh game at this offset.
     Like(u64),
+}
+
+#[derive(Default)]
+struct Pairing {
+    /// One for each stored game.
+    partners: Vec<Partner>,
+    /// The offset of each fresh game that has no stored game yet, and the hash of its text.
+    free: HashMap<u64, u64>,
+    /// The hashes of the fresh games that have one.
+    taken: HashSet<u64>,
+    fresh_games: usize,
 }
 
 /// `None` if the file turns out to be edited.
@@ -55,18 +74,24 @@ pub(super) fn compare(
     stored: &File,
     options: &Options,
 ) -> io::Result<Option<Differences>> {
-    let Some((partners, has_gained_games)) = pair(&mut fresh, stored, options)? else {
-        return Ok(None);
-    };
-    let mut found = Differences { is_outdated: has_gained_games, ..Differences::default() };
-    let (mut olds, mut first_lost) = (games_of(stored)?, None);
+    let Some(mut pairing) = Pairing::by_text(&mut fresh, stored)? else { return Ok(None) };
+    for round in &ROUNDS {
+        if pairing.partners.contains(&Partner::Missing) && !pairing.free.is_empty() {
+            pairing.add(round, &mut fresh, stored, options)?;
+        }
+    }
+    let Pairing { partners, free, taken, fresh_games } = pairing;
+    let has_gain = fresh_games > partners.len() || free.values().any(|it| !taken.contains(it));
+    let (mut found, mut first_lost) = (Differences { list: Vec::new(), has_gain }, None);
+
+    let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
     let last = partners.iter().rposition(|&it| it != Partner::Same).map_or(0, |at| at + 1);
     for (number, partner) in (1..).zip(&partners[..last]) {
         let number = (partners.len() > 1).then_some(number);
         let old = olds.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?;
         match *partner {
-            Partner::None if first_lost.is_none() => first_lost = Some((number, old.read()?)),
-            Partner::None | Partner::Same => {}
+            Partner::Missing if first_lost.is_none() => first_lost = Some((number, old.read()?)),
+            Partner::Missing | Partner::Same => {}
             Partner::Like(offset) => {
                 fresh.seek(SeekFrom::Start(offset))?;
                 let mut news = WrittenGames::new(&mut fresh);
@@ -79,94 +104,92 @@ pub(super) fn compare(
         }
     }
     if let Some((game, lost)) = first_lost {
-        let count = partners.iter().filter(|&&it| it == Partner::None).count();
-        let subject = Subject::Games { count, title: title_of(&lost) };
-        found.add(Difference { weight: Weight::Loss, game, subject });
+        let count = partners.iter().filter(|&&it| it == Partner::Missing).count();
+        let title =
+            Vec::from_iter([b"PB", b"PW", b"DT"].into_iter().flat_map(|id| lost.property(id)));
+        let subject = Subject::Games { count, title: title.join(", ") };
+        found.list.push(Difference { weight: Weight::Loss, game, subject });
     }
+    found.list.sort_by_key(|it| Reverse(it.weight));
     Ok(Some(found))
 }
 
-/// The partner of each stored game, and whether any fresh game is left over. `None` if the file
-/// is edited.
-fn pair(
-    mut fresh: impl BufRead + Seek,
-    stored: &File,
-    options: &Options,
-) -> io::Result<Option<(Vec<Partner>, bool)>> {
-    let (mut partners, mut taken, mut fresh_games) = (Vec::new(), HashSet::default(), 0);
-    for likeness in ROUNDS {
-        let mut waiting = HashMap::<u64, VecDeque<usize>>::default();
-        let (mut olds, mut index) = (games_of(stored)?, 0);
+impl Pairing {
+    /// Pairs the games that have the same text. `None` if the file is edited.
+    fn by_text(mut fresh: impl BufRead + Seek, stored: &File) -> io::Result<Option<Self>> {
+        let (mut pairing, mut waiting) = (Self::default(), HashMap::default());
+        let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
         while let Some(old) = olds.next_game()? {
             if !old.is_untouched() {
                 return Ok(None);
             }
-            partners.resize(partners.len().max(index + 1), Partner::None);
-            if partners[index] == Partner::None
-                && let Some(key) = likeness.keys(&old, options)?.pop()
-            {
-                waiting.entry(key).or_default().push_back(index);
-            }
-            index += 1;
-        }
-        if olds.has_other_text {
-            return Ok(None);
+            let index = pairing.partners.len();
+            let is_copy = *waiting.entry(hash(old.body)).or_insert(index) != index;
+            pairing.partners.push(if is_copy { Partner::Same } else { Partner::Missing });
         }
         fresh.rewind()?;
-        let mut news = WrittenGames::new(&mut fresh);
-        fresh_games = 0;
+        let mut news = WrittenGames::new(fresh);
         while let Some(new) = news.next_game()? {
-            fresh_games += 1;
-            if taken.contains(&new.offset) {
-                continue;
-            }
-            // The longest stored game goes first, as fewer fresh games can stand for it.
-            let mut keys = likeness.keys(&new, options)?.into_iter().rev();
-            if let Some(index) = keys.find_map(|key| waiting.get_mut(&key)?.pop_front()) {
-                let is_same = matches!(likeness, Likeness::Text);
-                partners[index] = if is_same { Partner::Same } else { Partner::Like(new.offset) };
-                taken.insert(new.offset);
+            let text = hash(new.body);
+            pairing.fresh_games += 1;
+            if let Some(index) = waiting.remove(&text) {
+                pairing.partners[index] = Partner::Same;
+                pairing.taken.insert(text);
+            } else {
+                pairing.free.insert(new.offset, text);
             }
         }
-        if taken.len() == partners.len().min(fresh_games) {
-            break;
-        }
+        Ok((!olds.has_other_text).then_some(pairing))
     }
-    Ok(Some((partners, fresh_games > taken.len())))
-}
 
-impl Likeness {
-    /// The game's own key comes last. Before it are the keys of the game with fewer moves.
-    fn keys(self, written: &WrittenGame<'_>, options: &Options) -> io::Result<Vec<u64>> {
-        let hasher = FixedState::default();
-        let of_values = |game: &StoredGame, counts: fn(&Place) -> bool| {
-            let values = game.values.iter();
-            let values = values.filter(|it| counts(&it.place) && !is_chosen(&it.place, options));
-            values.map(|it| hasher.hash_one(it)).fold(0, u64::wrapping_add)
-        };
-        Ok(match self {
-            Self::Text => vec![hasher.hash_one(written.body)],
-            Self::Date => vec![of_values(&written.read()?, Place::is_date)],
-            Self::Moves(counts) => {
-                let game = written.read()?;
-                let mut key =
-                    hasher.hash_one((game.size, &game.handicap, of_values(&game, counts)));
-                let mut keys = vec![key];
-                for played in game.moves {
-                    key = hasher.hash_one((key, played));
-                    keys.push(key);
-                }
-                keys
+    /// Pairs what is left by one round. It reads both files once.
+    fn add(
+        &mut self,
+        round: &Round,
+        mut fresh: impl BufRead + Seek,
+        stored: &File,
+        options: &Options,
+    ) -> io::Result<()> {
+        let mut waiting = HashMap::<u64, VecDeque<usize>>::default();
+        let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
+        for (index, partner) in self.partners.iter().enumerate() {
+            let old = olds.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?;
+            if *partner == Partner::Missing {
+                waiting.entry(round.keys(&old.read()?, options)[0]).or_default().push_back(index);
             }
-        })
+        }
+        fresh.rewind()?;
+        let mut news = WrittenGames::new(fresh);
+        while let Some(new) = news.next_game()? {
+            if self.free.contains_key(&new.offset)
+                && let keys = round.keys(&new.read()?, options)
+                && let Some(index) = keys.iter().find_map(|key| waiting.get_mut(key)?.pop_front())
+            {
+                self.partners[index] = Partner::Like(new.offset);
+                self.taken.extend(self.free.remove(&new.offset));
+            }
+        }
+        Ok(())
     }
 }
 
-fn games_of(mut stored: &File) -> io::Result<WrittenGames<impl BufRead>> {
-    stored.rewind()?;
-    Ok(WrittenGames::new(decoded(stored, None)))
+impl Round {
+    /// The game's own key, and then the keys that it had with fewer and fewer moves. So the longest
+    /// stored game is served first, as fewer fresh games can stand for it.
+    fn keys(&self, game: &StoredGame, options: &Options) -> Vec<u64> {
+        let values = game.values.iter().filter(|it| (self.needs_value)(&it.place));
+        let values = values.filter(|it| !is_chosen(&it.place, options));
+        let values = values.map(hash).fold(0, u64::wrapping_add);
+        if !self.needs_play {
+            return vec![values];
+        }
+        let mut keys = vec![hash((game.size, &game.handicap, values))];
+        game.moves.iter().for_each(|played| keys.push(hash((keys.last(), played))));
+        keys.reverse();
+        keys
+    }
 }
 
-fn title_of(game: &StoredGame) -> String {
-    Vec::from_iter([b"PB", b"PW", b"DT"].into_iter().filter_map(|id| game.property(id))).join(", ")
+fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
 }

@@ -1,18 +1,30 @@
 //! Weighs the differences between an untouched game and the fresh game that is to replace it.
+//!
+//! The fresh game must start with the stored board and moves. Then each stored value that it lacks
+//! is set beside the fresh value in the same place:
+//!
+//! ```text
+//! stored      fresh      weight
+//! RE[?]       RE[B+R]    none, since the game has ended
+//! PW[헌루]    PW[清风]   Reread, if the run names GBK
+//! KM[6.5]     KM[7.5]    Correction
+//! RU[Korean]  nothing    Correction, since we inferred it from the old komi
+//! PW[清风]    PW[헌루]   Mended, if the run has only guessed CP949
+//! C[Too slow] C[Too]     CutOff if the record seems to be cut short, and otherwise Loss
+//! GN[Final]   nothing    Loss
+//! ```
 
 use std::collections::VecDeque;
-use std::iter;
 
-use encoding_rs::Encoding;
 use foldhash::HashMap;
-use ngf2sgf::record::NoteLabel;
+use ngf2sgf::Options;
+use ngf2sgf::record::{NoteLabel, Rules, Score};
 use ngf2sgf::sgf::GameInfo;
-use ngf2sgf::{Charset, Options};
 
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame, Value};
+use super::readings::encodings_that_explain;
 use crate::cli::convert::Caveat;
-use crate::cli::text::encoding_of;
 
 pub(super) struct Pair<'a> {
     /// The number of the stored game, if the file has several.
@@ -27,32 +39,34 @@ impl Pair<'_> {
     pub fn add_differences_to(&self, found: &mut Differences) {
         let (old, new, game) = (self.old, self.new, self.number);
         if let Some((weight, subject)) = self.lost_play() {
-            return found.add(Difference { weight, game, subject });
+            return found.list.push(Difference { weight, game, subject });
         }
         let mut successors = HashMap::<_, VecDeque<_>>::default();
         for Value { place, text } in only_in(&new.values, &old.values) {
-            successors.entry(place).or_default().push_back(&**text);
+            successors.entry(place).or_default().push_back(text.clone());
         }
-        let has_ended_since =
-            old.property(b"RE") == Some("?") && new.property(b"RE").is_some_and(|it| it != "?");
         for Value { place, text } in only_in(&old.values, &new.values) {
-            let successor = successors.get_mut(place).and_then(VecDeque::pop_front);
-            let gives_way = is_chosen(place, self.options)
-                || has_ended_since && place.is_result()
-                || self.has_gone_on() && *place == Place::Note(NoteLabel::Incomplete);
-            found.is_outdated |= gives_way;
-            if !gives_way {
-                let weight = self.weigh(place, text, successor);
-                let (place, stored, fresh) =
-                    (place.clone(), text.clone(), successor.map(Into::into));
-                found.add(Difference {
-                    weight,
-                    game,
-                    subject: Subject::Value { place, stored, fresh },
-                });
+            let fresh = successors.get_mut(place).and_then(VecDeque::pop_front);
+            if self.is_superseded(place) {
+                found.has_gain = true;
+                continue;
             }
+            let weight = self.weigh(place, text, fresh.as_deref());
+            let subject = Subject::Value { place: place.clone(), stored: text.clone(), fresh };
+            found.list.push(Difference { weight, game, subject });
         }
-        found.is_outdated |= self.has_gone_on() || successors.values().any(|it| !it.is_empty());
+        found.has_gain |= self.has_gone_on() || successors.values().any(|it| !it.is_empty());
+    }
+
+    /// Whether nobody would miss the stored value in this place.
+    fn is_superseded(&self, place: &Place) -> bool {
+        let has_ended = || {
+            self.old.property(b"RE") == Some("?")
+                && self.new.property(b"RE").is_some_and(|it| it != "?")
+        };
+        is_chosen(place, self.options)
+            || place.is_result() && has_ended()
+            || *place == Place::Note(NoteLabel::Incomplete) && self.has_gone_on()
     }
 
     fn has_gone_on(&self) -> bool {
@@ -80,13 +94,18 @@ impl Pair<'_> {
 
     /// Weighs the stored text `old`, in whose place the fresh game has `new`.
     fn weigh(&self, place: &Place, old: &str, new: Option<&str>) -> Weight {
+        if let Some(weight) = new.and_then(|new| self.weigh_other_reading(old, new)) {
+            return weight;
+        }
         // Many games share an opening, so a part of the moves does not show that two games are one.
         let moves_prove_little = self.has_gone_on() || self.old.moves.is_empty();
         match (place, new) {
-            (_, Some(new)) if are_one_name(old, new) => self.weigh_other_reading(old, new),
             (Place::Comment(_), _) if new.is_none_or(|new| old.starts_with(new)) => self.lost_end(),
             (Place::Note(NoteLabel::Incomplete), _) => Weight::Correction,
             (Place::Note(label), None) if label.repeats_a_header_line() => Weight::Correction,
+            (Place::Property([b'R', b'U']), None) if has_implied_rules(self.old) => {
+                Weight::Correction
+            }
             (_, None) if place.is_result() => self.lost_end(),
             (_, None) => Weight::Loss,
             _ if moves_prove_little && place.is_date_or_player() => Weight::Loss,
@@ -95,18 +114,17 @@ impl Pair<'_> {
         }
     }
 
-    /// Weighs two texts that are one name, read in two encodings.
-    fn weigh_other_reading(&self, old: &str, new: &str) -> Weight {
-        let has_its_bytes = |now| {
-            reads_as((new, now), old, encodings())
-                || encodings().any(|then| reads_as((old, then), new, iter::once(now)))
-        };
-        match self.caveat.unconfirmed_charset {
+    /// `None` unless the two texts are the same bytes, read in two encodings.
+    fn weigh_other_reading(&self, old: &str, new: &str) -> Option<Weight> {
+        let explaining = encodings_that_explain(old, new);
+        // An encoding that the run prefers may be meant for another file, so it needs `-u`.
+        let guessed = self.caveat.unconfirmed_charset;
+        let guessed = guessed.filter(|&it| Some(it) != self.options.preferred_charset);
+        (!explaining.is_empty()).then(|| match guessed {
             _ if self.options.charset.is_some() => Weight::Reread,
-            now @ Some(_) if now == self.options.preferred_charset => Weight::Preferred,
-            Some(now) if encoding_of(now).is_some_and(has_its_bytes) => Weight::Mended,
+            Some(guessed) if explaining.contains(&guessed) => Weight::Mended,
             _ => Weight::Correction,
-        }
+        })
     }
 }
 
@@ -133,28 +151,10 @@ fn tells_less(old: &str, new: &str) -> bool {
     new == "?" || new.ends_with('+') && old.starts_with(new)
 }
 
-fn encodings() -> impl Iterator<Item = &'static Encoding> {
-    Charset::DETECTED.into_iter().filter_map(encoding_of)
-}
-
-/// Whether two texts are the same bytes, read in two of our encodings. A wrong encoding may lose
-/// bytes, so either text may be the one that has them all.
-fn are_one_name(a: &str, b: &str) -> bool {
-    let is_source = |text, other| encodings().any(|it| reads_as((text, it), other, encodings()));
-    !a.is_ascii() && !b.is_ascii() && (is_source(a, b) || is_source(b, a))
-}
-
-/// Whether the bytes that a text has in its encoding give `other` in another, among `read_in`.
-fn reads_as(
-    (text, written_in): (&str, &'static Encoding),
-    other: &str,
-    read_in: impl Iterator<Item = &'static Encoding>,
-) -> bool {
-    // A wrong encoding turns some bytes into these, and the parser then replaces or drops them.
-    let is_legible = |c: &char| !(c.is_whitespace() || c.is_control() || *c == '\u{fffd}');
-    let (bytes, _, is_lossy) = written_in.encode(text);
-    read_in.filter(|&it| it != written_in && !is_lossy).any(|it| {
-        let reading = it.decode_without_bom_handling(&bytes).0;
-        reading.chars().filter(is_legible).eq(other.chars().filter(is_legible))
-    })
+/// Whether a game has the rules that its komi and its result give, and so needed no `--set`.
+fn has_implied_rules(game: &StoredGame) -> bool {
+    let komi = game.property(b"KM").and_then(|it| it.parse::<f64>().ok());
+    let komi = komi.map(|points| Score::from_thousandths((points * 1000.0) as i64));
+    let result = game.value(Place::Note(NoteLabel::Result)).and_then(|it| it.split_once(": "));
+    Rules::implied_by(komi, result.map_or("", |it| it.1)).map(Rules::name) == game.property(b"RU")
 }

@@ -9,11 +9,11 @@ use std::{env, thread};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::cli::output::platform::{close, copy_access, create_private, swap};
+use super::old::Old;
+use crate::cli::output::platform::{close, copy_access, create_private, swap, without_links};
 use crate::cli::paths::{parent_of, printable, without_length_limit};
 
-/// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it, so only a kill leaves one
-/// behind.
+/// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it.
 pub struct Draft(NamedTempFile);
 
 /// A draft that is whole and closed.
@@ -53,11 +53,6 @@ impl Draft {
             .map(Self)
     }
 
-    /// Gives the draft the access rights that the file at `path` has now.
-    pub fn like(self, path: &Path) -> io::Result<Self> {
-        copy_access(path, self.0.as_file()).map(|()| self)
-    }
-
     /// Fails if a write has, as closing would. The draft stays open.
     pub fn check(&self) -> io::Result<()> {
         close(self.0.as_file().try_clone()?)
@@ -79,48 +74,82 @@ impl Draft {
         modified.map_or(Ok(()), |time| file.set_modified(time))?;
         close(file).map(|()| ClosedDraft(path))
     }
+
+    /// Puts the text in the place of `old`, and changes nobody's access to it. False if that file
+    /// has changed.
+    ///
+    /// A rename is safe from a kill, but needs a draft with the old file's rights. Failing that,
+    /// the text is copied into the old file, as Vim does.
+    pub fn replace(self, old: &Old<'_>, modified: Option<SystemTime>) -> io::Result<bool> {
+        let has_its_rights = copy_access(old.path, self.0.as_file());
+        let draft = self.close(modified)?;
+        match has_its_rights {
+            true => draft.swap_with(old, modified, |draft| swap(draft, old.path)),
+            false => draft.copy_into(old, modified),
+        }
+    }
 }
 
 impl ClosedDraft {
     /// Renames the draft to `path`, and gives `None`. If something is there already, it is left
     /// alone, and the draft's text is given back.
     pub fn claim(self, path: &Path) -> io::Result<Option<Vec<u8>>> {
+        self.claim_if(path, || fs::symlink_metadata(path).is_err())
+    }
+
+    fn claim_if(self, path: &Path, is_free: impl Fn() -> bool) -> io::Result<Option<Vec<u8>>> {
         let Err(failure) = self.0.persist_noclobber(without_length_limit(path)) else {
             return Ok(None);
         };
+        // On Windows, that failure marks the draft as temporary, and some sync programs skip such
+        // files. `keep` clears the mark, on any disk that has marks.
+        let mut draft =
+            Self(failure.path.keep().map_or_else(|it| Ok(it.path), TempPath::try_from_path)?);
         // Some removable and network disks have no way to rename that refuses to replace. The plain
         // way must do for them.
-        let mut draft = Self(failure.path);
-        let is_free = || fs::symlink_metadata(path).is_err();
         match draft.rename_while(is_free, |draft| fs::rename(draft, path))? {
             true => Ok(None),
             false => fs::read(&draft.0).map(Some),
         }
     }
 
-    /// Takes the place of the file at `path`, unless `is_as_compared` turns false first.
-    pub fn replace(self, path: &Path, is_as_compared: impl Fn() -> bool) -> io::Result<bool> {
-        self.replace_by(path, is_as_compared, |draft| swap(draft, path))
-    }
-
-    fn replace_by(
+    fn swap_with(
         mut self,
-        path: &Path,
-        is_as_compared: impl Fn() -> bool,
+        old: &Old<'_>,
+        modified: Option<SystemTime>,
         swap: impl Fn(&Path) -> io::Result<()>,
     ) -> io::Result<bool> {
-        // After these errors of Windows, the old file may have lost its name. The draft may then
-        // be the only copy, so it is never deleted.
+        // After these errors of Windows, the old file may have lost its name.
         const UNABLE_TO_MOVE_REPLACEMENT: [Option<i32>; 2] = [Some(1176), Some(1177)];
-        match self.rename_while(is_as_compared, swap) {
+        match self.rename_while(|| old.is_unchanged(), swap) {
             Err(error) if UNABLE_TO_MOVE_REPLACEMENT.contains(&error.raw_os_error()) => {
-                self.0.disable_cleanup(true);
-                self.rename_while(|| true, |draft| fs::rename(draft, path)).map_err(|error| {
-                    io::Error::other(format!("{error}; its text is in {}", printable(&self.0)))
-                })
+                let renamed = self.rename_while(|| true, |draft| fs::rename(draft, old.path));
+                renamed.map_err(|error| self.outlive(&error))
+            }
+            Err(error) if error.kind() == io::ErrorKind::Unsupported => {
+                self.copy_into(old, modified)
             }
             outcome => outcome,
         }
+    }
+
+    fn copy_into(self, old: &Old<'_>, modified: Option<SystemTime>) -> io::Result<bool> {
+        let mut text = without_links().read(true).open(&self.0)?;
+        let Some(mut file) = old.open_to_write()? else { return Ok(false) };
+        // It is emptied first, so that a kill cannot leave a mixture that passes for a whole file.
+        file.set_len(0)?;
+        let copied = io::copy(&mut text, &mut file).and_then(|_| {
+            // Only a file's owner may choose its time.
+            let _ = modified.map(|time| file.set_modified(time));
+            close(file)
+        });
+        copied.map(|()| true).map_err(|error| self.outlive(&error))
+    }
+
+    /// Leaves the draft on the disk, since it may now be the only copy, and says where it is.
+    fn outlive(mut self, error: &io::Error) -> io::Error {
+        self.0.disable_cleanup(true);
+        io::Error::other(format!("{error}; its text is in {}", printable(&self.0)))
     }
 
     /// Calls `rename` with the draft's path if `may_rename` holds, and says whether it did. On
@@ -151,23 +180,91 @@ impl ClosedDraft {
 mod tests {
     use super::*;
 
+    /// A folder with the file `a`, and a closed draft for it.
+    fn old_and_new() -> (tempfile::TempDir, PathBuf, ClosedDraft) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        fs::write(&path, "older").unwrap();
+        let mut draft = Draft::beside(&path).unwrap();
+        draft.write_all(b"new").unwrap();
+        (folder, path, draft.close(None).unwrap())
+    }
+
+    fn texts_in(folder: &tempfile::TempDir) -> Vec<String> {
+        let files = folder.path().read_dir().unwrap();
+        Vec::from_iter(files.filter_map(|it| fs::read_to_string(it.unwrap().path()).ok()))
+    }
+
     #[test]
-    fn a_draft_outlives_a_swap_that_has_cost_the_old_file_its_name() {
-        for (code, name, survives) in
-            [(1176, "a", true), (1177, "a", true), (1176, "gone/a", true), (87, "a", false)]
-        {
-            let folder = tempfile::tempdir().unwrap();
-            let mut draft = Draft::beside(&folder.path().join("a")).unwrap();
-            draft.write_all(b"new").unwrap();
-            let (draft, path) = (draft.close(None).unwrap(), folder.path().join(name));
-            let outcome =
-                draft.replace_by(&path, || true, |_| Err(io::Error::from_raw_os_error(code)));
-            let left = folder.path().read_dir().unwrap().next().map(|it| it.unwrap().path());
-            assert_eq!(
-                left.as_ref().map(|it| fs::read(it).unwrap() == b"new"),
-                survives.then_some(true)
-            );
-            assert_eq!(outcome.is_ok(), left == Some(path));
+    fn a_refused_swap_is_finished_in_another_way_or_changes_nothing() {
+        let [lost, moved, other] = [1176, 1177, 87].map(io::Error::from_raw_os_error);
+        let refused = io::ErrorKind::Unsupported.into();
+        for (error, text) in [(lost, "new"), (moved, "new"), (refused, "new"), (other, "older")] {
+            let ((folder, path, draft), error) = (old_and_new(), std::cell::Cell::new(Some(error)));
+            let old = Old::at(&path).unwrap().unwrap();
+            let outcome = draft.swap_with(&old, None, |_| Err(error.take().unwrap()));
+            assert_eq!((outcome.is_ok(), texts_in(&folder)), (text == "new", vec![text.into()]));
         }
+        // The draft outlives a swap after which the file cannot get its name back.
+        let (folder, path, draft) = old_and_new();
+        let outcome = draft.swap_with(&Old::at(&path).unwrap().unwrap(), None, |_| {
+            fs::remove_file(&path).and(fs::create_dir_all(path.join("in the way")))?;
+            Err(io::Error::from_raw_os_error(1176))
+        });
+        assert!(outcome.is_err() && texts_in(&folder) == ["new"]);
+    }
+
+    #[test]
+    fn a_file_that_is_saved_after_the_comparison_is_kept() {
+        for (saved, seconds, is_copied) in
+            [("mine", 0, false), ("notes", 5, false), ("mine", 0, true)]
+        {
+            let (folder, path, draft) = old_and_new();
+            let time = path.metadata().unwrap().modified().unwrap() + Duration::from_secs(seconds);
+            let old = Old::at(&path).unwrap().unwrap();
+            fs::write(&path, saved).unwrap();
+            File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+            let outcome = match is_copied {
+                true => draft.copy_into(&old, None),
+                false => draft.swap_with(&old, None, |draft| swap(draft, &path)),
+            };
+            assert_eq!((outcome.unwrap(), texts_in(&folder)), (false, vec![saved.into()]));
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn nothing_is_copied_into_a_twin_or_through_a_link_that_has_appeared() {
+        for is_link in [false, true] {
+            let (folder, path, draft) = old_and_new();
+            let (old, moved) = (Old::at(&path).unwrap().unwrap(), folder.path().join("b"));
+            fs::rename(&path, &moved).unwrap();
+            if is_link {
+                std::os::unix::fs::symlink(&moved, &path).unwrap();
+            } else {
+                fs::write(&path, "older").unwrap();
+                let time = moved.metadata().unwrap().modified().unwrap();
+                File::open(&path).unwrap().set_modified(time).unwrap();
+            }
+            assert!(!draft.copy_into(&old, None).unwrap() && texts_in(&folder) == ["older"; 2]);
+        }
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_rename_outlasts_a_lock_and_leaves_no_mark_of_a_temporary_file() {
+        use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
+        const FILE_ATTRIBUTE_TEMPORARY: u32 = 0x100;
+        let (folder, _, draft) = old_and_new();
+        let lock = File::options().read(true).share_mode(1).open(&draft.0).unwrap();
+        // The lock goes when the plain rename is tried for the second time.
+        let (path, turns) =
+            (folder.path().join("b"), std::cell::RefCell::new(vec![Some(lock), None]));
+        let is_free = || {
+            turns.borrow_mut().pop();
+            true
+        };
+        assert_eq!(draft.claim_if(&path, is_free).unwrap(), None);
+        assert_eq!(path.metadata().unwrap().file_attributes() & FILE_ATTRIBUTE_TEMPORARY, 0);
     }
 }

@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use ngf2sgf::Options;
 
 use super::draft::Draft;
+use super::old::Old;
 use crate::cli::convert::Caveat;
 use crate::cli::stored::{Comparison, compare};
 
@@ -21,6 +22,8 @@ pub struct Gathered {
     draft: Option<Draft>,
     length: u64,
     caveats: Vec<Caveat>,
+    /// Whether a dry run has found no file to compare the text with, and so has not kept it.
+    pub(super) is_dropped: bool,
     /// The modification time that the file is to get.
     pub modified: Option<SystemTime>,
 }
@@ -80,13 +83,8 @@ impl Gathered {
         Ok(text.map(|in_memory| Self { in_memory, ..self }))
     }
 
-    /// Takes the place of the file at `path` and its access rights. False if that file has changed.
-    pub(super) fn replace(
-        mut self,
-        path: &Path,
-        is_as_compared: impl Fn() -> bool,
-    ) -> io::Result<bool> {
-        let draft = self.take_draft(|| Draft::in_place_of(path))?;
-        draft.like(path)?.close(self.modified)?.replace(path, is_as_compared)
+    /// Takes the place of `old`. False if that file has changed.
+    pub(super) fn replace(mut self, old: &Old<'_>) -> io::Result<bool> {
+        self.take_draft(|| Draft::in_place_of(old.path))?.replace(old, self.modified)
     }
 }

@@ -3,23 +3,22 @@
 
 mod draft;
 mod gathered;
+mod old;
 
-use std::fs::{self, Metadata};
-use std::io;
 use std::path::Path;
-use std::time::SystemTime;
+use std::{env, fs, io};
 
 use draft::Draft;
 pub use gathered::Gathered;
+use old::Old;
 
-use super::decide::{Obstacle, Pin, Role, Verdict, decide};
-use super::platform::check_writable;
-use super::protect::{ProtectedFiles, Protection};
-use crate::cli::config::{Config, Destination, Existing};
+use super::decide::{Obstacle, Role, Verdict, decide, decide_on_rows};
+use super::platform::{check_writable, touch};
+use super::protect::ProtectedFiles;
+use crate::cli::config::{Config, Destination};
 use crate::cli::convert::Caveat;
-use crate::cli::diagnostic::Code;
-use crate::cli::paths::parent_of;
-use crate::cli::stored::{Comparison, Review, compare_rows};
+use crate::cli::paths::{parent_of, printable};
+use crate::cli::stored::{Comparison, holds_only_rows};
 
 pub struct Gate {
     config: &'static Config,
@@ -29,15 +28,10 @@ pub struct Gate {
     expects_new: bool,
 }
 
-/// A file that is in the way, as it was before it was compared.
-struct Old {
-    is_regular: bool,
-    pin: Option<Pin>,
-    stamp: Stamp,
-}
-
-/// The size and the time of a file, or `None` for a link to nothing.
-type Stamp = Option<(u64, Option<SystemTime>)>;
+/// A dry run could not keep a long text in the directory for temporary files.
+#[derive(Debug, thiserror::Error)]
+#[error("the temporary directory {} cannot be used: {}", printable(&env::temp_dir()), .0)]
+pub struct NoRoomToCompare(io::Error);
 
 impl Gate {
     pub fn new(config: &'static Config, protected: ProtectedFiles<'static>) -> Self {
@@ -55,9 +49,9 @@ impl Gate {
     pub fn start(&self, path: &Path, role: Role) -> io::Result<Gathered> {
         if self.is_dry(role) {
             fs::metadata(parent_of(path))?;
-            check_room(parent_of(path))?;
+            return check_room(parent_of(path)).map(|()| Gathered::default());
         }
-        Gathered::default().drafted(|| self.draft_for(path, role))
+        Gathered::default().drafted(|| Draft::in_place_of(path))
     }
 
     /// Adds to what is gathered for the file at `path`.
@@ -68,50 +62,42 @@ impl Gate {
         path: &Path,
         role: Role,
     ) -> io::Result<()> {
-        new.append(bytes, caveats, || self.draft_for(path, role))
+        if !self.is_dry(role) {
+            return new.append(bytes, caveats, || with_directory(path, Draft::in_place_of));
+        }
+        new.is_dropped |= fs::symlink_metadata(path).is_err();
+        if new.is_dropped {
+            return Ok(());
+        }
+        new.append(bytes, caveats, Draft::aside).map_err(|it| io::Error::other(NoRoomToCompare(it)))
     }
 
-    fn draft_for(&self, path: &Path, role: Role) -> io::Result<Draft> {
-        match role {
-            _ if self.is_dry(role) => Draft::aside(),
-            Role::OwnFile => with_directory(path, Draft::in_place_of),
-            _ => Draft::in_place_of(path),
-        }
-    }
-
-    /// Why the report or the index could not replace the file that is at `path` now.
-    pub fn obstacle_to_rows(&self, path: &Path) -> Option<Obstacle> {
-        match self.judge(&Old::at(path).ok()??, path, Role::Rows, || compare_rows(path)) {
-            Verdict::Keep(obstacle) => Some(obstacle),
-            _ => None,
-        }
+    /// What would become of the file that is now in the place of the report or the index.
+    pub fn foresee_rows(&self, path: &Path) -> Option<Verdict> {
+        Some(self.judge_rows(&Old::at(path).ok()??))
     }
 
     /// Gives the new file the name `path`, if that loses nothing that the flags do not give up. A
     /// dry run only says what would happen.
     pub fn pass(&self, new: Gathered, path: &Path, role: Role) -> Verdict {
-        let compare = |new: &Gathered| match role {
-            Role::Rows => compare_rows(path),
-            _ => new.compare_with(path, &self.config.options),
-        };
-        self.try_to_pass(new, path, role, compare)
-            .unwrap_or_else(|error| Verdict::Keep(Obstacle::WriteFailed(error)))
+        self.try_to_pass(new, path, role)
+            .unwrap_or_else(|error| Verdict::Blocked(Obstacle::WriteFailed(error)))
     }
 
-    fn try_to_pass(
-        &self,
-        mut new: Gathered,
-        path: &Path,
-        role: Role,
-        compare: impl FnOnce(&Gathered) -> io::Result<Comparison>,
-    ) -> io::Result<Verdict> {
+    /// Gives a file that stays a new time, unless its disk cannot set times.
+    pub fn renew_time(&self, path: &Path) -> io::Result<()> {
+        match touch(path, self.config.is_dry_run) {
+            Err(error) if error.kind() == io::ErrorKind::Unsupported => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    fn try_to_pass(&self, mut new: Gathered, path: &Path, role: Role) -> io::Result<Verdict> {
         let skips_look = self.expects_new && role == Role::OwnFile;
-        let old = match if skips_look { None } else { Old::at(path)? } {
-            Some(old) => old,
-            None if self.is_dry(role) => {
-                return check_room(parent_of(path)).map(|()| Verdict::Write);
-            }
-            None => {
+        let mut old = match if skips_look { None } else { Old::at(path)? } {
+            Some(old) if !new.is_dropped => old,
+            _ if self.is_dry(role) => return check_room(parent_of(path)).map(|()| Verdict::Write),
+            _ => {
                 let Some(unnamed) = new.claim(path, || with_directory(path, Draft::beside))? else {
                     return Ok(Verdict::Write);
                 };
@@ -121,68 +107,40 @@ impl Gate {
             }
         };
         new.check()?;
-        let verdict = self.judge(&old, path, role, || compare(&new));
-        match verdict {
-            Verdict::Write | Verdict::Replace(_) if self.is_dry(role) => {
-                check_room(parent_of(path))?
-            }
-            Verdict::Write | Verdict::Replace(_) => {
-                let is_as_compared = || fs::metadata(path).ok().map(stamp_of) == old.stamp;
-                if !new.replace(path, is_as_compared)? {
-                    return Ok(Verdict::Keep(Obstacle::Changed));
-                }
-            }
-            _ => {}
+        let verdict = match role {
+            Role::Rows => self.judge_rows(&old),
+            _ => self.judge_sgf(&new, &mut old, role),
+        };
+        if !matches!(verdict, Verdict::Write | Verdict::Replace(_)) {
+            return Ok(verdict);
+        } else if self.is_dry(role) {
+            return check_room(parent_of(path)).map(|()| verdict);
         }
-        Ok(verdict)
+        Ok(if new.replace(&old)? { verdict } else { Verdict::Blocked(Obstacle::Changed) })
     }
 
-    fn judge(
-        &self,
-        old: &Old,
-        path: &Path,
-        role: Role,
-        compare: impl FnOnce() -> io::Result<Comparison>,
-    ) -> Verdict {
-        if !old.is_regular {
-            return Verdict::Keep(Obstacle::Protected(Protection::NotRegular));
-        }
-        let (comparison, existing) = (compare(), self.config.existing);
-        // Asking the disk about a file that stays anyway would only slow a rerun down.
-        let stays = match comparison {
-            Ok(Comparison::Edited(Review::Whole)) => existing != Existing::Force,
-            _ => matches!(comparison, Ok(Comparison::Same)),
-        };
-        if !stays && let Some(protection) = self.protected.protection_of(path) {
-            return Verdict::Keep(Obstacle::Protected(protection));
-        }
-        match decide(comparison, role, existing, old.pin) {
-            Verdict::Keep(obstacle)
-                if role == Role::OwnFile
-                    && self.config.allows(Code::Trouble(obstacle.trouble())) =>
+    fn judge_rows(&self, old: &Old<'_>) -> Verdict {
+        let holds_rows = old.read(|| holds_only_rows(old.path));
+        decide_on_rows(holds_rows, self.config, old.hold(&self.protected))
+    }
+
+    /// An editor that is saving empties its file for a moment. So an empty file gets some time, and
+    /// then `old` becomes what it has been filled with.
+    fn judge_sgf(&self, new: &Gathered, old: &mut Old<'_>, role: Role) -> Verdict {
+        let compare = |old: &Old<'_>| old.read(|| new.compare_with(old.path, &self.config.options));
+        let mut comparison = compare(old);
+        if role == Role::OwnFile && matches!(comparison, Ok(Comparison::Empty)) {
+            old.wait_for_editor();
+            // If it has been emptied once more, the first look stays, and shows it as changed.
+            if let Ok(Some(later)) = Old::at(old.path)
+                && let filled = compare(&later)
+                && !matches!(filled, Ok(Comparison::Empty))
             {
-                Verdict::Skip { is_edited: matches!(obstacle, Obstacle::Behind(_)) }
+                (*old, comparison) = (later, filled);
             }
-            verdict => verdict,
         }
+        decide(comparison, role, self.config, || old.hold(&self.protected))
     }
-}
-
-impl Old {
-    fn at(path: &Path) -> io::Result<Option<Self>> {
-        let (pin, file) = match fs::symlink_metadata(path) {
-            Ok(link) if link.is_symlink() => (Some(Pin::Link), fs::metadata(path).ok()),
-            Ok(file) => (file.permissions().readonly().then_some(Pin::ReadOnly), Some(file)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Err(error) => return Err(error),
-        };
-        let is_regular = file.as_ref().is_none_or(Metadata::is_file);
-        Ok(Some(Self { is_regular, pin, stamp: file.map(stamp_of) }))
-    }
-}
-
-fn stamp_of(file: Metadata) -> (u64, Option<SystemTime>) {
-    (file.len(), file.modified().ok())
 }
 
 /// Starts a draft for `path`, and makes its directory if that is missing.
@@ -197,40 +155,5 @@ pub fn check_room(directory: &Path) -> io::Result<()> {
     match fs::metadata(nearest)?.is_dir() {
         true => check_writable(nearest),
         false => Err(io::ErrorKind::NotADirectory.into()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-    use crate::cli::output::wording::diagnostic;
-
-    #[test]
-    fn a_file_that_is_saved_after_the_comparison_is_kept_even_if_forced() {
-        let config = Box::leak(Box::new(Config { existing: Existing::Force, ..Config::default() }));
-        let gate = Gate::new(config, ProtectedFiles::new(&[], None));
-        for (saved, later, is_kept) in [("old", 0, false), ("own", 5, true), ("mine", 0, true)] {
-            let folder = tempfile::tempdir().unwrap();
-            let path = folder.path().join("a.sgf");
-            let save = |text: &str, seconds: u64| {
-                fs::write(&path, text).unwrap();
-                let time = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000 + seconds);
-                fs::File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
-            };
-            save("old", 0);
-            let verdict = gate.try_to_pass(Gathered::default(), &path, Role::OwnFile, |_| {
-                save(saved, later);
-                Ok(Comparison::Empty)
-            });
-            assert_eq!(matches!(verdict, Ok(Verdict::Keep(Obstacle::Changed))), is_kept);
-            assert_eq!(fs::read_to_string(&path).unwrap(), if is_kept { saved } else { "" });
-            assert_eq!(folder.path().read_dir().unwrap().count(), 1);
-        }
-        for role in [Role::OwnFile, Role::Collection { has_failure: false }] {
-            let told = diagnostic(&Obstacle::Changed, Path::new("a.sgf"), role);
-            assert_eq!(told.message.advice.as_deref(), Some("run again"));
-        }
     }
 }

@@ -1,0 +1,35 @@
+//! Tells whether two texts are the same bytes, read in two encodings.
+//!
+//! The bytes `C7 E5 B7 E7` are `清风` in GBK and `헌루` in CP949. SGF does not say which encoding its
+//! input was read in, so each of ours is tried. Written in GBK, `清风` gives those bytes back, and
+//! CP949 reads them as `헌루`. So CP949 explains a stored `清风` that is now `헌루`.
+
+use ngf2sgf::Charset;
+
+use crate::cli::text::encoding_of;
+
+/// The encodings in which `new` is read from the bytes of `old`. A wrong encoding may lose bytes,
+/// so either text may be the one that has them all.
+pub(super) fn encodings_that_explain(old: &str, new: &str) -> Vec<Charset> {
+    if old.is_ascii() || new.is_ascii() {
+        return Vec::new();
+    }
+    let from_old = misreadings(old, new).map(|(_, read_in)| read_in);
+    from_old.chain(misreadings(new, old).map(|(written_in, _)| written_in)).collect()
+}
+
+/// Each pair of encodings in which `text` can be written, and then be read as `other`.
+fn misreadings(text: &str, other: &str) -> impl Iterator<Item = (Charset, Charset)> {
+    // A wrong encoding turns some bytes into these, and the parser then replaces or drops them.
+    let is_legible = |c: &char| !(c.is_whitespace() || c.is_control() || *c == '\u{fffd}');
+    let encodings = || Charset::DETECTED.into_iter().filter_map(|it| Some((it, encoding_of(it)?)));
+    encodings().flat_map(move |(written_in, writer)| {
+        let (bytes, _, is_lossy) = writer.encode(text);
+        let others = encodings().filter(move |it| it.0 != written_in && !is_lossy);
+        others.filter_map(move |(read_in, reader)| {
+            let reading = reader.decode_without_bom_handling(&bytes).0;
+            let is_other = reading.chars().filter(is_legible).eq(other.chars().filter(is_legible));
+            is_other.then_some((written_in, read_in))
+        })
+    })
+}

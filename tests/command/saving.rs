@@ -1,0 +1,55 @@
+//! An editor that is saving, and has emptied the output for a moment.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use crate::*;
+
+/// Whether the main thread of a process is in a timed sleep, which is how a run waits.
+fn is_waiting(process: u32) -> bool {
+    let place = fs::read_to_string(format!("/proc/{process}/wchan")).unwrap_or_default();
+    place.contains("nanosleep")
+}
+
+/// Runs over an output that has just been emptied, and calls `save` if the run waits for it.
+fn run_while_saving(
+    flags: &str,
+    time: SystemTime,
+    save: impl FnOnce(fs::File),
+) -> (Option<i32>, String) {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    let editor = fs::File::create(tree.path("a.sgf")).unwrap();
+    editor.set_modified(time).unwrap();
+    let mut child = tree.command(&format!("a.ngf {flags}")).stderr(Stdio::null()).spawn().unwrap();
+    while child.try_wait().unwrap().is_none() {
+        if is_waiting(child.id()) {
+            save(editor);
+            break;
+        }
+    }
+    (child.wait().unwrap().code(), tree.read("a.sgf"))
+}
+
+const REVIEW: &str = "(;B[cg]C[mine];W[gc];B[gg];W[cc];B[ee])";
+
+#[test]
+#[ignore = "needs a kernel that shows in /proc what a process waits for"]
+fn a_review_that_is_being_saved_is_waited_for() {
+    let (now, next_year) = (SystemTime::now, Duration::from_secs(400 * 24 * 3600));
+    let save = |mut editor: fs::File| editor.write_all(REVIEW.as_bytes()).unwrap();
+    assert_eq!(run_while_saving("--beside", now(), save), (Some(0), REVIEW.into()));
+    assert_eq!(run_while_saving("-d .", now() + next_year, save), (Some(0), REVIEW.into()));
+
+    // This editor has begun another save by the time of the second look.
+    let empty_again = |editor: fs::File| editor.set_modified(now() + next_year).unwrap();
+    assert_eq!(run_while_saving("--beside", now(), empty_again), (Some(1), String::new()));
+
+    let older = now() - Duration::from_secs(2);
+    for (code, sgf) in [
+        run_while_saving("--beside", now(), drop),
+        run_while_saving("--beside", older, |_| panic!("an older file costs no wait")),
+        run_while_saving("-o a.sgf", now(), |_| panic!("the file of -o costs no wait")),
+    ] {
+        assert_eq!((code, events(&sgf)), (Some(0), vec!["a".into()]));
+    }
+}
