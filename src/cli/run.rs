@@ -147,52 +147,48 @@ impl Run {
         }
         if let Some(index) = &mut self.index {
             let (name, output) = (input.name(), input.destination(self.config).map(as_text));
-            index.add(output.as_deref(), |output| IndexRow::all_of(&converted, &name, output));
+            index.add(IndexRow::all_of(&converted, &name, output.as_deref()));
         }
         self.current.add(converted);
     }
 
     fn end_input(&mut self, input: &Input, verdict: Option<&Verdict>) {
         let (config, mut summary) = (self.config, mem::take(&mut self.current));
-        let (mut notes, mut trouble) = (Vec::new(), None);
-        if let Some((verdict, output)) = verdict.zip(input.output.as_deref()) {
-            notes = wording::notes(verdict, output, config.is_dry_run);
-            trouble =
-                verdict.obstacle().map(|it| wording::of_own_file(it, output, &config.options));
-        }
+        let (own_file, obstacle) = (input.output.as_deref(), verdict.and_then(Verdict::obstacle));
+        let explain = |(obstacle, path)| wording::of_own_file(obstacle, path, &config.options);
+        let trouble = obstacle.zip(own_file).map(explain);
         trouble.iter().for_each(|it| summary.add_diagnostic(it.clone()));
         let status = Status::of(input, &summary, verdict);
 
-        let is_left_out =
-            input.output.is_some() && matches!(status, Status::Failed | Status::Skipped);
-        if is_left_out && summary.games > 0 && summary.failed_games > 0 && self.closing.is_none() {
-            let good = counted(summary.games, "good game");
-            notes.push(format!("nothing is written for this input; -o would write its {good}"));
-        }
         self.console.release(status.is_news());
         self.console.show(Some(input), trouble.as_slice());
-        notes.iter().for_each(|note| self.console.note(Some(input), note));
+        if let Some((verdict, path)) = verdict.zip(own_file) {
+            let notes = wording::notes(verdict, path, config.is_dry_run);
+            notes.iter().for_each(|note| self.console.note(Some(input), note));
+        }
+        let is_left_out = own_file.is_some() && matches!(status, Status::Failed | Status::Skipped);
+        if let Some(closing) = &mut self.closing {
+            closing.add(input, &summary, status, obstacle);
+        } else if is_left_out && summary.games > 0 && summary.failed_games > 0 {
+            let good = counted(summary.games, "good game");
+            let note = format!("nothing is written for this input; -o would write its {good}");
+            self.console.note(Some(input), &note);
+        }
 
         if input.excuse().is_none() {
             self.tally.count_input(status, if is_left_out { 0 } else { summary.games });
         }
-        if let Some(closing) = &mut self.closing {
-            closing.add(input, &summary, status, verdict.and_then(Verdict::obstacle));
-        }
         if let Some(report) = &mut self.report {
             let output = input.destination(config).filter(|_| summary.games > 0).map(as_text);
-            let (input, summary) = (&input.name(), &summary);
-            report.add(output.as_deref(), |output| {
-                vec![ReportRow { input, output, status, summary }]
-            });
+            report.add([ReportRow { input: input.name(), output, status, summary }]);
         }
         if config.gives_each_input_a_file() {
-            self.settle_rows(status != Status::Failed);
+            self.settle_rows(own_file.filter(|_| status == Status::Failed));
         }
     }
 
-    fn settle_rows(&mut self, is_written: bool) {
-        self.report.iter_mut().chain(&mut self.index).for_each(|rows| rows.settle(is_written));
+    fn settle_rows(&mut self, unwritten: Option<&Path>) {
+        self.report.iter_mut().chain(&mut self.index).for_each(|rows| rows.settle(unwritten));
     }
 
     /// Prints the summary, and what the search has left out. A rerun with no news gets one line.
@@ -257,7 +253,7 @@ impl Run {
         let has_no_game = self.config.audience == Audience::Player && self.tally.inputs() == 0;
         let collection = self.collection.take().filter(|_| is_complete && self.tally.games() > 0);
         let is_written = collection.map(|sink| self.end_collection(sink, gate));
-        self.settle_rows(is_written == Some(true));
+        self.settle_rows(self.config.collection().filter(|_| is_written != Some(true)));
         let [report, index] = [self.report, self.index].map(|it| it.map(JsonLines::finish));
         report.into_iter().chain(index).collect::<io::Result<()>>()?;
         let has_failure =

@@ -247,9 +247,9 @@ fn a_file_that_cannot_be_opened_or_saved_is_named() {
     let line = "trap '' XFSZ; ulimit -f 0; LANGUAGE=en ./convert-games.exe a.ngf b.ngf gone.ngf";
     shell(&tree, line)
         .exits(1)
-        .says("* a.sgf\nEach SGF file above could not be saved.")
+        .says("* a.sgf\nEach SGF file above cannot be saved.")
         .says("* b.ngf\nEach file above needs an SGF name")
-        .says("* gone.ngf\nEach file above could not be opened.");
+        .says("* gone.ngf\nEach file above cannot be opened.");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::cli::stored::difference::{Difference, Differences, Subject, Weight};
 use crate::cli::stored::{Comparison, Gap, Place};
 
 const MOVE_IT: &str = "rename or move it, and run again";
-const MAKE_IT_WRITABLE: &str = "make it writable or ask its owner to";
+const MAKE_IT_WRITABLE: &str = "make it writable (or ask its owner to)";
 
 /// What there is to say of a file that causes no trouble. A dry run names more than a real one.
 pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
@@ -54,11 +54,11 @@ pub fn of_collection(
     obstacle: &Obstacle,
     path: &Path,
     options: &Options,
-    has_failed_input: bool,
+    has_failure: bool,
 ) -> Diagnostic {
     let (elsewhere, encoding) = ("choose another name for -o", "pass the same --encoding again");
     let advice = match obstacle {
-        Obstacle::Differs(found, _) if has_failed_input && found.weight() == Some(Weight::Loss) => {
+        Obstacle::Differs(found, _) if has_failure && found.weight() == Some(Weight::Loss) => {
             Some("first mend the input that has failed, and run again".into())
         }
         Obstacle::Edited | Obstacle::Unreadable(_) => Some(elsewhere.into()),

@@ -193,7 +193,7 @@ sentences! {
          请修改以上文件名中点号前面的部分，再把文件重新拖到 convert-games 上。",
     ],
     CannotOpen [
-        "Each file above could not be opened.\n\
+        "Each file above cannot be opened.\n\
          Close any program that has it open, and drag your games onto convert-games again.",
         "위 파일을 열 수 없습니다.\n\
          그 파일을 사용 중인 프로그램을 닫고, 기보를 convert-games 위로 다시 끌어다 놓으세요.",
@@ -203,7 +203,7 @@ sentences! {
          请关闭正在使用它的程序，再把棋谱重新拖到 convert-games 上。",
     ],
     CannotSave [
-        "Each SGF file above could not be saved.\n\
+        "Each SGF file above cannot be saved.\n\
          Close it if it is open, or copy your games to a folder of your own. Then drag the games onto convert-games again.",
         "위 SGF 파일을 저장할 수 없습니다.\n\
          파일이 열려 있으면 닫거나, 기보를 본인 폴더로 복사하세요. 그런 다음 기보를 convert-games 위로 다시 끌어다 놓으세요.",

@@ -1,64 +1,64 @@
 //! Writes the report or the index, with one JSON object on each line.
 //!
 //! A line's `output` is `null` if its games were not written after all. That is known only when the
-//! input has ended or, under `-o`, the run. Until then the line waits, in both forms.
+//! input has ended or, under `-o`, the run. Until then the line waits.
 
-use std::io::{self, Read, Seek, Write};
-use std::mem;
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::path::Path;
+use std::{env, mem};
 
 use serde::Serialize;
+use serde_json::Value;
 use tempfile::SpooledTempFile;
 
 use crate::cli::output::sink::{Sink, cannot_write};
 use crate::cli::output::wording;
+use crate::cli::paths::as_text;
 
 /// Further waiting lines go to a temporary file, so that memory does not grow with them.
 const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
-const WRITE_BYTES: u64 = 64 << 10;
+const WRITE_BYTES: usize = 64 << 10;
 
 pub struct JsonLines {
     /// The file, or the error of its first failed write. Nothing more is written to it after an
     /// error, but the run goes on and reports the error at its end.
     sink: io::Result<Sink>,
-    /// `None` if the games go to no file that could be kept, so that no line need wait.
-    waiting: Option<Waiting>,
-}
-
-/// The waiting lines, once with the name of their output and once with `null`.
-struct Waiting {
-    if_written: SpooledTempFile,
-    if_not_written: SpooledTempFile,
+    /// False if the games go to no file that could be kept.
+    lines_wait: bool,
+    waiting: Option<SpooledTempFile>,
 }
 
 impl JsonLines {
     pub fn new(sink: Sink, lines_wait: bool) -> Self {
-        Self { waiting: lines_wait.then(|| Waiting::beside(&sink)), sink: Ok(sink) }
+        Self { sink: Ok(sink), lines_wait, waiting: None }
     }
 
-    /// Adds some lines about the SGF file `output`. `rows` makes them, and is given the value for
-    /// their `output` field.
-    pub fn add<'a, R: Serialize>(
-        &mut self,
-        output: Option<&'a str>,
-        rows: impl Fn(Option<&'a str>) -> Vec<R>,
-    ) {
+    pub fn add(&mut self, rows: impl IntoIterator<Item = impl Serialize>) {
         let Ok(sink) = &mut self.sink else { return };
-        let lines = |output| as_lines(&rows(output));
-        let added = match &mut self.waiting {
-            None => sink.write(lines(output), &[]),
-            Some(Waiting { if_written, if_not_written }) => (if_written.write_all(&lines(output)))
-                .and_then(|()| if_not_written.write_all(&lines(None)))
-                .map_err(|error| cannot_write(sink.path, &error)),
+        let mut lines = Vec::new();
+        for row in rows {
+            // Writing our own structs to memory cannot fail.
+            let _ = serde_json::to_writer(&mut lines, &row);
+            lines.push(b'\n');
+        }
+        let added = if self.lines_wait {
+            let waiting = self.waiting.get_or_insert_with(|| {
+                let directory = sink.directory().map_or_else(env::temp_dir, Into::into);
+                tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory)
+            });
+            waiting.write_all(&lines).map_err(|error| cannot_write(sink.path, &error))
+        } else {
+            sink.write(lines, &[])
         };
         if let Err(error) = added {
             self.sink = Err(error);
         }
     }
 
-    /// Writes the waiting lines, now that it is known what has become of their SGF file.
-    pub fn settle(&mut self, is_written: bool) {
-        if let (Ok(sink), Some(waiting)) = (&mut self.sink, &mut self.waiting)
-            && let Err(error) = mem::replace(waiting, Waiting::beside(sink)).write(is_written, sink)
+    /// Writes the waiting lines. `unwritten` is their SGF file, if that has not got their games.
+    pub fn settle(&mut self, unwritten: Option<&Path>) {
+        if let (Ok(sink), Some(waiting)) = (&mut self.sink, self.waiting.take())
+            && let Err(error) = write_waiting(waiting, unwritten, sink)
         {
             self.sink = Err(error);
         }
@@ -74,40 +74,27 @@ impl JsonLines {
             return Ok(());
         }
         let sink = self.sink?;
-        let path = sink.path;
-        sink.finish()
-            .obstacle()
-            .map_or(Ok(()), |it| Err(io::Error::other(wording::of_rows(it, path))))
+        let (path, verdict) = (sink.path, sink.finish());
+        verdict.obstacle().map_or(Ok(()), |it| Err(io::Error::other(wording::of_rows(it, path))))
     }
 }
 
-impl Waiting {
-    fn beside(sink: &Sink) -> Self {
-        let spool = || match sink.directory() {
-            Some(directory) => tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory),
-            None => tempfile::spooled_tempfile(MOST_BYTES_IN_MEMORY),
-        };
-        Self { if_written: spool(), if_not_written: spool() }
-    }
-
-    fn write(self, is_written: bool, sink: &mut Sink) -> io::Result<()> {
-        let mut lines = if is_written { self.if_written } else { self.if_not_written };
-        let (path, mut chunk) = (sink.path, Vec::new());
-        let named = |error| cannot_write(path, &error);
-        lines.rewind().map_err(named)?;
-        while (&mut lines).take(WRITE_BYTES).read_to_end(&mut chunk).map_err(named)? > 0 {
+fn write_waiting(
+    mut lines: SpooledTempFile,
+    unwritten: Option<&Path>,
+    sink: &mut Sink,
+) -> io::Result<()> {
+    // A user's text cannot look like this field, since its quotation marks are escaped.
+    let field = unwritten.map(|path| format!(r#","output":{}"#, Value::from(as_text(path))));
+    let (path, mut chunk) = (sink.path, Vec::new());
+    lines.rewind().map_err(|error| cannot_write(path, &error))?;
+    for line in BufReader::new(lines).lines() {
+        let line = line.map_err(|error| cannot_write(path, &error))?;
+        let nulled = field.as_ref().map(|field| line.replacen(field, r#","output":null"#, 1));
+        writeln!(chunk, "{}", nulled.unwrap_or(line))?;
+        if chunk.len() > WRITE_BYTES {
             sink.write(mem::take(&mut chunk), &[])?;
         }
-        Ok(())
     }
-}
-
-fn as_lines(rows: &[impl Serialize]) -> Vec<u8> {
-    let mut lines = Vec::new();
-    for row in rows {
-        // Writing our own structs to memory cannot fail.
-        let _ = serde_json::to_writer(&mut lines, row);
-        lines.push(b'\n');
-    }
-    lines
+    sink.write(chunk, &[])
 }

@@ -71,12 +71,12 @@ impl<'a> IndexRow<'a> {
 }
 
 #[derive(Serialize)]
-pub struct ReportRow<'a> {
-    pub input: &'a str,
-    pub output: Option<&'a str>,
+pub struct ReportRow {
+    pub input: String,
+    pub output: Option<String>,
     pub status: Status,
     #[serde(flatten)]
-    pub summary: &'a InputSummary,
+    pub summary: InputSummary,
 }
 
 /// What the portions of one input have brought.

@@ -91,13 +91,9 @@ impl Draft {
 }
 
 impl ClosedDraft {
-    /// Renames the draft to `path`, and gives `None`. If something is there already, it is left
-    /// alone, and the draft's text is given back.
-    pub fn claim(self, path: &Path) -> io::Result<Option<Vec<u8>>> {
-        self.claim_if(path, || fs::symlink_metadata(path).is_err())
-    }
-
-    fn claim_if(self, path: &Path, is_free: impl Fn() -> bool) -> io::Result<Option<Vec<u8>>> {
+    /// Renames the draft to `path`, and gives `None`. If that name is not free, the file there is
+    /// left alone, and the draft's text is given back.
+    pub fn claim(self, path: &Path, is_free: impl Fn() -> bool) -> io::Result<Option<Vec<u8>>> {
         let Err(failure) = self.0.persist_noclobber(without_length_limit(path)) else {
             return Ok(None);
         };
@@ -264,7 +260,7 @@ mod tests {
             turns.borrow_mut().pop();
             true
         };
-        assert_eq!(draft.claim_if(&path, is_free).unwrap(), None);
+        assert_eq!(draft.claim(&path, is_free).unwrap(), None);
         assert_eq!(path.metadata().unwrap().file_attributes() & FILE_ATTRIBUTE_TEMPORARY, 0);
     }
 }

@@ -1,9 +1,9 @@
 //! The new text of a file, from its first bytes until it is written or found not to be needed.
 
 use std::io::{self, BufReader, Cursor};
-use std::mem;
 use std::path::Path;
 use std::time::SystemTime;
+use std::{fs, mem};
 
 use ngf2sgf::Options;
 
@@ -79,7 +79,8 @@ impl Gathered {
         path: &Path,
         start: impl FnOnce() -> io::Result<Draft>,
     ) -> io::Result<Option<Self>> {
-        let text = self.take_draft(start)?.close(self.modified)?.claim(path)?;
+        let is_free = || fs::symlink_metadata(path).is_err();
+        let text = self.take_draft(start)?.close(self.modified)?.claim(path, is_free)?;
         Ok(text.map(|in_memory| Self { in_memory, ..self }))
     }
 
