@@ -60,12 +60,6 @@ impl fmt::Display for Message {
     }
 }
 
-impl From<String> for Message {
-    fn from(cause: String) -> Self {
-        Self { cause, advice: None }
-    }
-}
-
 impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -132,17 +126,13 @@ pub fn warning_code(text: &str) -> Result<Code, String> {
 
 impl Diagnostic {
     pub fn of(trouble: Trouble, cause: String) -> Self {
-        let (code, message) = (Code::Trouble(trouble), cause.into());
+        let (code, message) = (Code::Trouble(trouble), Message { cause, advice: None });
         Self { line: None, severity: Severity::Error, code, message, other_format: None }
     }
 
     pub fn advising(mut self, advice: impl Into<String>) -> Self {
         self.message.advice = Some(advice.into());
         self
-    }
-
-    pub fn into_warning(self) -> Self {
-        Self { severity: Severity::Warning, ..self }
     }
 
     pub fn read_failed(error: io::Error) -> Self {

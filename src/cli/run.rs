@@ -23,12 +23,12 @@ use super::output::protect::ProtectedFiles;
 use super::output::publish::Publisher;
 use super::output::sink::{Sink, is_stdout, names_a_directory};
 use super::output::wording;
-use super::paths::{as_text, parent_of, printable, resolve};
+use super::paths::{parent_of, printable, resolve};
 use super::player::closing::Closing;
 use super::report::Tally;
 use super::report::console::Console;
+use super::report::input::{InputSummary, ReportRow, Status};
 use super::report::json_lines::JsonLines;
-use super::report::rows::{IndexRow, InputSummary, ReportRow, Status};
 
 /// The config, the inputs and the gate are never freed, since a worker that waits for input may
 /// outlive the run.
@@ -41,9 +41,16 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
     check_named_files(config, inputs, gate)?;
 
     let mut run = Run::open(config, gate, inputs.len())?;
-    let publisher = Publisher::new(gate, config.keeps_times);
-    let publish = move |mut converted| (publisher.publish(&mut converted), converted);
-    let take = |(verdict, converted)| run.take(converted, verdict);
+    // Most inputs are one portion, and are written by the thread that has converted them. The
+    // portions of a longer one are gathered here, where they come in order.
+    let publish = move |mut portion: Converted| {
+        (portion.is_whole.then(|| Publisher::default().publish(&mut portion, gate)), portion)
+    };
+    let mut publisher = Publisher::default();
+    let take = |(published, mut portion): (Option<_>, _)| {
+        let verdict = published.unwrap_or_else(|| publisher.publish(&mut portion, gate));
+        run.take(portion, verdict)
+    };
     let is_complete = convert_all(inputs, config, publish, take).is_continue();
     run.console.end_progress();
     if is_complete {
@@ -145,10 +152,7 @@ impl Run {
         } else if input.excuse().is_none() {
             self.console.show(Some(input), &converted.diagnostics);
         }
-        if let Some(index) = &mut self.index {
-            let (name, output) = (input.name(), input.destination(self.config).map(as_text));
-            index.add(IndexRow::all_of(&converted, &name, output.as_deref()));
-        }
+        self.index.iter_mut().for_each(|index| index.add(&converted.index_rows));
         self.current.add(converted);
     }
 
@@ -179,8 +183,8 @@ impl Run {
             self.tally.count_input(status, if is_left_out { 0 } else { summary.games });
         }
         if let Some(report) = &mut self.report {
-            let output = input.destination(config).filter(|_| summary.games > 0).map(as_text);
-            report.add([ReportRow { input: input.name(), output, status, summary }]);
+            let output = input.destination(config).filter(|_| summary.games > 0);
+            report.add(&[ReportRow { input: input.name(), output, status, summary }]);
         }
         if config.gives_each_input_a_file() {
             self.settle_rows(own_file.filter(|_| status == Status::Failed));

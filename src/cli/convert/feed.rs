@@ -18,8 +18,7 @@ pub struct Portion {
     pub input: &'static Input,
     pub format: Format,
     pub records: Vec<Result<RawRecord, Diagnostic>>,
-    /// Which portion of the input this is, from 0.
-    pub number: u64,
+    pub is_first: bool,
     pub is_last: bool,
 }
 
@@ -29,8 +28,8 @@ pub struct Feed {
     config: &'static Config,
     /// The inputs that have not ended. The first may be open.
     inputs: &'static [Input],
-    /// The first input and the number of its next portion, if it has been read in part.
-    open: Option<(OpenInput, u64)>,
+    /// The first input, if it has been read in part.
+    open: Option<OpenInput>,
 }
 
 /// How much a batch holds.
@@ -55,11 +54,10 @@ impl Feed {
     }
 
     fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {
-        let number = self.open.as_ref().map_or(0, |(_, number)| *number);
+        let is_first = self.open.is_none();
         let mut portion =
-            Portion { input, format: Format::Ngf, records: Vec::new(), number, is_last: true };
-        let mut splitter = match self.open.take().map_or_else(|| self.open(input), |(it, _)| Ok(it))
-        {
+            Portion { input, format: Format::Ngf, records: Vec::new(), is_first, is_last: true };
+        let mut splitter = match self.open.take().map_or_else(|| self.open(input), Ok) {
             Ok(splitter) => splitter,
             Err(error) => {
                 load.records += 1;
@@ -74,7 +72,7 @@ impl Feed {
             // What has come down a pipe goes on at once, and never waits for more.
             let may_have_to_wait = input.may_wait() && !has_record_ready(&splitter);
             if !is_used_up(&splitter) && (load.is_full() || may_have_to_wait) {
-                (self.open, portion.is_last) = (Some((splitter, number + 1)), false);
+                (self.open, portion.is_last) = (Some(splitter), false);
                 break;
             }
         }

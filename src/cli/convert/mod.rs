@@ -1,16 +1,15 @@
 //! Converts the records of all inputs on every core, and gives the results in order.
 
 mod feed;
+mod index_row;
 mod pool;
 
 use std::ops::ControlFlow;
 
 use feed::{Feed, Portion};
+use index_row::IndexRow;
 use ngf2sgf::record::NoteLabel;
-use ngf2sgf::sgf::Game;
 use ngf2sgf::{Charset, Format, ParsedRecord, WarningKind, mapper};
-use serde::Serialize;
-use serde_json::Number;
 
 use super::config::{Audience, Config, Destination};
 use super::diagnostic::{Code, Diagnostic, Severity};
@@ -40,9 +39,8 @@ pub fn convert_all<T: Send + 'static>(
 /// What came of one portion of an input.
 pub struct Converted {
     pub input: &'static Input,
-    pub format: Format,
-    /// Which portion of the input this is, from 0.
-    pub number: u64,
+    /// Whether it is the input's only portion.
+    pub is_whole: bool,
     pub is_last: bool,
     pub sgf: Vec<u8>,
     pub caveats: Vec<Caveat>,
@@ -51,7 +49,7 @@ pub struct Converted {
     pub charsets: Vec<Charset>,
     pub diagnostics: Vec<Diagnostic>,
     /// One for each record, with `--index`.
-    pub summaries: Vec<RecordSummary>,
+    pub index_rows: Vec<IndexRow>,
     /// For the players' program, the names that may be garbled.
     pub doubtful_names: Vec<String>,
     /// For the players' program, whether a game lacks moves.
@@ -68,40 +66,13 @@ pub struct Caveat {
     pub may_be_cut: bool,
 }
 
-pub struct RecordSummary {
-    pub line: u64,
-    pub is_converted: bool,
-    pub codes: Vec<Code>,
-    pub facts: GameFacts,
-}
-
-/// All are `None` for a record that could not be read. The names are those of the index.
-#[derive(Default, Serialize)]
-pub struct GameFacts {
-    encoding: Option<&'static str>,
-    black: Option<String>,
-    black_rank: Option<String>,
-    white: Option<String>,
-    white_rank: Option<String>,
-    event: Option<String>,
-    date: Option<String>,
-    result: Option<String>,
-    rules: Option<String>,
-    size: Option<u8>,
-    handicap: Option<usize>,
-    komi: Option<Number>,
-    moves: Option<usize>,
-    fingerprint: Option<String>,
-}
-
 impl Converted {
-    fn of(Portion { input, format, records, number, is_last }: Portion, config: &Config) -> Self {
+    fn of(Portion { input, format, records, is_first, is_last }: Portion, config: &Config) -> Self {
         // SGF takes less room than the record that it is made of.
         let bytes = records.iter().flatten().map(|raw| raw.byte_count()).sum();
         let mut converted = Self {
             input,
-            format,
-            number,
+            is_whole: is_first && is_last,
             is_last,
             sgf: Vec::with_capacity(bytes),
             caveats: Vec::new(),
@@ -109,7 +80,7 @@ impl Converted {
             failed_games: 0,
             charsets: Vec::new(),
             diagnostics: Vec::new(),
-            summaries: Vec::new(),
+            index_rows: Vec::new(),
             doubtful_names: Vec::new(),
             lacks_moves: false,
         };
@@ -117,7 +88,7 @@ impl Converted {
             let line = raw.as_ref().map_or_else(|error| error.line, |raw| Some(raw.first_line()));
             match raw.and_then(|raw| Ok(raw.parse()?)) {
                 Ok(parsed) => converted.add_record(parsed, config),
-                Err(error) => converted.add_failure(error, line, config),
+                Err(error) => converted.add_failure(error, line, format, config),
             }
         }
         converted
@@ -137,16 +108,12 @@ impl Converted {
         let caveat = Caveat::of(&parsed, self.sgf.len() as u64);
         parsed.warnings.retain(|warning| !config.allows(Code::Warning(warning.kind)));
         let is_converted = parsed.warnings.is_empty() || !config.is_strict;
-        let facts = config.index.as_ref().map(|_| GameFacts::of_record(&parsed));
+        let row = config.index.as_ref().map(|_| IndexRow::of_record(self.input, &parsed));
         let needs_sgf = is_converted && !matches!(config.destination, Destination::Nowhere);
-        if needs_sgf || facts.is_some() {
+        if needs_sgf || row.is_some() {
             let game = mapper::to_sgf(parsed.record, &config.options);
-            self.summaries.extend(facts.map(|facts| RecordSummary {
-                line: parsed.first_line,
-                is_converted,
-                codes: parsed.warnings.iter().map(|warning| Code::Warning(warning.kind)).collect(),
-                facts: facts.with_values_of(&game),
-            }));
+            let output = || self.input.destination(config);
+            self.index_rows.extend(row.map(|it| it.with_values_of(&game, is_converted, output())));
             if needs_sgf {
                 game.append_to(&mut self.sgf);
                 self.caveats.extend(caveat);
@@ -175,11 +142,16 @@ impl Converted {
     }
 
     /// An error with no line is about the whole input, and so is no record.
-    fn add_failure(&mut self, mut error: Diagnostic, line: Option<u64>, config: &Config) {
+    fn add_failure(
+        &mut self,
+        mut error: Diagnostic,
+        line: Option<u64>,
+        format: Format,
+        config: &Config,
+    ) {
         self.failed_games += u64::from(line.is_some());
         if let Some(line) = line.filter(|_| config.index.is_some()) {
-            let (codes, facts) = (vec![error.code], GameFacts::default());
-            self.summaries.push(RecordSummary { line, is_converted: false, codes, facts });
+            self.index_rows.push(IndexRow::of_failure(self.input, line, format, vec![error.code]));
         }
         if config.seems_meant_as_output(&self.input.path) {
             error = error.advising("to write to this file, put -o before its name");
@@ -204,41 +176,5 @@ impl Caveat {
             unconfirmed_charset,
             may_be_cut,
         })
-    }
-}
-
-impl GameFacts {
-    fn of_record(ParsedRecord { record, charset, .. }: &ParsedRecord) -> Self {
-        Self {
-            encoding: Some(charset.name()),
-            size: Some(record.size.lines()),
-            handicap: Some(record.handicap_stones.len()),
-            moves: Some(record.moves.len()),
-            fingerprint: Some(record.fingerprint().to_string()),
-            ..Self::default()
-        }
-    }
-
-    /// Adds the values of the SGF, which `--set` and `--unset` may have changed.
-    fn with_values_of(self, game: &Game) -> Self {
-        let text = |id| game.get(id).map(String::from);
-        let number = |text: &str| {
-            text.parse::<i64>()
-                .map(Number::from)
-                .ok()
-                .or_else(|| Number::from_f64(text.parse().ok()?))
-        };
-        Self {
-            black: text("PB"),
-            black_rank: text("BR"),
-            white: text("PW"),
-            white_rank: text("WR"),
-            event: text("EV"),
-            date: text("DT"),
-            result: text("RE"),
-            rules: text("RU"),
-            komi: game.get("KM").and_then(number),
-            ..self
-        }
     }
 }

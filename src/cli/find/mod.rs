@@ -55,8 +55,8 @@ impl Input {
     }
 
     /// The file that its games are meant for, unless that is standard output or there is none.
-    pub fn destination<'a>(&'a self, config: &'a Config) -> Option<&'a Path> {
-        self.output.as_deref().or(config.collection().filter(|path| !is_dash(path)))
+    pub fn destination(&self, config: &Config) -> Option<String> {
+        self.output.as_deref().or(config.collection().filter(|path| !is_dash(path))).map(as_text)
     }
 
     /// The name in diagnostics and the report.

@@ -7,7 +7,7 @@ use ngf2sgf::{Options, Printable};
 
 use super::decide::{Obstacle, Pin, Verdict};
 use super::sink::cannot_write;
-use crate::cli::diagnostic::{Diagnostic, counted, name_the_encoding};
+use crate::cli::diagnostic::{Diagnostic, Severity, counted, name_the_encoding};
 use crate::cli::paths::name_of;
 use crate::cli::stored::difference::{Difference, Differences, Subject, Weight};
 use crate::cli::stored::{Comparison, Gap, Place};
@@ -43,10 +43,10 @@ pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
 pub fn of_own_file(obstacle: &Obstacle, path: &Path, options: &Options) -> Diagnostic {
     let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
     diagnostic.message.advice = advice(obstacle, options, MOVE_IT, &name_the_encoding(Some(path)));
-    match obstacle {
-        Obstacle::Pinned(_) | Obstacle::Behind(_) => diagnostic.into_warning(),
-        _ => diagnostic,
+    if matches!(obstacle, Obstacle::Pinned(_) | Obstacle::Behind(_)) {
+        diagnostic.severity = Severity::Warning;
     }
+    diagnostic
 }
 
 /// Why the file of `-o` is kept. That file is the point of the run, so this is always an error.

@@ -13,7 +13,7 @@ use crate::cli::find::passed_over::{Kind, PassedOver, unpacked};
 use crate::cli::output::decide::{Obstacle, Pin};
 use crate::cli::paths::{file_name, format_of, free_sgf_name, printable};
 use crate::cli::report::Tally;
-use crate::cli::report::rows::{InputSummary, Status};
+use crate::cli::report::input::{InputSummary, Status};
 use crate::cli::stored::difference::Weight;
 
 #[derive(Default)]

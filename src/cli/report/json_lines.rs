@@ -33,12 +33,12 @@ impl JsonLines {
         Self { sink: Ok(sink), lines_wait, waiting: None }
     }
 
-    pub fn add(&mut self, rows: impl IntoIterator<Item = impl Serialize>) {
+    pub fn add(&mut self, rows: &[impl Serialize]) {
         let Ok(sink) = &mut self.sink else { return };
         let mut lines = Vec::new();
         for row in rows {
             // Writing our own structs to memory cannot fail.
-            let _ = serde_json::to_writer(&mut lines, &row);
+            let _ = serde_json::to_writer(&mut lines, row);
             lines.push(b'\n');
         }
         let added = if self.lines_wait {

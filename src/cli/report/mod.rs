@@ -1,10 +1,10 @@
 //! What a run tells: messages and a summary for people, and JSON Lines for scripts.
 
 pub mod console;
+pub mod input;
 pub mod json_lines;
-pub mod rows;
 
-use rows::Status;
+use input::Status;
 
 use super::diagnostic::counted;
 

@@ -211,38 +211,31 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_is_saved_after_the_comparison_is_kept() {
-        for (saved, seconds, is_copied) in
-            [("mine", 0, false), ("notes", 5, false), ("mine", 0, true)]
-        {
+    fn a_file_that_has_changed_since_the_comparison_is_kept() {
+        fn save(path: &Path, text: &str, time: SystemTime) {
+            fs::write(path, text).unwrap();
+            File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+        }
+        // Each change is made to `a` once that has been renamed to `b`.
+        type Change = fn(&Path, &Path, SystemTime);
+        let changes: &[(Change, bool)] = &[
+            (|a, _, time| save(a, "mine", time), false),
+            (|a, _, time| save(a, "notes", time + Duration::from_secs(5)), false),
+            (|a, b, time| fs::rename(b, a).map(|()| save(a, "mine", time)).unwrap(), true),
+            (|a, _, time| save(a, "twins", time), true),
+            #[cfg(unix)]
+            (|a, b, _| std::os::unix::fs::symlink(b, a).unwrap(), true),
+        ];
+        for &(change, is_copied) in changes {
             let (folder, path, draft) = old_and_new();
-            let time = path.metadata().unwrap().modified().unwrap() + Duration::from_secs(seconds);
-            let old = Old::at(&path).unwrap().unwrap();
-            fs::write(&path, saved).unwrap();
-            File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
+            let (old, moved) = (Old::at(&path).unwrap().unwrap(), folder.path().join("b"));
+            fs::rename(&path, &moved).unwrap();
+            change(&path, &moved, moved.metadata().unwrap().modified().unwrap());
             let outcome = match is_copied {
                 true => draft.copy_into(&old, None),
                 false => draft.swap_with(&old, None, |draft| swap(draft, &path)),
             };
-            assert_eq!((outcome.unwrap(), texts_in(&folder)), (false, vec![saved.into()]));
-        }
-    }
-
-    #[cfg(unix)]
-    #[test]
-    fn nothing_is_copied_into_a_twin_or_through_a_link_that_has_appeared() {
-        for is_link in [false, true] {
-            let (folder, path, draft) = old_and_new();
-            let (old, moved) = (Old::at(&path).unwrap().unwrap(), folder.path().join("b"));
-            fs::rename(&path, &moved).unwrap();
-            if is_link {
-                std::os::unix::fs::symlink(&moved, &path).unwrap();
-            } else {
-                fs::write(&path, "older").unwrap();
-                let time = moved.metadata().unwrap().modified().unwrap();
-                File::open(&path).unwrap().set_modified(time).unwrap();
-            }
-            assert!(!draft.copy_into(&old, None).unwrap() && texts_in(&folder) == ["older"; 2]);
+            assert!(!outcome.unwrap() && !texts_in(&folder).contains(&"new".into()));
         }
     }
 

@@ -21,7 +21,7 @@ use crate::cli::paths::{parent_of, printable};
 use crate::cli::stored::{Comparison, holds_only_rows};
 
 pub struct Gate {
-    config: &'static Config,
+    pub config: &'static Config,
     pub protected: ProtectedFiles<'static>,
     /// Whether the directory of the outputs is new. They are then written without a look at the
     /// disk first, which saves a twentieth of the time.

@@ -1,10 +1,10 @@
-//! The lines of the report and of the index. Their field names are a promise to scripts.
+//! What has become of one input, as the report tells it.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::cli::convert::{Converted, GameFacts, RecordSummary};
+use crate::cli::convert::Converted;
 use crate::cli::diagnostic::{Code, Diagnostic, Severity};
 use crate::cli::find::Input;
 use crate::cli::output::decide::Verdict;
@@ -43,33 +43,7 @@ impl Status {
     }
 }
 
-#[derive(Serialize)]
-pub struct IndexRow<'a> {
-    input: &'a str,
-    line: u64,
-    format: &'static str,
-    status: Status,
-    codes: &'a [Code],
-    output: Option<&'a str>,
-    #[serde(flatten)]
-    facts: &'a GameFacts,
-}
-
-impl<'a> IndexRow<'a> {
-    pub fn all_of(converted: &'a Converted, input: &'a str, output: Option<&'a str>) -> Vec<Self> {
-        let row = |RecordSummary { line, is_converted, codes, facts }: &'a RecordSummary| Self {
-            input,
-            line: *line,
-            format: converted.format.name(),
-            status: if *is_converted { Status::Ok } else { Status::Failed },
-            codes,
-            output: output.filter(|_| *is_converted),
-            facts,
-        };
-        converted.summaries.iter().map(row).collect()
-    }
-}
-
+/// A line of the report. Its field names are a promise to scripts.
 #[derive(Serialize)]
 pub struct ReportRow {
     pub input: String,
