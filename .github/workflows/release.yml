@@ -3,6 +3,8 @@ name: Release
 on:
   push:
     tags: ["v*"]
+  # A run by hand is a rehearsal, and publishes nothing.
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -13,6 +15,7 @@ jobs:
 
   archive:
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl }
@@ -25,6 +28,17 @@ jobs:
       - uses: actions/checkout@v5
       - run: .ci/archive ${{ matrix.target }}
         shell: bash
+      # An ARM Mac runs the Intel binary only if it has Rosetta.
+      - name: Convert a game with the archive's binary
+        shell: bash
+        run: |
+          if [ "$TARGET" = x86_64-apple-darwin ] && ! arch -x86_64 /usr/bin/true; then
+            echo "::warning::This runner cannot start the binary for $TARGET"
+          else
+            .ci/try-archive "$TARGET"
+          fi
+        env:
+          TARGET: ${{ matrix.target }}
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
@@ -33,6 +47,7 @@ jobs:
 
   publish:
     needs: [test, archive]
+    if: github.event_name == 'push'
     runs-on: ubuntu-24.04
     permissions:
       contents: write

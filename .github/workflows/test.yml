@@ -33,3 +33,6 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install ${{ matrix.rust }} --profile minimal --no-self-update
       - run: cargo +${{ matrix.rust }} test --locked
+      - name: Run the tests that need real Windows
+        if: runner.os == 'Windows'
+        run: cargo +${{ matrix.rust }} test --locked --test command -- --ignored

@@ -62,7 +62,7 @@ struct Args {
     #[arg(short, long, conflicts_with_all = ["force", "skip_existing"], help_heading = OUTPUT)]
     update: bool,
 
-    /// Replace outputs that differ, even edited ones; with -o, replace FILE even if something failed
+    /// Replace outputs that differ, even edited ones
     #[arg(short, long, help_heading = OUTPUT)]
     force: bool,
 

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::board::{BoardSize, Color, Move, Point};
 
-/// The same for every record of a game, whatever its format, its header and its orientation.
+/// The same for every record with the same moves, whatever its format, its header and its
+/// orientation. A record that is cut short has another.
 ///
 /// It is the 64-bit FNV-1a hash of these bytes, and will not change between releases:
 ///

@@ -41,6 +41,18 @@ fn nothing_gets_its_name_on_a_disk_that_is_full_at_the_close() {
 
 #[test]
 #[ignore = "needs the disk that .ci/disks mounts"]
+fn a_draft_stays_if_its_copy_fails_at_the_close() {
+    let (tree, _folder) = tree_with_disk("FULL_DISK", &[("a.ngf", &game("a"))]);
+    tree.write("disk/nearly-full/before", tree.run("a.ngf --unset RU").stdout);
+    fs::rename(tree.path("disk/nearly-full/before"), tree.path("disk/nearly-full/a.sgf")).unwrap();
+    let ran = tree.run("a.ngf -d disk/nearly-full").exits(1).says("; its text is in ");
+    let draft = tree.files("disk/nearly-full").remove(0);
+    ran.says("No space left").says(&draft);
+    assert_eq!(tree.read(format!("disk/nearly-full/{draft}")), tree.run("a.ngf").stdout);
+}
+
+#[test]
+#[ignore = "needs the disk that .ci/disks mounts"]
 fn names_that_differ_in_case_are_one_on_a_disk_that_ignores_it() {
     let text = game("a");
     let files = [
@@ -91,7 +103,11 @@ fn files_are_told_apart_by_name_on_a_disk_with_no_ids() {
     let files = [("disk/a.ngf", &*game("a")), ("disk/a.sgf", "mine"), ("disk/b.txt", &game("b"))];
     let (tree, _folder) = tree_with_disk("IDLESS_DISK", &files);
     tree.run("disk/a.ngf --beside").exits(1).says("[output-exists]");
-    // This disk cannot set a file's mode either.
+    // This disk cannot set a file's mode or its time either.
+    let mode = || tree.path("disk/a.sgf").metadata().unwrap().permissions();
+    let before = mode();
     tree.run("disk/a.ngf --beside --force").exits(0).says("1 ok");
+    assert_eq!((mode(), events(&tree.read("disk/a.sgf"))), (before, vec!["a".into()]));
+    tree.run("disk/a.ngf -o disk/a.sgf").succeeds_silently();
     tree.run("disk/b.txt -o disk/b.txt").exits(2).says("is an input");
 }

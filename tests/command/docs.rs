@@ -8,6 +8,8 @@ use crate::support::*;
 use crate::*;
 
 const COMMAND_PAGE: &str = include_str!("../../docs/command.md");
+#[cfg(unix)]
+const REPORTS_PAGE: &str = include_str!("../../docs/reports.md");
 
 #[test]
 fn the_manual_and_the_docs_have_every_flag_and_code() {
@@ -75,16 +77,46 @@ fn the_zips_steps_are_those_of_the_windows_page_in_a_form_that_notepad_shows() {
     assert!(steps.len() == 20 && steps.iter().all(|step| text.contains(step)));
 }
 
+#[cfg(unix)]
+fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
+    page.split("```").filter_map(move |it| it.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+/// Runs a program with the command on its `PATH`.
+#[cfg(unix)]
+fn with_the_command(tree: &Tree, program: &[&str], last_argument: &str) -> Ran {
+    let bin = Path::new(env!("CARGO_BIN_EXE_ngf2sgf")).parent().unwrap();
+    let mut command = Command::new(program[0]);
+    command.args(&program[1..]).arg(last_argument).current_dir(tree.path("."));
+    command.env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()));
+    finish(command, "")
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs GNU make"]
+fn the_recipe_for_make_settles_and_hides_no_damaged_input() {
+    let recipe = blocks(COMMAND_PAGE, "make").next().unwrap();
+    let tree = Tree::of(&[("Makefile", recipe), ("games/a.ngf", &game("a"))]);
+    let make = |flag| with_the_command(&tree, &["make"], flag).code;
+    // The second is only touched, as by a checkout.
+    for (input, is_good) in [
+        (game("a"), true),
+        (game("a"), true),
+        (game("b"), true),
+        (game("b").repeat(2) + &bad_game(), false),
+    ] {
+        tree.write("games/a.ngf", input);
+        assert_eq!((make("-s") == 0, make("--question") == 0), (is_good, is_good));
+        set_time(&tree.path("games/a.sgf"), long_ago());
+    }
+    assert_eq!(events(&tree.read("games/a.sgf")), ["b"]);
+}
+
 /// Runs each block of a language in a fresh tree, and gives the tree and what was printed.
 #[cfg(unix)]
 fn run_recipes(page: &str, language: &str, interpreter: &[&str]) -> Vec<(Tree, String)> {
-    let blocks = page
-        .split(&format!("```{language}\n"))
-        .skip(1)
-        .map(|it| it.split("```").next().unwrap())
-        .map(String::from)
-        .collect::<Vec<_>>();
-    let run = |recipe: String| {
+    let run = |recipe: &str| {
         let turned = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
         let other =
             ngf_of("Bcc").with(EVENT, "c").with(WHITE, "=1+1").with(BLACK, "kestrel").text();
@@ -101,15 +133,11 @@ fn run_recipes(page: &str, language: &str, interpreter: &[&str]) -> Vec<(Tree, S
         ]);
         shell(&tree, r#"zip -qr games.zip games && "$0" -q --check --index games.jsonl games"#)
             .succeeds_silently();
-        let bin = Path::new(env!("CARGO_BIN_EXE_ngf2sgf")).parent().unwrap();
-        let mut command = Command::new(interpreter[0]);
-        command.args(&interpreter[1..]).arg(&recipe).current_dir(tree.path("."));
-        command.env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()));
-        let ran = finish(command, "");
+        let ran = with_the_command(&tree, interpreter, recipe);
         assert!(ran.code == 0 && !ran.stderr.to_lowercase().contains("error"), "{recipe}{ran:?}");
         (tree, ran.stdout)
     };
-    blocks.into_iter().map(run).collect()
+    blocks(page, language).map(run).collect()
 }
 
 #[cfg(unix)]
@@ -122,8 +150,7 @@ fn sorted_events(tree: &Tree, names: impl IntoIterator<Item = impl AsRef<Path>>)
 #[ignore = "needs jq, zip, unzip and GNU csplit"]
 fn the_shell_recipes_do_what_they_say() {
     let bash = ["bash", "-eo", "pipefail", "-c"];
-    let ran =
-        run_recipes(&[COMMAND_PAGE, include_str!("../../docs/reports.md")].concat(), "sh", &bash);
+    let ran = run_recipes(&[COMMAND_PAGE, REPORTS_PAGE].concat(), "sh", &bash);
     let [tree, archive, split, index, player, duplicates, corpus, csv, failed] = &ran[..] else {
         panic!("{} recipes", ran.len())
     };
@@ -134,6 +161,16 @@ fn the_shell_recipes_do_what_they_say() {
     assert_eq!(player.1, "games/a.ngf:1\ngames/c.ngf:1\n");
     assert_eq!(duplicates.1, "games/a.ngf:1 = games/old/B.NGF:1\n");
     assert_eq!(corpus.0.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
+    // Since then, an earlier name has got a copy, and a cut and an unfinished one have come.
+    corpus.0.write("games/b.ngf", ngf().text());
+    corpus.0.write("games/cut.ngf", ngf().first(14).text());
+    corpus.0.write("games/live.ngf", ngf_of("Bcg Wgc Bgg").with(RESULT, "Progressing!").text());
+    for start in ["ngf2sgf -q --check --index", "[ ! -d corpus ]"] {
+        let recipe = blocks(REPORTS_PAGE, "sh").find(|it| it.starts_with(start)).unwrap();
+        with_the_command(&corpus.0, &bash, recipe).exits(0);
+    }
+    assert_eq!(corpus.0.files("corpus/games"), ["b.sgf", "c.sgf", "d.sgf"]);
+    assert!(corpus.0.files(".").iter().any(|it| it.ends_with("old/B.sgf")));
     assert_names_stay_text(&csv.0.read("games.csv"));
     assert_eq!(failed.1, "");
 

@@ -3,7 +3,7 @@
 On the full disk, as on NFS, a write seems to succeed and the next close fails. The caseless disk
 keeps the case of a name but ignores it, and numbers each spelling as a file of its own, as exFAT does.
 Like a Mac's disk, it also takes a composed letter for its parts. The idless disk gives every file
-the number that is all ones.
+the number that is all ones. None of them can set a mode or a time.
 """
 
 import errno
@@ -72,11 +72,15 @@ class Disk:
         return os.pread(handle, length, offset)
 
     def write(self, path: Path, data: bytes, offset: int, handle: int) -> int:
-        # The tests put their old files there under this name.
-        if self.is_full and path.name != "before":
+        # The tests put their old files there under this name. One folder has room for a draft.
+        has_room = path.name == "before" or path.match("nearly-full/*.tmp")
+        if self.is_full and not has_room:
             self.lost_writes.add(handle)
             return len(data)
         return os.pwrite(handle, data, offset)
+
+    def truncate(self, path: Path, length: int, handle: int | None = None) -> None:
+        os.truncate(path, length)
 
     def flush(self, path: Path, handle: int) -> None:
         if handle in self.lost_writes:

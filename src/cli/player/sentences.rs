@@ -87,8 +87,8 @@ sentences! {
     ],
     NextToGames [
         "The SGF files are next to the games.",
-        "SGF 파일은 기보 옆에 있습니다.",
-        "SGF ファイルは棋譜の隣にあります。",
+        "SGF 파일은 기보와 같은 폴더에 있습니다.",
+        "SGF ファイルは棋譜と同じフォルダーにあります。",
         "SGF 文件就在棋谱旁边。",
     ],
     NeedYou [
