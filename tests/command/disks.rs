@@ -109,5 +109,7 @@ fn files_are_told_apart_by_name_on_a_disk_with_no_ids() {
     tree.run("disk/a.ngf --beside --force").exits(0).says("1 ok");
     assert_eq!((mode(), events(&tree.read("disk/a.sgf"))), (before, vec!["a".into()]));
     tree.run("disk/a.ngf -o disk/a.sgf").succeeds_silently();
+    tree.run("disk/a.ngf --beside --unset RU").exits(1).says("cannot write disk/a.sgf");
+    assert_eq!(tree.read("disk/a.sgf"), tree.run("disk/a.ngf").stdout);
     tree.run("disk/b.txt -o disk/b.txt").exits(2).says("is an input");
 }

@@ -3,7 +3,7 @@
 On the full disk, as on NFS, a write seems to succeed and the next close fails. The caseless disk
 keeps the case of a name but ignores it, and numbers each spelling as a file of its own, as exFAT does.
 Like a Mac's disk, it also takes a composed letter for its parts. The idless disk gives every file
-the number that is all ones. None of them can set a mode or a time.
+the number that is all ones. None of them can set a mode or a time, or shorten a file.
 """
 
 import errno
@@ -78,9 +78,6 @@ class Disk:
             self.lost_writes.add(handle)
             return len(data)
         return os.pwrite(handle, data, offset)
-
-    def truncate(self, path: Path, length: int, handle: int | None = None) -> None:
-        os.truncate(path, length)
 
     def flush(self, path: Path, handle: int) -> None:
         if handle in self.lost_writes:

@@ -106,7 +106,7 @@ fn a_file_that_stays_locked_cannot_be_written() {
         fs::File::options().read(true).share_mode(SHARE_ONLY_READING).open(tree.path("a.sgf"));
     tree.run("a.ngf --beside -f").exits(1).says("cannot write a.sgf");
     drop(lock);
-    assert_eq!((tree.files(".").len(), &*tree.read("a.sgf")), (2, "old"));
+    assert!(tree.read("a.sgf") == "old" && !tree.files(".").concat().contains(".ngf2sgf-"));
 }
 
 /// Users and groups go by their numbers, which are the same in every language.

@@ -112,3 +112,12 @@ fn is_unsupported(error: &io::Error) -> bool {
     const ERROR_NOT_SUPPORTED: i32 = 50;
     matches!(error.raw_os_error(), Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED))
 }
+
+#[test]
+fn a_swap_that_is_denied_is_left_to_a_copy() {
+    let [draft, old] = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap().into_temp_path());
+    let mut denied = old.metadata().unwrap().permissions();
+    denied.set_readonly(true);
+    fs::set_permissions(&old, denied).unwrap();
+    assert_eq!(replace_file(&draft, &old).unwrap_err().kind(), io::ErrorKind::Unsupported);
+}

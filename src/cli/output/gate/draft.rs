@@ -133,7 +133,9 @@ impl ClosedDraft {
         let mut text = without_links().read(true).open(&self.0)?;
         let Some(mut file) = old.open_to_write()? else { return Ok(false) };
         // It is emptied first, so that a kill cannot leave a mixture that passes for a whole file.
-        file.set_len(0)?;
+        // A disk that cannot do that can still take a text that covers the old one.
+        let covers_it = text.metadata()?.len() >= file.metadata()?.len();
+        file.set_len(0).or_else(|error| if covers_it { Ok(()) } else { Err(error) })?;
         let copied = io::copy(&mut text, &mut file).and_then(|_| {
             // Only a file's owner may choose its time.
             let _ = modified.map(|time| file.set_modified(time));
