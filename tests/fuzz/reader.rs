@@ -1,4 +1,12 @@
 //! Any bytes give errors or valid SGF, however reads split them.
+//!
+//! It needs nightly Rust and `cargo install --locked cargo-fuzz`:
+//!
+//! ```sh
+//! mkdir -p target/corpus
+//! cargo +nightly fuzz run --fuzz-dir tests/fuzz/.package --sanitizer none reader \
+//!     target/corpus fixtures/clean fixtures/damaged -- -max_total_time=900 -max_len=1500
+//! ```
 
 #![no_main]
 
