@@ -148,6 +148,19 @@ fn nothing_is_copied_into_a_file_that_has_another_name() {
     }
 }
 
+#[test]
+#[ignore = "needs root"]
+fn a_link_in_the_place_of_the_draft_leaks_nothing() {
+    let tree = shared_folder(&game("a"), (0, 0), "666");
+    let before = tree.read("a.sgf");
+    tree.write("secret", "for user 1001 only");
+    give(&tree.path("secret"), (1001, 100), "600");
+    // The pipe holds the run open until its draft has been swapped.
+    let swap = "until ls .ngf2sgf-* >&2; do :; done; ln -sf secret .ngf2sgf-*; cat a.ngf";
+    shell(&tree, &format!("({swap}) 2> /dev/null | {AS_USER} - -o a.sgf")).exits(1);
+    assert_eq!(tree.read("a.sgf"), before);
+}
+
 /// The disk has room for the old file and the draft, but not for two new texts.
 #[test]
 #[ignore = "needs root"]

@@ -30,7 +30,10 @@ fn nothing_gets_its_name_on_a_disk_that_is_full_at_the_close() {
         "--check --report disk/rows",
         "--check --index disk/rows",
     ] {
-        tree.run(&format!("in {arguments}")).exits(1).says("cannot write disk/");
+        tree.run(&format!("in {arguments}"))
+            .exits(1)
+            .says("cannot write disk/")
+            .never_says("choose");
     }
     tree.run("in -d disk -f").exits(1).says("0 ok").says("2 failed; 0 games");
     tree.run("in -d disk/new").exits(1).says("No space left").says("2 failed");

@@ -1,5 +1,8 @@
 //! `--dry-run`
 
+use std::io::Write;
+use std::process::Stdio;
+
 use crate::rerun::sgf_of;
 use crate::support::*;
 use crate::*;
@@ -100,6 +103,19 @@ fn it_needs_room_only_to_compare_a_long_text_and_then_names_the_temporary_direct
             assert_eq!(is_named && ran.stderr.contains("missing"), is_long, "{ran:?}");
         }
     }
+}
+
+#[test]
+fn it_compares_nothing_with_a_file_that_appears_after_it_has_dropped_the_text() {
+    let tree = Tree::of(&[]);
+    let mut command = tree.command("-n -o a.sgf");
+    let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // This is more than a pipe and the run's queue hold, so the first games have been dropped.
+    let mut pipe = child.stdin.take().unwrap();
+    pipe.write_all(many_games(10_000).as_bytes()).unwrap();
+    tree.write("a.sgf", sgf_of(&game("g0")));
+    drop(pipe);
+    assert!(child.wait().unwrap().success());
 }
 
 #[test]

@@ -128,7 +128,8 @@ fn the_summary_counts_only_games_that_are_in_an_output() {
         ("c.sgf", "mine"),
     ]);
     let ran = tree.run(". --beside --skip-existing").exits(1).says("1 skipped, 1 failed; 1 game,");
-    ran.says("a.ngf: note: nothing is written for this input; -o would write its 2 good games");
+    ran.says("a.ngf: note: nothing is written for this input; -o would write its 2 good games")
+        .never_says("c.ngf");
     Tree::of(&[("a.ngf", &bad_game())]).run("a.ngf --beside").exits(1).never_says("note:");
 }
 

@@ -266,6 +266,7 @@ fn guessed_names_are_shown_with_their_files_once() {
 fn every_file_of_every_kind_is_listed_by_its_whole_name_in_every_language() {
     let (whole, cut, outdated) =
         (ngf().text(), ngf().first(14).text(), sgf_of(&ngf_of("Bcg").text()));
+    let other = sgf_of(&ngf_of("Baa").text());
     let name = |kind: &str, number| format!("in/{} {kind}{number:02}", "바둑 기보 ★ ".repeat(12));
     // The kinds of each group, in their order. Each has the ending of the file that is listed.
     let groups: [&[(&str, &str)]; 8] = [
@@ -295,7 +296,7 @@ fn every_file_of_every_kind_is_listed_by_its_whole_name_in_every_language() {
                 ("review", "gib", "(;GM[1];B[cg]C[mine])"),
                 ("locked", "sgf", &outdated),
                 ("behind", "sgf", "(;B[cg]C[mine])"),
-                ("other", "sgf", "(;B[aa])"),
+                ("other", "sgf", &other),
                 ("taken", "gib", &gib().0),
                 ("bad", "ngf", &bad_game()),
                 ("cut", "ngf", &cut),

@@ -176,3 +176,13 @@ fn a_preferred_encoding_settles_only_a_guess() {
         );
     }
 }
+
+#[test]
+fn a_bad_byte_within_a_name_is_no_cut() {
+    let mut input = ngf().with(WHITE, "kes~trel").text().into_bytes();
+    input.iter_mut().filter(|byte| **byte == b'~').for_each(|byte| *byte = 0xff);
+    let mut options = ngf2sgf::Options::default();
+    options.charset = "utf-8".parse().ok();
+    let warnings = ngf2sgf::convert(&input, &options).unwrap().warnings;
+    assert_eq!(Vec::from_iter(warnings.iter().map(|it| it.kind.code())), ["invalid-bytes"]);
+}

@@ -65,10 +65,7 @@ pub fn of_collection(
         _ => advice(obstacle, options, elsewhere, encoding),
     };
     let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
-    diagnostic.message.advice = match obstacle {
-        Obstacle::Changed => advice,
-        _ => advice.map(|it| it + "; -f/--force would replace it anyway"),
-    };
+    diagnostic.message.advice = advice.map(|it| it + "; -f/--force would replace it anyway");
     diagnostic
 }
 
@@ -104,7 +101,7 @@ fn cause(obstacle: &Obstacle, path: &Path) -> String {
         NotSgf => "it is not readable SGF".into(),
         NotRows => "it is not a report or an index".into(),
         Protected(protection) => format!("it {protection}, and is never replaced"),
-        Changed => "it has changed during this run".into(),
+        Changed => "it has changed during this run, so run again".into(),
         Unreadable(error) => format!("it cannot be read: {error}"),
     };
     format!("{} is kept: {reason}", name_of(path))
@@ -124,7 +121,6 @@ fn advice(
         Pinned(Pin::ReadOnly) => return Some(format!("{MAKE_IT_WRITABLE}, and run again")),
         Behind(_) => return Some(format!("to get all of the input too, {elsewhere}")),
         Pinned(Pin::Link) | OtherGame | NotSgf => return Some(elsewhere.into()),
-        Changed => return Some("run again".into()),
         _ => return None,
     };
     let has_correction = found.list.iter().any(|it| it.weight == Weight::Correction);
