@@ -253,6 +253,17 @@ fn a_file_that_cannot_be_opened_or_saved_is_named() {
 }
 
 #[test]
+fn a_cut_game_is_listed_again_only_if_a_new_download_is_no_better() {
+    let tree = Tree::of(&[("in/cut.ngf", &ngf().first(14).text()), ("in/whole.ngf", &game("a"))]);
+    let program = install(&tree, "convert-games");
+    drop_on(&program, &tree, &["in"]).exits(0).says("* in/cut.ngf\n");
+    set_time(&tree.path("in/cut.sgf"), tree.time("in/cut.ngf"));
+    drop_on(&program, &tree, &["in"]).exits(0).never_says("cut.ngf");
+    ["in/cut.sgf", "in/whole.sgf"].iter().for_each(|it| set_time(&tree.path(it), long_ago()));
+    drop_on(&program, &tree, &["in"]).exits(0).says("* in/cut.ngf\n").says("1 file needs you");
+}
+
+#[test]
 fn guessed_names_are_shown_with_their_files_once() {
     let tree = Tree::of(&[("in/b.ngf", &ngf().with(WHITE, "솔개 3단").text())]);
     tree.write("in/a.ngf", encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr").repeat(2));

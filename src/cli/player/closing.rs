@@ -35,6 +35,7 @@ impl Closing {
     ) {
         self.has_met_game |= summary.games > 0 || format_of(path).is_some();
         let output = output.as_deref().unwrap_or(path);
+        let time_of = |file: &Path| file.metadata().and_then(|it| it.modified()).ok();
         if let Some(obstacle) = obstacle {
             let (advice, file) = advice_on(obstacle, path, output);
             self.list(advice, file, "");
@@ -56,6 +57,9 @@ impl Closing {
             if !names.is_empty() {
                 self.list(Sentence::GuessedNames, output, &format!(": {}", Printable(&names)));
             }
+        } else if summary.lacks_moves && time_of(path) > time_of(output) {
+            // A new download that is no better changes nothing, but the player must hear of it.
+            self.list(Sentence::Damaged, path, "");
         } else {
             self.already_there += 1;
         }
