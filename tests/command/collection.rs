@@ -118,6 +118,8 @@ fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
         "{\"input\":\"a\",\"output\":null,\"status\":\"ok\",\"fingerprint\":1}\n".into(),
         index.replace("}\n", "} good\n"),
         index.replace("\"line\"", "\"row\""),
+        index.replace("\"codes\"", "\"tags\""),
+        report.replace("_omitted", "_seen"),
     ] {
         tree.write("a.gib.dll", &theirs);
         for flags in ["--report", "-f --check --index", "-o new.sgf --report", "-n -d out --index"]

@@ -20,9 +20,9 @@ use std::path::Path;
 
 use difference::Differences;
 pub use edited::{Gap, Review};
-use foldhash::HashMap;
 pub use game::Place;
 use ngf2sgf::Options;
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 use written::WrittenGames;
 
@@ -73,13 +73,20 @@ pub fn compare(
 /// Whether a file has nothing but the rows of reports and indexes, of any release.
 pub fn holds_only_rows(path: &Path) -> io::Result<bool> {
     const MOST_LINE_BYTES: u64 = 8 << 20;
-    const FIELDS: [&[&str]; 2] = [
-        &["input", "output", "status", "games", "encodings", "diagnostics", "diagnostics_omitted"],
-        &["input", "output", "status", "line", "format", "codes", "fingerprint"],
-    ];
-    let is_ours = |row: HashMap<&str, IgnoredAny>| {
-        FIELDS.iter().any(|names| names.iter().all(|name| row.contains_key(name)))
-    };
+    /// Both kinds of row have the first three fields, and each has two of the others.
+    #[derive(Deserialize)]
+    #[expect(dead_code, reason = "it only matters that the fields are there")]
+    struct Row {
+        input: String,
+        output: IgnoredAny,
+        status: IgnoredAny,
+        games: Option<u64>,
+        diagnostics_omitted: Option<u64>,
+        line: Option<u64>,
+        codes: Option<IgnoredAny>,
+    }
+    let is_ours =
+        |it: Row| it.games.and(it.diagnostics_omitted).or(it.codes.and(it.line)).is_some();
     let (mut stored, mut line) = (decoded(File::open(path)?, None), Vec::new());
     while stored.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         if !line.trim_ascii().is_empty() && !serde_json::from_slice(&line).is_ok_and(is_ours) {
