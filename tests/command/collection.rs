@@ -120,6 +120,7 @@ fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
         index.replace("\"line\"", "\"row\""),
         index.replace("\"codes\"", "\"tags\""),
         report.replace("_omitted", "_seen"),
+        "[\"kestrel\",\"4d\",\"Seoul\",12,3,1,0]\n".into(),
     ] {
         tree.write("a.gib.dll", &theirs);
         for flags in ["--report", "-f --check --index", "-o new.sgf --report", "-n -d out --index"]

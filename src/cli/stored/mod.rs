@@ -89,8 +89,11 @@ pub fn holds_only_rows(path: &Path) -> io::Result<bool> {
         |it: Row| it.games.and(it.diagnostics_omitted).or(it.codes.and(it.line)).is_some();
     let (mut stored, mut line) = (decoded(File::open(path)?, None), Vec::new());
     while stored.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
-        if !line.trim_ascii().is_empty() && !serde_json::from_slice(&line).is_ok_and(is_ours) {
-            return Ok(false);
+        match line.trim_ascii() {
+            [] => {}
+            // serde would also fill the struct from an array.
+            row @ [b'{', ..] if serde_json::from_slice(row).is_ok_and(is_ours) => {}
+            _ => return Ok(false),
         }
         line.clear();
     }
