@@ -38,7 +38,7 @@ pub fn create_private(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create_new(true).share_mode(FILE_SHARE_DELETE).open(path)
 }
 
-/// The option for that would also bypass OneDrive, so here only a file's id shows a link.
+/// The flag that opens no link would also bypass OneDrive, so here the caller's checks must do.
 pub fn without_links() -> OpenOptions {
     File::options()
 }

@@ -53,16 +53,17 @@ impl Console {
 
     /// Keeps messages back until [`Self::release`]. If there is no room for them, they are shown.
     pub fn hold(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
-        for diagnostic in diagnostics.chunks(1) {
-            let line = self.lines_of(Some(input), diagnostic);
-            let spool = || (SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY), 0);
-            let (lines, warnings) = self.held.get_or_insert_with(spool);
-            if lines.write_all(line.as_bytes()).is_ok() {
-                *warnings += warnings_in(diagnostic);
-            } else {
-                self.release(true);
-                self.show(Some(input), diagnostic);
-            }
+        if diagnostics.is_empty() {
+            return;
+        }
+        let text = self.lines_of(Some(input), diagnostics);
+        let spool = || (SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY), 0);
+        let (lines, warnings) = self.held.get_or_insert_with(spool);
+        if lines.write_all(text.as_bytes()).is_ok() {
+            *warnings += warnings_in(diagnostics);
+        } else {
+            self.release(true);
+            self.show(Some(input), diagnostics);
         }
     }
 

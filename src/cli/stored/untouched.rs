@@ -127,6 +127,9 @@ impl Pairing {
             let is_copy = *waiting.entry(hash(old.body)).or_insert(index) != index;
             pairing.partners.push(if is_copy { Partner::Same } else { Partner::Missing });
         }
+        if olds.has_other_text {
+            return Ok(None);
+        }
         fresh.rewind()?;
         let mut news = WrittenGames::new(fresh);
         while let Some(new) = news.next_game()? {
@@ -139,7 +142,7 @@ impl Pairing {
                 pairing.free.insert(new.offset, text);
             }
         }
-        Ok((!olds.has_other_text).then_some(pairing))
+        Ok(Some(pairing))
     }
 
     /// Pairs what is left by one round. It reads both files once.
