@@ -74,6 +74,7 @@ fn a_damaged_tail_warns() {
         assert_eq!((&*game.moves, warnings), (MOVES, vec![expected]), "{tail:?}");
         assert_eq!(format!("{game:?}").contains("hm"), tail.concat().contains("hm"), "{tail:?}");
     }
+    assert_eq!(convert(ngf_of("").gi(&[])).1, [("comment-count", 11)]);
 }
 
 #[test]

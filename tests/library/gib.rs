@@ -318,6 +318,15 @@ fn records_follow_each_other_however_they_are_joined() {
 }
 
 #[test]
+fn the_last_entry_of_a_cut_header_is_not_given_to_the_record_stuck_to_it() {
+    let text = format!("\\HS\n\\[GAMEBLACKNAME=otter (1K)\\]{}", gib().0);
+    let records = Vec::from_iter(Reader::new(text.as_bytes(), &Options::default()));
+    let alone = Reader::new(gib().0.as_bytes(), &Options::default()).next().unwrap().unwrap();
+    assert!(records.len() == 2 && records[0].is_err());
+    assert_eq!(records[1].as_ref().unwrap().record, alone.record);
+}
+
+#[test]
 fn stones_with_no_start_of_a_body_draw_one_error() {
     for lost in ["\\GS INI", "\\GS INI &4 \\HE \\GE"] {
         let damaged = gib().without(lost).0;

@@ -47,6 +47,13 @@ fn small_faults_warn_and_lose_no_move() {
 }
 
 #[test]
+fn text_stuck_to_the_last_move_is_quoted_without_that_move() {
+    let text = ngf().with(17, "PMAFBFFFFbye").text();
+    let warnings = ngf2sgf::convert(text.as_bytes(), &Default::default()).unwrap().warnings;
+    assert!(warnings[0].message.starts_with("found \"bye\" after"), "{warnings:?}");
+}
+
+#[test]
 fn a_move_that_cannot_be_placed_is_an_error() {
     for (record, line) in [
         (ngf().with(SIZE, 6), 13),

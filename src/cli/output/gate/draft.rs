@@ -256,6 +256,7 @@ mod tests {
             true
         };
         assert_eq!(draft.claim(&path, is_free).unwrap(), None);
+        // Wine keeps no such mark, so only real Windows can fail here.
         assert_eq!(path.metadata().unwrap().file_attributes() & FILE_ATTRIBUTE_TEMPORARY, 0);
     }
 }
