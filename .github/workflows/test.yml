@@ -27,7 +27,7 @@ jobs:
         include:
           - { os: windows-latest, rust: stable }
           - { os: macos-latest, rust: stable }
-          - { os: ubuntu-24.04, rust: "1.88" }
+          - { os: ubuntu-24.04, rust: "1.89" }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5

@@ -110,5 +110,7 @@ kinds! {
         BlackFirst = "black-first",
         /// White has the first move on an empty board, so the handicap may be missing.
         WhiteFirst = "white-first",
+        /// The text above is cut short, and its end may be stuck to the title.
+        Title = "bad-title",
     }
 }

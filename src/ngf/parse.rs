@@ -6,9 +6,10 @@ use super::layout::{Dialect, Field, GI, HEADER_LINES, Layout};
 use super::moves::{line_of_move, read_moves};
 use super::split::NgfText;
 use crate::builder::{Format, ParsedRecord, RecordBuilder};
-use crate::charset::{CharsetHints, Sample, Topic, decode_record};
+use crate::charset::{Charset, CharsetHints, Sample, Topic, decode_record};
 use crate::diagnostic::{Error, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
+use crate::record::NoteLabel;
 
 /// Fails if the size, the handicap or a move cannot be read. Any other fault is a warning.
 pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
@@ -19,8 +20,13 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     let mut samples = take_header(layout, &mut lines);
     // An archive of a kind that we do not know may put binary data before a record.
     let title = &mut samples[0].line;
+    let mut unclear_title = None;
     if is_binary(title.bytes) {
         caption = caption.or(Some(*title));
+        title.bytes = &[];
+    } else if let Some((number, bytes)) = &text.unclear_title {
+        // That line may have text in another record's encoding, so it has no say in this one's.
+        unclear_title = Some(Line { number: *number, bytes });
         title.bytes = &[];
     }
     let header_lines = samples.len();
@@ -35,6 +41,9 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     let mut builder = RecordBuilder::new(Format::Ngf, text.header_line(), &reading, warnings);
     if let Some(line) = caption {
         builder.warn_of_caption(line);
+    }
+    if let Some(line) = unclear_title {
+        keep_unclear_title(line, hints, &mut builder);
     }
     if layout.is_ambiguous {
         let message = "blank lines let the header be read in two ways, of which one starts on \
@@ -52,6 +61,15 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     };
     header.read_description(handicap, commented_result, &mut builder);
     Ok(builder.finish(|number| line_of_move(lines.clone(), number)))
+}
+
+fn keep_unclear_title(line: Line<'_>, hints: CharsetHints, builder: &mut RecordBuilder) {
+    // If the rest of the record is ASCII, it does not show the line's encoding.
+    let named = Some(builder.charset).filter(|&it| it != Charset::ASCII);
+    let (sample, hints) = (Sample { line, topic: Topic::Other }, CharsetHints { named, ..hints });
+    let reading = decode_record(&[sample], hints, &mut Warnings::default());
+    let expected = "a line of its own, but the text above is cut short and may end in this line";
+    builder.unreadable(NoteLabel::Title, &reading.lines[0], WarningKind::Title, expected);
 }
 
 /// One sample for each field of the dialect. Leaves the lines below the header.

@@ -60,6 +60,8 @@ note_labels! {
     Margin = "Margin",
     /// The number that stands for a rank.
     Level = "Level",
+    /// The line with the title.
+    Title = "Title",
 }
 
 impl NoteLabel {

@@ -1,5 +1,6 @@
 //! The library, from bytes to SGF that sgf-parse reads back.
 
+mod cuts;
 mod encodings;
 mod gi_dialect;
 mod gib;

@@ -165,8 +165,14 @@ proptest! {
             let Some(game) = found.iter().find(|game| game.white == alone.white) else {
                 return Err(TestCaseError::fail(format!("lost game {index} of\n{text}")));
             };
-            // Nor can anything tell its own comments from stray ones.
             let mut expected = alone.clone();
+            // Below damage, the title may be unclear.
+            let note = format!("Title: {}", record.0[0]);
+            if game.notes.contains(&note) && records[..index].iter().any(|it| it.1.is_some()) {
+                expected.event = None;
+                expected.notes.insert(0, note);
+            }
+            // Nor can anything tell its own comments from stray ones.
             if record.0[1].starts_with("GI") && records.get(index + 1).is_some_and(|next| next.1.is_some()) {
                 prop_assert!(alone.comments.iter().all(|(at, own)| game.comments[at].starts_with(own)), "{}", text);
                 (expected.comments, expected.notes) = (game.comments.clone(), game.notes.clone());
@@ -287,7 +293,7 @@ fn the_faults_that_cost_a_neighbour_its_game_stay_mended() {
         (format!("GIcup\nGIwren 1D\n{gi}"), &["no-header@1", "Club night/5"]),
         (format!("{gi}GI\n{gi}"), &["Club night/5 trailing-text@19", "Club night/5"]),
         (current.clone() + &current.replace("\nPMAB", "PMAB"), &["Club night/5", "no-header@18"]),
-        (gi[..gi.len() - 9].to_owned() + &gi, &["Club night/5 cut-comment@18", "no-header@19"]),
+        (gi[..gi.len() - 9].to_owned() + &gi, &["Club night/5 cut-comment@18", "/5 bad-title@18"]),
         (current.clone() + "(;GM[1];B[pd])\n", &["Club night/5", "other-format@18"]),
         (current.clone() + "PMaster\n", &["Club night/5 cut-move@18"]),
     ] {
@@ -300,5 +306,5 @@ fn the_example_in_the_splitters_docs_holds() {
     let first = ngf_of("Bqd Wdd").with(EVENT, "Rated game");
     let last = ngf_of("").with(EVENT, "Spring cup").with(SIZE, 9);
     let text = first.text() + &ngf().with(SIZE, 9).first(4).text() + &last.text();
-    assert_eq!(outline(text), ["Rated game/2", "no-header@15", "Spring cup/0"]);
+    assert_eq!(outline(text), ["Rated game/2", "no-header@15", "/0 bad-title@19"]);
 }

@@ -106,6 +106,9 @@ impl Pair<'_> {
             (Place::Property([b'R', b'U']), None) if has_implied_rules(self.old) => {
                 Weight::Correction
             }
+            (Place::Property([b'E', b'V']), None) if has_unclear_title(self.new) => {
+                Weight::Correction
+            }
             (_, None) if place.is_result() => self.lost_end(),
             (_, None) => Weight::Loss,
             _ if moves_prove_little && place.is_date_or_player() => Weight::Loss,
@@ -149,6 +152,11 @@ pub(super) fn is_chosen(place: &Place, options: &Options) -> bool {
 /// Whether the result `new` is no correction of `old`, but only what is left of it.
 fn tells_less(old: &str, new: &str) -> bool {
     new == "?" || new.ends_with('+') && old.starts_with(new)
+}
+
+/// Whether the line of a game's title has gone to `GC`, so that its text is not lost.
+fn has_unclear_title(game: &StoredGame) -> bool {
+    game.value(Place::Note(NoteLabel::Title)).is_some()
 }
 
 /// Whether a game has the rules that its komi and its result give, and so needed no `--set`.

@@ -1,5 +1,7 @@
 //! Knows a header by its shape, and says how doubtful it is. Nothing here has state.
 
+use memchr::memmem;
+
 use super::marked_line::{MarkedLine, Shape};
 use crate::input::text::trim_padding;
 use crate::ngf::comments::{Piece, closes_a_comment};
@@ -22,6 +24,8 @@ pub(super) struct Candidate {
     /// Whether there is a blank line between the title and the size. The blank line may then be the
     /// real title, and the text above it a caption.
     pub has_gap: bool,
+    /// Whether the title's line may start with the end of a text that is cut short.
+    pub has_unclear_title: bool,
     pub stated_moves: Option<u16>,
     pub size: Option<BoardSize>,
     /// The total weight of its misfits. A *misfit* is a line that does not look like its field,
@@ -49,6 +53,20 @@ impl Candidate {
         self
     }
 
+    /// Whether `title` is this header's title for certain. It is what the record above has left of
+    /// a line with this `text`. `may_be_cut` says that the record above may break off in that line.
+    pub fn is_title_clear(&self, text: &[u8], title: Option<MarkedLine>, may_be_cut: bool) -> bool {
+        match (self.layout.dialect, title) {
+            // The blank line below is the title.
+            (_, None) if self.has_gap => true,
+            (Dialect::Current, _) | (Dialect::Gi, None) => !may_be_cut,
+            // `GI` marks the start of the title, unless the line has a second one.
+            (Dialect::Gi, Some(title)) => {
+                title.shape == Shape::Gi && !(may_be_cut && memmem::find_iter(text, GI).count() > 1)
+            }
+        }
+    }
+
     /// Whether `line`, which has just arrived, proves that this is a header. A first move alone
     /// does not, since it may be a name in a later header that only looks like a move. Move 2 is
     /// proof, and so is move 1 if the header says that there is only one.
@@ -60,6 +78,13 @@ impl Candidate {
     /// even if a better candidate takes their place later.
     pub fn is_flawless(&self) -> bool {
         self.misfits == 0
+    }
+
+    /// Whether the title's line opens a comment, and does not close it.
+    pub fn starts_in_a_comment(&self, waiting: WaitingLines<'_>) -> bool {
+        let title = waiting.lines.iter().find(|line| line.number() == self.layout.lines[0]);
+        let piece = title.and_then(|line| Piece::read(line.text(waiting.buffer), false));
+        matches!(piece, Some((Piece::Comment { is_closed: false, .. }, _)))
     }
 
     /// Whether this is a header even within a comment that was not closed. A comment can hold any
@@ -220,6 +245,7 @@ fn candidate(dialect: Dialect, lines: [u64; HEADER_LINES], shapes: &[Shape]) -> 
     Candidate {
         layout: Layout { dialect, lines, is_ambiguous: false },
         has_gap: false,
+        has_unclear_title: false,
         size: fields.clone().find(|it| *it.0 == Field::Size).and_then(|it| it.1.board_size()),
         stated_moves: shapes.last().and_then(|shape| shape.move_count()),
         misfits: fields.map(|(&field, &shape)| weight(field) * u8::from(!fits(field, shape))).sum(),

@@ -17,6 +17,8 @@
 //!   the moves and comments, and so knows the last line that is certainly the record's.
 //! - The lines after that one are *stray*. They are left out with a warning if they are mere text.
 //!   If they show another game, they are split off and become an error.
+//! - A title is *unclear* if the text above it stops short, and could go on in the title's line. In
+//!   `PMFKB League`, nothing shows whether a move was cut after `PMF` or after `PMFK`.
 //!
 //! ```text
 //!  1  Rated game   ┐ Lines 2, 6 and 12 are numbers, so this is a candidate. A first move
@@ -34,7 +36,8 @@
 //! 30  0            ┘
 //! ```
 //!
-//! The result is a record (1 to 14), a `no-header` error (15 to 18) and a record (19 to 30).
+//! The result is a record (1 to 14), a `no-header` error (15 to 18) and a record (19 to 30). The
+//! last has an unclear title, since `Spring` may be what is left of the line below line 18.
 
 mod header_shape;
 mod marked_line;
@@ -70,6 +73,8 @@ pub struct NgfText {
     pub bytes: Vec<u8>,
     pub first_line: u64,
     pub(in crate::ngf) layout: Layout,
+    /// The number and the whole text of the title's line, if the title is unclear.
+    pub(in crate::ngf) unclear_title: Option<(u64, Vec<u8>)>,
 }
 
 impl NgfText {
@@ -92,6 +97,9 @@ pub struct NgfSplitter {
     waiting: Vec<MarkedLine>,
     /// The best header so far among the waiting lines.
     candidate: Option<Candidate>,
+    /// The line of the candidate's title, if that is unclear. It is a copy, since the section may
+    /// take a part of that line.
+    unclear_title: Option<(u64, Vec<u8>)>,
     has_met_header: bool,
     pub ready: Vec<Result<NgfText, Error>>,
 }
@@ -182,6 +190,7 @@ impl NgfSplitter {
             section: Section::default(),
             waiting: Vec::with_capacity(MOST_WAITING_LINES),
             candidate: None,
+            unclear_title: None,
             has_met_header: false,
             ready: Vec::new(),
         }
@@ -210,7 +219,11 @@ impl NgfSplitter {
         }
         self.candidate = Some(header);
         // A flawless header ends the record above it at once, so that a live pipe gets that game.
-        if header.is_flawless() { self.make_way_for_candidate() } else { Ok(()) }
+        // But one that starts within a comment needs its first move.
+        if header.is_flawless() && !header.starts_in_a_comment(self.waiting_lines()) {
+            self.make_way_for_candidate()?;
+        }
+        Ok(())
     }
 
     fn stop_waiting(&mut self) -> Result<(), Error> {
@@ -243,15 +256,16 @@ impl NgfSplitter {
             self.waiting.splice(..0, last.last_part(stuck, &self.buffer));
         }
         self.section = Section::below(&header, end);
+        self.section.unclear_title = self.unclear_title.take_if(|_| header.has_unclear_title);
         Ok(())
     }
 
     /// Ends the section where the candidate starts. If the lines above the candidate show that it
     /// is no header after all, the candidate is dropped and the section goes on.
     fn make_way_for_candidate(&mut self) -> Result<(), Error> {
-        let Some(header) = self.candidate.take() else { return Ok(()) };
+        let Some(mut header) = self.candidate.take() else { return Ok(()) };
         self.add_to_section_above(header.layout.first_line())?;
-        self.separate_title(header.layout.lines[0])?;
+        self.separate_title(&mut header)?;
         let Some(&first) = self.waiting.first() else { return Ok(()) };
         let header = header.starting_with(&first);
         if !self.can_start_record(&header, &first) {
@@ -265,13 +279,21 @@ impl NgfSplitter {
         Ok(())
     }
 
-    /// Gives the section whatever belongs to it of the line with this number, where a header should
-    /// have its title. Only the rest of that line goes on waiting.
-    fn separate_title(&mut self, number: u64) -> Result<(), Error> {
+    /// Gives the section whatever belongs to it of the line where a header should have its title.
+    /// Only the rest of that line goes on waiting.
+    fn separate_title(&mut self, header: &mut Candidate) -> Result<(), Error> {
+        let number = header.layout.lines[0];
         let Some(&line) = self.waiting.first().filter(|it| it.number() == number) else {
             return Ok(());
         };
         let title = self.section.take_own_part_of_title(line, &self.buffer);
+        let may_be_cut = self.section.may_be_cut_in(&line, &self.buffer);
+        let text = line.text(&self.buffer);
+        if !header.has_unclear_title && !header.is_title_clear(text, title, may_be_cut) {
+            header.has_unclear_title = true;
+            let mut lines = Lines { next_number: number, rest: &self.buffer[line.start.offset..] };
+            self.unclear_title = lines.next().map(|whole| (number, whole.bytes.to_vec()));
+        }
         self.waiting.splice(..1, title);
         self.check_moves(number)
     }
@@ -279,7 +301,8 @@ impl NgfSplitter {
     /// Whether a header whose first line is `first` may follow the section. A `GI` header must have
     /// its title, and a header within an open comment must leave little doubt.
     fn can_start_record(&self, header: &Candidate, first: &MarkedLine) -> bool {
-        let has_gi_title = header.layout.lines[0] > 0 && first.shape == Shape::Gi;
+        let has_gi_title =
+            header.has_unclear_title || header.layout.lines[0] > 0 && first.shape == Shape::Gi;
         (header.layout.dialect != Dialect::Gi || has_gi_title)
             && (!self.section.is_in_comment() || header.ends_an_open_comment(self.waiting_lines()))
     }
@@ -327,8 +350,11 @@ impl NgfSplitter {
     /// Hands on the text above `end` as a record, or as the error of having no header.
     fn split_off(&mut self, end: Position) {
         let (bytes, first_line) = (&self.buffer[..end.offset], self.first_line);
+        let unclear_title = self.section.unclear_title.take();
         self.ready.push(match self.section.header() {
-            Some(layout) => Ok(NgfText { bytes: bytes.to_vec(), first_line, layout }),
+            Some(layout) => {
+                Ok(NgfText { bytes: bytes.to_vec(), first_line, layout, unclear_title })
+            }
             None => Err(headerless(Lines { next_number: first_line, rest: bytes })),
         });
         self.buffer.drain(..end.offset);

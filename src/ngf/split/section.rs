@@ -8,7 +8,7 @@ use crate::input::other_format;
 use crate::input::text::{Position, trim_padding};
 use crate::ngf::comments::Piece;
 use crate::ngf::layout::{Dialect, Layout};
-use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MoveLine};
+use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MOVE_STARTS, MoveLine};
 use crate::record::BoardSize;
 
 /// A header and the lines below it, or lines with no header above them.
@@ -29,6 +29,10 @@ pub(super) struct Section {
     stray_line: Option<Shape>,
     /// Whether the stray lines show a game, and so must not be left out as mere text.
     has_stray_game: bool,
+    /// Whether the latest stray lines have a board size, and so may be the start of a header.
+    has_stray_size: bool,
+    /// The number and the whole text of the title's line, if this record's title is unclear.
+    pub unclear_title: Option<(u64, Vec<u8>)>,
 }
 
 impl Section {
@@ -75,9 +79,40 @@ impl Section {
 
     /// Whether the record has all that it says it has.
     pub fn is_complete(&self) -> bool {
-        let has_comments = self.stated_comments == Some(self.comments) && !self.is_in_comment;
-        self.header.is_some_and(|it| it.dialect == Dialect::Current || has_comments)
-            && self.has_all_moves()
+        self.header.is_some() && !self.lacks_comments() && self.has_all_moves()
+    }
+
+    /// Whether the section may break off within this line, where the next header should have its
+    /// title. Call this once the section has taken its own part of that line.
+    ///
+    /// | The section has stopped         | The line starts with | Such as          |
+    /// |---------------------------------|----------------------|------------------|
+    /// | below a size, or in a comment   | anything             | `kestClub night` |
+    /// | below a title                   | a usual board size   | `19Club night`   |
+    /// | before its last move            | a move               | `PMFClub night`  |
+    /// | below a line of a `GI` header   | another such line    | `GIkeClub night` |
+    /// | before its last comment         | a count or a comment | `IDBClub night`  |
+    pub fn may_be_cut_in(&self, line: &MarkedLine, buffer: &[u8]) -> bool {
+        let text = line.text(buffer);
+        match text.first().map(u8::to_ascii_uppercase) {
+            _ if self.has_stray_size || self.is_in_comment => true,
+            Some(b'1' | b'9') => self.stray_line.is_some(),
+            Some(b'P') => self.may_be_cut_in_move(line.shape, text),
+            Some(b'G') if self.stray_line == Some(Shape::Gi) => true,
+            Some(b'G' | b'I') => self.lacks_comments(),
+            _ => false,
+        }
+    }
+
+    fn may_be_cut_in_move(&self, shape: Shape, text: &[u8]) -> bool {
+        let lacks_moves = self.stated_moves.map_or(self.moves > 0, |stated| self.moves < stated);
+        // The header's count may leave out the passes at the end.
+        let has_next_counter = self.moves > 0
+            && MOVE_STARTS.get(self.moves + 1).is_some_and(|start| text.starts_with(start));
+        // `PMFK` and the title `Baduk` make a damaged move.
+        let is_damaged_last_move =
+            self.last_move.is_some_and(|it| shape == Shape::Move(it) && !it.repeats_its_point());
+        lacks_moves || has_next_counter || is_damaged_last_move
     }
 
     /// Call this when the record has been handed on. The stray lines that are left then go on as a
@@ -149,7 +184,7 @@ impl Section {
         };
         if rest.len() < text.len() {
             self.end = Position { offset: line.end().offset - rest.len(), ..line.end() };
-            self.stray_line = None;
+            (self.stray_line, self.has_stray_size) = (None, false);
         }
         rest
     }
@@ -157,6 +192,11 @@ impl Section {
     /// Only a `GI` record has comments. Lines with no header may be the remains of one.
     fn may_have_comments(&self) -> bool {
         self.header.map_or(self.has_stray_game, |header| header.dialect == Dialect::Gi)
+    }
+
+    fn lacks_comments(&self) -> bool {
+        self.may_have_comments()
+            && (self.is_in_comment || self.stated_comments != Some(self.comments))
     }
 
     /// Whether the record has as many moves as its header states, with or without the passes. If
@@ -235,6 +275,7 @@ impl Section {
     fn add_stray(&mut self, text: &[u8]) {
         let shape = Shape::of(text);
         let above = self.stray_line.replace(shape);
+        self.has_stray_size |= shape.board_size().is_some();
         self.has_stray_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)
             || matches!(shape, Shape::Move(_))

@@ -1,0 +1,114 @@
+//! A file that is cut short, and the file that `cat` has stuck to it.
+
+use ngf2sgf::{Options, ParsedRecord, Reader, WarningKind};
+
+use crate::outline;
+use crate::support::*;
+
+fn last_game(bytes: &[u8]) -> Option<ParsedRecord> {
+    Reader::new(bytes, &Options::default()).last()?.ok()
+}
+
+/// Checks that `second` converts as it does alone, except that its title may go to the notes.
+#[track_caller]
+fn assert_converts_after(cut: &[u8], second: &[u8]) {
+    let joined = [cut, second].concat();
+    let text = String::from_utf8_lossy(&joined);
+    let alone = last_game(second).unwrap().record;
+    let Some(mut found) = last_game(&joined) else { panic!("lost the last game of\n{text}") };
+    if found.warnings.iter().any(|it| it.kind == WarningKind::Title) {
+        let note = found.record.notes.remove(0);
+        let title = alone.event.as_deref().unwrap_or_default();
+        assert!(note.starts_with("Title: ") && note.ends_with(title), "{note} in\n{text}");
+        assert_eq!(found.record.event, None);
+        found.record.event = alone.event.clone();
+    }
+    assert_eq!(found.record, alone, "\n{text}");
+}
+
+fn in_both_dialects(record: Ngf) -> [Ngf; 3] {
+    let comments = ["GI2", "IDB[1] hm[EndTxt]", "IDB[2] two", "lines[EndTxt]"];
+    [record.clone().gi(&comments), record.clone().gi(&["GI0"]), record]
+}
+
+#[test]
+fn after_any_cut_of_ngf_the_next_title_is_right_or_unreadable() {
+    // The columns are the first letters of the titles, so a title can complete a move.
+    let moves = "Bbg Wfh Baa W Bob Whf Bdd";
+    let titles = ["Club night", "", "PM Cup", "Baduk", "GIants", "9x9 night", "2006 Cup", "A"];
+    let seconds =
+        titles.map(|title| in_both_dialects(ngf().with(EVENT, title).with(WHITE, "kite")));
+    for first in in_both_dialects(ngf_of(moves)).map(|it| it.text()) {
+        for (above, line_end) in [("", "\n"), (&*ngf().text(), "\r\n")] {
+            let first = first.replace('\n', line_end);
+            // What is left of a first line looks like any other start of a title.
+            for at in first.find(line_end).unwrap() + line_end.len() + 1..=first.len() {
+                for second in seconds.as_flattened() {
+                    let cut = above.to_owned() + &first[..at];
+                    assert_converts_after(cut.as_bytes(), second.text().as_bytes());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn after_a_cut_in_the_first_line_a_gi_record_still_converts() {
+    for cut in ["G", "Club ni"] {
+        assert_converts_after(cut.as_bytes(), ngf().gi(&["GI0"]).text().as_bytes());
+    }
+}
+
+#[test]
+fn after_any_cut_of_gib_the_next_record_converts() {
+    let commented = gib().0 + "\\RS\nnotes\n\\RE\n";
+    for first in [commented, gib().short().0.replace('\n', "\r\n")] {
+        for second in [gib(), gib().short()].map(|it| it.with("Club night", "Cup").0) {
+            for at in 0..=first.len() {
+                assert_converts_after(&first.as_bytes()[..at], second.as_bytes());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cut_move_goes_to_the_notes_with_the_title_that_it_is_stuck_to() {
+    let joined = ngf().first(14).text() + "PMAD" + &ngf().with(EVENT, "Rated game").text();
+    assert_eq!(outline(&joined), ["Club night/2 move-count@12", "/5 bad-title@15"]);
+    assert_eq!(last_game(joined.as_bytes()).unwrap().record.notes[0], "Title: PMADRated game");
+    // The header need not count the passes at the end.
+    let joined = ngf().text() + "PMAGWA" + &ngf().text();
+    assert_eq!(outline(&joined), ["Club night/5", "/5 bad-title@18"]);
+}
+
+#[test]
+fn a_title_stays_if_the_record_above_cannot_go_on_in_it() {
+    let (whole, cut) = (ngf().text(), ngf().first(14).text());
+    for (above, title) in [
+        (&*whole, "PM Cup"),
+        (whole.trim_end(), "PM Cup"),
+        (&whole, "19th Cup"),
+        (&ngf_of("Bcc W Bdd").text(), "Pro league"),
+        (&ngf().gi(&["GI0"]).text(), "Go night"),
+        ("", "PM Cup"),
+        (&cut, "Rated game"),
+        (&cut, "Go night"),
+        (&cut, ""),
+    ] {
+        let joined = above.to_owned() + &ngf().with(EVENT, title).text();
+        assert_eq!(outline(&joined).pop(), Some(format!("{title}/5")), "{joined}");
+    }
+}
+
+#[test]
+fn a_cut_in_another_encoding_spoils_no_name() {
+    let first = encode(&ngf().gi(&["GI1", "IDB[1] 좋은 수입니다[EndTxt]"]).text(), "euc-kr");
+    for second in in_both_dialects(ngf().with(WHITE, "红隼 1D")) {
+        for at in first.len() - 24..first.len() {
+            assert_converts_after(&first[..at], second.text().as_bytes());
+        }
+    }
+    // Here the title is the only text beyond ASCII.
+    let second = encode(&ngf().with(EVENT, "바둑왕전").text(), "euc-kr");
+    assert_converts_after((ngf().first(14).text() + "PMA").as_bytes(), &second);
+}
