@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Component, Path, PathBuf, Prefix};
+use std::{fs, io};
 
 use ngf2sgf::{Format, Printable};
 
@@ -29,15 +29,64 @@ pub fn is_named_sgf(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
 }
 
+/// `None` if the call has found no such file. Any other failure says nothing about the file, and so
+/// stays an error.
+pub fn if_found<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match outcome {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Whether nothing has this name, not even a link to nothing.
+pub fn is_free(path: &Path) -> io::Result<bool> {
+    Ok(if_found(fs::symlink_metadata(path))?.is_none())
+}
+
+pub fn is_file(path: &Path) -> io::Result<bool> {
+    Ok(if_found(fs::metadata(path))?.is_some_and(|it| it.is_file()))
+}
+
+pub fn is_directory(path: &Path) -> io::Result<bool> {
+    Ok(if_found(fs::metadata(path))?.is_some_and(|it| it.is_dir()))
+}
+
+pub fn is_link(path: &Path) -> io::Result<bool> {
+    Ok(if_found(fs::symlink_metadata(path))?.is_some_and(|it| it.is_symlink()))
+}
+
+/// The path itself if something has that name, or else the nearest directory above it that exists.
+pub fn nearest_existing(path: &Path) -> io::Result<&Path> {
+    for ancestor in path.ancestors() {
+        if !is_free(ancestor)? {
+            return Ok(ancestor);
+        }
+    }
+    Ok(Path::new("."))
+}
+
+/// Whether the path is `NUL`, `\\.\pipe\x` or another device of Windows. Only the name can tell,
+/// since a look at a device may fail, or use up a pipe's connection.
+pub fn is_windows_device(path: &Path) -> bool {
+    let Some(Ok(absolute)) = cfg!(windows).then(|| std::path::absolute(path)) else { return false };
+    let mut components = absolute.components();
+    let Some(Component::Prefix(prefix)) = components.next() else { return false };
+    let Prefix::DeviceNS(device) = prefix.kind() else { return false };
+    // A path such as `\\.\C:\x.sgf` leads through a device to a plain file.
+    device.eq_ignore_ascii_case("pipe") || components.all(|it| it == Component::RootDir)
+}
+
 /// A name for the file that ends in `.sgf`, and that no other file has.
-pub fn free_sgf_name(path: &Path) -> PathBuf {
-    let numbered = |number: u64| {
+pub fn free_sgf_name(path: &Path) -> io::Result<PathBuf> {
+    let (mut name, mut number) = (path.with_extension("sgf"), 0_u64);
+    while !is_free(&name)? {
+        number += 1;
         let mut stem = path.with_extension("").into_os_string();
         stem.push(format!("-review{number}.sgf"));
-        PathBuf::from(stem)
-    };
-    let mut names = [path.with_extension("sgf")].into_iter().chain((1..).map(numbered));
-    names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default()
+        name = stem.into();
+    }
+    Ok(name)
 }
 
 /// The path with `\xNN` for each byte that is not UTF-8.
@@ -69,22 +118,25 @@ pub fn parent_of(path: &Path) -> &Path {
 }
 
 /// Where a path leads through its links, whether or not anything is there yet.
-pub fn resolve(path: &Path) -> PathBuf {
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     resolve_within(path, MOST_LINKS)
 }
 
 /// The bound on links ends a loop of them.
-fn resolve_within(path: &Path, links: usize) -> PathBuf {
+fn resolve_within(path: &Path, links: usize) -> io::Result<PathBuf> {
+    // This is only a shortcut. If it fails, the steps below find the same path or the real error.
     if let Ok(real) = fs::canonicalize(path) {
-        return real;
+        return Ok(real);
     }
     let parent = parent_of(path);
-    match (fs::read_link(path), path.components().next_back()) {
-        (Ok(target), _) if links > 0 => resolve_within(&parent.join(target), links - 1),
-        (_, Some(Component::Normal(name))) => resolve_within(parent, links).join(name),
-        (_, Some(Component::ParentDir)) => parent_of(&resolve_within(parent, links)).into(),
-        _ => path.into(),
+    if links > 0 && is_link(path)? {
+        return resolve_within(&parent.join(fs::read_link(path)?), links - 1);
+    }
+    match path.components().next_back() {
+        Some(Component::Normal(name)) => Ok(resolve_within(parent, links)?.join(name)),
+        Some(Component::ParentDir) => Ok(parent_of(&resolve_within(parent, links)?).into()),
+        _ => std::path::absolute(path),
     }
 }
 

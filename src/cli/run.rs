@@ -7,9 +7,7 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{fs, io, mem};
-
-use anyhow::{Context, bail};
+use std::{io, mem};
 
 use super::config::{Audience, Config, Destination};
 use super::convert::{Converted, convert_all};
@@ -17,16 +15,19 @@ use super::diagnostic::{Code, Diagnostic, Trouble, counted};
 use super::find::passed_over::PassedOver;
 use super::find::{Found, Input, find};
 use super::output::decide::{Obstacle, Role, Verdict};
-use super::output::gate::{Gate, check_room};
-use super::output::plan::{assign_outputs, check_named_files};
+use super::output::gate::{Gate, renew_time};
+use super::output::named::{
+    check_named_files, is_in_unmade_directory, open_collection, prepare_directory, writes_to_stdout,
+};
+use super::output::plan::assign_outputs;
 use super::output::protect::ProtectedFiles;
 use super::output::publish::Publisher;
-use super::output::sink::{Sink, is_stdout, names_a_directory};
+use super::output::sink::Sink;
 use super::output::wording;
-use super::paths::{parent_of, printable, resolve};
+use super::paths::printable;
 use super::player::closing::Closing;
 use super::report::Tally;
-use super::report::console::Console;
+use super::report::console::{Console, print_fatal};
 use super::report::input::{InputSummary, ReportRow, Status};
 use super::report::json_lines::JsonLines;
 
@@ -51,16 +52,18 @@ pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
         let verdict = published.unwrap_or_else(|| publisher.publish(&mut portion, gate));
         run.take(portion, verdict)
     };
-    let is_complete = convert_all(inputs, config, publish, take).is_continue();
+    let flow = convert_all(inputs, config, publish, take);
     run.console.end_progress();
-    if is_complete {
-        run.sum_up(inputs, &passed_over);
-    }
-    run.finish(is_complete, gate)
+    let has_succeeded = match flow {
+        ControlFlow::Continue(()) => run.finish(inputs, &passed_over),
+        ControlFlow::Break(()) => run.abandon(),
+    };
+    Ok(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 struct Run {
     config: &'static Config,
+    gate: &'static Gate,
     console: Console,
     tally: Tally,
     collection: Option<Sink>,
@@ -74,47 +77,33 @@ struct Run {
 
 impl Run {
     fn open(config: &'static Config, gate: &'static Gate, inputs: usize) -> anyhow::Result<Self> {
-        if let Some(path) = config.collection().filter(|path| names_a_directory(path)) {
-            bail!(
-                "cannot write {}: -o takes a file; pass -d to write into a directory",
-                printable(path)
-            );
-        }
-        // The report or the index may be meant to go inside the directory of the outputs.
-        let mut unmade = None;
-        if let Destination::Directory(directory) = &config.destination
-            && config.named_files().next().is_some()
-            && !directory.is_dir()
-        {
-            unmade = config.is_dry_run.then(|| resolve(directory));
-            if config.is_dry_run { check_room(directory) } else { fs::create_dir_all(directory) }
-                .with_context(|| format!("cannot create {}", printable(directory)))?;
-        }
-        let writes_to_stdout = config.named_files().any(|(_, path)| is_stdout(path));
-        let mut console = Console::new(config, inputs, writes_to_stdout);
-        let collection = config.collection().map(|it| Sink::open(it, Role::Collection, gate));
-        let collection = collection.transpose()?;
-        let rows_wait = config.gives_each_input_a_file()
-            || collection.as_ref().is_some_and(|it| it.directory().is_some());
-        let mut open_rows = |path: &'static Path| {
-            let folder = parent_of(path);
-            if !folder.exists() && unmade.as_ref().is_some_and(|it| it.starts_with(resolve(folder)))
-            {
-                console.note(None, &format!("would write {}", printable(path)));
-                return None;
-            }
-            Some(Sink::open(path, Role::Rows, gate).map(|sink| JsonLines::new(sink, rows_wait)))
-        };
-        Ok(Self {
+        let mut run = Self {
             config,
+            gate,
+            console: Console::new(config, inputs, writes_to_stdout(config)?),
             tally: Tally::default(),
-            collection,
-            report: config.report.as_deref().and_then(&mut open_rows).transpose()?,
-            index: config.index.as_deref().and_then(open_rows).transpose()?,
-            console,
+            collection: None,
+            report: None,
+            index: None,
             current: InputSummary::default(),
             closing: (config.audience == Audience::Player).then(Closing::default),
-        })
+        };
+        prepare_directory(config)?;
+        run.collection = open_collection(config, gate)?;
+        run.report = run.open_rows(config.report.as_deref())?;
+        run.index = run.open_rows(config.index.as_deref())?;
+        Ok(run)
+    }
+
+    fn open_rows(&mut self, path: Option<&'static Path>) -> io::Result<Option<JsonLines>> {
+        let Some(path) = path else { return Ok(None) };
+        if is_in_unmade_directory(path, self.config)? {
+            self.console.note(None, &format!("would write {}", printable(path)));
+            return Ok(None);
+        }
+        let rows_wait = self.config.gives_each_input_a_file()
+            || self.collection.as_ref().is_some_and(|it| it.directory().is_some());
+        Ok(Some(JsonLines::new(Sink::open(path, Role::Rows, self.gate)?, rows_wait)))
     }
 
     /// The last portion of an input brings the verdict on any file of its own. This breaks when
@@ -135,11 +124,12 @@ impl Run {
 
     /// Breaks if there is a collection and it takes no more.
     fn add_to_collection(&mut self, converted: &mut Converted) -> ControlFlow<()> {
-        let write = |sink: &mut Sink| sink.write(mem::take(&mut converted.sgf), &converted.caveats);
-        let Some(Err(error)) = self.collection.as_mut().map(write) else {
+        let Some(sink) = &mut self.collection else { return ControlFlow::Continue(()) };
+        let Err(error) = sink.write(mem::take(&mut converted.sgf), &converted.caveats) else {
             return ControlFlow::Continue(());
         };
-        if error.kind() != io::ErrorKind::BrokenPipe {
+        // A reader such as `head` may stop when it likes.
+        if !(sink.is_stdout() && error.kind() == io::ErrorKind::BrokenPipe) {
             converted.diagnostics.push(Diagnostic::of(Trouble::WriteFailed, error.to_string()));
         }
         ControlFlow::Break(())
@@ -233,14 +223,45 @@ impl Run {
             }
     }
 
-    /// Takes the collection to the gate, and says whether it now has the run's games.
-    fn end_collection(&mut self, sink: Sink, gate: &Gate) -> bool {
+    /// Ends a run that has read all its inputs, and says whether it has succeeded.
+    fn finish(mut self, inputs: &[Input], passed_over: &PassedOver) -> bool {
+        self.tell_of_refused_times();
+        self.sum_up(inputs, passed_over);
+        let is_collection_whole = self.end_collection();
+        let are_rows_whole = self.end_rows(JsonLines::finish);
+        let has_found_games = self.config.audience == Audience::Command || self.tally.inputs() > 0;
+        is_collection_whole && are_rows_whole && has_found_games && !self.tally.has_failure()
+    }
+
+    /// The same for a run that was cut off. Its drafts are dropped, since they are not whole.
+    fn abandon(mut self) -> bool {
+        self.settle_rows(self.config.collection());
+        let are_rows_whole = self.end_rows(JsonLines::abandon);
+        // A check that did not finish has not shown that all is well.
+        let is_check = self.collection.is_none();
+        are_rows_whole && !is_check && !self.tally.has_failure()
+    }
+
+    fn tell_of_refused_times(&mut self) {
+        if self.gate.times.has_met_refusal() {
+            let note = "times could not be kept, because the disk refuses to set them, or lets \
+                        only a file's owner do so";
+            self.console.note(None, note);
+        }
+    }
+
+    /// Takes any collection to the gate. False if its file has not got the run's games.
+    fn end_collection(&mut self) -> bool {
+        let Some(sink) = self.collection.take().filter(|_| self.tally.games() > 0) else {
+            self.settle_rows(self.config.collection());
+            return true;
+        };
         let (config, path, has_failure) = (self.config, sink.path, self.tally.has_failure());
         let mut verdict = sink.finish();
         // make goes by the time. After a failure, the old time lets it try again.
         if matches!(verdict, Verdict::Unchanged(_))
             && !has_failure
-            && let Err(error) = gate.renew_time(path)
+            && let Err(error) = renew_time(path, config.is_dry_run)
         {
             verdict = Verdict::Blocked(Obstacle::WriteFailed(error));
         }
@@ -248,20 +269,21 @@ impl Run {
         notes.iter().for_each(|note| self.console.note(None, note));
         let explain = |it| wording::of_collection(it, path, &config.options, has_failure);
         self.console.show(None, verdict.obstacle().map(explain).as_slice());
+        self.settle_rows(verdict.obstacle().map(|_| path));
         verdict.obstacle().is_none()
     }
 
-    fn finish(mut self, is_complete: bool, gate: &Gate) -> anyhow::Result<ExitCode> {
-        // A check that did not finish has not shown that all is well.
-        let is_cut_check = !is_complete && self.collection.is_none();
-        let has_no_game = self.config.audience == Audience::Player && self.tally.inputs() == 0;
-        let collection = self.collection.take().filter(|_| is_complete && self.tally.games() > 0);
-        let is_written = collection.map(|sink| self.end_collection(sink, gate));
-        self.settle_rows(self.config.collection().filter(|_| is_written != Some(true)));
-        let [report, index] = [self.report, self.index].map(|it| it.map(JsonLines::finish));
-        report.into_iter().chain(index).collect::<io::Result<()>>()?;
-        let has_failure =
-            self.tally.has_failure() || is_cut_check || has_no_game || is_written == Some(false);
-        Ok(if has_failure { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    /// Calls `end` on the report and on the index. False if one of them is not whole.
+    fn end_rows(&mut self, end: fn(JsonLines) -> io::Result<()>) -> bool {
+        let mut are_whole = true;
+        for rows in [self.report.take(), self.index.take()].into_iter().flatten() {
+            let Err(error) = end(rows) else { continue };
+            are_whole = false;
+            // Whoever has closed the pipe knows of it.
+            if error.kind() != io::ErrorKind::BrokenPipe {
+                print_fatal(&error.into());
+            }
+        }
+        are_whole
     }
 }

@@ -7,11 +7,11 @@ use crate::rerun::{opening, sgf_of};
 use crate::support::*;
 use crate::*;
 
-const ACCESS_LIST: &str = "system.posix_acl_access";
+pub const ACCESS_LIST: &str = "system.posix_acl_access";
 const DEFAULT_LIST: &str = "system.posix_acl_default";
 
 /// An access list as Linux stores it, from entries such as `u::6 u:7:6 g::4 m::6 o::0`.
-fn list(entries: &str) -> Vec<u8> {
+pub fn list(entries: &str) -> Vec<u8> {
     let bytes = entries.split(' ').flat_map(|entry| {
         let [kind, id, rights] = Vec::from_iter(entry.split(':'))[..] else { panic!("{entry}") };
         let tag = 1_u16 << ("u_g_mo".find(kind).unwrap() + usize::from(!id.is_empty()));
@@ -42,9 +42,9 @@ fn a_replaced_file_keeps_its_access_list_and_takes_none_from_its_folder() {
 }
 
 /// The owner, the group, the mode and the access list.
-fn access_to(path: &Path) -> (u32, u32, u32, Option<Vec<u8>>) {
+pub fn access_to(path: &Path) -> (u32, u32, u32, Option<Vec<u8>>) {
     let file = path.metadata().unwrap();
-    (file.uid(), file.gid(), file.mode(), xattr::get(path, ACCESS_LIST).unwrap())
+    (file.uid(), file.gid(), file.mode(), xattr::get_deref(path, ACCESS_LIST).unwrap())
 }
 
 /// Runs the command as user 1001, whose own group is 100, and who is in group 200 too.
@@ -89,7 +89,9 @@ fn a_file_is_renamed_if_its_rights_can_be_kept_and_is_otherwise_copied_into() {
                     tree.write("a.sgf", "\n".repeat(999));
                 }
                 let (before, number) = (access_to(&output), output.metadata().unwrap().ino());
-                shell(&tree, &format!("{AS_USER} {flags}")).succeeds();
+                let ran = shell(&tree, &format!("{AS_USER} {flags}")).succeeds();
+                let is_time_lost = flags.contains("times") && ids.0 != 1001;
+                assert_eq!(ran.stderr.contains("times could not be kept"), is_time_lost);
                 assert_eq!(access_to(&output), before, "{access} {flags}");
                 assert_eq!(output.metadata().unwrap().ino() != number, is_renamed, "{access}");
                 let expected =
@@ -164,23 +166,90 @@ fn a_link_in_the_place_of_the_draft_leaks_nothing() {
 /// The disk has room for the old file and the draft, but not for two new texts.
 #[test]
 #[ignore = "needs root"]
-fn a_full_disk_during_the_copy_loses_nothing() {
-    let tree = shared_folder(&(game("a") + &many_games(3000)), (0, 0), "666");
-    let fresh = tree.run("a.ngf").stdout;
-    let line = format!(
-        "mkdir disk && mount -t tmpfs -o size={} none disk && cp -p a.sgf disk && \
-         ! {AS_USER} -d disk && cp -a disk seen && \
-         rm disk/.ngf2sgf-* && : > disk/a.sgf && mount -o remount,size=9m disk && \
-         {AS_USER} -d disk && cp -p disk/a.sgf mended",
-        fresh.len() * 3 / 2
-    );
-    let ran =
+fn a_disk_with_no_room_for_the_copy_leaves_the_old_file_whole_and_no_draft() {
+    for flags in ["-d disk", "-o disk/a.sgf", "--check --index disk/a.sgf"] {
+        let tree = shared_folder(&(game("a") + &many_games(3000)), (0, 0), "666");
+        if flags.contains("index") {
+            tree.write("a.sgf", tree.feed("--check --index -", game("a")).stdout);
+        }
+        let fresh =
+            tree.run(if flags.contains("index") { "a.ngf --check --index -" } else { "a.ngf" });
+        let [tight, enough] = [15, 22].map(|tenths| fresh.stdout.len() * tenths / 10);
+        let line = format!(
+            "mkdir disk && mount -t tmpfs -o size={tight} none disk && cp -p a.sgf disk && \
+             ! {AS_USER} {flags} && cp -a disk seen && mount -o remount,size={enough} disk && \
+             {AS_USER} {flags} && cp -p disk/a.sgf mended"
+        );
         shell(&tree, &format!("unshare --mount sh -c '{line}'")).exits(0).says("No space left");
-    let [draft, _] = &tree.files("seen")[..] else { panic!("{ran:?}") };
-    ran.says("; its text is in ").says(&format!("/disk/{draft} [write-failed]"));
-    assert!(tree.read(format!("seen/{draft}")) == fresh && tree.read("mended") == fresh);
-    for name in ["seen/a.sgf", "mended"] {
-        assert_eq!(access_to(&tree.path(name)), access_to(&tree.path("a.sgf")));
+        assert_eq!(tree.files("seen"), ["a.sgf"]);
+        assert!(
+            tree.read("seen/a.sgf") == tree.read("a.sgf") && tree.read("mended") == fresh.stdout
+        );
+        assert_eq!(access_to(&tree.path("mended")), access_to(&tree.path("a.sgf")));
+    }
+}
+
+/// Each call that writes is the last in turn. The manual says how to mend a partial file.
+#[test]
+#[ignore = "needs root and strace"]
+fn a_kill_during_the_copy_leaves_a_whole_file_or_one_that_cannot_pass_for_whole() {
+    let mut partial_files = 0;
+    for (call, nth) in
+        ["write", "copy_file_range"].into_iter().flat_map(|it| (1..8).map(move |nth| (it, nth)))
+    {
+        let tree = shared_folder(&game("a"), (0, 0), "666");
+        let (old, fresh) = (tree.read("a.sgf"), tree.run("a.ngf").stdout);
+        let strace = format!("strace -o /dev/null -e inject={call}:signal=KILL:when={nth}");
+        shell(&tree, &format!("{strace} {AS_USER} --beside"));
+        if ![old.trim_end(), fresh.trim_end()].contains(&tree.read("a.sgf").trim_end()) {
+            partial_files += 1;
+            shell(&tree, &format!("{AS_USER} --beside")).exits(1).says("not readable SGF");
+            shell(&tree, "cat .ngf2sgf-*.tmp > a.sgf && rm .ngf2sgf-*.tmp").exits(0);
+        }
+        shell(&tree, &format!("{AS_USER} --beside")).succeeds();
+        assert_eq!(tree.read("a.sgf"), fresh);
+    }
+    assert!(partial_files > 0);
+}
+
+/// The test is the other run here. It holds the lock until this run has asked for it.
+#[test]
+#[ignore = "needs root and strace"]
+fn a_run_waits_for_the_copy_of_another_and_sees_what_that_has_written() {
+    let theirs = sgf_of(&ngf_of("Baa").text());
+    for (is_copying, said) in [(false, "it has changed during this run"), (true, "the only copy")] {
+        let tree = shared_folder(&game("a"), (0, 0), "666");
+        let file = fs::File::open(tree.path("a.sgf")).unwrap();
+        // A shared lock lets the run compare the file, and stops it only at its copy.
+        if is_copying {
+            file.lock().unwrap();
+            tree.write("a.sgf", "");
+        } else {
+            file.lock_shared().unwrap();
+        }
+        tree.write("calls", "");
+        let line = format!("strace -o calls -e flock {AS_USER} -o a.sgf");
+        std::thread::scope(|scope| {
+            let run = scope.spawn(|| shell(&tree, &line));
+            while !run.is_finished() && !tree.read("calls").contains("EAGAIN") {}
+            tree.write("a.sgf", &theirs);
+            file.unlock().unwrap();
+            run.join().unwrap().exits(1).says(said);
+        });
+        assert_eq!((tree.read("a.sgf"), tree.files(".").len()), (theirs.clone(), 4));
+    }
+}
+
+#[test]
+#[ignore = "needs root and strace"]
+fn a_disk_without_locks_takes_a_copy_but_a_lock_that_fails_is_an_error() {
+    for (error, code) in
+        [("ENOLCK", 0), ("ENOSYS", 0), ("EOPNOTSUPP", 0), ("EINVAL", 0), ("EIO", 1)]
+    {
+        let tree = shared_folder(&game("a"), (0, 0), "666");
+        let strace = format!("strace -o /dev/null -e inject=flock:error={error}");
+        shell(&tree, &format!("{strace} {AS_USER} -o a.sgf")).exits(code);
+        assert_eq!(tree.read("a.sgf") == tree.run("a.ngf").stdout, code == 0, "{error}");
     }
 }
 

@@ -44,13 +44,21 @@ fn nothing_gets_its_name_on_a_disk_that_is_full_at_the_close() {
 
 #[test]
 #[ignore = "needs the disk that .ci/disks mounts"]
-fn a_draft_stays_if_its_copy_fails_at_the_close() {
+fn a_draft_stays_only_if_its_copy_fails_after_it_has_begun() {
     let (tree, _folder) = tree_with_disk("FULL_DISK", &[("a.ngf", &game("a"))]);
-    tree.write("disk/nearly-full/before", tree.run("a.ngf --unset RU").stdout);
-    fs::rename(tree.path("disk/nearly-full/before"), tree.path("disk/nearly-full/a.sgf")).unwrap();
-    let ran = tree.run("a.ngf -d disk/nearly-full").exits(1).says("; its text is in ");
+    let run_over = |flags: &str| {
+        tree.write("disk/nearly-full/before", tree.run(&format!("a.ngf {flags}")).stdout);
+        let [before, output] = ["before", "a.sgf"].map(|it| tree.path("disk/nearly-full").join(it));
+        fs::rename(before, output).unwrap();
+        tree.run("a.ngf -u -d disk/nearly-full").exits(1).says("No space left")
+    };
+    run_over("--unset RU").never_says("its text is in");
+    assert_eq!(tree.files("disk/nearly-full"), ["a.sgf"]);
+
+    // This old file is as long as the new text, so the disk is not asked for room first.
+    let ran = run_over("--set EV=b").says("; its text is in ");
     let draft = tree.files("disk/nearly-full").remove(0);
-    ran.says("No space left").says(&draft);
+    ran.says(&draft);
     assert_eq!(tree.read(format!("disk/nearly-full/{draft}")), tree.run("a.ngf").stdout);
 }
 

@@ -9,6 +9,8 @@ mod disks;
 mod docs;
 mod dry_run;
 mod edited;
+#[cfg(target_os = "linux")]
+mod failed_calls;
 mod histories;
 mod index;
 mod inputs;

@@ -126,3 +126,31 @@ fn files_are_still_written_when_nobody_reads_the_messages() {
         assert!(tree.read(last).contains(if last == "report" { "z.ngf" } else { "EV[z]" }));
     }
 }
+
+#[test]
+fn a_run_that_is_cut_off_leaves_the_report_and_the_index_as_they_were() {
+    for flag in ["--report", "--index"] {
+        let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &many_games(900))]);
+        assert_eq!(unread(&tree, &format!(". {flag} rows")).wait().unwrap().code(), Some(1));
+        assert_eq!(tree.files("."), ["a.ngf", "b.ngf"]);
+
+        tree.run(&format!(". {flag} rows")).exits(0);
+        let whole = tree.read("rows");
+        let mut child = start(&tree, &format!(". {flag} rows"));
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(said, "ngf2sgf: error: rows is not written, because the run was cut off\n");
+        assert_eq!((output.status.code(), tree.read("rows")), (Some(1), whole));
+        assert_eq!(tree.files(".").len(), 3);
+    }
+}
+
+#[test]
+fn rows_that_nobody_reads_fail_a_run_that_is_otherwise_whole() {
+    for arguments in ["--beside --report -", "-o all.sgf --index -", "--check --report -"] {
+        let tree = Tree::of(&[("a.ngf", &game("a"))]);
+        assert_eq!(unread(&tree, &format!("a.ngf {arguments}")).wait().unwrap().code(), Some(1));
+        assert_eq!(tree.files(".").len(), if arguments.contains("check") { 1 } else { 2 });
+    }
+}

@@ -112,10 +112,23 @@ fn links_pipes_and_open_files_are_written_to_not_replaced() {
 }
 
 #[test]
-fn the_report_names_a_pipe_that_took_a_game_before_it_closed() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("long.ngf", &many_games(5000))]);
-    shell(&tree, r#""$0" a.ngf long.ngf -o /dev/stdout --report r | head -n 1"#).exits(0);
-    assert_eq!(json_lines(&tree.read("r"))[0]["output"], "/dev/stdout");
+fn a_named_pipe_that_closes_early_is_an_error() {
+    let tree = Tree::of(&[("a.ngf", &many_games(5000))]);
+    let line = r#"mkfifo pipe; head -n 1 pipe & "$0" a.ngf -o pipe"#;
+    shell(&tree, line).exits(1).says("cannot write pipe");
+}
+
+#[test]
+fn a_file_whose_old_one_is_moved_away_during_the_run_follows_the_umask() {
+    for flags in ["-o", "--check --index"] {
+        let tree = Tree::of(&[("a.ngf", &game("a")), ("out", "")]);
+        // The pipe holds the run open until the old file has gone.
+        let rotate = "(until ls .ngf2sgf-* >&2; do :; done; mv out out.1; cat a.ngf) 2> /dev/null";
+        shell(&tree, &format!(r#"umask 027; {rotate} | "$0" -q {flags} out"#)).succeeds_silently();
+        assert_eq!(tree.path("out").metadata().unwrap().mode() & 0o777, 0o640);
+        assert_eq!(tree.read("out"), tree.feed(&format!("{flags} -"), game("a")).stdout);
+        assert_eq!(tree.files("."), ["a.ngf", "out", "out.1"]);
+    }
 }
 
 #[test]

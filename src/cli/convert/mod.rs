@@ -155,8 +155,10 @@ impl Converted {
         }
         if config.seems_meant_as_output(&self.input.path) {
             error = error.advising("to write to this file, put -o before its name");
-        } else if error.is_of_misnamed_sgf(&self.input.path) {
-            let name = printable(&free_sgf_name(&self.input.path));
+        } else if error.is_of_misnamed_sgf(&self.input.path)
+            && let Ok(free) = free_sgf_name(&self.input.path)
+        {
+            let name = printable(&free);
             error = error.advising(format!("Go programs go by the name, so rename it to {name}"));
         }
         let is_allowed = error.severity == Severity::Warning && config.allows(error.code);

@@ -4,7 +4,7 @@ use std::io;
 
 use super::protect::Protection;
 use crate::cli::config::{Config, Existing};
-use crate::cli::diagnostic::{Code, Trouble};
+use crate::cli::diagnostic::{Code, Severity, Trouble};
 use crate::cli::stored::difference::{Differences, Weight};
 use crate::cli::stored::{Comparison, Gap, Review};
 
@@ -26,13 +26,18 @@ pub enum Pin {
     Link,
 }
 
-/// What holds a file in its place, whatever is in it. Only a pin yields to `--force`.
-pub type Hold = Result<Option<Pin>, Protection>;
+/// What holds a file in its place, whatever is in it.
+pub enum Hold {
+    Free,
+    /// A pin yields to `--force`.
+    Pinned(Pin),
+    Protected(Protection),
+}
 
 pub enum Verdict {
     /// There is no file, or nothing in it that a user would miss.
     Write,
-    /// It holds what the file has turned out to be.
+    /// The file is replaced. The comparison says what it has turned out to be.
     Replace(io::Result<Comparison>),
     /// The file would come out the same, apart from this mended text.
     Unchanged(Differences),
@@ -45,7 +50,7 @@ pub enum Verdict {
 
 /// Why a file stays as it is, although the run has something else for it.
 pub enum Obstacle {
-    /// It is untouched, but its differences weigh more than the flags allow.
+    /// The file is untouched, but its differences weigh more than the flags allow.
     Differs(Differences, Option<Pin>),
     Pinned(Pin),
     Edited,
@@ -54,7 +59,7 @@ pub enum Obstacle {
     NotSgf,
     NotRows,
     Protected(Protection),
-    /// Someone has saved it since it was compared.
+    /// Someone has saved the file since the run looked at it.
     Changed,
     Unreadable(io::Error),
     WriteFailed(io::Error),
@@ -65,7 +70,7 @@ pub fn decide(
     comparison: io::Result<Comparison>,
     role: Role,
     config: &Config,
-    hold: impl FnOnce() -> Hold,
+    hold: impl FnOnce() -> io::Result<Hold>,
 ) -> Verdict {
     use Comparison::{Edited, Empty, Same, Untouched};
     use Existing::{Extend, Force, Skip, Update};
@@ -79,8 +84,10 @@ pub fn decide(
             return Keep { is_edited: true };
         }
         _ => match hold() {
-            Err(protection) => return Blocked(Obstacle::Protected(protection)),
-            Ok(pin) => pin,
+            Ok(Hold::Free) => None,
+            Ok(Hold::Pinned(pin)) => Some(pin),
+            Ok(Hold::Protected(protection)) => return Blocked(Obstacle::Protected(protection)),
+            Err(error) => return Blocked(Obstacle::WriteFailed(error)),
         },
     };
     let allows = |trouble| role == OwnFile && config.allows(Code::Trouble(trouble));
@@ -112,11 +119,13 @@ pub fn decide(
 /// Decides on the file in the place of the report or the index.
 pub fn decide_on_rows(holds_rows: io::Result<bool>, config: &Config, hold: Hold) -> Verdict {
     Verdict::Blocked(match (holds_rows, hold) {
-        (_, Err(protection)) => Obstacle::Protected(protection),
+        (_, Hold::Protected(protection)) => Obstacle::Protected(protection),
         (Err(error), _) => Obstacle::Unreadable(error),
         (Ok(false), _) => Obstacle::NotRows,
-        (Ok(true), Ok(Some(pin))) if config.existing != Existing::Force => Obstacle::Pinned(pin),
-        (Ok(true), Ok(_)) => return Verdict::Write,
+        (Ok(true), Hold::Pinned(pin)) if config.existing != Existing::Force => {
+            Obstacle::Pinned(pin)
+        }
+        (Ok(true), _) => return Verdict::Write,
     })
 }
 
@@ -135,6 +144,14 @@ impl Obstacle {
             Self::Unreadable(_) => Trouble::Unreadable,
             Self::WriteFailed(_) => Trouble::WriteFailed,
             _ => Trouble::Exists,
+        }
+    }
+
+    /// A file that the user has named is the point of the run, so keeping it is always an error.
+    pub fn severity(&self, role: Role) -> Severity {
+        match (self, role) {
+            (Self::Pinned(_) | Self::Behind(_), Role::OwnFile) => Severity::Warning,
+            _ => Severity::Error,
         }
     }
 }

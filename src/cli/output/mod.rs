@@ -2,6 +2,7 @@
 
 pub mod decide;
 pub mod gate;
+pub mod named;
 pub mod plan;
 pub mod protect;
 pub mod publish;

@@ -1,22 +1,22 @@
-//! Settles which file gets what, before anything is written.
+//! Settles which input gets which file, before anything is written.
 
-use std::cmp::Reverse;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use ngf2sgf::{Format, Options, Reader, mapper};
+use ngf2sgf::{ErrorKind, Format, Options, Reader, mapper};
 
-use super::decide::Verdict;
-use super::gate::Gate;
-use super::same_file::{NameCheck, are_one, folded};
-use super::sink::{is_replaceable, is_stdout};
-use super::wording;
+use super::same_file::{NameCheck, folded};
+use super::sink::cannot_write;
 use crate::cli::config::{Config, Destination};
-use crate::cli::diagnostic::{Diagnostic, Trouble, UsageError};
+use crate::cli::diagnostic::{Diagnostic, Trouble};
 use crate::cli::find::{Input, InputKind};
-use crate::cli::paths::{file_name, format_of, is_dash, name_of, parent_of, printable, resolve};
+use crate::cli::paths::{file_name, format_of, is_file, parent_of, printable, resolve};
 use crate::cli::stored::owner::{Fit, Portrait};
 
 /// Gives each input the path of its output, under `--out-dir` and `--beside`.
@@ -37,20 +37,40 @@ pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
         output.set_extension("sgf");
         input.output = Some(output);
     }
-    for mut rivals in collisions(inputs).into_values() {
-        let mut files = HashSet::default();
-        rivals.retain(|&index| {
-            let Input { path, output, .. } = &mut inputs[index];
-            output.take_if(|_| !files.insert(resolve(path))).is_none()
-        });
-        let owner = owner_among(&rivals, inputs, &config.options);
-        for other in rivals.into_iter().filter(|&index| index != owner) {
-            let Some(output) = inputs[other].output.take() else { continue };
-            let why = collision(&inputs[owner].path, &inputs[other].path, &output);
-            inputs[other].kind = InputKind::Refused(why.into());
+    let Collisions { groups, unsettled } = Collisions::among(inputs);
+    unsettled.iter().for_each(|(index, error)| refuse(&mut inputs[*index], error));
+    for rivals in groups.into_values() {
+        if let Err(error) = settle(&rivals, inputs, &config.options) {
+            rivals.iter().for_each(|&index| refuse(&mut inputs[index], &error));
         }
     }
     inputs.retain(|input| input.output.is_some() || matches!(input.kind, InputKind::Refused(_)));
+}
+
+/// Fails an input because it is not known whether its output belongs to another.
+fn refuse(input: &mut Input, error: &io::Error) {
+    if let Some(output) = input.output.take() {
+        let why = Diagnostic::of(Trouble::WriteFailed, cannot_write(&output, error).to_string());
+        input.kind = InputKind::Refused(why.into());
+    }
+}
+
+/// Leaves their output to only one of the inputs with these indexes.
+fn settle(group: &[usize], inputs: &mut [Input], options: &Options) -> io::Result<()> {
+    let (mut files, mut rivals) = (HashSet::default(), Vec::new());
+    for &index in group {
+        match files.insert(resolve(&inputs[index].path)?) {
+            true => rivals.push(index),
+            false => inputs[index].output = None,
+        }
+    }
+    let owner = owner_among(&rivals, inputs, options)?;
+    for other in rivals.into_iter().filter(|&index| index != owner) {
+        let Some(output) = inputs[other].output.take() else { continue };
+        let why = collision(&inputs[owner].path, &inputs[other].path, &output);
+        inputs[other].kind = InputKind::Refused(why.into());
+    }
+    Ok(())
 }
 
 fn collision(owner: &Path, other: &Path, output: &Path) -> Diagnostic {
@@ -66,99 +86,114 @@ fn collision(owner: &Path, other: &Path, output: &Path) -> Diagnostic {
 }
 
 /// Of the inputs with these indexes, the first of those that best fit the output that is there.
-fn owner_among(rivals: &[usize], inputs: &[Input], options: &Options) -> usize {
-    let output = inputs[rivals[0]].output.as_deref().filter(|it| rivals.len() > 1 && it.is_file());
-    let Some(stored) = output.and_then(|it| Portrait::of(it).ok()) else { return rivals[0] };
-    let fit = |input: &Input| -> Option<Fit> {
-        let file = (!input.may_wait()).then(|| File::open(&input.path))?.ok()?;
-        let games = Reader::new(file, options).flatten();
-        Some(stored.fit_of(games.map(|it| mapper::to_sgf(it.record, options).to_string())))
+fn owner_among(rivals: &[usize], inputs: &[Input], options: &Options) -> io::Result<usize> {
+    let stored = match &inputs[rivals[0]].output {
+        Some(output) if rivals.len() > 1 && is_file(output)? => Portrait::of(output)?,
+        _ => return Ok(rivals[0]),
     };
-    let best = rivals.iter().min_by_key(|&&index| Reverse(fit(&inputs[index]).unwrap_or_default()));
-    best.copied().unwrap_or(rivals[0])
-}
-
-/// Fails if the collection, the report or the index would overwrite a protected file, or would go
-/// to the same file as another output of this run. It fails too if the gate would keep the file
-/// that is in the place of the report or the index.
-pub fn check_named_files(config: &Config, inputs: &[Input], gate: &Gate) -> Result<(), UsageError> {
-    let named: Vec<_> = config.named_files().collect();
-    for (at, &(what, path)) in named.iter().enumerate() {
-        let by_path = (!is_dash(path)).then(|| gate.protected.protection_of(path)).flatten();
-        let by_stream = || is_stdout(path).then(|| gate.protected.protection_of_stdout())?;
-        if let Some(why) = by_path.or_else(by_stream) {
-            return Err(UsageError(format!("{} {why}, and is never written to", name_of(path))));
-        }
-        let is_shared_with = |other: &Path| match [path, other].map(is_stdout) {
-            [false, false] => are_one(path, other),
-            [first, second] => first && second,
-        };
-        let earlier = named[..at].iter().find(|(_, other)| is_shared_with(other)).map(|it| it.0);
-        if let Some(other) = earlier.or_else(|| is_an_output(path, inputs).then_some("SGF")) {
-            return Err(UsageError(format!(
-                "{what} and {other} cannot both go to {}",
-                name_of(path)
-            )));
+    let (mut owner, mut best) = (rivals[0], Fit::default());
+    for &index in rivals.iter().filter(|&&index| !inputs[index].may_wait()) {
+        let path = &inputs[index].path;
+        let fit = fit_of(path, &stored, options).map_err(|error| {
+            io::Error::other(format!("it may belong to {}: {error}", printable(path)))
+        })?;
+        if fit > best {
+            (owner, best) = (index, fit);
         }
     }
-    for path in config.report.iter().chain(&config.index).filter(|path| is_replaceable(path)) {
-        if let Some(Verdict::Blocked(obstacle)) = gate.foresee_rows(&resolve(path)) {
-            return Err(UsageError(wording::of_rows(&obstacle, path)));
+    Ok(owner)
+}
+
+/// A damaged record is left out, but a failed read is an error.
+fn fit_of(input: &Path, stored: &Portrait, options: &Options) -> Result<Fit, ngf2sgf::Error> {
+    let mut failed_read = None;
+    let games = Reader::new(File::open(input)?, options).filter_map(|parsed| match parsed {
+        Ok(parsed) => Some(mapper::to_sgf(parsed.record, options).to_string()),
+        Err(error) => {
+            failed_read = Some(error).filter(|it| it.kind == ErrorKind::Read);
+            None
         }
-    }
-    Ok(())
-}
-
-/// Whether the path leads to the file that one of the inputs is to get.
-fn is_an_output(path: &Path, inputs: &[Input]) -> bool {
-    let mut outputs = inputs.iter().filter_map(|input| input.output.as_deref()).peekable();
-    if outputs.peek().is_none() {
-        return false;
-    }
-    // Comparing names first spares a look at the disk for each output.
-    let real = resolve(path);
-    let names = [path, &real].map(|path| folded(file_name(path)));
-    outputs.any(|output| names.contains(&folded(file_name(output))) && are_one(path, output))
-}
-
-/// Finds the groups of inputs that would get the same output, each under the index of its first.
-/// For `a/x.ngf`, `y.ngf` and `b/x.ngf` under `-d`, the only group is `[0, 2]`.
-///
-/// A group is in the order of the inputs, except that `x.ngf` goes before `x.gib`, and that before
-/// any other name, such as a backup's `x.bak`.
-fn collisions(inputs: &[Input]) -> BTreeMap<usize, Vec<usize>> {
-    let planned =
-        inputs.iter().enumerate().filter_map(|(index, it)| Some((index, it.output.as_deref()?)));
-    let mut planned = Vec::from_iter(planned);
-    planned.sort_by_key(|&(index, _)| match format_of(&inputs[index].path) {
-        Some(Format::Ngf) => 0,
-        Some(_) => 1,
-        None => 2,
     });
-    // Directories are numbered by where they lead, so that `a`, `./a` and a link to it are one.
-    let (mut by_spelling, mut by_target) = (HashMap::new(), HashMap::new());
-    let mut owners = HashMap::with_capacity(inputs.len());
-    let (mut names, mut collisions) = (NameCheck::default(), BTreeMap::new());
-    for (index, output) in planned {
-        let parent = parent_of(output);
-        let directory = *by_spelling.entry(parent.as_os_str()).or_insert_with(|| {
-            *by_target.entry(folded(resolve(parent).as_os_str()).into_owned()).or_insert(index)
+    let fit = stored.fit_of(games);
+    failed_read.map_or(Ok(fit), Err)
+}
+
+/// The inputs that would get the same output as another.
+#[derive(Default)]
+struct Collisions {
+    /// Each group is under the index of its first input. For `a/x.ngf`, `y.ngf` and `b/x.ngf` under
+    /// `-d`, the only group is `[0, 2]`.
+    ///
+    /// A group is in the order of the inputs, except that `x.ngf` goes before `x.gib`, and that
+    /// before any other name, such as a backup's `x.bak`.
+    groups: BTreeMap<usize, Vec<usize>>,
+    /// The inputs for which the disk has given no answer.
+    unsettled: Vec<(usize, io::Error)>,
+}
+
+impl Collisions {
+    fn among(inputs: &[Input]) -> Self {
+        let planned = inputs.iter().enumerate();
+        let planned = planned.filter_map(|(index, it)| Some((index, it.output.as_deref()?)));
+        let mut planned = Vec::from_iter(planned);
+        planned.sort_by_key(|&(index, _)| match format_of(&inputs[index].path) {
+            Some(Format::Ngf) => 0,
+            Some(_) => 1,
+            None => 2,
         });
-        // `Game.sgf` and `game.sgf` have one folded name, but on many disks they are two files. So
-        // a folded name has a numbered owner for each spelling that the disk tells apart.
-        for spelling in 0_u32.. {
-            let owner =
-                *owners.entry((directory, folded(file_name(output)), spelling)).or_insert(index);
-            if owner == index {
-                break;
+        let firsts = HashMap::with_capacity(inputs.len());
+        let (mut claims, mut found) = (Claims { firsts, ..Claims::default() }, Self::default());
+        for (index, output) in planned {
+            match claims.first_to_claim(output, index, inputs) {
+                Ok(first) if first == index => {}
+                Ok(first) => found.groups.entry(first).or_insert_with(|| vec![first]).push(index),
+                Err(error) => found.unsettled.push((index, error)),
             }
-            if inputs[owner].output.as_deref().is_some_and(|other| names.are_one(other, output)) {
-                collisions.entry(owner).or_insert_with(|| vec![owner]).push(index);
-                break;
+        }
+        found
+    }
+}
+
+/// The outputs that inputs have asked for so far.
+#[derive(Default)]
+struct Claims<'a> {
+    /// Directories are numbered by where they lead, so that `a`, `./a` and a link to it are one.
+    by_spelling: HashMap<&'a OsStr, usize>,
+    by_target: HashMap<OsString, usize>,
+    /// `Game.sgf` and `game.sgf` have one folded name, but on many disks they are two files. So a
+    /// directory and a folded name have a numbered input for each spelling that the disk tells apart.
+    firsts: HashMap<(usize, Cow<'a, OsStr>, u32), usize>,
+    names: NameCheck,
+}
+
+impl<'a> Claims<'a> {
+    /// The index of the first input that has asked for this output. That may be `index` itself.
+    fn first_to_claim(
+        &mut self,
+        output: &'a Path,
+        index: usize,
+        inputs: &[Input],
+    ) -> io::Result<usize> {
+        let parent = parent_of(output);
+        let directory = match self.by_spelling.entry(parent.as_os_str()) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                let target = folded(resolve(parent)?.as_os_str()).into_owned();
+                *new.insert(*self.by_target.entry(target).or_insert(index))
+            }
+        };
+        let mut spelling = 0;
+        loop {
+            let name = (directory, folded(file_name(output)), spelling);
+            let first = *self.firsts.entry(name).or_insert(index);
+            match &inputs[first].output {
+                Some(other) if first == index || self.names.are_one(other, output)? => {
+                    return Ok(first);
+                }
+                _ => spelling += 1,
             }
         }
     }
-    collisions
 }
 
 /// The last `count` parts of a path. The last two of `games/a/x.ngf` are `a/x.ngf`.

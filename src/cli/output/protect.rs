@@ -3,14 +3,18 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
+use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use ngf2sgf::Format;
 
+use super::platform::is_on_disk;
 use super::same_file::{FileId, Stream, are_one, folded};
-use crate::cli::find::Input;
-use crate::cli::paths::{file_name, format_of, is_dash, resolve};
+use crate::cli::find::{Input, InputKind};
+use crate::cli::paths::{
+    file_name, format_of, is_dash, is_file, is_link, is_windows_device, printable, resolve,
+};
 
 /// Why not even `--force` replaces a file.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +34,15 @@ pub struct ProtectedFiles<'a> {
     /// The list of files is an input too.
     list: Option<&'a Path>,
     /// The ids and names of the inputs. They are looked up only when they are first needed.
-    known: OnceLock<KnownInputs<'a>>,
+    known: OnceLock<Result<KnownInputs<'a>, UnknownInput>>,
+}
+
+/// An input could not be looked at, so any file might be that input.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot tell whether it is the input {input}: {cause}")]
+struct UnknownInput {
+    input: String,
+    cause: String,
 }
 
 #[derive(Default)]
@@ -47,56 +59,83 @@ impl<'a> ProtectedFiles<'a> {
     }
 
     /// Why the file at `path` must not be written to. `None` if it may be.
-    pub fn protection_of(&self, path: &Path) -> Option<Protection> {
-        if !path.is_file() {
-            return None;
+    pub fn protection_of(&self, path: &Path) -> io::Result<Option<Protection>> {
+        if !is_file(path)? {
+            return Ok(None);
         }
-        if self.is_input(FileId::of(path), path) {
-            return Some(Protection::Input);
+        if self.is_input(FileId::of(path)?, path)? {
+            return Ok(Some(Protection::Input));
         }
-        let format = format_of(path).or_else(|| format_of(&resolve(path)))?;
-        Some(if format == Format::Gib { Protection::Gib } else { Protection::Ngf })
+        Ok(format_of(path).or(format_of(&target_of(path)?)).map(|format| match format {
+            Format::Gib => Protection::Gib,
+            _ => Protection::Ngf,
+        }))
     }
 
     /// The same for the file behind standard output, as in `ngf2sgf a.ngf >> a.ngf`. After a single
     /// `>` the shell has emptied that file already, and there is nothing left to protect.
-    pub fn protection_of_stdout(&self) -> Option<Protection> {
-        let file = Stream::Stdout.as_file().and_then(|file| file.metadata()).ok()?;
-        (file.is_file()
-            && file.len() > 0
-            && self.is_input(Stream::Stdout.id(), Path::new("/dev/stdout")))
-        .then_some(Protection::Input)
+    pub fn protection_of_stdout(&self) -> io::Result<Option<Protection>> {
+        let stdout = Stream::Stdout.as_file()?;
+        let is_input = is_on_disk(&stdout)?
+            && stdout.metadata()?.len() > 0
+            && self.is_input(FileId::of_open(&stdout)?, Path::new("/dev/stdout"))?;
+        Ok(is_input.then_some(Protection::Input))
     }
 
-    fn is_input(&self, id: Option<FileId>, path: &Path) -> bool {
-        let known = self.known.get_or_init(|| {
-            KnownInputs::of(self.inputs.iter().map(|input| input.path.as_path()).chain(self.list))
-        });
-        id.is_some_and(|id| known.ids.contains(&id))
-            || known
-                .by_name
-                .get(&final_name(path))
-                .is_some_and(|it| it.iter().any(|input| are_one(input, path)))
+    fn is_input(&self, id: Option<FileId>, path: &Path) -> io::Result<bool> {
+        let known = self.known.get_or_init(|| KnownInputs::of(self.inputs, self.list));
+        let known = known.as_ref().map_err(|error| io::Error::other(error.clone()))?;
+        if id.is_some_and(|id| known.ids.contains(&id)) {
+            return Ok(true);
+        }
+        for input in known.by_name.get(&final_name(path)?).into_iter().flatten() {
+            if are_one(input, path)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
 impl<'a> KnownInputs<'a> {
-    fn of(paths: impl Iterator<Item = &'a Path>) -> Self {
+    fn of(inputs: &'a [Input], list: Option<&'a Path>) -> Result<Self, UnknownInput> {
         let mut known = Self::default();
-        for path in paths {
-            let (id, path) = match is_dash(path) {
-                true => (Stream::Stdin.id(), Path::new("/dev/stdin")),
-                false => (FileId::of(path), path),
-            };
-            known.ids.extend(id);
-            known.by_name.entry(final_name(path)).or_default().push(path);
+        let inputs = inputs.iter().map(|it| (&*it.path, matches!(it.kind, InputKind::Refused(_))));
+        for (path, is_refused) in inputs.chain(list.map(|it| (it, false))) {
+            match known.add(path) {
+                Ok(()) => {}
+                // This input has an error of its own, which must not hold back every output.
+                Err(_) if is_refused => known.add_name(folded(file_name(path)).into(), path),
+                Err(error) => {
+                    return Err(UnknownInput { input: printable(path), cause: error.to_string() });
+                }
+            }
         }
-        known
+        Ok(known)
+    }
+
+    fn add(&mut self, path: &'a Path) -> io::Result<()> {
+        let (id, path) = match path {
+            _ if is_windows_device(path) => return Ok(()),
+            _ if is_dash(path) => (Stream::Stdin.id()?, Path::new("/dev/stdin")),
+            _ => (FileId::of(path)?, path),
+        };
+        self.ids.extend(id);
+        self.add_name(final_name(path)?, path);
+        Ok(())
+    }
+
+    fn add_name(&mut self, name: OsString, path: &'a Path) {
+        self.by_name.entry(name).or_default().push(path);
     }
 }
 
 /// The [`folded`] name of the file that a path leads to through any links.
-fn final_name(path: &Path) -> OsString {
-    let target: Cow<'_, Path> = if path.is_symlink() { resolve(path).into() } else { path.into() };
-    folded(file_name(&target)).into_owned()
+fn final_name(path: &Path) -> io::Result<OsString> {
+    Ok(folded(file_name(&target_of(path)?)).into())
+}
+
+/// A path that ends in the same name as the file that `path` leads to.
+fn target_of(path: &Path) -> io::Result<Cow<'_, Path>> {
+    Ok(if is_link(path)? { resolve(path)?.into() } else { path.into() })
 }

@@ -18,7 +18,7 @@ pub struct Publisher {
 impl Publisher {
     /// Takes the SGF of a portion, if its input has a file of its own. The last portion brings the
     /// verdict on that file, unless a record has failed. Nothing is then written for the input.
-    pub fn publish(&mut self, converted: &mut Converted, gate: &Gate) -> Option<Verdict> {
+    pub fn publish(&mut self, converted: &mut Converted, gate: &'static Gate) -> Option<Verdict> {
         let output = converted.input.output.as_deref()?;
         let Self { so_far, has_failed_record } = mem::take(self);
         let has_failed_record = has_failed_record || converted.has_error();
@@ -39,11 +39,11 @@ fn add(
     mut sgf: Gathered,
     more: &mut Converted,
     output: &Path,
-    gate: &Gate,
+    gate: &'static Gate,
 ) -> io::Result<Gathered> {
     gate.add(&mut sgf, (mem::take(&mut more.sgf), &more.caveats), output, Role::OwnFile)?;
     if gate.config.keeps_times {
-        sgf.modified = Some(fs::metadata(&more.input.path)?.modified()?);
+        sgf.modified = Some(gate.times.keep(fs::metadata(&more.input.path)?.modified()?));
     }
     Ok(sgf)
 }

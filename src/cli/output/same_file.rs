@@ -11,7 +11,9 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use super::platform;
-use crate::cli::paths::{file_name, resolve, without_length_limit};
+use crate::cli::paths::{
+    file_name, if_found, is_free, nearest_existing, resolve, without_length_limit,
+};
 
 /// A name in lower case, with its composed letters taken apart. If any disk could take two names
 /// for one, such as `Game.sgf` and `game.sgf`, they fold to the same text.
@@ -28,7 +30,7 @@ pub fn folded(name: &OsStr) -> Cow<'_, OsStr> {
 }
 
 /// Whether writing to one path would write to the other, whether or not anything is there yet.
-pub fn are_one(a: &Path, b: &Path) -> bool {
+pub fn are_one(a: &Path, b: &Path) -> io::Result<bool> {
     NameCheck::default().are_one(a, b)
 }
 
@@ -39,49 +41,54 @@ pub struct NameCheck {
 }
 
 impl NameCheck {
-    pub fn are_one(&mut self, a: &Path, b: &Path) -> bool {
-        let (a, b) = (resolve(a), resolve(b));
+    pub fn are_one(&mut self, a: &Path, b: &Path) -> io::Result<bool> {
+        let (a, b) = (resolve(a)?, resolve(b)?);
+        if folded(a.as_os_str()) != folded(b.as_os_str()) {
+            return Ok(false);
+        }
         let mut directory = PathBuf::new();
-        folded(a.as_os_str()) == folded(b.as_os_str())
-            && a.iter().zip(&b).all(|(a, b)| {
-                let is_one = a == b || self.are_one_in(&directory, a, b);
-                directory.push(a);
-                is_one
-            })
+        for (a, b) in a.iter().zip(&b) {
+            if a != b && !self.are_one_in(&directory, a, b)? {
+                return Ok(false);
+            }
+            directory.push(a);
+        }
+        Ok(true)
     }
 
     /// Whether two names that fold to the same text lead to one file in this directory.
     ///
-    /// If both are found, they are two files only if the directory lists both, or if their sizes
-    /// differ. If neither is found, a temporary file is made to try the disk out. If that cannot be done,
-    /// the safe answer is that they are one.
-    fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> bool {
-        match [a, b].map(|name| fs::symlink_metadata(directory.join(name))) {
-            [Ok(first), Ok(second)] => {
-                let listed = self.listings.entry(directory.into()).or_insert_with(|| {
-                    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
-                    entries.map(|entry| entry.file_name()).collect()
-                });
-                first.len() == second.len() && !(listed.contains(a) && listed.contains(b))
+    /// If both are found, they are two files only if their sizes differ, or if the directory lists
+    /// both. If neither is found, a temporary file is made to try the disk out.
+    fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> io::Result<bool> {
+        let look = |name| if_found(fs::symlink_metadata(directory.join(name)));
+        match (look(a)?, look(b)?) {
+            (Some(first), Some(second)) if first.len() == second.len() => {
+                let listed = self.listing_of(directory)?;
+                Ok(![a, b].iter().all(|&name| listed.contains(name)))
             }
-            [Err(_), Err(_)] => {
-                let nearest = directory.ancestors().find(|it| it.is_dir());
-                nearest.and_then(|it| is_found_by_other_name(it, a, b)).unwrap_or(true)
-            }
-            _ => false,
+            (None, None) => is_found_by_other_name(nearest_existing(directory)?, a, b),
+            _ => Ok(false),
         }
+    }
+
+    fn listing_of(&mut self, directory: &Path) -> io::Result<&HashSet<OsString>> {
+        if !self.listings.contains_key(directory) {
+            let names = fs::read_dir(directory)?.map(|entry| Ok(entry?.file_name()));
+            self.listings.insert(directory.into(), names.collect::<io::Result<_>>()?);
+        }
+        Ok(&self.listings[directory])
     }
 }
 
 /// Makes a file with `a` in its name, and says whether it is found with `b` in the place of `a`.
-/// `None` if the file cannot be made.
-fn is_found_by_other_name(directory: &Path, a: &OsStr, b: &OsStr) -> Option<bool> {
+fn is_found_by_other_name(directory: &Path, a: &OsStr, b: &OsStr) -> io::Result<bool> {
     let [a, b] = [a, b].map(|name| format!("-{}.tmp", name.to_string_lossy()));
     let mut builder = tempfile::Builder::new();
-    let probe = builder.prefix(".ngf2sgf-").suffix(&a).tempfile_in(without_length_limit(directory));
-    let probe = probe.ok()?;
-    let other = [file_name(probe.path()).to_str()?.strip_suffix(&a)?, &b].concat();
-    Some(fs::symlink_metadata(directory.join(other)).is_ok())
+    let probe =
+        builder.prefix(".ngf2sgf-").suffix(&a).tempfile_in(without_length_limit(directory))?;
+    let other = file_name(probe.path()).to_string_lossy().replace(&a, &b);
+    Ok(!is_free(&directory.join(other))?)
 }
 
 #[derive(Clone, Copy)]
@@ -97,12 +104,13 @@ pub enum Stream {
 pub struct FileId(u64, u64);
 
 impl FileId {
-    pub fn of(path: &Path) -> Option<Self> {
-        Self::new(platform::numbers_of(path)?)
+    /// `None` if there is no such file, or if it has no id.
+    pub fn of(path: &Path) -> io::Result<Option<Self>> {
+        Ok(platform::numbers_of(path)?.and_then(Self::new))
     }
 
-    pub fn of_open(file: &File) -> Option<Self> {
-        Self::new(platform::numbers_of_open(file)?)
+    pub fn of_open(file: &File) -> io::Result<Option<Self>> {
+        Ok(platform::numbers_of_open(file)?.and_then(Self::new))
     }
 
     /// A disk that has no such numbers reports 0, or all ones, for every file.
@@ -121,12 +129,13 @@ impl Stream {
         }
     }
 
-    pub fn id(self) -> Option<FileId> {
-        FileId::of_open(&self.as_file().ok()?)
+    pub fn id(self) -> io::Result<Option<FileId>> {
+        FileId::of_open(&self.as_file()?)
     }
 
     /// Whether the path leads to the file or pipe behind the stream.
-    pub fn is_at(self, path: &Path) -> bool {
-        FileId::of(path).is_some_and(|id| self.id() == Some(id))
+    pub fn is_at(self, path: &Path) -> io::Result<bool> {
+        let id = FileId::of(path)?;
+        Ok(id.is_some() && id == self.id()?)
     }
 }

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::decide::{Obstacle, Role, Verdict};
 use super::gate::{Gate, Gathered, NoRoomToCompare};
-use super::platform::{close, is_on_disk};
+use super::platform::close;
 use super::same_file::Stream;
 use crate::cli::convert::Caveat;
-use crate::cli::paths::{is_dash, name_of, parent_of, resolve};
+use crate::cli::paths::{
+    if_found, is_dash, is_directory, is_windows_device, name_of, parent_of, resolve,
+};
 
 pub struct Sink {
     pub path: &'static Path,
@@ -31,21 +33,31 @@ enum Outlet {
     Nowhere,
 }
 
+impl Outlet {
+    fn open(path: &Path, role: Role, gate: &Gate) -> io::Result<Self> {
+        Ok(if is_replaceable(path)? {
+            let target = resolve(path)?;
+            Self::Gathered { new: gate.start(&target, role)?, target }
+        } else if gate.is_dry(role) {
+            Self::Nowhere
+        } else if is_stdout(path)? {
+            Self::Stdout
+        } else {
+            Self::InPlace(File::options().append(true).open(path)?)
+        })
+    }
+}
+
 impl Sink {
     /// Prepares to write to a path, or to standard output for `-`. Every error of a sink has the
     /// name of the file in its message.
     pub fn open(path: &'static Path, role: Role, gate: &'static Gate) -> io::Result<Self> {
-        let outlet = if is_replaceable(path) {
-            let target = resolve(path);
-            gate.start(&target, role).map(|new| Outlet::Gathered { new, target })
-        } else if gate.is_dry(role) {
-            path.try_exists().map(|_| Outlet::Nowhere)
-        } else if is_stdout(path) {
-            Ok(Outlet::Stdout)
-        } else {
-            File::options().append(true).open(path).map(Outlet::InPlace)
-        };
-        Ok(Self { path, role, gate, outlet: outlet.map_err(|error| cannot_write(path, &error))? })
+        let outlet = Outlet::open(path, role, gate).map_err(|error| cannot_write(path, &error))?;
+        Ok(Self { path, role, gate, outlet })
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        matches!(self.outlet, Outlet::Stdout)
     }
 
     /// Writes without buffering, so that a live pipe is never held up.
@@ -72,11 +84,10 @@ impl Sink {
     /// Closes the file, which shows whether all writes succeeded. A plain file goes to the gate only
     /// now, since the one in its place may have been edited during the run.
     pub fn finish(self) -> Verdict {
-        let close_if_on_disk = |file: File| if is_on_disk(&file) { close(file) } else { Ok(()) };
         let closed = match self.outlet {
             Outlet::Gathered { new, target } => return self.gate.pass(new, &target, self.role),
-            Outlet::Stdout => Stream::Stdout.as_file().map_or(Ok(()), close_if_on_disk),
-            Outlet::InPlace(file) => close_if_on_disk(file),
+            Outlet::Stdout => Stream::Stdout.as_file().and_then(close),
+            Outlet::InPlace(file) => close(file),
             Outlet::Nowhere => Ok(()),
         };
         closed.map_or_else(
@@ -88,8 +99,8 @@ impl Sink {
 
 /// Whether a path means standard output, or leads to the file behind it. `/dev/stdout` is known by
 /// its name, since macOS gives it another id than that file has.
-pub fn is_stdout(path: &Path) -> bool {
-    is_dash(path) || path == Path::new("/dev/stdout") || Stream::Stdout.is_at(path)
+pub fn is_stdout(path: &Path) -> io::Result<bool> {
+    Ok(is_dash(path) || path == Path::new("/dev/stdout") || Stream::Stdout.is_at(path)?)
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
@@ -103,21 +114,22 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
 /// A file that the shell holds open, as after `2>> log`, is not replaced, since that would lose
 /// what is in it. Any path that is not replaced is opened as it is, and the system says if that
 /// fails.
-pub fn is_replaceable(path: &Path) -> bool {
-    if is_stdout(path) {
-        return false;
+pub fn is_replaceable(path: &Path) -> io::Result<bool> {
+    if is_stdout(path)? || is_held_open(path)? || is_windows_device(path) || ends_in_slash(path) {
+        return Ok(false);
     }
-    let is_file_or_new = match fs::metadata(path) {
-        Ok(file) => file.is_file(),
-        Err(error) => error.kind() == io::ErrorKind::NotFound,
-    };
-    let is_held_open = path.starts_with("/dev/fd")
-        || path == Path::new("/dev/stderr")
-        || Stream::Stderr.is_at(path);
-    let is_null_device = cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul");
-    is_file_or_new && !names_a_directory(path) && !is_held_open && !is_null_device
+    Ok(if_found(fs::metadata(path))?.is_none_or(|file| file.is_file()))
 }
 
-pub fn names_a_directory(path: &Path) -> bool {
-    !is_dash(path) && (path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir())
+fn is_held_open(path: &Path) -> io::Result<bool> {
+    let is_descriptor = path.starts_with("/dev/fd") || path == Path::new("/dev/stderr");
+    Ok(is_descriptor || Stream::Stderr.is_at(path)?)
+}
+
+pub fn names_a_directory(path: &Path) -> io::Result<bool> {
+    Ok(!is_dash(path) && !is_windows_device(path) && (ends_in_slash(path) || is_directory(path)?))
+}
+
+fn ends_in_slash(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator)
 }

@@ -3,29 +3,39 @@
 use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
-use std::os::windows::io::AsHandle;
+use std::os::windows::io::{AsHandle, AsRawHandle};
 use std::path::Path;
 use std::time::SystemTime;
 
 use winapi_util::file;
 use winsafe::co::REPLACEFILE;
 
-use crate::cli::paths::without_length_limit;
+use crate::cli::paths::{if_found, is_file, is_windows_device, without_length_limit};
 
-/// The volume of a file, and its number there.
-pub fn numbers_of(path: &Path) -> Option<(u64, u64)> {
-    // A named pipe has such a path. Opening it only to get its id would use up its connection.
-    let is_device = path.as_os_str().as_encoded_bytes().starts_with(br"\\.\");
-    numbers_of_open(&(!is_device).then(|| File::open(path))?.ok()?)
+/// The volume of a file, and its number there. `None` for a device, or if there is no such file.
+pub fn numbers_of(path: &Path) -> io::Result<Option<(u64, u64)>> {
+    if is_windows_device(path) {
+        return Ok(None);
+    }
+    // With no access and with this flag, even a locked file or a directory opens.
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    let open = File::options().access_mode(0).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path);
+    if_found(open)?.map_or(Ok(None), |open| numbers_of_open(&open))
 }
 
-pub fn numbers_of_open(open: &File) -> Option<(u64, u64)> {
-    let about = is_on_disk(open).then(|| file::information(open))?.ok()?;
-    Some((about.volume_serial_number(), about.file_index()))
+pub fn numbers_of_open(open: &File) -> io::Result<Option<(u64, u64)>> {
+    if !is_on_disk(open)? {
+        return Ok(None);
+    }
+    match file::information(open) {
+        Err(error) if is_unsupported(&error) => Ok(None),
+        about => about.map(|it| Some((it.volume_serial_number(), it.file_index()))),
+    }
 }
 
-pub fn is_on_disk(open: &File) -> bool {
-    file::typ(open).is_ok_and(|it| it.is_disk())
+pub fn is_on_disk(open: &File) -> io::Result<bool> {
+    // A program that is started without a console has standard streams that lead nowhere.
+    Ok(!open.as_raw_handle().is_null() && file::typ(open)?.is_disk())
 }
 
 pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {
@@ -43,28 +53,38 @@ pub fn without_links() -> OpenOptions {
     File::options()
 }
 
-pub fn has_other_names(open: &File) -> bool {
-    file::information(open).is_ok_and(|it| it.number_of_links() > 1)
+pub fn has_other_names(open: &File) -> io::Result<bool> {
+    Ok(file::information(open)?.number_of_links() > 1)
 }
 
 /// Here only a write shows whether a folder allows it, so only a file can fail.
 pub fn check_writable(path: &Path) -> io::Result<()> {
-    match path.is_file().then(|| File::options().write(true).open(path)) {
-        Some(Err(error)) if error.kind() == io::ErrorKind::PermissionDenied => Err(error),
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match is_file(path)?.then(|| File::options().write(true).open(path)) {
+        // A file that another program has open may be free by the time that it is replaced.
+        Some(Err(error)) if error.raw_os_error() != Some(ERROR_SHARING_VIOLATION) => Err(error),
         _ => Ok(()),
     }
 }
 
+/// Fails unless this user may [`touch`] the file.
+pub fn check_touchable(path: &Path) -> io::Result<()> {
+    open_for_time(path).map(drop)
+}
+
 /// Sets a file's time to now, even if it is read-only or another program has it open.
-pub fn touch(path: &Path, is_dry_run: bool) -> io::Result<()> {
+pub fn touch(path: &Path) -> io::Result<()> {
+    open_for_time(path)?.set_modified(SystemTime::now())
+}
+
+fn open_for_time(path: &Path) -> io::Result<File> {
     const FILE_WRITE_ATTRIBUTES: u32 = 0x100;
-    let file = File::options().access_mode(FILE_WRITE_ATTRIBUTES).open(path)?;
-    if is_dry_run { Ok(()) } else { file.set_modified(SystemTime::now()) }
+    File::options().access_mode(FILE_WRITE_ATTRIBUTES).open(path)
 }
 
 /// Here [`swap`] carries the access list over, or refuses.
-pub fn copy_access(_: &Path, _: &File) -> bool {
-    true
+pub fn copy_access(_: &Path, _: &File) -> io::Result<bool> {
+    Ok(true)
 }
 
 /// Puts the draft in the place of the file at `path`, with that file's access list and attributes.
@@ -104,10 +124,14 @@ fn replace_file(draft: &Path, path: &Path) -> io::Result<()> {
 /// Closes a file, and fails if a write to it did. Windows reports nothing at the close, so the file
 /// is flushed first, on any disk that can.
 pub fn close(file: File) -> io::Result<()> {
+    if !is_on_disk(&file)? {
+        return Ok(());
+    }
     file.sync_data().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
-fn is_unsupported(error: &io::Error) -> bool {
+/// Whether the disk has no such call.
+pub fn is_unsupported(error: &io::Error) -> bool {
     const ERROR_INVALID_FUNCTION: i32 = 1;
     const ERROR_NOT_SUPPORTED: i32 = 50;
     matches!(error.raw_os_error(), Some(ERROR_INVALID_FUNCTION | ERROR_NOT_SUPPORTED))

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use ngf2sgf::{Options, Printable};
 
-use super::decide::{Obstacle, Pin, Verdict};
+use super::decide::{Obstacle, Pin, Role, Verdict};
 use super::sink::cannot_write;
-use crate::cli::diagnostic::{Diagnostic, Severity, counted, name_the_encoding};
+use crate::cli::diagnostic::{Diagnostic, counted, name_the_encoding};
 use crate::cli::paths::name_of;
 use crate::cli::stored::difference::{Difference, Differences, Subject, Weight};
 use crate::cli::stored::{Comparison, Gap, Place};
@@ -41,15 +41,11 @@ pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
 
 /// Why the SGF file of one input is kept.
 pub fn of_own_file(obstacle: &Obstacle, path: &Path, options: &Options) -> Diagnostic {
-    let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
-    diagnostic.message.advice = advice(obstacle, options, MOVE_IT, &name_the_encoding(Some(path)));
-    if matches!(obstacle, Obstacle::Pinned(_) | Obstacle::Behind(_)) {
-        diagnostic.severity = Severity::Warning;
-    }
-    diagnostic
+    let advice = advice(obstacle, options, MOVE_IT, &name_the_encoding(Some(path)));
+    diagnostic(obstacle, path, Role::OwnFile, advice)
 }
 
-/// Why the file of `-o` is kept. That file is the point of the run, so this is always an error.
+/// Why the file of `-o` is kept.
 pub fn of_collection(
     obstacle: &Obstacle,
     path: &Path,
@@ -64,8 +60,13 @@ pub fn of_collection(
         Obstacle::Edited | Obstacle::Unreadable(_) => Some(elsewhere.into()),
         _ => advice(obstacle, options, elsewhere, encoding),
     };
+    let advice = advice.map(|it| it + "; -f/--force would replace it anyway");
+    diagnostic(obstacle, path, Role::Collection, advice)
+}
+
+fn diagnostic(obstacle: &Obstacle, path: &Path, role: Role, advice: Option<String>) -> Diagnostic {
     let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
-    diagnostic.message.advice = advice.map(|it| it + "; -f/--force would replace it anyway");
+    (diagnostic.severity, diagnostic.message.advice) = (obstacle.severity(role), advice);
     diagnostic
 }
 

@@ -43,10 +43,13 @@ impl Closing {
             match error.code {
                 Code::Error(ErrorKind::Read) => self.list(Sentence::CannotOpen, path, ""),
                 Code::Trouble(Trouble::Collision) => self.list(Sentence::NameTaken, path, ""),
-                _ if error.is_of_misnamed_sgf(path) => {
-                    let name = printable(file_name(&free_sgf_name(path)).as_ref());
-                    self.list(Sentence::Review, path, &format!("  →  {name}"));
-                }
+                _ if error.is_of_misnamed_sgf(path) => match free_sgf_name(path) {
+                    Ok(free) => {
+                        let name = printable(file_name(&free).as_ref());
+                        self.list(Sentence::Review, path, &format!("  →  {name}"));
+                    }
+                    Err(_) => self.list(Sentence::CannotOpen, path, ""),
+                },
                 _ => self.list(Sentence::Damaged, path, ""),
             }
         } else if status.is_news() {

@@ -25,8 +25,10 @@ pub fn config() -> Option<Config> {
     // A shell passes only the bare name of a program that it has found on the PATH.
     let is_bare = called.as_os_str() == file_name(&called);
     let program = if is_bare { env::current_exe().unwrap_or(called) } else { called };
-    let is_program =
-        |path: &Path| file_name(path) == file_name(&program) && resolve(path) == resolve(&program);
+    let is_program = |path: &Path| {
+        file_name(path) == file_name(&program)
+            && matches!((resolve(path), resolve(&program)), (Ok(a), Ok(b)) if a == b)
+    };
     let dropped = arguments.filter(|path| !is_program(path));
     let mut inputs: Vec<_> = dropped.map(with_dash_as_file).collect();
     if inputs.is_empty() {

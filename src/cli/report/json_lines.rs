@@ -13,15 +13,15 @@ use tempfile::SpooledTempFile;
 
 use crate::cli::output::sink::{Sink, cannot_write};
 use crate::cli::output::wording;
-use crate::cli::paths::as_text;
+use crate::cli::paths::{as_text, name_of};
 
 /// Further waiting lines go to a temporary file, so that memory does not grow with them.
 const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
 const WRITE_BYTES: usize = 64 << 10;
 
 pub struct JsonLines {
-    /// The file, or the error of its first failed write. Nothing more is written to it after an
-    /// error, but the run goes on and reports the error at its end.
+    /// The file, or the error of its first failed write. After an error no more rows are written,
+    /// but the run goes on and reports the error at its end.
     sink: io::Result<Sink>,
     /// False if the games go to no file that could be kept.
     lines_wait: bool,
@@ -64,15 +64,20 @@ impl JsonLines {
         }
     }
 
-    /// Whether it writes to a pipe that nobody reads any more.
+    /// Whether the rows go to a pipe that nobody reads any more.
     pub fn is_closed(&self) -> bool {
         self.sink.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }
 
+    /// Gives up the rows of a run that was cut off. The error says what has become of their file.
+    pub fn abandon(self) -> io::Result<()> {
+        let sink = self.sink?;
+        let fate = if sink.directory().is_some() { "is not written" } else { "lacks rows" };
+        Err(io::Error::other(format!("{} {fate}, because the run was cut off", name_of(sink.path))))
+    }
+
+    /// Fails unless the file has all the rows.
     pub fn finish(self) -> io::Result<()> {
-        if self.is_closed() {
-            return Ok(());
-        }
         let sink = self.sink?;
         let (path, verdict) = (sink.path, sink.finish());
         verdict.obstacle().map_or(Ok(()), |it| Err(io::Error::other(wording::of_rows(it, path))))

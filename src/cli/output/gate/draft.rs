@@ -4,17 +4,23 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 use std::{env, thread};
 
 use tempfile::{NamedTempFile, TempPath};
 
+use super::copy::{overwrite, resize};
 use super::old::Old;
+use super::times::KeptTime;
 use crate::cli::output::platform::{close, copy_access, create_private, swap, without_links};
-use crate::cli::paths::{parent_of, printable, without_length_limit};
+use crate::cli::paths::{if_found, parent_of, printable, without_length_limit};
 
 /// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it.
-pub struct Draft(NamedTempFile);
+pub struct Draft {
+    file: NamedTempFile,
+    /// Whether only its owner can open it. Otherwise it has the rights of any new file.
+    is_private: bool,
+}
 
 /// A draft that is whole and closed.
 pub struct ClosedDraft(TempPath);
@@ -22,56 +28,64 @@ pub struct ClosedDraft(TempPath);
 impl Draft {
     /// Starts a draft for a new file, in the directory of `path`.
     pub fn beside(path: &Path) -> io::Result<Self> {
-        // Left to itself, tempfile would give the file mode 600 whatever the umask is, and would
-        // put the random name into its errors.
-        Self::start(parent_of(path), |draft| File::create_new(draft))
+        Self::start(parent_of(path), false)
     }
 
     /// The same, but if there is a file at `path`, nobody else can open the draft at first.
     pub fn in_place_of(path: &Path) -> io::Result<Self> {
-        if path.exists() {
-            Self::start(parent_of(path), create_private)
-        } else {
-            Self::beside(path)
-        }
+        Self::start(parent_of(path), if_found(fs::metadata(path))?.is_some())
     }
 
     /// Starts a draft that will only be compared, in the system's directory for temporary files.
     pub fn aside() -> io::Result<Self> {
-        Self::start(&env::temp_dir(), create_private)
+        Self::start(&env::temp_dir(), true)
     }
 
-    fn start(directory: &Path, create: fn(&Path) -> io::Result<File>) -> io::Result<Self> {
+    fn start(directory: &Path, is_private: bool) -> io::Result<Self> {
         // Given a relative path, tempfile would ask the system for this each time.
         static CURRENT: LazyLock<PathBuf> =
             LazyLock::new(|| env::current_dir().unwrap_or_default());
         let directory = CURRENT.join(without_length_limit(directory));
-        tempfile::Builder::new()
-            .prefix(".ngf2sgf-")
-            .suffix(".tmp")
-            .make_in(directory, create)
-            .map(Self)
+        // Left to itself, tempfile would give the file mode 600 whatever the umask is, and would
+        // put the random name into its errors.
+        let create =
+            |path: &Path| if is_private { create_private(path) } else { File::create_new(path) };
+        let mut builder = tempfile::Builder::new();
+        let file = builder.prefix(".ngf2sgf-").suffix(".tmp").make_in(directory, create)?;
+        Ok(Self { file, is_private })
+    }
+
+    /// The same text in a draft with the rights of a new file at `path`. A private draft needs that
+    /// if the file that it was to replace has gone, as when logs are rotated.
+    pub fn for_new_file(self, path: &Path) -> io::Result<Self> {
+        if !self.is_private {
+            return Ok(self);
+        }
+        self.check()?;
+        let mut public = Self::beside(path)?;
+        io::copy(&mut self.rewound()?, public.file.as_file_mut())?;
+        Ok(public)
     }
 
     /// Fails if a write has, as closing would. The draft stays open.
     pub fn check(&self) -> io::Result<()> {
-        close(self.0.as_file().try_clone()?)
+        close(self.file.as_file().try_clone()?)
     }
 
     /// The file, to read what has been written. Nothing more may be written afterwards.
     pub fn rewound(&self) -> io::Result<&File> {
-        let mut file = self.0.as_file();
+        let mut file = self.file.as_file();
         file.rewind().map(|()| file)
     }
 
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.0.as_file_mut().write_all(bytes)
+        self.file.as_file_mut().write_all(bytes)
     }
 
     /// Closes the draft, after giving it the modification time `modified` if there is one.
-    pub fn close(self, modified: Option<SystemTime>) -> io::Result<ClosedDraft> {
-        let (file, path) = self.0.into_parts();
-        modified.map_or(Ok(()), |time| file.set_modified(time))?;
+    pub fn close(self, modified: Option<KeptTime>) -> io::Result<ClosedDraft> {
+        let (file, path) = self.file.into_parts();
+        modified.map_or(Ok(()), |time| time.give_to(&file))?;
         close(file).map(|()| ClosedDraft(path))
     }
 
@@ -80,8 +94,8 @@ impl Draft {
     ///
     /// A rename is safe from a kill, but needs a draft with the old file's rights. Failing that,
     /// the text is copied into the old file, as Vim does.
-    pub fn replace(self, old: &Old<'_>, modified: Option<SystemTime>) -> io::Result<bool> {
-        let has_its_rights = copy_access(old.path, self.0.as_file());
+    pub fn replace(self, old: &Old<'_>, modified: Option<KeptTime>) -> io::Result<bool> {
+        let has_its_rights = copy_access(old.path, self.file.as_file())?;
         let draft = self.close(modified)?;
         match has_its_rights {
             true => draft.swap_with(old, modified, |draft| swap(draft, old.path)),
@@ -93,7 +107,11 @@ impl Draft {
 impl ClosedDraft {
     /// Renames the draft to `path`, and gives `None`. If that name is not free, the file there is
     /// left alone, and the draft's text is given back.
-    pub fn claim(self, path: &Path, is_free: impl Fn() -> bool) -> io::Result<Option<Vec<u8>>> {
+    pub fn claim(
+        self,
+        path: &Path,
+        is_free: impl Fn() -> io::Result<bool>,
+    ) -> io::Result<Option<Vec<u8>>> {
         let Err(failure) = self.0.persist_noclobber(without_length_limit(path)) else {
             return Ok(None);
         };
@@ -112,14 +130,14 @@ impl ClosedDraft {
     fn swap_with(
         mut self,
         old: &Old<'_>,
-        modified: Option<SystemTime>,
+        modified: Option<KeptTime>,
         swap: impl Fn(&Path) -> io::Result<()>,
     ) -> io::Result<bool> {
         // After these errors of Windows, the old file may have lost its name.
         const UNABLE_TO_MOVE_REPLACEMENT: [Option<i32>; 2] = [Some(1176), Some(1177)];
         match self.rename_while(|| old.is_unchanged(), swap) {
             Err(error) if UNABLE_TO_MOVE_REPLACEMENT.contains(&error.raw_os_error()) => {
-                let renamed = self.rename_while(|| true, |draft| fs::rename(draft, old.path));
+                let renamed = self.rename_while(|| Ok(true), |draft| fs::rename(draft, old.path));
                 renamed.map_err(|error| self.outlive(&error))
             }
             Err(error) if error.kind() == io::ErrorKind::Unsupported => {
@@ -129,19 +147,11 @@ impl ClosedDraft {
         }
     }
 
-    fn copy_into(self, old: &Old<'_>, modified: Option<SystemTime>) -> io::Result<bool> {
-        let mut text = without_links().read(true).open(&self.0)?;
-        let Some(mut file) = old.open_to_write()? else { return Ok(false) };
-        // It is emptied first, so that a kill cannot leave a mixture that passes for a whole file.
-        // A disk that cannot do that can still take a text that covers the old one.
-        let covers_it = text.metadata()?.len() >= file.metadata()?.len();
-        file.set_len(0).or_else(|error| if covers_it { Ok(()) } else { Err(error) })?;
-        let copied = io::copy(&mut text, &mut file).and_then(|_| {
-            // Only a file's owner may choose its time.
-            let _ = modified.map(|time| file.set_modified(time));
-            close(file)
-        });
-        copied.map(|()| true).map_err(|error| self.outlive(&error))
+    fn copy_into(self, old: &Old<'_>, modified: Option<KeptTime>) -> io::Result<bool> {
+        let text = without_links().read(true).open(&self.0)?;
+        let Some(file) = old.open_to_write()? else { return Ok(false) };
+        resize(&file, text.metadata()?.len())?;
+        overwrite(file, text, modified).map(|()| true).map_err(|error| self.outlive(&error))
     }
 
     /// Leaves the draft on the disk, since it may now be the only copy, and says where it is.
@@ -155,14 +165,14 @@ impl ClosedDraft {
     /// for a second.
     fn rename_while(
         &mut self,
-        may_rename: impl Fn() -> bool,
+        may_rename: impl Fn() -> io::Result<bool>,
         rename: impl Fn(&Path) -> io::Result<()>,
     ) -> io::Result<bool> {
         // Access is denied, the file is in use, or the old file cannot be removed.
         const LOCKED: [Option<i32>; 3] = [Some(5), Some(32), Some(1175)];
         // The pauses double, and add up to a second.
         let mut pauses = (0..10).map(|power| Duration::from_millis(1 << power));
-        while may_rename() {
+        while may_rename()? {
             let Err(error) = rename(&self.0) else {
                 self.0.disable_cleanup(true);
                 return Ok(true);
@@ -176,6 +186,8 @@ impl ClosedDraft {
 
 #[cfg(test)]
 mod tests {
+    use std::time::SystemTime;
+
     use super::*;
 
     /// A folder with the file `a`, and a closed draft for it.
@@ -253,7 +265,7 @@ mod tests {
             (folder.path().join("b"), std::cell::RefCell::new(vec![Some(lock), None]));
         let is_free = || {
             turns.borrow_mut().pop();
-            true
+            Ok(true)
         };
         assert_eq!(draft.claim(&path, is_free).unwrap(), None);
         // Wine keeps no such mark, so only real Windows can fail here.

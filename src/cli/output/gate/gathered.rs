@@ -1,15 +1,16 @@
 //! The new text of a file, from its first bytes until it is written or found not to be needed.
 
 use std::io::{self, BufReader, Cursor};
+use std::mem;
 use std::path::Path;
-use std::time::SystemTime;
-use std::{fs, mem};
 
 use ngf2sgf::Options;
 
 use super::draft::Draft;
 use super::old::Old;
+use super::times::KeptTime;
 use crate::cli::convert::Caveat;
+use crate::cli::paths::is_free;
 use crate::cli::stored::{Comparison, compare};
 
 const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
@@ -25,7 +26,7 @@ pub struct Gathered {
     /// Whether a dry run has found no file to compare the text with, and so has not kept it.
     pub(super) is_dropped: bool,
     /// The modification time that the file is to get.
-    pub modified: Option<SystemTime>,
+    pub modified: Option<KeptTime>,
 }
 
 impl Gathered {
@@ -79,8 +80,8 @@ impl Gathered {
         path: &Path,
         start: impl FnOnce() -> io::Result<Draft>,
     ) -> io::Result<Option<Self>> {
-        let is_free = || fs::symlink_metadata(path).is_err();
-        let text = self.take_draft(start)?.close(self.modified)?.claim(path, is_free)?;
+        let draft = self.take_draft(start)?.for_new_file(path)?.close(self.modified)?;
+        let text = draft.claim(path, || is_free(path))?;
         Ok(text.map(|in_memory| Self { in_memory, ..self }))
     }
 

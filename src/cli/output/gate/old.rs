@@ -5,10 +5,12 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
+use super::copy::lock;
 use crate::cli::output::decide::{Hold, Pin};
 use crate::cli::output::platform::{check_writable, has_other_names, without_links};
 use crate::cli::output::protect::{ProtectedFiles, Protection};
 use crate::cli::output::same_file::FileId;
+use crate::cli::paths::if_found;
 
 pub struct Old<'a> {
     pub path: &'a Path,
@@ -20,13 +22,20 @@ pub struct Old<'a> {
 
 impl<'a> Old<'a> {
     pub fn at(path: &'a Path) -> io::Result<Option<Self>> {
-        let (is_link, file) = match fs::symlink_metadata(path) {
-            Ok(link) if link.is_symlink() => (true, fs::metadata(path).ok()),
-            Ok(file) => (false, Some(file)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            Err(error) => return Err(error),
-        };
-        Ok(Some(Self { path, is_link, file, id: FileId::of(path) }))
+        let Some(named) = if_found(fs::symlink_metadata(path))? else { return Ok(None) };
+        let is_link = named.is_symlink();
+        let file = if is_link { if_found(fs::metadata(path))? } else { Some(named) };
+        Ok(Some(Self { path, is_link, file, id: FileId::of(path)? }))
+    }
+
+    /// The same, but not while another run is copying its text into the file.
+    pub fn between_copies(path: &'a Path) -> io::Result<Option<Self>> {
+        // This only waits. If it cannot, the comparison or the copy reports what is wrong.
+        let _locked = without_links()
+            .read(true)
+            .open(path)
+            .and_then(|file| lock(&file, File::try_lock_shared).map(|()| file));
+        Self::at(path)
     }
 
     /// Calls `read`, unless this is a pipe or a device, which could wait for ever.
@@ -38,24 +47,31 @@ impl<'a> Old<'a> {
         self.file.as_ref().is_none_or(Metadata::is_file)
     }
 
-    pub fn hold(&self, protected: &ProtectedFiles<'_>) -> Hold {
-        let is_read_only = || {
-            self.file.as_ref().is_some_and(|it| it.permissions().readonly())
-                || check_writable(self.path).is_err()
-        };
-        match protected.protection_of(self.path) {
-            Some(protection) => Err(protection),
-            None if !self.is_regular() => Err(Protection::NotRegular),
-            None if self.is_link => Ok(Some(Pin::Link)),
-            None => Ok(is_read_only().then_some(Pin::ReadOnly)),
+    pub fn hold(&self, protected: &ProtectedFiles<'_>) -> io::Result<Hold> {
+        Ok(match protected.protection_of(self.path)? {
+            Some(protection) => Hold::Protected(protection),
+            None if !self.is_regular() => Hold::Protected(Protection::NotRegular),
+            None if self.is_link => Hold::Pinned(Pin::Link),
+            None if self.is_read_only()? => Hold::Pinned(Pin::ReadOnly),
+            None => Hold::Free,
+        })
+    }
+
+    fn is_read_only(&self) -> io::Result<bool> {
+        use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        if self.file.as_ref().is_some_and(|it| it.permissions().readonly()) {
+            return Ok(true);
+        }
+        match check_writable(self.path) {
+            Err(error) if matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem) => Ok(true),
+            other => other.map(|()| false),
         }
     }
 
-    pub fn is_unchanged(&self) -> bool {
-        let now = Self::at(self.path).ok().flatten();
-        now.is_some_and(|now| {
+    pub fn is_unchanged(&self) -> io::Result<bool> {
+        Ok(Self::at(self.path)?.is_some_and(|now| {
             (now.is_link, stamp(now.file.as_ref())) == (self.is_link, stamp(self.file.as_ref()))
-        })
+        }))
     }
 
     /// Waits until the file has been as it is for a second. A time in the future counts as now.
@@ -65,7 +81,7 @@ impl<'a> Old<'a> {
         thread::sleep(Duration::from_secs(1).saturating_sub(age));
     }
 
-    /// Opens the very file that was compared, to write into it. `None` if it has changed.
+    /// Opens and locks the very file that was compared, to write into it. `None` if it has changed.
     pub fn open_to_write(&self) -> io::Result<Option<File>> {
         // Writing into a link would change another file too, such as a backup.
         let linked = || {
@@ -74,12 +90,15 @@ impl<'a> Old<'a> {
                  and run again",
             )
         };
-        match without_links().write(true).open(self.path) {
-            _ if !self.is_unchanged() => Ok(None),
+        let opened = without_links().write(true).open(self.path);
+        // Of two runs, the one that gets the lock second must see what the first has written.
+        let locked = opened.and_then(|file| lock(&file, File::try_lock).map(|()| file));
+        match locked {
+            _ if !self.is_unchanged()? => Ok(None),
             _ if self.is_link => Err(linked()),
-            Ok(file) if FileId::of_open(&file) != self.id => Ok(None),
-            Ok(file) if has_other_names(&file) => Err(linked()),
-            opened => opened.map(Some),
+            Ok(file) if FileId::of_open(&file)? != self.id => Ok(None),
+            Ok(file) if has_other_names(&file)? => Err(linked()),
+            locked => locked.map(Some),
         }
     }
 }
