@@ -62,7 +62,7 @@ pub mod record;
 pub mod sgf;
 
 pub use builder::{Format, ParsedRecord};
-pub use charset::{Charset, UnknownCharset};
+pub use charset::{Charset, GuessedText, UnknownCharset};
 /// The crate whose types hold a record's date and time.
 pub use chrono;
 pub use diagnostic::{Error, ErrorKind, OtherFormat, Printable, Warning, WarningKind};

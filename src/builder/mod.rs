@@ -2,7 +2,7 @@
 
 pub mod setup;
 
-use crate::charset::{Charset, DecodedLine, Reading};
+use crate::charset::{Charset, DecodedLine, GuessedText, Reading};
 use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
 use crate::language::result::{Doubt, ParsedResult};
@@ -43,6 +43,9 @@ pub struct ParsedRecord {
     pub charset: Charset,
     /// False if only a hint or a guess chose that encoding, so that the names may be wrong.
     pub is_charset_confirmed: bool,
+    /// If the encoding is a guess, the names beyond ASCII with their other readings. If there is no
+    /// such name, it has the first other text. The warning about the guess quotes the first of them.
+    pub guesses: Vec<GuessedText>,
     /// What was doubtful, in line order.
     pub warnings: Vec<Warning>,
 }
@@ -52,6 +55,7 @@ pub(crate) struct RecordBuilder {
     pub record: GameRecord,
     pub charset: Charset,
     pub is_charset_confirmed: bool,
+    pub guesses: Vec<GuessedText>,
     pub warnings: Warnings,
     format: Format,
     first_line: u64,
@@ -60,8 +64,8 @@ pub(crate) struct RecordBuilder {
 impl RecordBuilder {
     pub fn new(format: Format, first_line: u64, reading: &Reading<'_>, warnings: Warnings) -> Self {
         let (record, charset) = (GameRecord::default(), reading.charset);
-        let is_charset_confirmed = reading.is_confirmed;
-        Self { record, charset, is_charset_confirmed, warnings, format, first_line }
+        let (is_charset_confirmed, guesses) = (reading.is_confirmed, reading.guesses.clone());
+        Self { record, charset, is_charset_confirmed, guesses, warnings, format, first_line }
     }
 
     /// Keeps a line as it was written.
@@ -183,6 +187,7 @@ impl RecordBuilder {
             first_line,
             charset,
             is_charset_confirmed,
+            guesses: self.guesses,
             warnings: self.warnings.in_line_order(),
         }
     }

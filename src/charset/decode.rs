@@ -32,6 +32,20 @@ pub struct Reading<'a> {
     pub is_confirmed: bool,
     /// One for each sample.
     pub lines: Vec<DecodedLine<'a>>,
+    /// There are none unless the encoding is a guess.
+    pub guesses: Vec<GuessedText>,
+}
+
+/// A text whose encoding was guessed, and what else it could be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GuessedText {
+    /// The line, counted from 1 at the start of the input.
+    pub line: u64,
+    /// The text in the guessed encoding. Of a player's line, it is only the name.
+    pub text: String,
+    /// Up to three other readings, each with the encoding that gives it. The likeliest comes first.
+    pub others: Vec<(Charset, String)>,
 }
 
 pub struct DecodedLine<'a> {
@@ -68,7 +82,7 @@ impl Sample<'_> {
 impl<'a> Reading<'a> {
     pub(super) fn of(charset: Charset, samples: &[Sample<'a>]) -> Self {
         let lines = samples.iter().map(|sample| decode(sample, charset)).collect();
-        Self { charset, is_confirmed: false, lines }
+        Self { charset, is_confirmed: false, lines, guesses: Vec::new() }
     }
 
     pub(super) fn confirmed(self) -> Self {
@@ -84,6 +98,15 @@ impl<'a> Reading<'a> {
             }
             damage => damage,
         }
+    }
+
+    pub(super) fn warn_of_guess(&self, warnings: &mut Warnings) {
+        let Some(GuessedText { line, text, .. }) = self.guesses.first() else { return };
+        let (text, charset) = (Quoted(text), self.charset);
+        let message = format!(
+            "guessed the encoding {charset}, which gives {text}; no rank or result word confirms it"
+        );
+        warnings.add(*line, WarningKind::EncodingGuess, message);
     }
 
     pub(super) fn warn_of_damage(&self, warnings: &mut Warnings) {

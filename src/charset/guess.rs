@@ -5,34 +5,81 @@ use std::cmp::Reverse;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8};
 
-use super::decode::{Damage, Reading, Sample};
+use super::decode::{Damage, GuessedText, Reading, Sample, Topic};
 use super::label::Charset;
 use super::utf8::Likelihood;
+use crate::language::player::split_rank;
 
 /// More text than this makes a guess slower, not better.
 const MOST_BYTES: usize = 4096;
 /// On a name or two, the general detector often falls for a reading of rare characters.
 const PLAUSIBLE_PERCENT: usize = 60;
 
-struct Contender {
+/// The guess and this many others held the right name for 99.9% of real accounts.
+const MOST_OTHER_READINGS: usize = 3;
+
+struct Contender<'a> {
+    reading: Reading<'a>,
     encoding: &'static Encoding,
     text: Vec<u8>,
     everyday_percent: usize,
 }
 
-/// The likeliest of the encodings, where UTF-8 is as likely as `utf8` says.
-pub(super) fn guess(charsets: &[Charset], samples: &[Sample<'_>], utf8: Likelihood) -> Charset {
+/// The reading in the likeliest of the encodings, where UTF-8 is as likely as `utf8` says.
+pub(super) fn guess<'a>(
+    charsets: &[Charset],
+    samples: &[Sample<'a>],
+    utf8: Likelihood,
+) -> Reading<'a> {
     let mut contenders: Vec<_> = charsets.iter().map(|&it| Contender::of(it, samples)).collect();
     contenders.sort_by_key(|it| Reverse(it.everyday_percent));
     let likely_utf8 =
-        contenders.iter().find(|it| it.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
-    let mut plausible = contenders.iter().filter(|it| it.everyday_percent >= PLAUSIBLE_PERCENT);
-    let best = likely_utf8.or_else(|| plausible.find(|it| it.is_general_guess()));
-    best.or(contenders.first()).map_or(Charset::ASCII, |it| Charset::of(it.encoding))
+        contenders.iter().position(|it| it.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
+    let is_plausible =
+        |it: &Contender<'_>| it.everyday_percent >= PLAUSIBLE_PERCENT && it.is_general_guess();
+    let best = likely_utf8.or_else(|| contenders.iter().position(is_plausible)).unwrap_or(0);
+    let mut reading = contenders.remove(best).reading;
+    contenders.retain(|it| it.reading.damage() != Damage::InvalidBytes);
+    let shown = telling_samples(samples).into_iter();
+    reading.guesses = shown.map(|at| GuessedText::of(at, samples, &reading, &contenders)).collect();
+    reading
 }
 
-impl Contender {
-    fn of(charset: Charset, samples: &[Sample<'_>]) -> Self {
+/// The places of the samples by which a person can judge a guess. Players know their names on sight,
+/// so other text is shown only if the names are ASCII.
+fn telling_samples(samples: &[Sample<'_>]) -> Vec<usize> {
+    let mut beyond_ascii = (0..samples.len()).filter(|&at| !samples[at].is_ascii());
+    let names =
+        Vec::from_iter(beyond_ascii.clone().filter(|&at| samples[at].topic == Topic::Player));
+    if names.is_empty() { Vec::from_iter(beyond_ascii.next()) } else { names }
+}
+
+impl GuessedText {
+    fn of(
+        at: usize,
+        samples: &[Sample<'_>],
+        guessed: &Reading<'_>,
+        others: &[Contender<'_>],
+    ) -> Self {
+        let text_in = |reading: &Reading<'_>| match samples[at].topic {
+            Topic::Player => split_rank(&reading.lines[at].text).0.to_owned(),
+            _ => reading.lines[at].text.to_string(),
+        };
+        let mut found =
+            Self { line: samples[at].line.number, text: text_in(guessed), others: Vec::new() };
+        for Contender { reading, .. } in others {
+            let text = text_in(reading);
+            if text != found.text && found.others.iter().all(|(_, other)| text != *other) {
+                found.others.push((reading.charset, text));
+            }
+        }
+        found.others.truncate(MOST_OTHER_READINGS);
+        found
+    }
+}
+
+impl<'a> Contender<'a> {
+    fn of(charset: Charset, samples: &[Sample<'a>]) -> Self {
         let (reading, mut text) = (Reading::of(charset, samples), Vec::new());
         for (sample, decoded) in samples.iter().zip(&reading.lines).filter(|(it, _)| !it.is_ascii())
         {
@@ -44,7 +91,7 @@ impl Contender {
             text.extend(line.iter().chain(b"\n").take(MOST_BYTES - text.len()));
         }
         let encoding = charset.encoding();
-        Self { encoding, everyday_percent: everyday_percent(encoding, &text), text }
+        Self { reading, encoding, everyday_percent: everyday_percent(encoding, &text), text }
     }
 
     fn is_general_guess(&self) -> bool {

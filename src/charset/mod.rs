@@ -13,7 +13,7 @@ use crate::language::has_native_word;
 use crate::language::player::split_rank;
 use crate::language::result::{read_result, read_result_comment};
 use decode::Damage;
-pub use decode::{DecodedLine, Reading, Sample, Topic};
+pub use decode::{DecodedLine, GuessedText, Reading, Sample, Topic};
 use guess::guess;
 pub use label::{Charset, UnknownCharset};
 use utf8::{Likelihood, weigh_utf8};
@@ -67,22 +67,17 @@ pub fn decode_record<'a>(
     hints: CharsetHints,
     warnings: &mut Warnings,
 ) -> Reading<'a> {
-    let Some(first) = samples.iter().position(|sample| !sample.is_ascii()) else {
+    if samples.iter().all(Sample::is_ascii) {
         return Reading::of(hints.named.unwrap_or(Charset::ASCII), samples).confirmed();
-    };
+    }
     let reading = match hints.named {
         Some(named) => read_as_named(named, samples, warnings).confirmed(),
         None => match detect(samples) {
             Detected::Confirmed(reading) => reading.confirmed(),
             Detected::Ordinary(reading) => reading,
             Detected::Open(equals, utf8) => hinted(samples, hints, utf8).unwrap_or_else(|| {
-                let reading = Reading::of(guess(&equals, samples, utf8), samples);
-                let message = format!(
-                    "guessed the encoding {}, which gives {}; no rank or result word confirms it",
-                    reading.charset,
-                    Quoted(&reading.lines[first].text)
-                );
-                warnings.add(samples[first].line.number, WarningKind::EncodingGuess, message);
+                let reading = guess(&equals, samples, utf8);
+                reading.warn_of_guess(warnings);
                 reading
             }),
         },

@@ -1,5 +1,7 @@
 //! The command line, its help and its manual page.
 
+use std::env;
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -13,7 +15,7 @@ use ngf2sgf::{Charset, Options};
 
 use super::config::{Audience, Config, Destination, Existing, Search};
 use super::diagnostic::{Code, errors, warning_code, warnings};
-use super::paths::is_dash;
+use super::paths::{is_dash, printable};
 
 const INPUT: &str = "Reading";
 const OUTPUT: &str = "Writing";
@@ -130,7 +132,10 @@ pub enum Request {
 }
 
 pub fn parse() -> Result<Request, clap::Error> {
-    let args = match Args::try_parse() {
+    // Windows users ask for help with `/?`, which would otherwise be a pattern.
+    let asks_for_help = |it: &OsString| cfg!(windows) && it == "/?";
+    let arguments = env::args_os().map(|it| if asks_for_help(&it) { "--help".into() } else { it });
+    let args = match Args::try_parse_from(arguments) {
         Err(help) if !help.use_stderr() => {
             return Ok(Request::Print(help.render().ansi().to_string().into()));
         }
@@ -149,6 +154,14 @@ pub fn parse() -> Result<Request, clap::Error> {
 
 impl Args {
     fn resolve(mut self) -> Result<Config, clap::Error> {
+        if let Some(path) = self.path_with_quotation_mark().filter(|_| cfg!(windows)) {
+            let message = format!(
+                "the name {} has a quotation mark, which no name on Windows can have; a backslash \
+                 before a closing mark makes that mark a part of the name, so leave that backslash out",
+                printable(path)
+            );
+            return Err(Self::command().error(ErrorKind::InvalidValue, message));
+        }
         if self.inputs.is_empty() && self.files_from.is_none() {
             if io::stdin().is_terminal() {
                 Self::command().arg_required_else_help(true).try_get_matches_from(["ngf2sgf"])?;
@@ -190,6 +203,12 @@ impl Args {
         })
     }
 
+    fn path_with_quotation_mark(&self) -> Option<&PathBuf> {
+        let flags = [&self.files_from, &self.output, &self.out_dir, &self.report, &self.index];
+        let mut paths = self.inputs.iter().chain(flags.into_iter().flatten());
+        paths.find(|path| path.as_os_str().as_encoded_bytes().contains(&b'"'))
+    }
+
     fn conflict(&self) -> Option<&'static str> {
         let is_per_file = self.out_dir.is_some() || self.beside;
         let reads_stdin = self.inputs.iter().any(|input| is_dash(input));
@@ -213,12 +232,13 @@ impl Args {
     }
 }
 
-const EXAMPLES: [(&str, &str); 7] = [
+const EXAMPLES: [(&str, &str); 8] = [
     ("ngf2sgf games -d sgf", "Convert a folder, or bring it up to date"),
     ("ngf2sgf games -d sgf -u -n", "See what taking corrections would change"),
     ("ngf2sgf games --beside", "Put each SGF file next to its game"),
     ("ngf2sgf game.ngf > game.sgf", "Convert one game"),
-    ("cat *.ngf | ngf2sgf -o all.sgf", "Make one collection"),
+    ("ngf2sgf games -o all.sgf", "Make one collection of a folder"),
+    ("gzip -dc many.ngf.gz | ngf2sgf", "Read from a pipe"),
     ("ngf2sgf --check --strict games", "Fail on any doubt, and write nothing"),
     ("ngf2sgf --check --index - games", "List the games as JSON Lines"),
 ];

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ngf2sgf::Options;
 
 use super::diagnostic::Code;
-use super::paths::{is_dash, is_named_sgf};
+use super::paths::{is_dash, is_free, is_named_sgf};
 
 #[derive(Default)]
 pub struct Config {
@@ -88,11 +88,13 @@ impl Config {
         }
     }
 
-    /// Whether the path is the `out.sgf` of `ngf2sgf in.ngf out.sgf`.
+    /// Whether the path is the `out.sgf` of `ngf2sgf in.ngf out.sgf`. A file that exists may be a
+    /// review, so it does not count.
     pub fn seems_meant_as_output(&self, path: &Path) -> bool {
         matches!(&self.inputs[..], [_, .., last] if last == path)
             && self.collection().is_some_and(is_dash)
             && is_named_sgf(path)
+            && matches!(is_free(path), Ok(true))
     }
 
     /// The files that serve the whole run, each with what a message calls its content.

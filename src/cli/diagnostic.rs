@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use ngf2sgf::{ErrorKind, OtherFormat, Warning, WarningKind};
+use ngf2sgf::{Charset, ErrorKind, GuessedText, OtherFormat, Printable, Warning, WarningKind};
 use serde::{Serialize, Serializer};
 
 use super::paths::{is_named_sgf, parent_of, printable};
@@ -64,6 +64,15 @@ impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
+}
+
+/// The file that a record's SGF is for. Advice must lead to that same file.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    OwnFile(&'a Path),
+    /// The file of `-o`.
+    Collection,
+    None,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -148,14 +157,19 @@ impl Diagnostic {
             && input.is_file()
     }
 
-    /// Adds what was done about it, unless it fails the record, and any advice. `output` is the
-    /// file of its own that the record's input has.
-    pub fn of_warning(warning: Warning, severity: Severity, output: Option<&Path>) -> Self {
+    /// Adds what was done about it, unless it fails the record, and any advice. `guesses` are
+    /// those of the record.
+    pub fn of_warning(
+        warning: Warning,
+        severity: Severity,
+        guesses: &[GuessedText],
+        target: Target<'_>,
+    ) -> Self {
         let cause = match handling(warning.kind).filter(|_| severity == Severity::Warning) {
             Some(handling) => format!("{}; {handling}", warning.message),
             None => warning.message,
         };
-        let message = Message { cause, advice: advice(warning.kind, output) };
+        let message = Message { cause, advice: advice(warning.kind, guesses, target) };
         let code = Code::Warning(warning.kind);
         Self { line: Some(warning.line), severity, code, message, other_format: None }
     }
@@ -176,9 +190,19 @@ fn handling(kind: WarningKind) -> Option<&'static str> {
     })
 }
 
-fn advice(kind: WarningKind, output: Option<&Path>) -> Option<String> {
+fn advice(kind: WarningKind, guesses: &[GuessedText], target: Target<'_>) -> Option<String> {
+    let output = if let Target::OwnFile(path) = target { Some(path) } else { None };
     Some(match kind {
-        WarningKind::EncodingGuess => format!("if it is wrong, {}", name_the_encoding(output)),
+        WarningKind::EncodingGuess => {
+            let others = guesses.first().map(other_readings).unwrap_or_default();
+            match target {
+                Target::Collection => format!(
+                    "{others}if the guess is wrong, and all guessed names are in one language, run \
+                     again with -u, and give the right label to --prefer-encoding"
+                ),
+                _ => format!("{others}if the guess is wrong, {}", name_the_encoding(output)),
+            }
+        }
         WarningKind::EncodingMismatch => {
             "--encoding holds for every file, so name only the files that need it".into()
         }
@@ -187,6 +211,29 @@ fn advice(kind: WarningKind, output: Option<&Path>) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+/// Such as `-e gbk gives "清风", -e big5 gives "ь瑞"; `, or nothing.
+fn other_readings(guess: &GuessedText) -> String {
+    const LONGEST: usize = 60;
+    let readings = guess.others.iter().map(|(charset, text)| {
+        format!("-e {} gives {}", label_of(*charset), quoted_within(text, LONGEST))
+    });
+    match Vec::from_iter(readings).join(", ") {
+        none if none.is_empty() => none,
+        readings => readings + "; ",
+    }
+}
+
+/// What a user types to name the encoding.
+pub fn label_of(charset: Charset) -> String {
+    charset.name().to_ascii_lowercase()
+}
+
+/// Users' text in a message, with at most this many characters.
+pub fn quoted_within(text: &str, longest: usize) -> String {
+    let ellipsis = if text.chars().count() > longest { "..." } else { "" };
+    format!("\"{}{ellipsis}\"", Printable(&format!("{text:.longest$}")))
 }
 
 /// How to convert one file again so that it gets the same output. Named on its own, a file does not

@@ -149,7 +149,7 @@ impl Run {
     fn end_input(&mut self, input: &Input, verdict: Option<&Verdict>) {
         let (config, mut summary) = (self.config, mem::take(&mut self.current));
         let (own_file, obstacle) = (input.output.as_deref(), verdict.and_then(Verdict::obstacle));
-        let explain = |(obstacle, path)| wording::of_own_file(obstacle, path, &config.options);
+        let explain = |(obstacle, path)| wording::of_own_file(obstacle, path);
         let trouble = obstacle.zip(own_file).map(explain);
         trouble.iter().for_each(|it| summary.add_diagnostic(it.clone()));
         let status = Status::of(input, &summary, verdict);

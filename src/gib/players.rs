@@ -106,6 +106,7 @@ impl PlayerPlaces {
                 (reading.charset, reading.is_confirmed);
         }
         warnings.into_iter().for_each(|it| builder.warnings.add(it.line, it.kind, it.message));
+        builder.guesses.extend(reading.guesses);
         Some(reading.lines.into_iter().map(|line| line.text).collect())
     }
 

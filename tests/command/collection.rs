@@ -82,13 +82,112 @@ fn a_correction_needs_update_and_a_mended_name_stands() {
     tree.run(". -o all.sgf -e gbk").succeeds_silently();
     tree.run(". -o all.sgf -q").succeeds_silently();
     tree.write("c.ngf", game("c"));
-    tree.run(". -o all.sgf").exits(1).says("pass the same --encoding again;");
+    tree.run(". -o all.sgf").exits(1).says("; pass --prefer-encoding gbk;");
     tree.write("b.ngf", unconfirmed(ngf().with(KOMI, 5)));
-    tree.run(". -o all.sgf").exits(1).says("pass the same --encoding again and -u;");
+    tree.run(". -o all.sgf").exits(1).says("; pass --prefer-encoding gbk and -u;");
     tree.run(". -o all.sgf -e gbk").exits(1).says("pass -u/--update").says("-f/--force");
     let ran = tree.run(". -o all.sgf -e gbk -u").succeeds();
     ran.says(r#"replaced all.sgf: it had KM "6.5", and the input has "5.5" (game 901)"#);
     assert_eq!(tree.read("all.sgf"), tree.run(". -e gbk").stdout);
+}
+
+/// The flags that the advice of a run's error names. `set` is what the user once gave to `--set`.
+fn advised_flags(ran: &Ran, set: &str) -> String {
+    let error = ran.stderr.lines().find(|it| it.contains("error: ")).unwrap();
+    let words = Vec::from_iter(error.split([' ', ';']));
+    let mut flags = Vec::new();
+    for pair in words.windows(2) {
+        match pair[0] {
+            "--prefer-encoding" | "--encoding" if !pair[1].is_empty() => flags.push(pair.join(" ")),
+            "-u" => flags.push("-u".into()),
+            "--set" => flags.push(set.into()),
+            _ => {}
+        }
+    }
+    flags.join(" ")
+}
+
+#[test]
+fn the_advice_on_mended_names_ends_in_a_clean_run_with_every_name_right() {
+    for set in ["", "--set RU=Japanese", "--set GN=Cup", "--set PC=서울"] {
+        let tree = Tree::of(&[("in/b.gib", &gib().with("kestrel (4D)", "황조롱이 (4D)").0)]);
+        tree.write("in/a.ngf", unconfirmed(ngf()));
+        let wanted = format!("in --prefer-encoding gbk {set}");
+        tree.run(&format!("{wanted} -o all.sgf")).succeeds_silently();
+        tree.write("in/c.ngf", ngf_of("Baa").text());
+        let flags = advised_flags(&tree.run("in -o all.sgf").exits(1), set);
+        tree.run(&format!("in -o all.sgf {flags}")).succeeds();
+        let sgf = tree.read("all.sgf");
+        assert!(
+            sgf == tree.run(&wanted).stdout && sgf.contains("清风") && sgf.contains("황조롱이")
+        );
+        // The value of `--set` is not blamed on the preferred encoding.
+        if !set.is_empty() {
+            let ran = tree.run("in -o all.sgf --prefer-encoding gbk").exits(1);
+            ran.says("pass the same --set again").never_says("no preferred");
+        }
+    }
+}
+
+#[test]
+fn the_advice_goes_on_where_a_preferred_encoding_cannot_give_the_stored_names() {
+    // These bytes pass for UTF-8.
+    let tree = Tree::of(&[]);
+    tree.write("a.ngf", encode(&ngf().with(WHITE, "Jos茅 1D").text(), "gbk"));
+    tree.run(". -o all.sgf -e gbk").exits(0);
+    tree.write("b.ngf", ngf_of("Baa").text());
+    let mut flags = String::new();
+    for advised in ["--prefer-encoding gbk", "--encoding gbk"] {
+        flags = advised_flags(&tree.run(&format!(". -o all.sgf {flags}")).exits(1), "");
+        assert_eq!(flags, advised);
+    }
+    tree.run(&format!(". -o all.sgf {flags}")).succeeds();
+    assert!(tree.read("all.sgf").contains("Jos茅"));
+
+    let [first, second] = [ngf(), ngf_of("Bbb")].map(unconfirmed);
+    tree.write("a.ngf", [&first[..], &second].concat());
+    tree.write("all.sgf", sgf_with(first, "-e gbk") + &sgf_with(second, "-e big5"));
+    tree.run(". -o all.sgf").exits(1).says("several encodings, so choose another name for -o");
+}
+
+#[test]
+fn the_advice_on_a_guess_mends_the_collection() {
+    let tree = Tree::of(&[("b.ngf", &ngf_of("Baa").with(WHITE, "황조롱이 1D").text())]);
+    tree.write("a.ngf", unconfirmed(ngf()));
+    let ran = tree.run(". -o all.sgf").exits(0).says(r#"-e gbk gives "清风""#);
+    ran.says("run again with -u, and give the right label to --prefer-encoding");
+    tree.run(". -o all.sgf -u --prefer-encoding gbk").succeeds();
+    assert!(["清风", "황조롱이"].iter().all(|it| tree.read("all.sgf").contains(it)));
+}
+
+#[test]
+fn a_cut_copy_whose_input_is_deleted_goes_with_update() {
+    let (tygem, old) = (gib().0, ngf().gi(&["GI1", "IDB[5] Black wins by resign[EndTxt]"]));
+    for (cut, whole) in [
+        (ngf().first(14).text(), ngf().text()),
+        (ngf_of("Bcg").with(RESULT, "Progressing!").text(), ngf().text()),
+        (old.clone().first(16).text(), old.text()),
+        (tygem[..tygem.rfind("STO").unwrap()].into(), tygem.clone()),
+    ] {
+        // The new game is of the same day, and must not be taken for the cut one.
+        for new in [vec![], vec![("c.ngf", &*ngf_of("Baa").text())]] {
+            let tree = Tree::of(&[("a.ngf", &cut), ("b.ngf", &whole)]);
+            tree.run(". -o all.sgf").exits(0);
+            fs::remove_file(tree.path("a.ngf")).unwrap();
+            new.iter().for_each(|(name, text)| tree.write(name, text));
+            let ran = tree.run(". -o all.sgf").exits(1).never_says("the only copy");
+            ran.says("has 1 cut or unfinished game that the input has in full")
+                .says("no move would be lost, so pass -u");
+            tree.run(". -o all.sgf -u").succeeds();
+            assert_eq!(tree.read("all.sgf"), tree.run(".").stdout);
+        }
+    }
+    // These cut copies have something that the whole game lacks.
+    for cut in [ngf().with(EVENT, "Final").first(14), ngf_of("Bcg Waa Bbb").first(14)] {
+        let tree = Tree::of(&[("b.ngf", &ngf().text())]);
+        tree.write("all.sgf", sgf_of(&(cut.text() + &ngf().text())));
+        tree.run(". -o all.sgf -u").exits(1).says("the only copy");
+    }
 }
 
 #[test]

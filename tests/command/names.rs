@@ -75,9 +75,11 @@ fn a_mended_output_fails_if_anything_else_differs_and_the_advice_works() {
         let mended = sgf_with(&earlier, "-e gbk");
         for update in ["", "-u"] {
             let ran = keeps(&input, &mended, &format!("{update} {flags}")).exits(1);
+            let set =
+                if advised == "-u" { "; if you set KM, pass the same --set again too" } else { "" };
             let advice = format!("--encoding and -d . and {advised}");
             ran.says("has PW \"清风\", and")
-                .says(&format!("{} [output-exists]", advice.trim_end_matches(" and ")));
+                .says(&format!("{}{set} [output-exists]", advice.trim_end_matches(" and ")));
         }
         replaces(&input, &mended, &format!("{advised} {flags} -e gbk"));
     }
@@ -126,6 +128,72 @@ fn a_dry_run_names_each_stored_name_that_stands_once() {
             );
         }
     }
+}
+
+#[test]
+fn a_dry_run_names_a_hundred_stored_names_and_counts_the_rest() {
+    let records = (0..130).map(|number| {
+        ngf().with(WHITE, format!("바둑왕{}", number % 120)).with(EVENT, number + 1000)
+    });
+    let input = encode(&String::from_iter(records.map(|it| it.text())), "euc-kr");
+    let ran =
+        keeps(&input, sgf_with(&input, "-e gbk"), "-n").exits(0).says("it has 20 more such texts");
+    assert_eq!(ran.stderr.matches("and the input has").count(), 100);
+}
+
+/// Each label and its reading in a warning.
+fn shown_readings(ran: &Ran) -> Vec<(&str, &str)> {
+    let readings = ran.stderr.split(" -e ").skip(1).map(|it| it.split_once(" gives \"").unwrap());
+    readings.map(|(label, rest)| (label, rest.split('"').next().unwrap())).collect()
+}
+
+#[test]
+fn a_guessed_name_is_right_or_shown_and_each_label_gives_its_reading() {
+    let tree = Tree::of(&[]);
+    for (label, names) in [
+        ("euc-kr", "바둑왕 쫑긋 뽀삐 짱짱"),
+        ("gbk", "清风 毛毛 鸿鹄 骐骥"),
+        ("shift_jis", "たぬき ｺﾞﾛｰ星空 齋藤 饗庭"),
+        ("big5", "小雨 棋迷 鐵人 麗麗"),
+        ("windows-874", "หมาก มด แดง สม"),
+        ("utf-8", "αGo Luboš 丰"),
+        ("windows-1252", "Noé Müller Åsa Ñu go€"),
+    ] {
+        for name in names.split(' ') {
+            // The title is beyond ASCII too, but it is the name that a player knows.
+            let in_ngf =
+                ngf().with(BLACK, format!("{name}  1D")).with(EVENT, name.to_owned() + "1").text();
+            let in_gib = gib().with("marten (3K)", &format!("{name} (3K)")).0;
+            let packed = gib().short().with("marten88", name).with("BNICK:marten", "BNICK:").0;
+            for input in [in_ngf, in_gib, packed].map(|it| encode(&it, label)) {
+                let black = |ran: &Ran| read_sgf(&ran.stdout)[0].root["PB"].clone();
+                let ran = tree.feed("", input.clone()).exits(0);
+                let (guess, shown) = (black(&ran), shown_readings(&ran));
+                let texts = Vec::from_iter(shown.iter().map(|it| it.1).chain([&*guess]));
+                assert!(texts.contains(&name) && shown.len() <= 3, "{name} {ran:?}");
+                assert_eq!(std::collections::BTreeSet::from_iter(&texts).len(), texts.len());
+                for (label, reading) in shown {
+                    let named = tree.feed(&format!("-e {label}"), input.clone());
+                    assert_eq!(black(&named.never_says("invalid-bytes")), reading);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_likeliest_other_reading_comes_first_and_stays_text() {
+    let tree = Tree::of(&[]);
+    let ran = tree.feed("", encode(&ngf().with(WHITE, "棋迷 1D").text(), "big5"));
+    let labels = Vec::from_iter(shown_readings(&ran).into_iter().map(|it| it.0));
+    assert_eq!(labels, ["windows-874", "euc-kr", "gbk"]);
+
+    let input = encode(&ngf().with(WHITE, "清风\x1b[2J 1D").text(), "gbk");
+    let ran = tree.feed("--check --report -", input).exits(0).never_says("\x1b");
+    let message = json_lines(&ran.stdout)[0]["diagnostics"][0]["message"].clone();
+    assert!(
+        message.as_str().unwrap().contains("-e gbk gives \"清风") && !ran.stdout.contains("u001b")
+    );
 }
 
 #[test]

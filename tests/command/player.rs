@@ -205,7 +205,7 @@ fn the_window_ends_with_steps_that_lead_to_a_run_with_no_news() {
         (&["in/5.ngf"], "Change the part of its name"),
         (
             &["in/0.ngf", "in/1.ngf", "in/6.ngf", "in/8.ngf"],
-            "Move it out of the folder, and keep it.",
+            "keep it. Download the game again.Put the new file where the old one was",
         ),
     ];
     let paragraphs = closing(&ran);
@@ -269,8 +269,27 @@ fn guessed_names_are_shown_with_their_files_once() {
     tree.write("in/a.ngf", encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr").repeat(2));
     let program = install(&tree, "convert-games");
     let ran = drop_on(&program, &tree, &["in"]).exits(0).says("1 file needs you. It is");
-    assert_eq!(files_and_advice(&closing(&ran)[1]).0, ["in/a.sgf: 바둑왕"]);
+    assert_eq!(
+        files_and_advice(&closing(&ran)[1]).0,
+        ["in/a.sgf: 바둑왕 ( 官迪空 / 夥舜諾 / นูตฯฟี )"]
+    );
     drop_on(&program, &tree, &["in"]).exits(0).never_says("바둑왕");
+}
+
+#[test]
+fn each_guessed_name_has_its_own_readings() {
+    let tree = Tree::of(&[]);
+    tree.write("in/a.ngf", unconfirmed(ngf().with(BLACK, "清风2 1D")));
+    let tygem = gib().short().with("kestrel77", "清风").with("marten88", "清风2");
+    tree.write(
+        "in/b.gib",
+        encode(&tygem.with("WNICK:W_0042", "WNICK:").with("BNICK:marten", "BNICK:").0, "gbk"),
+    );
+    let ran = drop_on(&install(&tree, "convert-games"), &tree, &["in"]).exits(0);
+    for name in ["a", "b"] {
+        let names = "헌루 ( 清风 / วๅท็ / ラ瑞 ), 헌루2 ( 清风2 / วๅท็2 / ラ瑞2 )";
+        assert!(ran.stderr.contains(&format!("* in/{name}.sgf: {names}\n")), "{ran:?}");
+    }
 }
 
 #[test]
@@ -281,7 +300,7 @@ fn every_file_of_every_kind_is_listed_by_its_whole_name_in_every_language() {
     let name = |kind: &str, number| format!("in/{} {kind}{number:02}", "바둑 기보 ★ ".repeat(12));
     // The kinds of each group, in their order. Each has the ending of the file that is listed.
     let groups: [&[(&str, &str)]; 8] = [
-        &[("guess", "sgf: 헌루")],
+        &[("guess", "sgf: 헌루 ( 清风 / ")],
         &[("rar", "rar")],
         &[("zip", "zip")],
         &[("review", "gib  →  ")],

@@ -148,6 +148,14 @@ fn stored_games_with_the_same_text_count_as_one() {
 }
 
 #[test]
+fn a_title_with_a_cut_move_stuck_to_it_gives_way_under_update() {
+    let cut = ngf_of("Baa Wbb Bcc").first(13).text();
+    // An earlier release took the whole line for the title.
+    let stored = sgf_of(&cut) + &sgf_of(&game("PMACRated game"));
+    needs_update(cut + "PMAC" + &game("Rated game"), &stored, "").says(r#"EV "PMACRated game""#);
+}
+
+#[test]
 fn rules_that_we_inferred_go_with_a_correction_and_those_that_were_set_do_not() {
     let with_komi = |komi| ngf().with(KOMI, komi).text();
     let counted = ngf().with(KOMI, 7).with(RESULT, "黑胜2又3/4子").text();
@@ -428,7 +436,7 @@ fn the_advice_on_a_read_only_output_with_a_correction_works() {
     let mended = sgf_with(unconfirmed(ngf()), "-e gbk");
     for (stored, input, advised, flags) in [
         (sgf_of(&ngf().text()), ngf().with(KOMI, 5).text().into(), "and pass -u/--update", "-u"),
-        (mended, unconfirmed(ngf()).repeat(2), "--encoding", "-e gbk"),
+        (mended, unconfirmed(ngf()).repeat(2), "encoding", "-e gbk"),
     ] {
         for destination in ["--beside", "-o a.sgf"] {
             let tree = Tree::of(&[("a.sgf", &stored)]);

@@ -184,11 +184,12 @@ fn allow_silences_one_kind_of_warning_even_under_strict() {
 }
 
 #[test]
-fn a_last_argument_that_looks_like_an_output_is_pointed_to_the_flag() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("old.SGF", "(;GM[1])")]);
-    for name in ["new.sgf", "old.SGF"] {
-        tree.run(&format!("a.ngf {name}")).exits(1).says("put -o before its name");
-        assert!(!tree.run(name).exits(1).stderr.contains("-o "));
+fn a_last_argument_that_looks_like_an_output_is_pointed_to_the_flag_if_its_name_is_free() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("review.sgf", "(;GM[1])")]);
+    tree.run("a.ngf new.SGF").exits(1).says("put -o before its name");
+    for arguments in ["new.sgf", "a.ngf review.sgf"] {
+        tree.run(arguments).exits(1).never_says("-o ");
     }
-    assert_eq!(tree.files("."), ["a.ngf", "old.SGF"]);
+    assert_eq!(tree.files("."), ["a.ngf", "review.sgf"]);
+    tree.run("a.ngf -o new.SGF").succeeds_silently();
 }

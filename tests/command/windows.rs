@@ -45,6 +45,29 @@ fn stars_and_question_marks_match_in_any_folder() {
 }
 
 #[test]
+fn a_backslash_that_swallows_a_quotation_mark_is_named_as_the_cause() {
+    let tree = Tree::of(&[("my games/a.ngf", &game("a"))]);
+    let run = |line: &str| {
+        let mut command = tree.command("");
+        command.raw_arg(line);
+        finish(command, "")
+    };
+    for line in [r#"-d out "my games\""#, r#""my games\" -d out"#, r#"-d "my sgf\" "my games""#] {
+        run(line).exits(2).says("has a quotation mark").says("leave that backslash out");
+        assert_eq!(tree.files("."), ["my games/a.ngf"]);
+        run(&format!(r#"{} -n --set GN=\"Cup\""#, line.replace(r#"\""#, r#"""#)))
+            .exits(0)
+            .says("1 ok");
+    }
+}
+
+#[test]
+fn a_slash_and_a_question_mark_print_the_help() {
+    let tree = Tree::of(&[]);
+    assert_eq!(tree.run("/?").succeeds_silently(), tree.run("--help"));
+}
+
+#[test]
 fn letter_case_makes_no_other_file() {
     let tree = Tree::of(&[
         ("rec.txt", &game("a")),

@@ -70,8 +70,7 @@ impl Feed {
             portion.records.push(record.map_err(Diagnostic::from));
             portion.format = splitter.format();
             // What has come down a pipe goes on at once, and never waits for more.
-            let may_have_to_wait = input.may_wait() && !has_record_ready(&splitter);
-            if !is_used_up(&splitter) && (load.is_full() || may_have_to_wait) {
+            if !is_used_up(&splitter) && (load.is_full() || may_have_to_wait(input, &splitter)) {
                 (self.open, portion.is_last) = (Some(splitter), false);
                 break;
             }
@@ -80,9 +79,9 @@ impl Feed {
     }
 }
 
-/// Whether the next record can be had without waiting for more of the input.
-fn has_record_ready(splitter: &OpenInput) -> bool {
-    splitter.size_hint().0 > 0
+/// Whether the next record may come only when another program has written more.
+fn may_have_to_wait(input: &Input, splitter: &OpenInput) -> bool {
+    input.may_wait() && splitter.size_hint().0 == 0
 }
 
 fn is_used_up(splitter: &OpenInput) -> bool {

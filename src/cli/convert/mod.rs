@@ -12,9 +12,9 @@ use ngf2sgf::record::NoteLabel;
 use ngf2sgf::{Charset, Format, ParsedRecord, WarningKind, mapper};
 
 use super::config::{Audience, Config, Destination};
-use super::diagnostic::{Code, Diagnostic, Severity};
+use super::diagnostic::{Code, Diagnostic, Severity, Target};
 use super::find::Input;
-use super::paths::{free_sgf_name, printable};
+use super::paths::{free_sgf_name, is_dash, printable};
 
 /// Converts each portion and calls `then` with the result, on any thread. Calls `take` with what
 /// `then` gives, on this thread and in the order of the inputs, until it breaks.
@@ -51,9 +51,16 @@ pub struct Converted {
     /// One for each record, with `--index`.
     pub index_rows: Vec<IndexRow>,
     /// For the players' program, the names that may be garbled.
-    pub doubtful_names: Vec<String>,
+    pub doubtful_names: Vec<DoubtfulName>,
     /// For the players' program, whether a game lacks moves.
     pub lacks_moves: bool,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct DoubtfulName {
+    pub name: String,
+    /// What the name is in other encodings. The likeliest comes first.
+    pub other_readings: Vec<String>,
 }
 
 /// What a game's SGF does not show, and a comparison with stored SGF must know. Most games have none.
@@ -126,16 +133,26 @@ impl Converted {
             self.failed_games += 1;
             Severity::Error
         };
-        let output = self.input.output.as_deref();
-        let diagnostic = |warning| Diagnostic::of_warning(warning, severity, output);
+        let target = match (&self.input.output, config.collection()) {
+            (Some(output), _) => Target::OwnFile(output),
+            (_, Some(path)) if !is_dash(path) => Target::Collection,
+            _ => Target::None,
+        };
+        let diagnostic = |it| Diagnostic::of_warning(it, severity, &parsed.guesses, target);
         self.diagnostics.extend(parsed.warnings.into_iter().map(diagnostic));
     }
 
-    fn add_for_player(&mut self, ParsedRecord { record, warnings, .. }: &ParsedRecord) {
+    fn add_for_player(&mut self, ParsedRecord { record, warnings, guesses, .. }: &ParsedRecord) {
         use WarningKind::{EncodingGuess, InvalidBytes, WrongScript};
         if warnings.iter().any(|it| matches!(it.kind, EncodingGuess | InvalidBytes | WrongScript)) {
             let names = [&record.black.name, &record.white.name].into_iter().flatten();
-            self.doubtful_names.extend(names.filter(|name| !name.is_ascii()).cloned());
+            for name in names.filter(|name| !name.is_ascii()).cloned() {
+                // A GIB name may have had a bracket after it that is no rank.
+                let guessed = guesses.iter().filter(|it| it.text.starts_with(&name));
+                let others = guessed.min_by_key(|it| it.text.len()).map(|it| &it.others);
+                let others = others.into_iter().flatten().map(|(_, text)| text.clone());
+                self.doubtful_names.push(DoubtfulName { other_readings: others.collect(), name });
+            }
         }
         self.lacks_moves |=
             record.notes.iter().any(|it| NoteLabel::of(it) == Some(NoteLabel::Incomplete));

@@ -1,18 +1,18 @@
 //! Puts into words what has become of a file, and what the user can do about it.
 
-use std::collections::HashSet;
 use std::path::Path;
 
-use ngf2sgf::{Options, Printable};
+use ngf2sgf::Options;
 
 use super::decide::{Obstacle, Pin, Role, Verdict};
 use super::sink::cannot_write;
-use crate::cli::diagnostic::{Diagnostic, counted, name_the_encoding};
+use crate::cli::diagnostic::{Diagnostic, counted, label_of, name_the_encoding, quoted_within};
 use crate::cli::paths::name_of;
-use crate::cli::stored::difference::{Difference, Differences, Subject, Weight};
+use crate::cli::stored::difference::{Differences, MendedTexts, Subject, Weight};
 use crate::cli::stored::{Comparison, Gap, Place};
 
 const MOVE_IT: &str = "rename or move it, and run again";
+const OTHER_NAME: &str = "choose another name for -o";
 const MAKE_IT_WRITABLE: &str = "make it writable (or ask its owner to)";
 
 /// What there is to say of a file that causes no trouble. A dry run names more than a real one.
@@ -30,8 +30,8 @@ pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
         Verdict::Keep { is_edited } if is_dry_run => {
             note("would keep", if *is_edited { ", which is edited" } else { "" })
         }
-        Verdict::Unchanged(mended) if is_dry_run => {
-            let texts = each_once(mended.list.iter().map(|it| difference(&it.subject)));
+        Verdict::Unchanged(found) if is_dry_run => {
+            let texts = mended_texts(&found.mended);
             let detail = |text| format!(", which was read in another encoding: it has {text}");
             return texts.map(|text| note("would keep", &detail(text))).collect();
         }
@@ -40,8 +40,13 @@ pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
 }
 
 /// Why the SGF file of one input is kept.
-pub fn of_own_file(obstacle: &Obstacle, path: &Path, options: &Options) -> Diagnostic {
-    let advice = advice(obstacle, options, MOVE_IT, &name_the_encoding(Some(path)));
+pub fn of_own_file(obstacle: &Obstacle, path: &Path) -> Diagnostic {
+    let advice = match obstacle {
+        Obstacle::Differs(found, pin) => {
+            advice_on_differences(found, *pin, MOVE_IT, &name_the_encoding(Some(path)))
+        }
+        _ => advice(obstacle, MOVE_IT),
+    };
     diagnostic(obstacle, path, Role::OwnFile, advice)
 }
 
@@ -52,13 +57,13 @@ pub fn of_collection(
     options: &Options,
     has_failure: bool,
 ) -> Diagnostic {
-    let (elsewhere, encoding) = ("choose another name for -o", "pass the same --encoding again");
     let advice = match obstacle {
         Obstacle::Differs(found, _) if has_failure && found.weight() == Some(Weight::Loss) => {
             Some("first mend the input that has failed, and run again".into())
         }
-        Obstacle::Edited | Obstacle::Unreadable(_) => Some(elsewhere.into()),
-        _ => advice(obstacle, options, elsewhere, encoding),
+        Obstacle::Differs(found, pin) => advice_on_collection(found, *pin, options),
+        Obstacle::Edited | Obstacle::Unreadable(_) => Some(OTHER_NAME.into()),
+        _ => advice(obstacle, OTHER_NAME),
     };
     let advice = advice.map(|it| it + "; -f/--force would replace it anyway");
     diagnostic(obstacle, path, Role::Collection, advice)
@@ -108,72 +113,106 @@ fn cause(obstacle: &Obstacle, path: &Path) -> String {
     format!("{} is kept: {reason}", name_of(path))
 }
 
-/// `elsewhere` says how to get the SGF and keep the file too, and `encoding` how to name the
-/// encoding again.
-fn advice(
-    obstacle: &Obstacle,
-    options: &Options,
-    elsewhere: &str,
-    encoding: &str,
-) -> Option<String> {
+/// `elsewhere` says how to get the SGF and keep the file too.
+fn advice(obstacle: &Obstacle, elsewhere: &str) -> Option<String> {
     use Obstacle::*;
-    let (found, pin) = match obstacle {
-        Differs(found, pin) => (found, *pin),
-        Pinned(Pin::ReadOnly) => return Some(format!("{MAKE_IT_WRITABLE}, and run again")),
-        Behind(_) => return Some(format!("to get all of the input too, {elsewhere}")),
-        Pinned(Pin::Link) | OtherGame | NotSgf => return Some(elsewhere.into()),
-        _ => return None,
-    };
-    let has_correction = found.list.iter().any(|it| it.weight == Weight::Correction);
-    let first = if pin.is_some() { &format!("{MAKE_IT_WRITABLE}, and ") } else { "" };
-    Some(match found.weight()? {
-        Weight::Loss => format!("it may be the only copy, so {elsewhere}{}", set_hint(found)),
-        Weight::CutOff => "the input seems to be cut short, so move it elsewhere and keep it, and \
-                           download the game again under the same name"
-            .into(),
-        _ if pin == Some(Pin::Link) => format!("it is a symbolic link, so {elsewhere}"),
-        Weight::Mended if has_correction => format!("{first}{encoding} and -u"),
-        Weight::Mended => format!("{first}{encoding}"),
-        _ if options.preferred_charset.is_some() && found.list.iter().any(is_beyond_ascii) => {
-            format!(
-                "if the stored text is right, run with no preferred encoding; if not, {first}pass \
-                 -u/--update"
-            )
-        }
-        _ => format!("{first}pass -u/--update to take the correction{}", set_hint(found)),
-    })
-}
-
-fn is_beyond_ascii(difference: &Difference) -> bool {
-    matches!(&difference.subject, Subject::Value { stored, .. } if !stored.is_ascii())
-}
-
-/// Further advice if a stored value may have come from `--set`. Otherwise it is empty.
-fn set_hint(found: &Differences) -> String {
-    let ids =
-        found.list.iter().filter_map(|it| match &it.subject {
-            Subject::Value {
-                place: place @ (Place::Property(_) | Place::OtherNote(_)), ..
-            } if it.weight > Weight::Reread => place.id().map(|id| id.escape_ascii().to_string()),
-            _ => None,
-        });
-    match Vec::from_iter(each_once(ids)).join(" or ") {
-        ids if ids.is_empty() => ids,
-        ids => format!("; if you set {ids}, pass the same --set again instead"),
+    match obstacle {
+        Pinned(Pin::ReadOnly) => Some(format!("{MAKE_IT_WRITABLE}, and run again")),
+        Behind(_) => Some(format!("to get all of the input too, {elsewhere}")),
+        Pinned(Pin::Link) | OtherGame | NotSgf => Some(elsewhere.into()),
+        _ => None,
     }
 }
 
-fn each_once(texts: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
-    let mut seen = HashSet::new();
-    texts.filter(move |text| seen.insert(text.clone()))
+/// `--encoding` would hold for all the inputs of a collection, so its mended names need
+/// `--prefer-encoding`. But that yields to a player's country, and to text that looks like UTF-8.
+fn advice_on_collection(
+    found: &Differences,
+    pin: Option<Pin>,
+    options: &Options,
+) -> Option<String> {
+    let charset = found.mended.charsets.first().copied();
+    let label = charset.map(label_of).unwrap_or_default();
+    match (found.weight()?, charset) {
+        (Weight::Mended, None) => {
+            Some(format!("its names were read in several encodings, so {OTHER_NAME}"))
+        }
+        (Weight::Mended, _) if charset == options.preferred_charset => Some(format!(
+            "if every input is in that encoding, pass --encoding {label} in place of \
+             --prefer-encoding; if not, {OTHER_NAME}"
+        )),
+        _ => advice_on_differences(
+            found,
+            pin,
+            OTHER_NAME,
+            &format!("pass --prefer-encoding {label}"),
+        ),
+    }
+}
+
+/// `elsewhere` says how to get the SGF and keep the file too, and `encoding` how to get the mended
+/// names again.
+fn advice_on_differences(
+    found: &Differences,
+    pin: Option<Pin>,
+    elsewhere: &str,
+    encoding: &str,
+) -> Option<String> {
+    let first = if pin.is_some() { &format!("{MAKE_IT_WRITABLE}, and ") } else { "" };
+    let set = |how: &str| set_hint(found, how);
+    let heaviest = found.examples.first()?;
+    Some(match heaviest.weight {
+        Weight::Loss => {
+            let how = match found.mended.charsets[..] {
+                [] => "instead".into(),
+                _ => format!("instead, and {encoding}"),
+            };
+            format!("it may be the only copy, so {elsewhere}{}", set(&how))
+        }
+        Weight::CutOff => "the input seems to be cut short, so move it elsewhere and keep it, and \
+                           download the game again to the same place, under the same name"
+            .into(),
+        _ if pin == Some(Pin::Link) => format!("it is a symbolic link, so {elsewhere}"),
+        Weight::Mended if found.has_correction => format!("{first}{encoding} and -u{}", set("too")),
+        Weight::Mended => format!("{first}{encoding}"),
+        _ if found.has_preferred_reading => format!(
+            "if the stored text is right, run with no preferred encoding; if not, {first}pass \
+             -u/--update{}",
+            set("too")
+        ),
+        _ if found.count == 1 && matches!(heaviest.subject, Subject::Copies { .. }) => {
+            format!("no move would be lost, so {first}pass -u/--update to keep only the whole copy")
+        }
+        _ => format!("{first}pass -u/--update to take the correction{}", set("instead")),
+    })
+}
+
+/// Further advice if a stored value may have come from `--set`. Otherwise it is empty.
+fn set_hint(found: &Differences, how: &str) -> String {
+    let ids = found.settable_ids.iter().map(|id| id.escape_ascii().to_string());
+    match Vec::from_iter(ids).join(" or ") {
+        ids if ids.is_empty() => ids,
+        ids => format!("; if you set {ids}, pass the same --set again {how}"),
+    }
 }
 
 /// The heaviest few things that the stored file has, or had.
 fn list(found: &Differences, has: &str) -> String {
-    let (listed, rest) = found.list.split_at(found.list.len().min(5));
-    let listed = listed.iter().map(|it| difference(&it.subject) + &in_game(it.game));
-    let more = (!rest.is_empty()).then(|| counted(rest.len() as u64, "more difference"));
+    let listed = found.examples.iter().map(|it| difference(&it.subject) + &in_game(it.game));
+    let more = more(found.count - found.examples.len(), "difference");
     Vec::from_iter(listed.chain(more).map(|what| format!("it {has} {what}"))).join("; ")
+}
+
+fn mended_texts(mended: &MendedTexts) -> impl Iterator<Item = String> {
+    mended
+        .first
+        .iter()
+        .map(difference)
+        .chain(more(mended.count() - mended.first.len(), "such text"))
+}
+
+fn more(count: usize, noun: &str) -> Option<String> {
+    (count > 0).then(|| counted(count as u64, &format!("more {noun}")))
 }
 
 fn difference(subject: &Subject) -> String {
@@ -181,11 +220,14 @@ fn difference(subject: &Subject) -> String {
     let board = |(size, stones): (u8, usize)| {
         format!("a {size}x{size} board with {}", counted(stones as u64, "handicap stone"))
     };
+    let games = |count: usize, noun: &str, what: &str, title: &str| {
+        let which = if count > 1 { "such as" } else { "namely" };
+        format!("{} that the input {what}, {which} {}", counted(count as u64, noun), quoted(title))
+    };
     match subject {
-        Subject::Games { count, title } => {
-            let which = if *count > 1 { "such as" } else { "namely" };
-            let games = counted(*count as u64, "game");
-            format!("{games} that the input lacks, {which} {}", quoted(title))
+        Subject::Games { count, title } => games(*count, "game", "lacks", title),
+        Subject::Copies { count, title } => {
+            games(*count, "cut or unfinished game", "has in full", title)
         }
         Subject::Boards([stored, fresh]) => versus(board(*stored), board(*fresh)),
         Subject::Moves { counts, parting } => {
@@ -212,7 +254,5 @@ fn in_game(number: Option<usize>) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    const LONGEST: usize = 200;
-    let ellipsis = if text.chars().count() > LONGEST { "..." } else { "" };
-    format!("\"{}{ellipsis}\"", Printable(&format!("{text:.LONGEST$}")))
+    quoted_within(text, 200)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ngf2sgf::{ErrorKind, Printable};
 
 use super::sentences::{Language, Sentence};
+use crate::cli::convert::DoubtfulName;
 use crate::cli::diagnostic::{Code, Trouble};
 use crate::cli::find::Input;
 use crate::cli::find::passed_over::{Kind, PassedOver, unpacked};
@@ -56,7 +57,7 @@ impl Closing {
             if summary.lacks_moves {
                 self.list(Sentence::Damaged, path, "");
             }
-            let names = Vec::from_iter(summary.doubtful_names.iter().cloned()).join(", ");
+            let names = Vec::from_iter(summary.doubtful_names.iter().map(with_readings)).join(", ");
             if !names.is_empty() {
                 self.list(Sentence::GuessedNames, output, &format!(": {}", Printable(&names)));
             }
@@ -112,6 +113,14 @@ impl Closing {
             0 => text,
             files => format!("{text}\n\n{}", NeedYou.counting(files as u64, language)),
         }
+    }
+}
+
+/// Such as `헌루 ( 清风 / ь瑞 )`. The spaces let a double click select one reading.
+fn with_readings(DoubtfulName { name, other_readings }: &DoubtfulName) -> String {
+    match other_readings.is_empty() {
+        true => name.clone(),
+        false => format!("{name} ( {} )", other_readings.join(" / ")),
     }
 }
 

@@ -107,14 +107,14 @@ sentences! {
 
     // Each piece of advice follows its files. They are told in this order, the most urgent last.
     GuessedNames [
-        "The players' names in each file above are guesses.\n\
-         If one is wrong, open that SGF file in your Go program, and correct the name.",
-        "위 파일의 대국자 이름은 추측한 것입니다.\n\
-         틀린 이름이 있으면 바둑 프로그램에서 그 SGF 파일을 열어 고쳐 주세요.",
-        "上のファイルの対局者名は推測したものです。\n\
-         間違っていれば、囲碁ソフトでその SGF ファイルを開いて直してください。",
-        "以上文件中的棋手名字是推测的。\n\
-         如果有误，请用围棋软件打开对应的 SGF 文件进行修改。",
+        "The players' names in each file above are guesses. Any other readings of a name follow it in brackets.\n\
+         If a name is wrong, open that SGF file in your Go program, and copy the right one into it.",
+        "위 파일의 대국자 이름은 추측한 것입니다. 다르게 읽을 수도 있는 이름은 괄호 안에 후보를 표시했습니다.\n\
+         틀린 이름이 있으면 바둑 프로그램에서 그 SGF 파일을 열고, 맞는 이름을 복사해 넣으세요.",
+        "上のファイルの対局者名は推測したものです。ほかの候補があれば、名前の後の括弧内に示します。\n\
+         間違っていれば、囲碁ソフトでその SGF ファイルを開き、正しい名前をコピーして貼り付けてください。",
+        "以上文件中的棋手名字是推测的。如果还有其他可能的名字，会列在后面的括号里。\n\
+         如果有误，请用围棋软件打开对应的 SGF 文件，把正确的名字复制进去。",
     ],
     Archive [
         "Each file above is an archive, and what is in it was not converted.\n\
@@ -214,16 +214,20 @@ sentences! {
     ],
     Damaged [
         "Each file above is damaged or cut short, or is not a game record.\n\
-         Move it out of the folder, and keep it. Download the game again under the same name, and drag it onto convert-games.\n\
+         Move it out of the folder, and keep it. Download the game again.\n\
+         Put the new file where the old one was, under the same name. Then drag it from there onto convert-games.\n\
          If the new file is no better, leave it out of the folder.",
         "위 파일은 손상되었거나, 중간에 끊겼거나, 기보가 아닙니다.\n\
-         파일을 폴더 밖으로 옮겨 보관하세요. 기보를 같은 이름으로 다시 내려받아 convert-games 위로 끌어다 놓으세요.\n\
+         파일을 폴더 밖으로 옮겨 보관하세요. 기보를 다시 내려받으세요.\n\
+         새 파일을 원래 파일이 있던 폴더에 같은 이름으로 넣은 뒤, 거기에서 convert-games 위로 끌어다 놓으세요.\n\
          새로 받은 파일도 마찬가지라면 그 파일은 폴더에서 빼 두세요.",
         "上のファイルは、壊れているか、途中で切れているか、棋譜ではありません。\n\
-         フォルダーの外に移して保管してください。棋譜を同じ名前でダウンロードし直し、convert-games の上にドラッグしてください。\n\
+         フォルダーの外に移して保管してください。棋譜をダウンロードし直してください。\n\
+         新しいファイルを元のファイルがあった場所に同じ名前で置き、そこから convert-games の上にドラッグしてください。\n\
          新しいファイルでも同じなら、そのファイルはフォルダーに入れないでください。",
         "以上文件已损坏、不完整，或者不是棋谱。\n\
-         请把它移出文件夹并保留。然后用相同的文件名重新下载棋谱，再拖到 convert-games 上。\n\
+         请把它移出文件夹并保留。然后重新下载棋谱。\n\
+         把新文件放到旧文件原来的位置，使用相同的文件名，再从那里拖到 convert-games 上。\n\
          如果新下载的文件还是一样，就不要把它放在文件夹里。",
     ],
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::cli::convert::Converted;
+use crate::cli::convert::{Converted, DoubtfulName};
 use crate::cli::diagnostic::{Code, Diagnostic, Severity};
 use crate::cli::find::Input;
 use crate::cli::output::decide::Verdict;
@@ -62,7 +62,7 @@ pub struct InputSummary {
     diagnostics_omitted: u64,
     pub failed_games: u64,
     #[serde(skip)]
-    pub doubtful_names: BTreeSet<String>,
+    pub doubtful_names: BTreeSet<DoubtfulName>,
     #[serde(skip)]
     pub lacks_moves: bool,
 }

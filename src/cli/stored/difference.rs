@@ -1,6 +1,16 @@
 //! What replacing an untouched file would change or lose.
 
+use std::hash::BuildHasher;
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use ngf2sgf::Charset;
+
 use super::game::Place;
+
+/// A file can have a million differences, so only as many are kept as a message shows.
+const MOST_EXAMPLES: usize = 5;
+const MOST_MENDED_TEXTS: usize = 100;
 
 /// How much a difference stands in the way of replacing the file, from the least to the most.
 /// `values.rs` has an example of each.
@@ -26,9 +36,15 @@ pub struct Difference {
 }
 
 /// What differs. In a pair, the stored game comes first.
+#[derive(Clone, Hash)]
 pub enum Subject {
     /// This many games have no fresh game. The title is the players and the date of the first.
     Games {
+        count: usize,
+        title: String,
+    },
+    /// This many games are cut or unfinished copies of a fresh game, which is stored too.
+    Copies {
         count: usize,
         title: String,
     },
@@ -46,23 +62,88 @@ pub enum Subject {
     },
 }
 
-/// With none, the fresh SGF has all that the file has.
+/// What there is to tell of a file's differences. With none, the fresh SGF has all that the file has.
 #[derive(Default)]
 pub struct Differences {
-    /// The heaviest comes first.
-    pub list: Vec<Difference>,
+    pub count: usize,
+    /// The heaviest few. The heaviest comes first.
+    pub examples: Vec<Difference>,
+    pub has_correction: bool,
+    /// Whether a stored text would be read anew in the encoding that this run only prefers.
+    pub has_preferred_reading: bool,
+    /// The ids of the properties that an earlier `--set` could explain.
+    pub settable_ids: Vec<[u8; 2]>,
+    pub mended: MendedTexts,
     /// Whether the fresh SGF has a game, a move or a value that costs the file nothing.
     pub(super) has_gain: bool,
+    has_unmended: bool,
+}
+
+/// The stored texts that stand against a guess. Each counts once.
+#[derive(Default)]
+pub struct MendedTexts {
+    pub first: Vec<Subject>,
+    hashes: HashSet<u64>,
+    /// The encodings in which all of them can have been read.
+    pub charsets: Vec<Charset>,
 }
 
 impl Differences {
+    pub(super) fn add(&mut self, difference: Difference) {
+        self.count += 1;
+        self.has_correction |= difference.weight == Weight::Correction;
+        self.has_unmended |= difference.weight != Weight::Mended;
+        let at = self.examples.partition_point(|it| it.weight >= difference.weight);
+        self.examples.insert(at, difference);
+        self.examples.truncate(MOST_EXAMPLES);
+    }
+
+    /// Notes that the stored value in this place may have come from `--set`.
+    pub(super) fn add_settable(&mut self, place: &Place) {
+        if let (Place::Property(_) | Place::OtherNote(_), Some(id)) = (place, place.id())
+            && !self.settable_ids.contains(id)
+        {
+            self.settable_ids.push(*id);
+        }
+    }
+
     pub fn weight(&self) -> Option<Weight> {
-        self.list.first().map(|it| it.weight)
+        self.examples.first().map(|it| it.weight)
     }
 
     /// Whether the file would come out the same if its mended text were kept.
     pub fn are_all_mended(&self) -> bool {
-        let is_mended = |it: &Difference| it.weight == Weight::Mended;
-        !self.has_gain && !self.list.is_empty() && self.list.iter().all(is_mended)
+        self.count > 0 && !self.has_unmended && !self.has_gain
     }
+}
+
+impl MendedTexts {
+    /// Adds a text that was read in one of these encodings.
+    pub(super) fn add(&mut self, text: &Subject, charsets: Vec<Charset>) {
+        match self.count() {
+            0 => self.charsets = charsets,
+            _ => self.charsets.retain(|it| charsets.contains(it)),
+        }
+        let is_new = self.hashes.insert(FixedState::default().hash_one(text));
+        if is_new && self.first.len() < MOST_MENDED_TEXTS {
+            self.first.push(text.clone());
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.hashes.len()
+    }
+}
+
+#[test]
+fn only_the_heaviest_few_differences_are_kept() {
+    use Weight::{Correction, Loss};
+    let mut found = Differences::default();
+    for game in 0..1000 {
+        let (weight, subject) =
+            (if game == 900 { Loss } else { Correction }, Subject::Boards([(9, 0); 2]));
+        found.add(Difference { weight, game: Some(game), subject });
+    }
+    assert_eq!(Vec::from_iter(found.examples.iter().flat_map(|it| it.game)), [900, 0, 1, 2, 3]);
+    assert_eq!(found.count, 1000);
 }

@@ -82,6 +82,12 @@ impl StoredGame {
         self.value(Place::Property(*id))
     }
 
+    /// Whether the game lacks moves or a result.
+    pub fn stops_short(&self) -> bool {
+        self.value(Place::Note(NoteLabel::Incomplete)).is_some()
+            || self.property(b"RE").is_none_or(|result| result == "?")
+    }
+
     /// Takes the size, a handicap stone or a move. Any other value is given back.
     fn add_play<'a>(&mut self, step: Step<'a>) -> Option<(Id, &'a [u8])> {
         let Step::Value(id, value) = step else { return None };
@@ -123,6 +129,10 @@ impl Place {
 
     pub(super) fn is_result(&self) -> bool {
         self.id() == Some(b"RE") || *self == Self::Note(NoteLabel::Result)
+    }
+
+    pub(super) fn changes_with_a_cut(&self) -> bool {
+        self.is_result() || matches!(self, Self::Note(NoteLabel::Incomplete) | Self::Comment(_))
     }
 
     pub(super) fn is_date(&self) -> bool {

@@ -8,14 +8,14 @@ use ngf2sgf::Charset;
 
 use crate::cli::text::encoding_of;
 
-/// The encodings in which `new` is read from the bytes of `old`. A wrong encoding may lose bytes,
-/// so either text may be the one that has them all.
-pub(super) fn encodings_that_explain(old: &str, new: &str) -> Vec<Charset> {
+/// Each pair of encodings in which the same bytes are read as `old` and as `new`. A wrong encoding
+/// may lose bytes, so either text may be the one that has them all.
+pub(super) fn encodings_that_explain(old: &str, new: &str) -> Vec<(Charset, Charset)> {
     if old.is_ascii() || new.is_ascii() {
         return Vec::new();
     }
-    let from_old = misreadings(old, new).map(|(_, read_in)| read_in);
-    from_old.chain(misreadings(new, old).map(|(written_in, _)| written_in)).collect()
+    let from_new = misreadings(new, old).map(|(written_in, read_in)| (read_in, written_in));
+    misreadings(old, new).chain(from_new).collect()
 }
 
 /// Each pair of encodings in which `text` can be written, and then be read as `other`.

@@ -8,13 +8,13 @@
 //! the inputs have changed places, or a copy has gone        their text
 //! `--set` has changed two downloads of one game             their play and their other values
 //! two games with the same opening have both been finished   their play, date and players
+//! a cut copy has gone, and the whole game is stored too     their play and what no cut changes
 //! a name has been corrected                                 their play
 //! a download has been cut short                             their date, to say what would be lost
 //! ```
 //!
 //! A wrong pair can only keep a file, since each pair is compared in full afterwards.
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::hash::{BuildHasher, Hash};
@@ -28,7 +28,7 @@ use ngf2sgf::record::NoteLabel;
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame};
 use super::values::{Pair, is_chosen};
-use super::written::WrittenGames;
+use super::written::{WrittenGame, WrittenGames};
 use crate::cli::convert::Caveat;
 use crate::cli::text::decoded_anew;
 
@@ -38,13 +38,16 @@ struct Round {
     needs_play: bool,
     /// The places whose values must be the same.
     needs_value: fn(&Place) -> bool,
+    /// Whether it pairs stored games that stop short with fresh games that have a partner already.
+    is_for_copies: bool,
 }
 
-const ROUNDS: [Round; 4] = [
-    Round { needs_play: true, needs_value: |it| *it != Place::Note(NoteLabel::Incomplete) },
-    Round { needs_play: true, needs_value: Place::is_date_or_player },
-    Round { needs_play: true, needs_value: |_| false },
-    Round { needs_play: false, needs_value: Place::is_date },
+const ROUNDS: [Round; 5] = [
+    Round::by_play_and(|it| *it != Place::Note(NoteLabel::Incomplete)),
+    Round::by_play_and(Place::is_date_or_player),
+    Round { is_for_copies: true, ..Round::by_play_and(|it| !it.changes_with_a_cut()) },
+    Round::by_play_and(|_| false),
+    Round { needs_play: false, needs_value: Place::is_date, is_for_copies: false },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +57,15 @@ enum Partner {
     Same,
     /// The fresh game at this offset.
     Like(u64),
+    /// The same, but another stored game has that fresh game too.
+    Shared(u64),
+}
+
+/// Stored games of one kind, and the number and the title of the first.
+#[derive(Default)]
+struct Group {
+    count: usize,
+    first: Option<(Option<usize>, String)>,
 }
 
 #[derive(Default)]
@@ -76,41 +88,43 @@ pub(super) fn compare(
 ) -> io::Result<Option<Differences>> {
     let Some(mut pairing) = Pairing::by_text(&mut fresh, stored)? else { return Ok(None) };
     for round in &ROUNDS {
-        if pairing.partners.contains(&Partner::Missing) && !pairing.free.is_empty() {
+        let has_fresh_game = round.is_for_copies || !pairing.free.is_empty();
+        if pairing.partners.contains(&Partner::Missing) && has_fresh_game {
             pairing.add(round, &mut fresh, stored, options)?;
         }
     }
     let Pairing { partners, free, taken, fresh_games } = pairing;
-    let has_gain = fresh_games > partners.len() || free.values().any(|it| !taken.contains(it));
-    let (mut found, mut first_lost) = (Differences { list: Vec::new(), has_gain }, None);
+    let mut found = Differences::default();
+    found.has_gain = fresh_games > partners.len() || free.values().any(|it| !taken.contains(it));
+    let (mut lost, mut copies) = (Group::default(), Group::default());
 
     let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
     let last = partners.iter().rposition(|&it| it != Partner::Same).map_or(0, |at| at + 1);
     for (number, partner) in (1..).zip(&partners[..last]) {
         let number = (partners.len() > 1).then_some(number);
         let old = olds.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?;
-        match *partner {
-            Partner::Missing if first_lost.is_none() => first_lost = Some((number, old.read()?)),
-            Partner::Missing | Partner::Same => {}
-            Partner::Like(offset) => {
-                fresh.seek(SeekFrom::Start(offset))?;
-                let mut news = WrittenGames::new(&mut fresh);
-                let new = &news.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?.read()?;
-                let caveat = caveats.binary_search_by_key(&offset, |it| it.offset);
-                let caveat = caveat.map(|at| caveats[at]).unwrap_or_default();
-                Pair { number, old: &old.read()?, new, caveat, options }
-                    .add_differences_to(&mut found);
-            }
+        match partner {
+            Partner::Missing => lost.add(number, &old)?,
+            Partner::Shared(_) => copies.add(number, &old)?,
+            Partner::Same | Partner::Like(_) => {}
+        }
+        if let Partner::Like(offset) | Partner::Shared(offset) = *partner {
+            fresh.seek(SeekFrom::Start(offset))?;
+            let mut news = WrittenGames::new(&mut fresh);
+            let new = &news.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?.read()?;
+            let caveat = caveats.binary_search_by_key(&offset, |it| it.offset);
+            let caveat = caveat.map(|at| caveats[at]).unwrap_or_default();
+            Pair { number, old: &old.read()?, new, caveat, options }.add_differences_to(&mut found);
         }
     }
-    if let Some((game, lost)) = first_lost {
-        let count = partners.iter().filter(|&&it| it == Partner::Missing).count();
-        let title =
-            Vec::from_iter([b"PB", b"PW", b"DT"].into_iter().flat_map(|id| lost.property(id)));
-        let subject = Subject::Games { count, title: title.join(", ") };
-        found.list.push(Difference { weight: Weight::Loss, game, subject });
+    if let Group { count, first: Some((game, title)) } = lost {
+        let subject = Subject::Games { count, title };
+        found.add(Difference { weight: Weight::Loss, game, subject });
     }
-    found.list.sort_by_key(|it| Reverse(it.weight));
+    if let Group { count, first: Some((game, title)) } = copies {
+        let subject = Subject::Copies { count, title };
+        found.add(Difference { weight: Weight::Correction, game, subject });
+    }
     Ok(Some(found))
 }
 
@@ -157,16 +171,25 @@ impl Pairing {
         let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
         for (index, partner) in self.partners.iter().enumerate() {
             let old = olds.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?;
-            if *partner == Partner::Missing {
-                waiting.entry(round.keys(&old.read()?, options)[0]).or_default().push_back(index);
+            if *partner == Partner::Missing
+                && let old = old.read()?
+                && (!round.is_for_copies || old.stops_short())
+            {
+                waiting.entry(round.keys(&old, options)[0]).or_default().push_back(index);
             }
         }
         fresh.rewind()?;
         let mut news = WrittenGames::new(fresh);
         while let Some(new) = news.next_game()? {
-            if self.free.contains_key(&new.offset)
-                && let keys = round.keys(&new.read()?, options)
-                && let Some(index) = keys.iter().find_map(|key| waiting.get_mut(key)?.pop_front())
+            if self.free.contains_key(&new.offset) == round.is_for_copies {
+                continue;
+            }
+            let keys = round.keys(&new.read()?, options);
+            if round.is_for_copies {
+                let copies = keys.iter().filter_map(|key| waiting.remove(key)).flatten();
+                copies.for_each(|index| self.partners[index] = Partner::Shared(new.offset));
+            } else if let Some(index) =
+                keys.iter().find_map(|key| waiting.get_mut(key)?.pop_front())
             {
                 self.partners[index] = Partner::Like(new.offset);
                 self.taken.extend(self.free.remove(&new.offset));
@@ -176,7 +199,23 @@ impl Pairing {
     }
 }
 
+impl Group {
+    fn add(&mut self, number: Option<usize>, game: &WrittenGame<'_>) -> io::Result<()> {
+        self.count += 1;
+        if self.first.is_none() {
+            let game = game.read()?;
+            let title = [b"PB", b"PW", b"DT"].into_iter().flat_map(|id| game.property(id));
+            self.first = Some((number, Vec::from_iter(title).join(", ")));
+        }
+        Ok(())
+    }
+}
+
 impl Round {
+    const fn by_play_and(needs_value: fn(&Place) -> bool) -> Self {
+        Self { needs_play: true, needs_value, is_for_copies: false }
+    }
+
     /// The game's own key, and then the keys that it had with fewer and fewer moves. So the longest
     /// stored game is served first, as fewer fresh games can stand for it.
     fn keys(&self, game: &StoredGame, options: &Options) -> Vec<u64> {

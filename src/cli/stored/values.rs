@@ -17,9 +17,9 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use ngf2sgf::Options;
 use ngf2sgf::record::{NoteLabel, Rules, Score};
 use ngf2sgf::sgf::GameInfo;
+use ngf2sgf::{Charset, Options};
 
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame, Value};
@@ -35,15 +35,27 @@ pub(super) struct Pair<'a> {
     pub options: &'a Options,
 }
 
+/// Why the bytes of a stored text are now read in another encoding.
+enum OtherReading {
+    Named,
+    Preferred,
+    /// Nothing confirms the new encoding. The stored text was read in one of the others.
+    Guessed {
+        stored_in: Vec<Charset>,
+    },
+    /// The record confirms its encoding, or has been saved in another.
+    Other,
+}
+
 impl Pair<'_> {
     pub fn add_differences_to(&self, found: &mut Differences) {
         let (old, new, game) = (self.old, self.new, self.number);
         if let Some((weight, subject)) = self.lost_play() {
-            return found.list.push(Difference { weight, game, subject });
+            return found.add(Difference { weight, game, subject });
         }
         let mut successors = HashMap::<_, VecDeque<_>>::default();
         for Value { place, text } in only_in(&new.values, &old.values) {
-            successors.entry(place).or_default().push_back(text.clone());
+            successors.entry(place).or_default().push_back(text.as_str());
         }
         for Value { place, text } in only_in(&old.values, &new.values) {
             let fresh = successors.get_mut(place).and_then(VecDeque::pop_front);
@@ -51,11 +63,33 @@ impl Pair<'_> {
                 found.has_gain = true;
                 continue;
             }
-            let weight = self.weigh(place, text, fresh.as_deref());
-            let subject = Subject::Value { place: place.clone(), stored: text.clone(), fresh };
-            found.list.push(Difference { weight, game, subject });
+            self.add_value(place, text, fresh, found);
         }
         found.has_gain |= self.has_gone_on() || successors.values().any(|it| !it.is_empty());
+    }
+
+    /// Adds the stored text `old`, in whose place the fresh game has `new`.
+    fn add_value(&self, place: &Place, old: &str, new: Option<&str>, found: &mut Differences) {
+        let (stored, fresh) = (old.into(), new.map(String::from));
+        let subject = Subject::Value { place: place.clone(), stored, fresh };
+        let weight = match new.and_then(|new| self.other_reading(old, new)) {
+            Some(OtherReading::Named) => Weight::Reread,
+            Some(OtherReading::Guessed { stored_in }) => {
+                found.mended.add(&subject, stored_in);
+                Weight::Mended
+            }
+            // An encoding that the run prefers may be meant for another file, so it needs `-u`.
+            Some(OtherReading::Preferred) => {
+                found.has_preferred_reading = true;
+                Weight::Correction
+            }
+            Some(OtherReading::Other) => Weight::Correction,
+            None => {
+                found.add_settable(place);
+                self.weigh(place, old, new)
+            }
+        };
+        found.add(Difference { weight, game: self.number, subject });
     }
 
     /// Whether nobody would miss the stored value in this place.
@@ -92,11 +126,8 @@ impl Pair<'_> {
         }
     }
 
-    /// Weighs the stored text `old`, in whose place the fresh game has `new`.
+    /// Weighs a stored text `old` of which the fresh text `new` is no other reading.
     fn weigh(&self, place: &Place, old: &str, new: Option<&str>) -> Weight {
-        if let Some(weight) = new.and_then(|new| self.weigh_other_reading(old, new)) {
-            return weight;
-        }
         // Many games share an opening, so a part of the moves does not show that two games are one.
         let moves_prove_little = self.has_gone_on() || self.old.moves.is_empty();
         match (place, new) {
@@ -118,15 +149,22 @@ impl Pair<'_> {
     }
 
     /// `None` unless the two texts are the same bytes, read in two encodings.
-    fn weigh_other_reading(&self, old: &str, new: &str) -> Option<Weight> {
+    fn other_reading(&self, old: &str, new: &str) -> Option<OtherReading> {
         let explaining = encodings_that_explain(old, new);
-        // An encoding that the run prefers may be meant for another file, so it needs `-u`.
-        let guessed = self.caveat.unconfirmed_charset;
-        let guessed = guessed.filter(|&it| Some(it) != self.options.preferred_charset);
-        (!explaining.is_empty()).then(|| match guessed {
-            _ if self.options.charset.is_some() => Weight::Reread,
-            Some(guessed) if explaining.contains(&guessed) => Weight::Mended,
-            _ => Weight::Correction,
+        if explaining.is_empty() {
+            return None;
+        }
+        let unconfirmed = self.caveat.unconfirmed_charset;
+        let by_guess = explaining.iter().filter(|&&(_, new_in)| Some(new_in) == unconfirmed);
+        let stored_in = Vec::from_iter(by_guess.map(|&(old_in, _)| old_in));
+        Some(if self.options.charset.is_some() {
+            OtherReading::Named
+        } else if stored_in.is_empty() {
+            OtherReading::Other
+        } else if unconfirmed == self.options.preferred_charset {
+            OtherReading::Preferred
+        } else {
+            OtherReading::Guessed { stored_in }
         })
     }
 }
