@@ -169,6 +169,14 @@ def measure(
     for megabytes in (17, 170):
         peak = bench.peak_memory([ngf2sgf, "-j2", stream("big.ngf", games, megabytes)[0]])
         print(f"Peak memory for a {megabytes} MB stream with two jobs: {peak}")
+    shutil.rmtree(scratch / "many")
+    # Each title makes its game unlike the others, and each stored game has three wrong values.
+    titled = [b"%d " % number + games[number % len(games)] for number in range(200_000)]
+    big = corpus.write_stream(scratch / "big.ngf", titled, len(titled))
+    wrong = ["--set", "KM=99", "--set", "PC=elsewhere", "--set", "RU=AGA"]
+    bench.seconds([ngf2sgf, "-q", big, *wrong, "-o", scratch / "corrected.sgf"])
+    peak = bench.peak_memory([ngf2sgf, "-q", "-j2", "-u", big, "-o", scratch / "corrected.sgf"])
+    print(f"Peak memory for correcting three values in each of 200,000 games: {peak}")
 
 
 def compare_builds(ours: Path, other: Path, games: list[bytes], scratch: Path, rounds: int) -> None:

@@ -77,9 +77,15 @@ fn the_zips_steps_are_those_of_the_windows_page_in_a_form_that_notepad_shows() {
     assert!(steps.len() == 20 && steps.iter().all(|step| text.contains(step)));
 }
 
+/// The one block of a page that has these words. Other blocks may come and go, as one for downloads
+/// will.
 #[cfg(unix)]
-fn blocks<'a>(page: &'a str, language: &str) -> impl Iterator<Item = &'a str> {
-    page.split("```").filter_map(move |it| it.strip_prefix(language)?.strip_prefix('\n'))
+#[track_caller]
+fn block<'a>(page: &'a str, language: &str, words: &str) -> &'a str {
+    let blocks = page.split("```").filter_map(|it| it.strip_prefix(language)?.strip_prefix('\n'));
+    let found = Vec::from_iter(blocks.filter(|it| it.contains(words)));
+    assert_eq!(found.len(), 1, "{words}");
+    found[0]
 }
 
 /// Runs a program with the command on its `PATH`.
@@ -95,49 +101,49 @@ fn with_the_command(tree: &Tree, program: &[&str], last_argument: &str) -> Ran {
 #[cfg(unix)]
 #[test]
 #[ignore = "needs GNU make"]
-fn the_recipe_for_make_settles_and_hides_no_damaged_input() {
-    let recipe = blocks(COMMAND_PAGE, "make").next().unwrap();
-    let tree = Tree::of(&[("Makefile", recipe), ("games/a.ngf", &game("a"))]);
-    let make = |flag| with_the_command(&tree, &["make"], flag).code;
-    // The second is only touched, as by a checkout.
-    for (input, is_good) in [
-        (game("a"), true),
-        (game("a"), true),
-        (game("b"), true),
-        (game("b").repeat(2) + &bad_game(), false),
-    ] {
-        tree.write("games/a.ngf", input);
-        assert_eq!((make("-s") == 0, make("--question") == 0), (is_good, is_good));
-        set_time(&tree.path("games/a.sgf"), long_ago());
+fn the_recipe_for_make_takes_any_name_keeps_reviews_and_hides_no_damaged_input() {
+    let tree = Tree::of(&[
+        ("Makefile", block(COMMAND_PAGE, "make", "ngf2sgf")),
+        ("games/a (1) [x].ngf", &game("a")),
+        ("games/b.gib", &gib().0),
+    ]);
+    let make = || with_the_command(&tree, &["make"], "-s");
+    make().succeeds();
+    let review = tree.read("games/b.sgf").replace(";B[cg]", ";B[cg]C[mine]");
+    tree.write("games/b.sgf", &review);
+    set_time(&tree.path("games/b.sgf"), long_ago());
+    tree.write("games/a (1) [x].ngf", game("corrected"));
+    make().succeeds();
+    make().has_no_news();
+    assert_eq!(events(&tree.read("games/a (1) [x].sgf")), ["corrected"]);
+    assert_eq!(tree.read("games/b.sgf"), review);
+
+    tree.write("games/c.ngf", game("c") + &bad_game());
+    for _ in 0..2 {
+        make().exits(2).says("games/c.ngf:19: error");
     }
-    assert_eq!(events(&tree.read("games/a.sgf")), ["b"]);
 }
 
-/// Runs each block of a language in a fresh tree, and gives the tree and what was printed.
+/// Runs a recipe in a fresh tree, and gives the tree and what was printed.
 #[cfg(unix)]
-fn run_recipes(page: &str, language: &str, interpreter: &[&str]) -> Vec<(Tree, String)> {
-    let run = |recipe: &str| {
-        let turned = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
-        let other =
-            ngf_of("Bcc").with(EVENT, "c").with(WHITE, "=1+1").with(BLACK, "kestrel").text();
-        let odd =
-            ngf_of("Bdd").with(EVENT, "d").with(WHITE, "솔개 3단").with(BLACK, "-Ace-").text();
-        let tree = Tree::of(&[
-            ("games/a.ngf", &ngf().with(EVENT, "a").with(RESULT, "Progressing!").text()),
-            ("games/old/B.NGF", &turned),
-            ("games/c.ngf", &other),
-            ("games/d.ngf", &odd),
-            ("games/._a.ngf", SIDECAR),
-            ("game.ngf", &game("a")),
-            ("many.ngf", &many_games(3)),
-        ]);
-        shell(&tree, r#"zip -qr games.zip games && "$0" -q --check --index games.jsonl games"#)
+fn run_recipe(recipe: &str, interpreter: &[&str]) -> (Tree, String) {
+    let turned = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
+    let other = ngf_of("Bcc").with(EVENT, "c").with(WHITE, "=1+1").with(BLACK, "kestrel").text();
+    let odd = ngf_of("Bdd").with(EVENT, "d").with(WHITE, "솔개 3단").with(BLACK, "-Ace-").text();
+    let tree = Tree::of(&[
+        ("games/a.ngf", &ngf().with(EVENT, "a").with(RESULT, "Progressing!").text()),
+        ("games/old/B.NGF", &turned),
+        ("games/c.ngf", &other),
+        ("games/d.ngf", &odd),
+        ("games/._a.ngf", SIDECAR),
+        ("game.ngf", &game("a")),
+        ("many.ngf", &many_games(3)),
+    ]);
+    shell(&tree, r#"gzip -k many.ngf && zip -qr games.zip games && "$0" -q --check --index games.jsonl games"#)
             .succeeds_silently();
-        let ran = with_the_command(&tree, interpreter, recipe);
-        assert!(ran.code == 0 && !ran.stderr.to_lowercase().contains("error"), "{recipe}{ran:?}");
-        (tree, ran.stdout)
-    };
-    blocks(page, language).map(run).collect()
+    let ran = with_the_command(&tree, interpreter, recipe);
+    assert!(ran.code == 0 && !ran.stderr.to_lowercase().contains("error"), "{recipe}{ran:?}");
+    (tree, ran.stdout)
 }
 
 #[cfg(unix)]
@@ -146,62 +152,87 @@ fn sorted_events(tree: &Tree, names: impl IntoIterator<Item = impl AsRef<Path>>)
 }
 
 #[cfg(unix)]
+const BASH: [&str; 4] = ["bash", "-eo", "pipefail", "-c"];
+
+#[cfg(unix)]
 #[test]
 #[ignore = "needs jq, zip, unzip and GNU csplit"]
 fn the_shell_recipes_do_what_they_say() {
-    let bash = ["bash", "-eo", "pipefail", "-c"];
-    let ran = run_recipes(&[COMMAND_PAGE, REPORTS_PAGE].concat(), "sh", &bash);
-    let [tree, archive, split, index, player, duplicates, corpus, csv, failed] = &ran[..] else {
-        panic!("{} recipes", ran.len())
-    };
-    assert_eq!(tree.0.files("sgf"), ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]);
-    assert_eq!(sorted_events(&archive.0, ["all.sgf"]), "a b c d");
-    assert_eq!(events(&split.0.read("game-00002.sgf")), ["g2"]);
-    assert_eq!(json_lines(&index.0.read("games.jsonl")).len(), 4);
-    assert_eq!(player.1, "games/a.ngf:1\ngames/c.ngf:1\n");
-    assert_eq!(duplicates.1, "games/a.ngf:1 = games/old/B.NGF:1\n");
-    assert_eq!(corpus.0.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
-    // Since then, an earlier name has got a copy, and a cut and an unfinished one have come.
-    corpus.0.write("games/b.ngf", ngf().text());
-    corpus.0.write("games/cut.ngf", ngf().first(14).text());
-    corpus.0.write("games/live.ngf", ngf_of("Bcg Wgc Bgg").with(RESULT, "Progressing!").text());
-    for start in ["ngf2sgf -q --check --index", "[ ! -d corpus ]"] {
-        let recipe = blocks(REPORTS_PAGE, "sh").find(|it| it.starts_with(start)).unwrap();
-        with_the_command(&corpus.0, &bash, recipe).exits(0);
-    }
-    assert_eq!(corpus.0.files("corpus/games"), ["b.sgf", "c.sgf", "d.sgf"]);
-    assert!(corpus.0.files(".").iter().any(|it| it.ends_with("old/B.sgf")));
-    assert_names_stay_text(&csv.0.read("games.csv"));
-    assert_eq!(failed.1, "");
-
-    let readme = include_str!("../../README.md");
-    let (start, rest) = readme.split_once("In a checkout").unwrap();
-    let used = run_recipes(&[start, &rest[rest.find("## Use").unwrap()..]].concat(), "sh", &bash);
+    let run = |page, words| run_recipe(block(page, "sh", words), &BASH);
     assert_eq!(
-        [used[0].0.read("sgf/c.sgf"), used[1].0.read("game.sgf")].map(|it| events(&it)),
-        [["c"], ["a"]]
+        run(COMMAND_PAGE, "-d sgf").0.files("sgf"),
+        ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]
     );
+    assert_eq!(sorted_events(&run(COMMAND_PAGE, "unzip").0, ["all.sgf"]), "a b c d");
+    assert_eq!(events(&run(COMMAND_PAGE, "csplit").0.read("game-00002.sgf")), ["g2"]);
+    assert_eq!(json_lines(&run(REPORTS_PAGE, "--index").0.read("games.jsonl")).len(), 4);
+    assert_eq!(run(REPORTS_PAGE, "kestrel").1, "games/a.ngf:1\ngames/c.ngf:1\n");
+    assert_eq!(run(REPORTS_PAGE, "length > 1").1, "games/a.ngf:1 = games/old/B.NGF:1\n");
+    assert_names_stay_text(&run(REPORTS_PAGE, "@csv").0.read("games.csv"));
+    assert_eq!(run(REPORTS_PAGE, "--report").1, "");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs zip"]
+fn the_readmes_commands_do_what_they_say_beside_a_block_for_downloads() {
+    let download = "```sh\ncurl -LO https://example.org/ngf2sgf.tar.gz\n```\n";
+    let readme = [download, include_str!("../../README.md"), download].concat();
+    let run = |words| run_recipe(block(&readme, "sh", words), &BASH).0;
+    assert_eq!(events(&run("ngf2sgf games -d sgf\n").read("sgf/c.sgf")), ["c"]);
+    let used = run("--dry-run");
+    let made = ["game.sgf", "all.sgf", "many.sgf"].map(|name| sorted_events(&used, [name]));
+    assert_eq!(made, ["a", "a b c d", "g0 g1 g2"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs jq, perl and zip"]
+fn the_corpus_has_each_finished_game_once_whatever_its_files_name() {
+    use std::os::unix::ffi::OsStrExt;
+    let recipes = ["--index", "-d corpus"].map(|words| block(REPORTS_PAGE, "sh", words)).concat();
+    let (tree, _) = run_recipe(&recipes, &BASH);
+    assert_eq!(tree.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
+    // Since then, an earlier name has got a copy, and three games have come that are not finished.
+    tree.write("games/b.ngf", ngf().text());
+    tree.write("games/cut.ngf", ngf().first(14).text());
+    tree.write("games/live.ngf", ngf_of("Bcg Wgc Bgg").with(RESULT, "Progressing!").text());
+    tree.write("games/void.ngf", ngf_of("Bcg Wgc Baa").with(RESULT, "No result").text());
+    with_the_command(&tree, &BASH, &recipes).exits(0);
+    assert_eq!(tree.files("corpus/games"), ["b.sgf", "c.sgf", "d.sgf"]);
+    assert!(tree.files(".").iter().any(|it| it.ends_with("old/B.sgf")));
+
+    // In Shift_JIS, `表` ends in the byte of a backslash.
+    let names = [encode("대국", "euc-kr"), encode("表n", "sjis"), "대국\n".into()];
+    let path = |folder: &str, name: &[u8], ending| {
+        Path::new(folder).join(std::ffi::OsStr::from_bytes(name)).with_extension(ending)
+    };
+    for (name, moves) in names.iter().zip(["Bab", "Bac", "Bad"]) {
+        tree.write(path("games", name, "ngf"), ngf_of(moves).text());
+    }
+    with_the_command(&tree, &BASH, &recipes).exits(0);
+    assert!(names.iter().all(|name| tree.path(path("corpus/games", name, "sgf")).exists()));
 }
 
 #[cfg(unix)]
 #[test]
 #[ignore = "needs PowerShell and zip"]
 fn the_powershell_recipes_do_what_they_say() {
-    let ran = run_recipes(
-        include_str!("../../docs/windows.md"),
-        "powershell",
-        &["pwsh", "-NoProfile", "-Command"],
-    );
-    let [plain, split, index] = &ran[..] else { panic!("{} recipes", ran.len()) };
-    assert_eq!(sorted_events(&plain.0, ["game.sgf", "sgf/old/B.sgf"]), "a b");
-    assert_eq!(events(&split.0.read("game-3.sgf")), ["g2"]);
-    assert_eq!(index.1, "games/a.ngf = games/old/B.NGF\n");
-    assert_names_stay_text(&index.0.read("games.csv"));
+    let page = include_str!("../../docs/windows.md");
+    let run =
+        |words| run_recipe(block(page, "powershell", words), &["pwsh", "-NoProfile", "-Command"]);
+    assert_eq!(sorted_events(&run("-d sgf").0, ["game.sgf", "sgf/old/B.sgf"]), "a b");
+    assert_eq!(events(&run("-split").0.read("game-3.sgf")), ["g2"]);
+    let (tree, duplicates) = run("--index");
+    assert_eq!(duplicates, "games/a.ngf = games/old/B.NGF\n");
+    assert_names_stay_text(&tree.read("games.csv"));
 }
 
 #[cfg(unix)]
 fn assert_names_stay_text(csv: &str) {
-    assert!(csv.replace('"', "").starts_with("\u{feff}date,black,white,result,input\n"), "{csv}");
+    let bare = csv.replace('"', "");
+    assert!(bare.starts_with("\u{feff}date,black,white,result,input,status,moves\n"), "{csv}");
+    assert!(bare.contains(",games/a.ngf,ok,5\n"), "{csv}");
     for names in
         [r#""marten","kestrel","?""#, r#""kestrel","'=1+1","B+R""#, r#""'-Ace-","솔개","B+R""#]
     {
