@@ -130,7 +130,12 @@ fn resolve_within(path: &Path, links: usize) -> io::Result<PathBuf> {
         return Ok(real);
     }
     let parent = parent_of(path);
-    if links > 0 && is_link(path)? {
+    let is_link = match is_link(path) {
+        // `/dev/stdin` can lead into a folder that is closed to this user. Nothing can be written there.
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => false,
+        answer => answer?,
+    };
+    if is_link && links > 0 {
         return resolve_within(&parent.join(fs::read_link(path)?), links - 1);
     }
     match path.components().next_back() {

@@ -18,10 +18,10 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     let lines_above = layout.first_line().saturating_sub(text.first_line) as usize;
     let mut caption = lines.clone().take(lines_above).find(|line| !line.is_blank());
     let mut samples = take_header(layout, &mut lines);
-    // An archive of a kind that we do not know may put binary data before a record.
     let title = &mut samples[0].line;
     let mut unclear_title = None;
     if is_binary(title.bytes) {
+        // An archive of a kind that we do not know may put binary data before a record.
         caption = caption.or(Some(*title));
         title.bytes = &[];
     } else if let Some((number, bytes)) = &text.unclear_title {

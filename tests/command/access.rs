@@ -140,6 +140,19 @@ fn anyone_who_may_write_a_collection_can_give_it_a_new_time() {
 
 #[test]
 #[ignore = "needs root"]
+fn the_shell_may_redirect_from_and_to_a_folder_that_is_closed_to_this_user() {
+    let tree = shared_folder(&game("a"), (1001, 100), "644");
+    tree.write("closed/b.ngf", game("b"));
+    tree.write("closed/all.sgf", "\n");
+    let line = format!(
+        "chmod 700 closed && {AS_USER} - -o a.sgf < closed/b.ngf && {AS_USER} >> closed/all.sgf"
+    );
+    shell(&tree, &line).succeeds();
+    assert_eq!(events(&(tree.read("a.sgf") + &tree.read("closed/all.sgf"))), ["a", "b", "a"]);
+}
+
+#[test]
+#[ignore = "needs root"]
 fn nothing_is_copied_into_a_file_that_has_another_name() {
     for link in ["ln a.sgf backup", "mv a.sgf backup && ln -s backup a.sgf"] {
         let tree = shared_folder(&game("a"), (0, 0), "666");

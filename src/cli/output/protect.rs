@@ -63,7 +63,7 @@ impl<'a> ProtectedFiles<'a> {
         if !is_file(path)? {
             return Ok(None);
         }
-        if self.is_input(FileId::of(path)?, path)? {
+        if self.is_input(FileId::of(path)?, Some(path))? {
             return Ok(Some(Protection::Input));
         }
         Ok(format_of(path).or(format_of(&target_of(path)?)).map(|format| match format {
@@ -78,16 +78,17 @@ impl<'a> ProtectedFiles<'a> {
         let stdout = Stream::Stdout.as_file()?;
         let is_input = is_on_disk(&stdout)?
             && stdout.metadata()?.len() > 0
-            && self.is_input(FileId::of_open(&stdout)?, Path::new("/dev/stdout"))?;
+            && self.is_input(FileId::of_open(&stdout)?, Stream::Stdout.path())?;
         Ok(is_input.then_some(Protection::Input))
     }
 
-    fn is_input(&self, id: Option<FileId>, path: &Path) -> io::Result<bool> {
+    fn is_input(&self, id: Option<FileId>, path: Option<&Path>) -> io::Result<bool> {
         let known = self.known.get_or_init(|| KnownInputs::of(self.inputs, self.list));
         let known = known.as_ref().map_err(|error| io::Error::other(error.clone()))?;
         if id.is_some_and(|id| known.ids.contains(&id)) {
             return Ok(true);
         }
+        let Some(path) = path else { return Ok(false) };
         for input in known.by_name.get(&final_name(path)?).into_iter().flatten() {
             if are_one(input, path)? {
                 return Ok(true);
@@ -117,11 +118,13 @@ impl<'a> KnownInputs<'a> {
     fn add(&mut self, path: &'a Path) -> io::Result<()> {
         let (id, path) = match path {
             _ if is_windows_device(path) => return Ok(()),
-            _ if is_dash(path) => (Stream::Stdin.id()?, Path::new("/dev/stdin")),
-            _ => (FileId::of(path)?, path),
+            _ if is_dash(path) => (Stream::Stdin.id()?, Stream::Stdin.path()),
+            _ => (FileId::of(path)?, Some(path)),
         };
         self.ids.extend(id);
-        self.add_name(final_name(path)?, path);
+        if let Some(path) = path {
+            self.add_name(final_name(path)?, path);
+        }
         Ok(())
     }
 

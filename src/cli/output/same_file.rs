@@ -129,6 +129,15 @@ impl Stream {
         }
     }
 
+    /// A path that leads to the stream. Windows has none.
+    pub fn path(self) -> Option<&'static Path> {
+        cfg!(unix).then_some(Path::new(match self {
+            Self::Stdin => "/dev/stdin",
+            Self::Stdout => "/dev/stdout",
+            Self::Stderr => "/dev/stderr",
+        }))
+    }
+
     pub fn id(self) -> io::Result<Option<FileId>> {
         FileId::of_open(&self.as_file()?)
     }

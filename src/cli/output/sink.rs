@@ -100,7 +100,7 @@ impl Sink {
 /// Whether a path means standard output, or leads to the file behind it. `/dev/stdout` is known by
 /// its name, since macOS gives it another id than that file has.
 pub fn is_stdout(path: &Path) -> io::Result<bool> {
-    Ok(is_dash(path) || path == Path::new("/dev/stdout") || Stream::Stdout.is_at(path)?)
+    Ok(is_dash(path) || Stream::Stdout.path() == Some(path) || Stream::Stdout.is_at(path)?)
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
@@ -122,7 +122,7 @@ pub fn is_replaceable(path: &Path) -> io::Result<bool> {
 }
 
 fn is_held_open(path: &Path) -> io::Result<bool> {
-    let is_descriptor = path.starts_with("/dev/fd") || path == Path::new("/dev/stderr");
+    let is_descriptor = path.starts_with("/dev/fd") || Stream::Stderr.path() == Some(path);
     Ok(is_descriptor || Stream::Stderr.is_at(path)?)
 }
 

@@ -160,8 +160,8 @@ pub fn print_fatal(error: &anyhow::Error) {
     print(&format!("ngf2sgf: {ERROR}error{ERROR:#}: {error:#}\n"));
 }
 
-/// Prints a usage error. clap repeats the faulty argument as it is, and that may be a file's name
-/// with control characters in it. In that case they are escaped, and the colours are left out.
+/// Prints a usage error. clap repeats the faulty argument unchanged, and an argument may be a file's
+/// name with control characters. Those characters are then escaped, and the colours are left out.
 pub fn print_usage(error: &clap::Error) {
     let arguments: Vec<String> =
         std::env::args_os().map(|it| it.to_string_lossy().into()).collect();

@@ -37,7 +37,7 @@
 //! ```
 //!
 //! The result is a record (1 to 14), a `no-header` error (15 to 18) and a record (19 to 30). The
-//! last has an unclear title, since `Spring` may be what is left of the line below line 18.
+//! last has an unclear title, since `Spring` may be the start of the cut header's next line.
 
 mod header_shape;
 mod marked_line;
