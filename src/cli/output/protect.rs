@@ -75,7 +75,7 @@ impl<'a> ProtectedFiles<'a> {
     /// The same for the file behind standard output, as in `ngf2sgf a.ngf >> a.ngf`. After a single
     /// `>` the shell has emptied that file already, and there is nothing left to protect.
     pub fn protection_of_stdout(&self) -> io::Result<Option<Protection>> {
-        let stdout = Stream::Stdout.as_file()?;
+        let Some(stdout) = Stream::Stdout.as_file()? else { return Ok(None) };
         let is_input = is_on_disk(&stdout)?
             && stdout.metadata()?.len() > 0
             && self.is_input(FileId::of_open(&stdout)?, Stream::Stdout.path())?;

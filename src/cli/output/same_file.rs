@@ -120,8 +120,8 @@ impl FileId {
 }
 
 impl Stream {
-    /// A second handle on whatever is behind the stream.
-    pub fn as_file(self) -> io::Result<File> {
+    /// A second handle on whatever is behind the stream. `None` if there is nothing.
+    pub fn as_file(self) -> io::Result<Option<File>> {
         match self {
             Self::Stdin => platform::duplicate(io::stdin()),
             Self::Stdout => platform::duplicate(io::stdout()),
@@ -139,7 +139,7 @@ impl Stream {
     }
 
     pub fn id(self) -> io::Result<Option<FileId>> {
-        FileId::of_open(&self.as_file()?)
+        self.as_file()?.map_or(Ok(None), |file| FileId::of_open(&file))
     }
 
     /// Whether the path leads to the file or pipe behind the stream.

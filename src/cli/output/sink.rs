@@ -86,7 +86,7 @@ impl Sink {
     pub fn finish(self) -> Verdict {
         let closed = match self.outlet {
             Outlet::Gathered { new, target } => return self.gate.pass(new, &target, self.role),
-            Outlet::Stdout => Stream::Stdout.as_file().and_then(close),
+            Outlet::Stdout => Stream::Stdout.as_file().and_then(|file| file.map_or(Ok(()), close)),
             Outlet::InPlace(file) => close(file),
             Outlet::Nowhere => Ok(()),
         };

@@ -30,8 +30,9 @@ pub fn is_on_disk(file: &File) -> io::Result<bool> {
     Ok(file.metadata()?.is_file())
 }
 
-pub fn duplicate(stream: impl AsFd) -> io::Result<File> {
-    stream.as_fd().try_clone_to_owned().map(File::from)
+/// Here a program always has its three streams.
+pub fn duplicate(stream: impl AsFd) -> io::Result<Option<File>> {
+    Ok(Some(stream.as_fd().try_clone_to_owned()?.into()))
 }
 
 /// Creates a file that only its owner can open.

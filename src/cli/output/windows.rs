@@ -3,7 +3,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
-use std::os::windows::io::{AsHandle, AsRawHandle};
+use std::os::windows::io::AsHandle;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -34,12 +34,18 @@ pub fn numbers_of_open(open: &File) -> io::Result<Option<(u64, u64)>> {
 }
 
 pub fn is_on_disk(open: &File) -> io::Result<bool> {
-    // A program that is started without a console has standard streams that lead nowhere.
-    Ok(!open.as_raw_handle().is_null() && file::typ(open)?.is_disk())
+    Ok(file::typ(open)?.is_disk())
 }
 
-pub fn duplicate(stream: impl AsHandle) -> io::Result<File> {
-    stream.as_handle().try_clone_to_owned().map(File::from)
+/// `None` if the program was started without this stream.
+pub fn duplicate(stream: impl AsHandle) -> io::Result<Option<File>> {
+    const ERROR_INVALID_HANDLE: i32 = 6;
+    let copy = stream.as_handle().try_clone_to_owned().map(File::from);
+    // A stream with no handle at all can be copied, and fails only when it is used.
+    match copy.and_then(|file| file::typ(&file).map(|_| file)) {
+        Err(error) if error.raw_os_error() == Some(ERROR_INVALID_HANDLE) => Ok(None),
+        other => other.map(Some),
+    }
 }
 
 /// Creates a file that nobody else can read or write while it is open.
