@@ -79,6 +79,16 @@ fn a_cut_move_goes_to_the_notes_with_the_title_that_it_is_stuck_to() {
     // The header need not count the passes at the end.
     let joined = ngf().text() + "PMAGWA" + &ngf().text();
     assert_eq!(outline(&joined), ["Club night/5", "/5 bad-title@18"]);
+    // These moves have lost their header too.
+    let joined = Ngf(ngf().0[COUNT..].to_vec()).text() + "PM" + &ngf().text();
+    assert_eq!(outline(&joined), ["no-header@1", "/5 bad-title@6"]);
+}
+
+#[test]
+fn the_end_of_a_whole_record_is_no_title_for_a_gi_header_that_lacks_a_line() {
+    let whole = ngf().gi(&["GI1", "IDB[1] GI[EndTxt]"]).text();
+    let joined = whole + &ngf().gi(&["GI0"]).without(4).text();
+    assert_eq!(outline(&joined), ["Club night/5", "no-header@19"]);
 }
 
 #[test]

@@ -268,7 +268,7 @@ impl NgfSplitter {
         self.separate_title(&mut header)?;
         let Some(&first) = self.waiting.first() else { return Ok(()) };
         let header = header.starting_with(&first);
-        if !self.can_start_record(&header, &first) {
+        if !self.can_start_record(&header) {
             return Ok(());
         }
         // Mere text with no header above it stays in the buffer, as this record's caption.
@@ -298,12 +298,11 @@ impl NgfSplitter {
         self.check_moves(number)
     }
 
-    /// Whether a header whose first line is `first` may follow the section. A `GI` header must have
-    /// its title, and a header within an open comment must leave little doubt.
-    fn can_start_record(&self, header: &Candidate, first: &MarkedLine) -> bool {
-        let has_gi_title =
-            header.has_unclear_title || header.layout.lines[0] > 0 && first.shape == Shape::Gi;
-        (header.layout.dialect != Dialect::Gi || has_gi_title)
+    /// Whether a header may follow the section. A `GI` header must have a title, and a header within
+    /// an open comment must leave little doubt.
+    fn can_start_record(&self, header: &Candidate) -> bool {
+        let has_title = header.has_unclear_title || header.layout.lines[0] > 0;
+        (header.layout.dialect != Dialect::Gi || has_title)
             && (!self.section.is_in_comment() || header.ends_an_open_comment(self.waiting_lines()))
     }
 
