@@ -113,6 +113,15 @@ fn no_failed_call_gives_an_output_to_another_input() {
 
 #[test]
 #[ignore = "needs strace"]
+fn a_file_that_cannot_be_read_to_its_end_is_not_taken_for_one_without_games() {
+    let tree =
+        Tree::of(&[("in/a.ngf", &game("a")), ("in/b.txt", &("\n".repeat(9000) + &game("b")))]);
+    let inject = "-P in/b.txt -e inject=read:error=EIO:when=2+";
+    under_strace(&tree, inject, "in --all --check").exits(1).says("Input/output error");
+}
+
+#[test]
+#[ignore = "needs strace"]
 fn a_disk_without_access_lists_still_renames() {
     let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
     fs::set_permissions(tree.path("a.sgf"), fs::Permissions::from_mode(0o604)).unwrap();

@@ -413,6 +413,11 @@ fn an_output_that_cannot_be_read_is_kept_with_the_systems_reason() {
 }
 
 #[test]
+fn a_named_file_that_cannot_be_read_is_not_passed_over_as_sgf() {
+    run_over_an_unreadable_output("a.sgf -d out").exits(1).says("a.sgf: error").says("(os error ");
+}
+
+#[test]
 fn a_read_only_output_is_kept_and_named_if_it_is_out_of_date() {
     for stored in [sgf_of(&opening().text()), String::new()] {
         let tree = Tree::of(&[("a.ngf", &ngf().text()), ("a.sgf", &stored)]);

@@ -34,6 +34,12 @@ pub enum InputKind {
     Refused(Box<Diagnostic>),
 }
 
+impl InputKind {
+    fn unreadable(error: io::Error) -> Self {
+        Self::Refused(Diagnostic::read_failed(error).into())
+    }
+}
+
 impl Input {
     /// Whether opening or reading it can wait for another program.
     pub fn may_wait(&self) -> bool {
@@ -101,13 +107,21 @@ impl Found<'_> {
     /// folder may have no games.
     fn pass_over_other_files(&mut self) {
         let is_player = self.config.audience == Audience::Player;
-        let is_other = |Input { path, kind, .. }: &Input| {
-            matches!(kind, InputKind::File)
-                && (is_named_sgf(path) || is_player && format_of(path).is_none())
-                && !holds_a_record(path, &self.config.options).unwrap_or(false)
+        let is_other = |Input { path, kind, .. }: &mut Input| {
+            let has_other_name = is_named_sgf(path) || is_player && format_of(path).is_none();
+            if !matches!(kind, InputKind::File) || !has_other_name {
+                return false;
+            }
+            match holds_a_record(path, &self.config.options) {
+                Ok(is_record) => !is_record,
+                Err(error) => {
+                    *kind = InputKind::unreadable(error);
+                    false
+                }
+            }
         };
-        let is_game = |it: &Input| !matches!(it.kind, InputKind::Refused(_)) && !is_other(it);
-        if is_player || self.inputs.iter().any(is_game) {
+        let is_game = |it: &mut Input| !is_other(it) && !matches!(it.kind, InputKind::Refused(_));
+        if is_player || self.inputs.iter_mut().any(is_game) {
             let is_left_out = |it: &mut Input| is_other(it) || is_player && it.has_nothing();
             self.inputs.extract_if(.., is_left_out).for_each(|it| self.passed_over.add(it.path));
         }
@@ -184,8 +198,7 @@ impl Found<'_> {
     }
 
     fn add(&mut self, path: PathBuf, kind: io::Result<InputKind>, depth: usize) {
-        let kind =
-            kind.unwrap_or_else(|error| InputKind::Refused(Diagnostic::read_failed(error).into()));
+        let kind = kind.unwrap_or_else(InputKind::unreadable);
         self.inputs.push(Input { path, kind, depth, output: None });
     }
 }

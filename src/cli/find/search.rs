@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::UTF_8;
-use ngf2sgf::{Options, RawRecord, Splitter};
+use ngf2sgf::{Error, ErrorKind, Options, RawRecord, Splitter};
 use walkdir::{DirEntry, WalkDir};
 use wildmatch::WildMatch;
 
@@ -53,7 +53,9 @@ pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
         has_move
             || raw.parse().is_ok_and(|it| !it.record.moves.is_empty() || it.record.date.is_some())
     };
-    Ok(!is_sgf && Splitter::new(file, options).flatten().any(is_a_game))
+    // After a failed read, the file may hold one. Converting it will tell.
+    let is_unread = |error: Error| error.kind == ErrorKind::Read;
+    Ok(!is_sgf && Splitter::new(file, options).any(|raw| raw.map_or_else(is_unread, is_a_game)))
 }
 
 /// A file server for Macs keeps the attributes of `x.ngf` in this folder, under the same name.
