@@ -182,6 +182,12 @@ fn a_guessed_name_is_right_or_shown_and_each_label_gives_its_reading() {
 }
 
 #[test]
+fn a_name_with_no_other_reading_gets_only_the_advice() {
+    let input = encode(&ngf().with(WHITE, "Zÿx 1D").text(), "windows-1252");
+    Tree::of(&[]).feed("", input).exits(0).says("confirms it; if the guess is wrong");
+}
+
+#[test]
 fn the_likeliest_other_reading_comes_first_and_stays_text() {
     let tree = Tree::of(&[]);
     let ran = tree.feed("", encode(&ngf().with(WHITE, "棋迷 1D").text(), "big5"));

@@ -85,6 +85,14 @@ fn every_argument_is_a_path_and_any_name_works() {
 }
 
 #[test]
+fn the_program_itself_counts_as_nothing_dropped() {
+    let tree = Tree::of(&[("in/a.ngf", &game("a")), ("other/convert-games.exe", "")]);
+    let program = install(&tree, "in/convert-games");
+    drop_on(&program, &tree, &["other/convert-games.exe"]).exits(1).says("No game was found");
+    drop_on(&program, &tree, &["in/convert-games.exe"]).exits(0).says("1 game is new");
+}
+
+#[test]
 fn everything_in_a_folder_can_be_dropped_twice() {
     let tree = Tree::of(&[("a.ngf", &doubtful_game()), ("b.gib", &gib().0), ("photos/x.jpg", "")]);
     tree.write("me.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF");

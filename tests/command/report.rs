@@ -86,6 +86,7 @@ fn the_report_never_shares_a_path_with_an_output() {
     for arguments in [
         "-o x --report in/../x",
         "-d out --report ./out/a.sgf",
+        "-d out --report out/../x --index x",
         "--beside --report in/a.sgf",
         "--report -",
     ] {

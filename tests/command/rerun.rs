@@ -153,6 +153,8 @@ fn a_title_with_a_cut_move_stuck_to_it_gives_way_under_update() {
     // An earlier release took the whole line for the title.
     let stored = sgf_of(&cut) + &sgf_of(&game("PMACRated game"));
     needs_update(cut + "PMAC" + &game("Rated game"), &stored, "").says(r#"EV "PMACRated game""#);
+    // Any other title that is gone would be lost.
+    is_the_only_copy(game(""), &sgf_of(&game("Rated game")), "").says(r#"EV "Rated game""#);
 }
 
 #[test]
@@ -205,7 +207,7 @@ fn a_refusal_names_a_few_values_and_set_where_they_may_be_the_users() {
     needs_update(commented("[2] Good"), &sgf_of(&commented("[2] Slow")), "").never_says("--set");
     is_the_only_copy(opening().text(), &stored, "").never_says("--set");
     is_the_only_copy(ngf().text(), &sgf_with(ngf().text(), "--set GC=a"), "")
-        .says("and run again; if you set GC,");
+        .says("and run again; if you set GC, pass the same --set again instead [");
 }
 
 #[test]

@@ -43,6 +43,7 @@ fn no_link_or_redirection_leads_to_overwriting_an_input() {
         shell(&tree, &format!(r#""$0" -f {arguments}"#)).exits(2).says("never written to");
     }
     tree.run("a.txt --beside -f").exits(1).says("[output-protected]");
+    shell(&tree, r#""$0" a.txt -o new.sgf >> a.txt"#).succeeds_silently();
     assert_eq!(["a.txt", "a.sgf", "other.ngf"].map(|name| tree.read(name)), [&*text; 3]);
 }
 
@@ -89,6 +90,10 @@ fn a_loop_of_links_is_an_error() {
     for arguments in ["-d deeper", "-o deeper", "-d itself", "-o itself"] {
         tree.run(&format!("a.ngf {arguments}")).exits(1).says("cannot write");
     }
+    // As an input, it holds back no other input's output.
+    tree.write("a.sgf", "\n");
+    tree.run("a.ngf itself -o a.sgf").exits(1).says("itself: error: cannot read");
+    assert_eq!(events(&tree.read("a.sgf")), ["a"]);
 }
 
 #[test]
@@ -345,15 +350,20 @@ mod linux {
             )
         };
         assert!(on_terminal(r#""$N""#).exits(2).stdout.contains("Examples:"));
-        // The run reads games until its bar is on the screen. A quiet run has begun before it, as
-        // it has taken more than a pipe holds, and goes on after it.
+        // The run reads games until its bar is on the screen. A run that must show no bar has begun
+        // before it, as it has taken more than a pipe holds, and goes on after it.
         let games = r#"until grep -q "2 file[s]" screen; do cat good || break; done"#;
         let loud = format!(r#"{games} | timeout 60 "$N" --check a.ngf -"#);
-        let line = format!(r#"{{ cat many; {loud}; cat many; }} | "$N" --check -q"#);
         tree.write("good", game("a"));
         tree.write("many", many_games(2000));
-        let screen = on_terminal(&line).exits(0).stdout;
-        assert!(screen.contains("1/2 files, ") && screen.contains("\x1b[33mwarning"), "{screen:?}");
-        assert!(!screen.contains("converting"), "{screen:?}");
+        for no_bar in ["-q", "--report -"] {
+            let line = format!(r#"{{ cat many; {loud}; cat many; }} | "$N" --check {no_bar}"#);
+            let screen = on_terminal(&line).exits(0).stdout;
+            assert!(
+                screen.contains("1/2 files, ") && screen.contains("\x1b[33mwarning"),
+                "{screen:?}"
+            );
+            assert!(!screen.contains("converting"), "{screen:?}");
+        }
     }
 }
