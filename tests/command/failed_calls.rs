@@ -20,8 +20,8 @@ fn under_strace(tree: &Tree, options: &str, arguments: &str) -> Ran {
 fn contents(tree: &Tree) -> BTreeMap<String, String> {
     let describe = |name: String| {
         let path = tree.path(&name);
-        let about = format!("{} {:?} {}", path.is_symlink(), access_to(&path), tree.read(&name));
-        (name, about)
+        let file = path.exists().then(|| (access_to(&path), tree.read(&name)));
+        (name, format!("{} {file:?}", path.is_symlink()))
     };
     tree.files(".").into_iter().filter(|it| it != "calls").map(describe).collect()
 }
@@ -95,6 +95,7 @@ fn no_failed_call_changes_a_files_access_or_where_its_text_goes() {
         (":", "a.ngf --check --index rows"),
         (":", "a.ngf -d new"),
         ("ln -s a.sgf soft", "a.ngf -o soft"),
+        ("ln -s new.sgf soft", "a.ngf -f -o soft"),
         (":", "a.ngf -o a.sgf >> a.sgf"),
         (":", "a.ngf -n -o a.sgf"),
         ("cp a.ngf A.ngf", "a.ngf A.ngf -d new"),

@@ -353,7 +353,7 @@ mod linux {
         // The run reads games until its bar is on the screen. A run that must show no bar has begun
         // before it, as it has taken more than a pipe holds, and goes on after it.
         let games = r#"until grep -q "2 file[s]" screen; do cat good || break; done"#;
-        let loud = format!(r#"{games} | timeout 60 "$N" --check a.ngf -"#);
+        let loud = format!(r#"{games} | timeout 60 "$N" --check a.ngf - >&2"#);
         tree.write("good", game("a"));
         tree.write("many", many_games(2000));
         for no_bar in ["-q", "--report -"] {
