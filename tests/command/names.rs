@@ -184,7 +184,13 @@ fn a_guessed_name_is_right_or_shown_and_each_label_gives_its_reading() {
 #[test]
 fn a_name_with_no_other_reading_gets_only_the_advice() {
     let input = encode(&ngf().with(WHITE, "Zÿx 1D").text(), "windows-1252");
-    Tree::of(&[]).feed("", input).exits(0).says("confirms it; if the guess is wrong");
+    let tree = Tree::of(&[]);
+    tree.feed("", input).exits(0).says("confirms it; if the guess is wrong");
+    // These bytes are invalid in every encoding.
+    let text = ngf().with(WHITE, "~ 1D").text();
+    let (before, after) = text.split_once('~').unwrap();
+    let input = [before.as_bytes(), b"\xc7\xe5\x81\xff\xffx", after.as_bytes()].concat();
+    tree.feed("", input).exits(0).says("confirms it; if the guess is wrong").says("invalid-bytes");
 }
 
 #[test]
