@@ -96,6 +96,13 @@ fn the_report_never_shares_a_path_with_an_output() {
 }
 
 #[test]
+fn a_name_that_ends_in_a_slash_gets_no_file() {
+    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    tree.run("a.ngf --check --report new/").exits(1).says("cannot write new/");
+    assert_eq!(tree.files("."), ["a.ngf"]);
+}
+
+#[test]
 fn errors_get_their_places_first_and_failed_games_are_counted() {
     let input = doubtful_game().repeat(150) + &bad_game().repeat(2) + &doubtful_game();
     let entry =

@@ -43,6 +43,7 @@ fn a_name_alone_is_a_guess() {
         ("gbk", "时越"),
         ("big5", "林志明"),
         ("windows-874", "ประยูร"),
+        ("windows-874", "หมากล้อม"),
         ("windows-1252", "Noé"),
         ("windows-1252", "Süßmilch"),
     ] {
