@@ -37,12 +37,13 @@ pub fn is_on_disk(open: &File) -> io::Result<bool> {
     Ok(file::typ(open)?.is_disk())
 }
 
-/// `None` if the program was started without this stream.
+/// `None` if Windows knows of nothing behind this stream.
 pub fn duplicate(stream: impl AsHandle) -> io::Result<Option<File>> {
     const ERROR_INVALID_HANDLE: i32 = 6;
     let copy = stream.as_handle().try_clone_to_owned().map(File::from);
-    // A stream with no handle at all can be copied, and fails only when it is used.
-    match copy.and_then(|file| file::typ(&file).map(|_| file)) {
+    // A stream with no handle at all can be copied, and fails only when we ask about it. So does one
+    // that a Unix shell has redirected under Wine.
+    match copy.and_then(|file| numbers_of_open(&file).map(|_| file)) {
         Err(error) if error.raw_os_error() == Some(ERROR_INVALID_HANDLE) => Ok(None),
         other => other.map(Some),
     }
