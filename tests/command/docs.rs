@@ -139,8 +139,8 @@ fn run_recipe(recipe: &str, interpreter: &[&str]) -> (Tree, String) {
         ("game.ngf", &game("a")),
         ("many.ngf", &many_games(3)),
     ]);
-    shell(&tree, r#"gzip -k many.ngf && zip -qr games.zip games && "$0" -q --check --index games.jsonl games"#)
-            .succeeds_silently();
+    shell(&tree, "gzip -k many.ngf && zip -qr games.zip games").succeeds_silently();
+    tree.run("-q --check --index games.jsonl games").succeeds_silently();
     let ran = with_the_command(&tree, interpreter, recipe);
     assert!(ran.code == 0 && !ran.stderr.to_lowercase().contains("error"), "{recipe}{ran:?}");
     (tree, ran.stdout)

@@ -173,7 +173,9 @@ fn advice_on_differences(
                            download the game again to the same place, under the same name"
             .into(),
         _ if pin == Some(Pin::Link) => format!("it is a symbolic link, so {elsewhere}"),
-        Weight::Mended if found.has_correction => format!("{first}{encoding} and -u{}", set("too")),
+        Weight::Mended if found.has_correction() => {
+            format!("{first}{encoding} and -u{}", set("too"))
+        }
         Weight::Mended => format!("{first}{encoding}"),
         _ if found.has_preferred_reading => format!(
             "if the stored text is right, run with no preferred encoding; if not, {first}pass \

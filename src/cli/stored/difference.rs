@@ -1,5 +1,6 @@
 //! What replacing an untouched file would change or lose.
 
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use foldhash::HashSet;
@@ -68,7 +69,8 @@ pub struct Differences {
     pub count: usize,
     /// The heaviest few. The heaviest comes first.
     pub examples: Vec<Difference>,
-    pub has_correction: bool,
+    /// Each weight that any of them has.
+    weights: BTreeSet<Weight>,
     /// Whether a stored text would be read anew in the encoding that this run only prefers.
     pub has_preferred_reading: bool,
     /// The ids of the properties that an earlier `--set` could explain.
@@ -76,7 +78,6 @@ pub struct Differences {
     pub mended: MendedTexts,
     /// Whether the fresh SGF has a game, a move or a value that costs the file nothing.
     pub(super) has_gain: bool,
-    has_unmended: bool,
 }
 
 /// The stored texts that stand against a guess. Each counts once.
@@ -91,8 +92,7 @@ pub struct MendedTexts {
 impl Differences {
     pub(super) fn add(&mut self, difference: Difference) {
         self.count += 1;
-        self.has_correction |= difference.weight == Weight::Correction;
-        self.has_unmended |= difference.weight != Weight::Mended;
+        self.weights.insert(difference.weight);
         let at = self.examples.partition_point(|it| it.weight >= difference.weight);
         self.examples.insert(at, difference);
         self.examples.truncate(MOST_EXAMPLES);
@@ -111,9 +111,13 @@ impl Differences {
         self.examples.first().map(|it| it.weight)
     }
 
+    pub fn has_correction(&self) -> bool {
+        self.weights.contains(&Weight::Correction)
+    }
+
     /// Whether the file would come out the same if its mended text were kept.
     pub fn are_all_mended(&self) -> bool {
-        self.count > 0 && !self.has_unmended && !self.has_gain
+        self.weights.iter().eq([&Weight::Mended]) && !self.has_gain
     }
 }
 

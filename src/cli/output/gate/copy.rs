@@ -13,15 +13,15 @@ use crate::cli::output::platform::{close, is_unsupported};
 
 /// Locks a file until it is closed, on any disk that has locks. It gives up after ten seconds, since
 /// a script may hold the lock for as long as this run lasts.
-pub fn lock(file: &File, try_lock: fn(&File) -> Result<(), TryLockError>) -> io::Result<()> {
+pub fn lock(file: File, try_lock: fn(&File) -> Result<(), TryLockError>) -> io::Result<File> {
     // POSIX calls it an invalid argument if a file cannot be locked.
     let has_no_locks =
         |it: &io::Error| is_unsupported(it) || it.kind() == io::ErrorKind::InvalidInput;
     for _ in 0..1000 {
-        match try_lock(file) {
-            Ok(()) => return Ok(()),
+        match try_lock(&file) {
+            Ok(()) => return Ok(file),
             Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(10)),
-            Err(TryLockError::Error(error)) if has_no_locks(&error) => return Ok(()),
+            Err(TryLockError::Error(error)) if has_no_locks(&error) => return Ok(file),
             Err(TryLockError::Error(error)) => return Err(error),
         }
     }

@@ -34,7 +34,7 @@ impl<'a> Old<'a> {
         let _locked = without_links()
             .read(true)
             .open(path)
-            .and_then(|file| lock(&file, File::try_lock_shared).map(|()| file));
+            .and_then(|file| lock(file, File::try_lock_shared));
         Self::at(path)
     }
 
@@ -92,7 +92,7 @@ impl<'a> Old<'a> {
         };
         let opened = without_links().write(true).open(self.path);
         // Of two runs, the one that gets the lock second must see what the first has written.
-        let locked = opened.and_then(|file| lock(&file, File::try_lock).map(|()| file));
+        let locked = opened.and_then(|file| lock(file, File::try_lock));
         match locked {
             _ if !self.is_unchanged()? => Ok(None),
             _ if self.is_link => Err(linked()),
