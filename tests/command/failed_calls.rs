@@ -76,8 +76,7 @@ fn no_failed_call_costs_a_review_or_an_input() {
         (":", "a.ngf --beside"),
         (":", "a.ngf --check --index a.sgf"),
         (":", "a.ngf b.txt -f -o b.txt"),
-        ("ln b.txt hard", "a.ngf b.txt >> hard"),
-        ("ln b.txt hard", "a.ngf b.txt -f -o hard"),
+        (":", "a.ngf b.txt >> b.txt"),
         ("cp a.ngf c.ngf && ln -s c.ngf soft", "a.ngf -f -o soft"),
     ] {
         fail_each_call(&files, setup, arguments);

@@ -80,6 +80,13 @@ fn shell(tree: &Tree, line: &str) -> Ran {
     finish(command, "")
 }
 
+/// Runs the command subject to file permissions, which root would otherwise bypass.
+#[cfg(unix)]
+fn run_unprivileged(tree: &Tree, arguments: &str) -> Ran {
+    let drop_rights = "setpriv --bounding-set -dac_override,-dac_read_search";
+    shell(tree, &format!(r#"$([ $(id -u) = 0 ] && echo {drop_rights}) "$0" {arguments}"#))
+}
+
 fn long_ago() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(1_200_000_000)
 }

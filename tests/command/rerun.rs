@@ -386,10 +386,7 @@ pub fn run_over_an_unreadable_output(flags: &str) -> Ran {
 
     let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "locked")]);
     fs::set_permissions(tree.path("a.sgf"), fs::Permissions::from_mode(0o200)).unwrap();
-    // Root reads any file, unless it gives up that right.
-    let is_root = fs::File::open(tree.path("a.sgf")).is_ok();
-    let start = if is_root { "setpriv --bounding-set -dac_override,-dac_read_search" } else { "" };
-    let ran = shell(&tree, &format!("{start} \"$0\" a.ngf {flags}"));
+    let ran = run_unprivileged(&tree, &format!("a.ngf {flags}"));
     assert_eq!(tree.path("a.sgf").metadata().unwrap().len(), "locked".len() as u64);
     ran
 }

@@ -4,7 +4,7 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink
 
 use crate::per_file::all_sizes;
 use crate::rerun::unconfirmed;
-use crate::support::ngf;
+use crate::support::{ngf, ngf_of};
 use crate::*;
 
 #[test]
@@ -94,6 +94,28 @@ fn a_loop_of_links_is_an_error() {
     tree.write("a.sgf", "\n");
     tree.run("a.ngf itself -o a.sgf").exits(1).says("itself: error: cannot read");
     assert_eq!(events(&tree.read("a.sgf")), ["a"]);
+}
+
+#[test]
+fn an_input_that_cannot_be_examined_fails_alone() {
+    let tree = Tree::of(&[("games/sub/b.ngf", &game("b"))]);
+    shell(&tree, "chmod 644 games/sub").exits(0);
+    for (destination, output) in [("-d sgf", "sgf/a.sgf"), ("-o all.sgf", "all.sgf")] {
+        for (input, flags) in [
+            (game("a"), ""),
+            (game("a") + &ngf_of("Baa").text(), ""),
+            (game("corrected") + &ngf_of("Baa").text(), "-u"),
+            (game("other"), "-f"),
+        ] {
+            tree.write("games/a.ngf", &input);
+            let ran = run_unprivileged(&tree, &format!("games {destination} --report r {flags}"));
+            let ran = ran.exits(1).says("games/sub/b.ngf: error: cannot read");
+            assert_eq!(ran.stderr.matches("error: ").count(), 1, "{ran:?}");
+            assert_eq!(tree.read(output), tree.run("games/a.ngf").stdout);
+            assert_eq!(json_lines(&tree.read("r")).len(), 2);
+        }
+    }
+    shell(&tree, "chmod 755 games/sub").exits(0);
 }
 
 #[test]

@@ -11,9 +11,9 @@ use ngf2sgf::Format;
 
 use super::platform::is_on_disk;
 use super::same_file::{FileId, Stream, are_one, folded};
-use crate::cli::find::{Input, InputKind};
+use crate::cli::find::Input;
 use crate::cli::paths::{
-    file_name, format_of, is_dash, is_file, is_link, is_windows_device, printable, resolve,
+    file_name, format_of, is_dash, is_file, is_link, is_windows_device, resolve,
 };
 
 /// Why not even `--force` replaces a file.
@@ -34,15 +34,7 @@ pub struct ProtectedFiles<'a> {
     /// The list of files is an input too.
     list: Option<&'a Path>,
     /// The ids and names of the inputs. They are looked up only when they are first needed.
-    known: OnceLock<Result<KnownInputs<'a>, UnknownInput>>,
-}
-
-/// An input could not be looked at, so any file might be that input.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("cannot tell whether it is the input {input}: {cause}")]
-struct UnknownInput {
-    input: String,
-    cause: String,
+    known: OnceLock<KnownInputs<'a>>,
 }
 
 #[derive(Default)]
@@ -84,7 +76,6 @@ impl<'a> ProtectedFiles<'a> {
 
     fn is_input(&self, id: Option<FileId>, path: Option<&Path>) -> io::Result<bool> {
         let known = self.known.get_or_init(|| KnownInputs::of(self.inputs, self.list));
-        let known = known.as_ref().map_err(|error| io::Error::other(error.clone()))?;
         if id.is_some_and(|id| known.ids.contains(&id)) {
             return Ok(true);
         }
@@ -99,37 +90,24 @@ impl<'a> ProtectedFiles<'a> {
 }
 
 impl<'a> KnownInputs<'a> {
-    fn of(inputs: &'a [Input], list: Option<&'a Path>) -> Result<Self, UnknownInput> {
+    /// An input that cannot be examined is known only by its name. It fails when it is read, and
+    /// must not block the outputs of the others.
+    fn of(inputs: &'a [Input], list: Option<&'a Path>) -> Self {
         let mut known = Self::default();
-        let inputs = inputs.iter().map(|it| (&*it.path, matches!(it.kind, InputKind::Refused(_))));
-        for (path, is_refused) in inputs.chain(list.map(|it| (it, false))) {
-            match known.add(path) {
-                Ok(()) => {}
-                // This input has an error of its own, which must not hold back every output.
-                Err(_) if is_refused => known.add_name(folded(file_name(path)).into(), path),
-                Err(error) => {
-                    return Err(UnknownInput { input: printable(path), cause: error.to_string() });
-                }
+        let paths = inputs.iter().map(|input| &*input.path).chain(list);
+        for path in paths.filter(|path| !is_windows_device(path)) {
+            let (id, path) = if is_dash(path) {
+                (Stream::Stdin.id(), Stream::Stdin.path())
+            } else {
+                (FileId::of(path), Some(path))
+            };
+            known.ids.extend(id.unwrap_or(None));
+            if let Some(path) = path {
+                let name = final_name(path).unwrap_or_else(|_| folded(file_name(path)).into());
+                known.by_name.entry(name).or_default().push(path);
             }
         }
-        Ok(known)
-    }
-
-    fn add(&mut self, path: &'a Path) -> io::Result<()> {
-        let (id, path) = match path {
-            _ if is_windows_device(path) => return Ok(()),
-            _ if is_dash(path) => (Stream::Stdin.id()?, Stream::Stdin.path()),
-            _ => (FileId::of(path)?, Some(path)),
-        };
-        self.ids.extend(id);
-        if let Some(path) = path {
-            self.add_name(final_name(path)?, path);
-        }
-        Ok(())
-    }
-
-    fn add_name(&mut self, name: OsString, path: &'a Path) {
-        self.by_name.entry(name).or_default().push(path);
+        known
     }
 }
 
