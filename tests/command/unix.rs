@@ -119,6 +119,26 @@ fn an_input_that_cannot_be_examined_fails_alone() {
 }
 
 #[test]
+fn a_search_skips_the_systems_folders_in_the_root_of_a_drive_and_no_other_unreadable_one() {
+    let tree = Tree::of(&[("drive/games/a.ngf", &game("a"))]);
+    let make_unreadable = |name| shell(&tree, &format!("mkdir -m 0 'drive/{name}'")).exits(0);
+    for name in [
+        "System Volume Information",
+        "lost+found",
+        ".Spotlight-V100",
+        ".fseventsd",
+        ".TemporaryItems",
+        ".DocumentRevisions-V100",
+    ] {
+        make_unreadable(name);
+    }
+    assert_eq!(events(&run_unprivileged(&tree, "drive").succeeds_silently().stdout), ["a"]);
+    make_unreadable("private");
+    run_unprivileged(&tree, "drive").exits(1).says("drive/private: error: cannot read");
+    shell(&tree, "chmod -R u+rwx drive").exits(0);
+}
+
+#[test]
 fn links_pipes_and_open_files_are_written_to_not_replaced() {
     let tree = Tree::of(&[("a.ngf", &game("a")), ("target", ""), ("log", "start\n")]);
     let sgf = tree.run("a.ngf").stdout;

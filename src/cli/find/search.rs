@@ -72,10 +72,20 @@ const TRASH_FOLDERS: [&str; 7] = [
     ".dropbox.cache",
 ];
 
-/// Whether it is a folder of deleted files, snapshots or sidecars.
+/// What Windows, Linux and macOS keep in the root of a drive. Ordinary users cannot read these.
+const DRIVE_ROOT_FOLDERS: [&str; 6] = [
+    "System Volume Information",
+    "lost+found",
+    ".Spotlight-V100",
+    ".fseventsd",
+    ".TemporaryItems",
+    ".DocumentRevisions-V100",
+];
+
+/// Whether it is a folder of deleted files, snapshots, sidecars or the system's own data.
 fn is_systems_own(entry: &DirEntry) -> bool {
     let is_trash = |name: &OsStr| {
-        TRASH_FOLDERS.iter().any(|it| name.eq_ignore_ascii_case(it))
+        TRASH_FOLDERS.iter().chain(&DRIVE_ROOT_FOLDERS).any(|it| name.eq_ignore_ascii_case(it))
             || name.as_encoded_bytes().starts_with(b".Trash")
     };
     entry.file_type().is_dir()
