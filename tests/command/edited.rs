@@ -80,7 +80,7 @@ fn a_byte_order_mark_outranks_the_declared_encoding() {
 }
 
 /// A legal game of this many stones, and its moves in SGF.
-fn long_game(stones: usize) -> (Ngf, Vec<String>) {
+pub fn long_game(stones: usize) -> (Ngf, Vec<String>) {
     let letter = |line: usize| char::from(b'a' + line as u8);
     let played = |at: usize| (["B", "W"][at % 2], letter(at % 9 * 2), letter(at / 9 * 2));
     let moves = (0..stones).map(played);

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::edited::long_game;
 use crate::per_file::all_sizes;
 use crate::support::*;
 use crate::*;
@@ -326,9 +327,26 @@ fn another_game_with_the_same_opening_replaces_nothing() {
         needs_update(input.clone().with(WHITE, "kestrel 5D").text(), &stored, "");
         replaces(input.text(), &stored, "--set PW=Kite --set DT=2020 --unset PB");
     }
-    // All of a game's moves do show that it is the same game.
-    let input = ngf().with(WHITE, "kite 4D*").with(DATE, "20200101 [10:00]");
-    needs_update(input.text(), &sgf_of(&ngf().text()), "");
+}
+
+#[test]
+fn below_twenty_stones_another_date_with_another_player_is_another_game() {
+    let redated = |record: &Ngf| record.clone().with(DATE, "20230101 [20:15]");
+    let (short, long) = (long_game(19).0, long_game(20).0);
+    // Passes are no stones.
+    for record in [opening(), short.clone(), ngf_of(&"B W ".repeat(10))] {
+        let stored = sgf_of(&record.text());
+        for player in [WHITE, BLACK] {
+            is_the_only_copy(redated(&record).with(player, "kite 4D*").text(), &stored, "");
+            needs_update(record.clone().with(player, "kite 4D*").text(), &stored, "");
+        }
+        needs_update(redated(&record).text(), &stored, "");
+    }
+    needs_update(redated(&long).with(WHITE, "kite 4D*").text(), &sgf_of(&long.text()), "");
+
+    // A name that the run sets, or reads in another encoding, is the same player.
+    needs_update(redated(&short).text(), &sgf_of(&short.text()), "--set PW=kite");
+    needs_update(unconfirmed(redated(&short)), &sgf_with(unconfirmed(short), ""), "-e gbk");
 }
 
 #[test]

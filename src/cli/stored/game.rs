@@ -139,7 +139,11 @@ impl Place {
         self.id() == Some(b"DT") || matches!(self, Self::Note(NoteLabel::Date | NoteLabel::Time))
     }
 
+    pub(super) fn is_player(&self) -> bool {
+        matches!(self.id(), Some(b"PB" | b"PW"))
+    }
+
     pub(super) fn is_date_or_player(&self) -> bool {
-        self.is_date() || matches!(self.id(), Some(b"PB" | b"PW"))
+        self.is_date() || self.is_player()
     }
 }

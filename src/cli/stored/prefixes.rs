@@ -28,7 +28,7 @@ use super::game::{StoredGame, StoredMove, games_in};
 use super::read::{SgfReader, Step};
 
 /// Two games that share this many stones are taken for one.
-const TELLING_STONES: usize = 20;
+pub(super) const TELLING_STONES: usize = 20;
 
 /// How much of a game a file has.
 #[derive(Clone, Copy, PartialEq, Eq)]

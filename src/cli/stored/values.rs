@@ -23,6 +23,7 @@ use ngf2sgf::{Charset, Options};
 
 use super::difference::{Difference, Differences, Subject, Weight};
 use super::game::{Place, StoredGame, Value};
+use super::prefixes::TELLING_STONES;
 use super::readings::encodings_that_explain;
 use crate::cli::convert::Caveat;
 
@@ -128,8 +129,6 @@ impl Pair<'_> {
 
     /// Weighs a stored text `old` of which the fresh text `new` is no other reading.
     fn weigh(&self, place: &Place, old: &str, new: Option<&str>) -> Weight {
-        // Many games share an opening, so a part of the moves does not show that two games are one.
-        let moves_prove_little = self.has_gone_on() || self.old.moves.is_empty();
         match (place, new) {
             (Place::Comment(_), _) if new.is_none_or(|new| old.starts_with(new)) => self.lost_end(),
             (Place::Note(NoteLabel::Incomplete), _) => Weight::Correction,
@@ -142,10 +141,30 @@ impl Pair<'_> {
             }
             (_, None) if place.is_result() => self.lost_end(),
             (_, None) => Weight::Loss,
-            _ if moves_prove_little && place.is_date_or_player() => Weight::Loss,
+            _ if place.is_date_or_player() && self.may_be_another_game() => Weight::Loss,
             (Place::Property([b'R', b'E']), Some(new)) if tells_less(old, new) => Weight::Loss,
             _ => Weight::Correction,
         }
+    }
+
+    /// Whether the moves leave room for doubt, now that a date or a player differs. Many games share
+    /// an opening, so a part of the moves proves nothing, and a very short game proves little.
+    fn may_be_another_game(&self) -> bool {
+        let stones = self.old.moves.iter().filter(|played| played.point.is_some()).count();
+        self.has_gone_on()
+            || self.old.moves.is_empty()
+            || stones < TELLING_STONES
+                && self.differs_in(Place::is_date)
+                && self.differs_in(Place::is_player)
+    }
+
+    /// Whether the fresh game has another value in one of these places, apart from a new encoding.
+    fn differs_in(&self, is_wanted: fn(&Place) -> bool) -> bool {
+        let wanted = self.old.values.iter().filter(|value| is_wanted(&value.place));
+        wanted.filter(|value| !is_chosen(&value.place, self.options)).any(|old| {
+            let new = self.new.value(old.place.clone());
+            new.is_some_and(|new| new != old.text && self.other_reading(&old.text, new).is_none())
+        })
     }
 
     /// `None` unless the two texts are the same bytes, read in two encodings.
