@@ -20,6 +20,8 @@ fn an_edited_output_with_all_the_moves_is_no_news() {
         &format!("(;AP[Other:2]SZ[19:19]PB[Mended]\r\n{}\r\n)", PLAY.replace(';', "\r\n; ")),
         &format!("From: a friend (me)\n\n( ;GM[1]{PLAY};W[aa])\nbye"),
         &format!("(;{PLAY})(;SZ[9];B[aa])"),
+        // A legacy code page turns a byte order mark into `?`.
+        &format!("?(;{PLAY})"),
         "(;C[see [a\\] :) (;B[aa\\]) \\\\];B[cg](;W[gc]TR[aa][bb]KGSW[x];B[gg](;W[cc]AB[aa]AW[bb];B[ee])(;W[aa]))(;W[bb]))",
         "(;SiZe[19];Black[cg]note[x];White [ gc ];B[gg];W[cc];B[ee])",
         &format!("(;EV[[Cup] round 1 (B)]PB[[KR]ace]GN[[a] b) [c] (d]{PLAY})"),
@@ -149,6 +151,9 @@ fn another_game_or_no_sgf_fails_its_input() {
         (game("a"), &format!("(;{PLAY})(;B[aa]"), no_sgf),
         (game("a"), "my notes (all of them)", no_sgf),
         (game("a"), "\0\0\0\0", no_sgf),
+        // An interrupted copy leaves these.
+        (game("a"), &sgf_of(&game("a")).replacen('(', "?", 1), no_sgf),
+        (many_games(3), &sgf_of(&many_games(3)).replacen('(', "?", 1), no_sgf),
         (game("a"), &format!("(;{PLAY}"), no_sgf),
         (game("a"), &format!("(;{PLAY}(;W[aa])(;C[cut)"), no_sgf),
     ] {

@@ -41,6 +41,13 @@ pub enum Gap {
 /// a byte, but a program that escapes characters does not. So a file that lacks stones when it is
 /// read as bytes is read once more, in the encoding that it declares.
 pub(super) fn compare(mut fresh: impl Read + Seek, mut stored: &File) -> io::Result<Review> {
+    let mut start = Vec::new();
+    stored.rewind()?;
+    stored.take(2).read_to_end(&mut start)?;
+    // An interrupted copy leaves `?` in place of the first `(`. The games below it prove nothing.
+    if start == b"?;" {
+        return Ok(Review::NotSgf);
+    }
     let as_bytes = compare_in(None, &mut fresh, stored)?;
     if as_bytes == Review::Whole {
         return Ok(as_bytes);
