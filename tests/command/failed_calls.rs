@@ -123,12 +123,15 @@ fn a_file_that_cannot_be_read_to_its_end_is_not_taken_for_one_without_games() {
 #[test]
 #[ignore = "needs strace"]
 fn a_disk_without_access_lists_still_renames() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
-    fs::set_permissions(tree.path("a.sgf"), fs::Permissions::from_mode(0o604)).unwrap();
-    let number = tree.path("a.sgf").metadata().unwrap().ino();
-    under_strace(&tree, "-e inject=/xattr:error=EOPNOTSUPP", "a.ngf -o a.sgf").succeeds();
-    let replaced = tree.path("a.sgf").metadata().unwrap();
-    assert!(replaced.ino() != number && replaced.mode() & 0o777 == 0o604);
+    for error in ["EOPNOTSUPP", "ENOSYS", "EINVAL", "EBUSY"] {
+        let tree = Tree::of(&[("a.ngf", &game("a")), ("a.sgf", "")]);
+        fs::set_permissions(tree.path("a.sgf"), fs::Permissions::from_mode(0o604)).unwrap();
+        let number = tree.path("a.sgf").metadata().unwrap().ino();
+        under_strace(&tree, &format!("-e inject=/xattr:error={error}"), "a.ngf -o a.sgf")
+            .succeeds();
+        let replaced = tree.path("a.sgf").metadata().unwrap();
+        assert!(replaced.ino() != number && replaced.mode() & 0o777 == 0o604);
+    }
 }
 
 #[test]

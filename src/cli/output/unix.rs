@@ -84,7 +84,12 @@ pub fn copy_access(path: &Path, draft: &File) -> io::Result<bool> {
 fn copy_list(path: &Path, draft: &File) -> io::Result<bool> {
     use xattr::FileExt;
     const LIST: &str = "system.posix_acl_access";
-    let none_if_unsupported = |error| if is_unsupported(&error) { Ok(None) } else { Err(error) };
+    // As gnulib's `acl_errno_valid` knows, some filesystems without ACLs give EINVAL or EBUSY.
+    let none_if_unsupported = |error: io::Error| match error.kind() {
+        io::ErrorKind::InvalidInput | io::ErrorKind::ResourceBusy => Ok(None),
+        _ if is_unsupported(&error) => Ok(None),
+        _ => Err(error),
+    };
     let old = xattr::get_deref(path, LIST).or_else(none_if_unsupported)?;
     let _ = match &old {
         Some(list) => draft.set_xattr(LIST, list),
