@@ -42,6 +42,9 @@ impl Outlet {
             Self::Nowhere
         } else if is_stdout(path)? {
             Self::Stdout
+        } else if is_windows_device(path) {
+            // Appending leaves out `FILE_WRITE_DATA`, which a named pipe needs.
+            Self::InPlace(File::options().write(true).open(path)?)
         } else {
             Self::InPlace(File::options().append(true).open(path)?)
         })
