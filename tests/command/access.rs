@@ -115,11 +115,27 @@ fn a_file_that_this_user_may_not_write_is_read_only() {
             shell(&tree, &format!("{AS_USER} --beside {dry}")).exits(0).says("it is read-only");
             shell(&tree, &format!("{AS_USER} -o a.sgf {dry}")).exits(1).says("it is read-only");
         }
-        shell(&tree, &format!("{AS_USER} --beside -f")).exits(1).says("Permission denied");
+        for flags in ["--beside -f -n", "--beside -f", "-o a.sgf -f -n", "-o a.sgf -f"] {
+            let ran = shell(&tree, &format!("{AS_USER} {flags}")).exits(1).never_says("would");
+            ran.says("Permission denied").says("; delete it, and run again");
+        }
         assert_eq!(
             (access_to(&tree.path("a.sgf")), tree.read("a.sgf"), tree.files(".").len()),
             before
         );
+        let as_advised = AS_USER.replace("./run", "sh -c 'rm -f a.sgf && ./run") + " --beside'";
+        shell(&tree, &as_advised).succeeds();
+    }
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_dry_run_foretells_whether_force_can_replace_a_read_only_file() {
+    for (ids, code) in [((1001, 100), 0), ((1001, 200), 0), ((1001, 300), 1), ((0, 100), 1)] {
+        let tree = shared_folder(&game("a"), ids, "444");
+        for dry in ["-n", ""] {
+            shell(&tree, &format!("{AS_USER} --beside -f {dry}")).exits(code);
+        }
     }
 }
 
@@ -157,7 +173,10 @@ fn nothing_is_copied_into_a_file_that_has_another_name() {
     for link in ["ln a.sgf backup", "mv a.sgf backup && ln -s backup a.sgf"] {
         let tree = shared_folder(&game("a"), (0, 0), "666");
         let before = tree.read("a.sgf");
-        shell(&tree, &format!("{link} && {AS_USER} --beside -f")).exits(1).says("it is a link");
+        shell(&tree, link).exits(0);
+        for dry in ["-n", ""] {
+            shell(&tree, &format!("{AS_USER} --beside -f {dry}")).exits(1).says("it is a link");
+        }
         shell(&tree, &format!("mv a.sgf moved && {AS_USER} --beside")).succeeds();
         assert_eq!(tree.read("backup"), before);
     }

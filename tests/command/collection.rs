@@ -248,6 +248,23 @@ fn the_report_and_the_index_replace_no_file_but_one_of_their_own() {
 }
 
 #[test]
+fn a_report_or_an_index_that_a_killed_run_has_left_partial_is_to_be_deleted() {
+    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.ngf", &game("b"))]);
+    for flag in ["--report", "--index"] {
+        let rows = tree.run(&format!(". --check {flag} -")).stdout;
+        for partial in [&rows.replacen('{', "?", 1), &rows[..20], &rows[..rows.len() - 5]] {
+            tree.write("rows", partial);
+            tree.run(&format!(". --check {flag} rows")).exits(2).says("; delete it, and run again");
+            assert_eq!(tree.read("rows"), partial);
+        }
+    }
+    for theirs in ["?", "{\n\"input\": 1}", "{\"input\":1}"] {
+        tree.write("rows", theirs);
+        tree.run(". --check --report rows").exits(2).never_says("delete");
+    }
+}
+
+#[test]
 fn a_failed_input_holds_back_no_good_game() {
     let tree = Tree::of(&[("a.ngf", &game("a")), ("empty.ngf", ""), ("all.sgf", "")]);
     tree.run(". -o all.sgf").exits(1).says("[empty-input]").never_says("is kept");

@@ -6,7 +6,7 @@ use super::protect::Protection;
 use crate::cli::config::{Config, Existing};
 use crate::cli::diagnostic::{Code, Severity, Trouble};
 use crate::cli::stored::difference::{Differences, Weight};
-use crate::cli::stored::{Comparison, Gap, Review};
+use crate::cli::stored::{Comparison, Gap, Review, Rows};
 
 /// What a file is written for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,6 +58,7 @@ pub enum Obstacle {
     OtherGame,
     NotSgf,
     NotRows,
+    PartialRows,
     Protected(Protection),
     /// Someone has saved the file since the run looked at it.
     Changed,
@@ -117,15 +118,16 @@ pub fn decide(
 }
 
 /// Decides on the file in the place of the report or the index.
-pub fn decide_on_rows(holds_rows: io::Result<bool>, config: &Config, hold: Hold) -> Verdict {
-    Verdict::Blocked(match (holds_rows, hold) {
+pub fn decide_on_rows(rows: io::Result<Rows>, config: &Config, hold: Hold) -> Verdict {
+    Verdict::Blocked(match (rows, hold) {
         (_, Hold::Protected(protection)) => Obstacle::Protected(protection),
         (Err(error), _) => Obstacle::Unreadable(error),
-        (Ok(false), _) => Obstacle::NotRows,
-        (Ok(true), Hold::Pinned(pin)) if config.existing != Existing::Force => {
+        (Ok(Rows::Other), _) => Obstacle::NotRows,
+        (Ok(Rows::Partial), _) => Obstacle::PartialRows,
+        (Ok(Rows::Complete), Hold::Pinned(pin)) if config.existing != Existing::Force => {
             Obstacle::Pinned(pin)
         }
-        (Ok(true), _) => return Verdict::Write,
+        (Ok(Rows::Complete), _) => return Verdict::Write,
     })
 }
 

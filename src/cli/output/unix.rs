@@ -45,8 +45,8 @@ pub fn without_links() -> OpenOptions {
     File::options().custom_flags((OFlag::O_NOFOLLOW | OFlag::O_NONBLOCK).bits()).clone()
 }
 
-pub fn has_other_names(file: &File) -> io::Result<bool> {
-    Ok(file.metadata()?.nlink() > 1)
+pub fn has_other_names(path: &Path) -> io::Result<bool> {
+    Ok(fs::metadata(path)?.nlink() > 1)
 }
 
 pub fn check_writable(path: &Path) -> io::Result<()> {
@@ -78,6 +78,13 @@ pub fn copy_access(path: &Path, draft: &File) -> io::Result<bool> {
     }
     let _ = draft.set_permissions(old.permissions());
     Ok(draft.metadata()?.mode() == old.mode())
+}
+
+/// Whether a new file could get the owner and group of the file at `path`, as [`swap`] needs. A dry
+/// run must not write beside that file, so this tries an unnamed one in the temporary directory.
+pub fn can_swap(path: &Path) -> bool {
+    let (Ok(old), Ok(probe)) = (fs::metadata(path), tempfile::tempfile()) else { return true };
+    fchown(&probe, Some(old.uid()), Some(old.gid())).is_ok()
 }
 
 #[cfg(target_os = "linux")]

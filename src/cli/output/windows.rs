@@ -60,8 +60,8 @@ pub fn without_links() -> OpenOptions {
     File::options()
 }
 
-pub fn has_other_names(open: &File) -> io::Result<bool> {
-    Ok(file::information(open)?.number_of_links() > 1)
+pub fn has_other_names(path: &Path) -> io::Result<bool> {
+    Ok(file::information(File::options().access_mode(0).open(path)?)?.number_of_links() > 1)
 }
 
 /// Here only a write shows whether a folder allows it, so only a file can fail.
@@ -92,6 +92,13 @@ fn open_for_time(path: &Path) -> io::Result<File> {
 /// Here [`swap`] carries the access list over, or refuses.
 pub fn copy_access(_: &Path, _: &File) -> io::Result<bool> {
     Ok(true)
+}
+
+/// Whether [`swap`] can replace the file at `path`. It needs write access, but clears the read-only
+/// attribute itself.
+pub fn can_swap(path: &Path) -> bool {
+    let is_plain = |file: fs::Metadata| !file.is_symlink() && !file.permissions().readonly();
+    !fs::symlink_metadata(path).is_ok_and(is_plain) || check_writable(path).is_ok()
 }
 
 /// Puts the draft in the place of the file at `path`, with that file's access list and attributes.

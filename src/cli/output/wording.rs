@@ -79,6 +79,7 @@ fn diagnostic(obstacle: &Obstacle, path: &Path, role: Role, advice: Option<Strin
 pub fn of_rows(obstacle: &Obstacle, path: &Path) -> String {
     match obstacle {
         Obstacle::WriteFailed(_) => cause(obstacle, path),
+        Obstacle::PartialRows => cause(obstacle, path) + "; delete it, and run again",
         _ => cause(obstacle, path) + "; choose another name for the report or the index",
     }
 }
@@ -106,6 +107,7 @@ fn cause(obstacle: &Obstacle, path: &Path) -> String {
         OtherGame => "it holds another game".into(),
         NotSgf => "it is not readable SGF".into(),
         NotRows => "it is not a report or an index".into(),
+        PartialRows => "an interrupted run has left it incomplete".into(),
         Protected(protection) => format!("it {protection}, and is never replaced"),
         Changed => "it has changed during this run, so run again".into(),
         Unreadable(error) => format!("it cannot be read: {error}"),

@@ -133,7 +133,7 @@ fn advice_on<'a>(obstacle: &Obstacle, input: &'a Path, output: &'a Path) -> (Sen
         Pinned(Pin::ReadOnly) => (Sentence::ReadOnly, output),
         Unreadable(_) => (Sentence::CannotOpen, output),
         WriteFailed(_) | Changed => (Sentence::CannotSave, output),
-        Differs(..) | Edited | Behind(_) | OtherGame | NotSgf | NotRows => {
+        Differs(..) | Edited | Behind(_) | OtherGame | NotSgf | NotRows | PartialRows => {
             (Sentence::InTheWay, output)
         }
     }

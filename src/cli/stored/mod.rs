@@ -70,9 +70,18 @@ pub fn compare(
     }
 }
 
-/// Whether a file has nothing but the rows of reports and indexes, of any release.
-pub fn holds_only_rows(path: &Path) -> io::Result<bool> {
+/// What a file in the place of the report or the index holds.
+pub enum Rows {
+    /// Nothing but the rows of reports and indexes, of any release.
+    Complete,
+    /// The same, but a run was killed while it wrote them.
+    Partial,
+    Other,
+}
+
+pub fn rows_in(path: &Path) -> io::Result<Rows> {
     const MOST_LINE_BYTES: u64 = 8 << 20;
+    const FIRST_FIELD: &[u8] = br#""input":"#;
     /// Both kinds of row have the first three fields, and each has two of the others.
     #[derive(Deserialize)]
     #[expect(dead_code, reason = "it only matters that the fields are there")]
@@ -86,16 +95,21 @@ pub fn holds_only_rows(path: &Path) -> io::Result<bool> {
         codes: Option<IgnoredAny>,
     }
     let is_ours =
-        |it: Row| it.games.and(it.diagnostics_omitted).or(it.codes.and(it.line)).is_some();
+        |it: &Row| it.games.and(it.diagnostics_omitted).or(it.codes.and(it.line)).is_some();
     let (mut stored, mut line) = (decoded(File::open(path)?, None), Vec::new());
     while stored.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
-        match line.trim_ascii() {
-            [] => {}
+        match (line.trim_ascii(), serde_json::from_slice(&line)) {
+            ([], _) => {}
             // serde would also fill the struct from an array.
-            row @ [b'{', ..] if serde_json::from_slice(row).is_ok_and(is_ours) => {}
-            _ => return Ok(false),
+            ([b'{', ..], Ok(row)) if is_ours(&row) => {}
+            // An interrupted copy leaves `?` in place of the first `{`.
+            ([b'?', rest @ ..], _) if rest.starts_with(FIRST_FIELD) => return Ok(Rows::Partial),
+            ([b'{', rest @ ..], Err(error)) if rest.starts_with(FIRST_FIELD) && error.is_eof() => {
+                return Ok(Rows::Partial);
+            }
+            _ => return Ok(Rows::Other),
         }
         line.clear();
     }
-    Ok(true)
+    Ok(Rows::Complete)
 }

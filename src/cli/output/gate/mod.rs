@@ -17,12 +17,12 @@ use times::Times;
 pub use times::renew_time;
 
 use super::decide::{Obstacle, Role, Verdict, decide, decide_on_rows};
-use super::platform::check_writable;
+use super::platform::{can_swap, check_writable};
 use super::protect::ProtectedFiles;
 use crate::cli::config::{Config, Destination};
 use crate::cli::convert::Caveat;
 use crate::cli::paths::{is_free, nearest_existing, parent_of, printable};
-use crate::cli::stored::{Comparison, holds_only_rows};
+use crate::cli::stored::{Comparison, rows_in};
 
 pub struct Gate {
     pub config: &'static Config,
@@ -143,14 +143,20 @@ impl Gate {
     /// False if the old file has changed since it was judged, and so is kept.
     fn replace(&self, old: &Old<'_>, new: Gathered, role: Role) -> io::Result<bool> {
         match self.is_dry(role) {
-            true => check_room(parent_of(old.path)).map(|()| true),
+            true => {
+                check_room(parent_of(old.path))?;
+                // A file that cannot be copied into needs a draft with its rights.
+                old.check_copyable()
+                    .or_else(|error| if can_swap(old.path) { Ok(()) } else { Err(error) })?;
+                Ok(true)
+            }
             false => new.replace(old),
         }
     }
 
     fn judge_rows(&self, old: &Old<'_>) -> io::Result<Verdict> {
-        let holds_rows = old.read(|| holds_only_rows(old.path));
-        Ok(decide_on_rows(holds_rows, self.config, old.hold(&self.protected)?))
+        let rows = old.read(|| rows_in(old.path));
+        Ok(decide_on_rows(rows, self.config, old.hold(&self.protected)?))
     }
 
     /// An editor that is saving empties its file for a moment. So an empty file gets some time, and

@@ -81,23 +81,32 @@ impl<'a> Old<'a> {
         thread::sleep(Duration::from_secs(1).saturating_sub(age));
     }
 
-    /// Opens and locks the very file that was compared, to write into it. `None` if it has changed.
-    pub fn open_to_write(&self) -> io::Result<Option<File>> {
+    /// Fails, and says what to do, if a new text cannot be copied into this file.
+    pub fn check_copyable(&self) -> io::Result<()> {
         // Writing into a link would change another file too, such as a backup.
-        let linked = || {
-            io::Error::other(
+        if self.is_link || has_other_names(self.path)? {
+            return Err(io::Error::other(
                 "it is a link, and a new file could not get its access rights; rename or move it, \
                  and run again",
-            )
-        };
-        let opened = without_links().write(true).open(self.path);
+            ));
+        }
+        check_writable(self.path).map_err(|error| match error.kind() {
+            io::ErrorKind::PermissionDenied => {
+                io::Error::new(error.kind(), format!("{error}; delete it, and run again"))
+            }
+            _ => error,
+        })
+    }
+
+    /// Opens and locks the very file that was compared, to write into it. `None` if it has changed.
+    pub fn open_to_write(&self) -> io::Result<Option<File>> {
+        let opened =
+            self.check_copyable().and_then(|()| without_links().write(true).open(self.path));
         // Of two runs, the one that gets the lock second must see what the first has written.
         let locked = opened.and_then(|file| lock(file, File::try_lock));
         match locked {
             _ if !self.is_unchanged()? => Ok(None),
-            _ if self.is_link => Err(linked()),
             Ok(file) if FileId::of_open(&file)? != self.id => Ok(None),
-            Ok(file) if has_other_names(&file)? => Err(linked()),
             locked => locked.map(Some),
         }
     }
