@@ -60,7 +60,7 @@ fn game_comment(time: Option<NaiveTime>, mut notes: Vec<String>) -> Option<Text>
             (hour, minute, 0) => format!("{hour:02}:{minute:02}"),
             (hour, minute, second) => format!("{hour:02}:{minute:02}:{second:02}"),
         };
-        notes.insert(0, NoteLabel::Time.before(&text));
+        notes.insert(0, NoteLabel::Time.format_note(&text));
     }
     Text::new(notes.join("\n"))
 }

@@ -8,13 +8,13 @@ use encoding_rs::UTF_16BE;
 use crate::builder::{Format, ParsedRecord};
 use crate::charset::{Charset, CharsetHints};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::gib::{GibSplitter, GibText, is_only_gib, parse_gib};
+use crate::gib::{GibSplitter, GibText, is_gib_signature, parse_gib};
 use crate::input::buffer::Buffer;
-use crate::input::limits::ending_the_input;
+use crate::input::limits::into_fatal;
 use crate::input::line_reader::LineReader;
 use crate::input::text::{Line, trim_padding};
 use crate::ngf::parse::parse_ngf;
-use crate::ngf::split::{NgfSplitter, NgfText, holds_ngf, is_number_or_move};
+use crate::ngf::split::{NgfSplitter, NgfText, contains_ngf, is_number_or_move};
 use crate::options::Options;
 
 /// The records of an NGF or GIB input, in memory that depends on one record and not on the input.
@@ -55,13 +55,13 @@ impl<R: Read> Iterator for Reader<R> {
 #[derive(Debug)]
 pub struct Splitter<R> {
     hints: CharsetHints,
-    stage: Stage<R>,
+    state: State<R>,
     ready: VecDeque<Result<RecordText, Error>>,
-    has_ended: bool,
+    is_finished: bool,
 }
 
 #[derive(Debug)]
-enum Stage<R> {
+enum State<R> {
     /// The input is `None` once it has failed to open.
     Unopened(Option<R>),
     Ngf(LineReader<R>, Box<NgfSplitter>),
@@ -71,52 +71,51 @@ enum Stage<R> {
 impl<R: Read> Splitter<R> {
     /// Takes the same arguments as [`Reader::new`].
     pub fn new(input: R, options: &Options) -> Self {
-        let (named, preferred) = (options.charset, options.preferred_charset);
+        let (explicit, preferred) = (options.charset, options.preferred_charset);
         Self {
-            hints: CharsetHints { named, regional: None, preferred },
-            stage: Stage::Unopened(Some(input)),
+            hints: CharsetHints { explicit, regional: None, preferred },
+            state: State::Unopened(Some(input)),
             ready: VecDeque::new(),
-            has_ended: false,
+            is_finished: false,
         }
     }
 
     /// The format of the input, once a record or an error has come from it.
     pub fn format(&self) -> Format {
-        if matches!(self.stage, Stage::Gib(..)) { Format::Gib } else { Format::Ngf }
+        if matches!(self.state, State::Gib(..)) { Format::Gib } else { Format::Ngf }
     }
 
     fn read_more(&mut self) -> Result<(), Error> {
-        let utf16 = self.hints.named.filter(|it| it.is_utf16());
-        let refuse = |line: Line<'_>| file_within_utf16(line, utf16?);
-        match &mut self.stage {
-            Stage::Unopened(input) => input.take().map_or(Ok(()), |input| self.open(input)),
-            Stage::Ngf(lines, ngf) => {
-                let fed = lines.feed(&mut **ngf, refuse);
+        let utf16 = self.hints.explicit.filter(|it| it.is_utf16());
+        let reject = |line: Line<'_>| detect_file_within_utf16(line, utf16?);
+        match &mut self.state {
+            State::Unopened(input) => input.take().map_or(Ok(()), |input| self.open(input)),
+            State::Ngf(lines, ngf) => {
+                let result = lines.feed(&mut **ngf, reject);
                 self.ready.extend(ngf.ready.drain(..).map(|it| it.map(RecordText::Ngf)));
-                self.has_ended = lines.has_ended();
-                fed
+                self.is_finished = lines.is_finished();
+                result
             }
-            Stage::Gib(lines, gib) => {
-                let fed = lines.feed(&mut **gib, refuse);
+            State::Gib(lines, gib) => {
+                let result = lines.feed(&mut **gib, reject);
                 self.ready.extend(gib.ready.drain(..).map(|it| it.map(RecordText::Gib)));
-                self.has_ended = lines.has_ended();
-                fed
+                self.is_finished = lines.is_finished();
+                result
             }
         }
     }
 
     fn open(&mut self, input: R) -> Result<(), Error> {
-        let utf16 = self.hints.named.filter(|it| it.is_utf16());
-        let (buffer, marked) = Buffer::open(input, utf16.map(Charset::encoding))?;
+        let utf16 = self.hints.explicit.filter(|it| it.is_utf16());
+        let (buffer, bom) = Buffer::open(input, utf16.map(Charset::encoding))?;
         // UTF-16 holds for a whole input. Any other byte order mark holds only for its own record.
-        if let Some(marked) = marked.map(Charset::of).filter(|it| it.is_utf16() || utf16.is_some())
-        {
-            self.hints.named = Some(marked);
+        if let Some(bom) = bom.map(Charset::new).filter(|it| it.is_utf16() || utf16.is_some()) {
+            self.hints.explicit = Some(bom);
         }
-        let (mut lines, mut signs) = (LineReader::new(buffer), FormatSigns::default());
-        self.stage = match lines.look_ahead(|line| signs.add(line))? {
-            Some(Format::Gib) => Stage::Gib(lines, GibSplitter::new(holds_ngf).into()),
-            _ => Stage::Ngf(lines, NgfSplitter::new().into()),
+        let (mut lines, mut detector) = (LineReader::new(buffer), FormatDetector::default());
+        self.state = match lines.look_ahead(|line| detector.push_line(line))? {
+            Some(Format::Gib) => State::Gib(lines, GibSplitter::new(contains_ngf).into()),
+            _ => State::Ngf(lines, NgfSplitter::new().into()),
         };
         Ok(())
     }
@@ -126,30 +125,30 @@ impl<R: Read> Iterator for Splitter<R> {
     type Item = Result<RawRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() && !self.has_ended {
+        while self.ready.is_empty() && !self.is_finished {
             let failure = self.read_more().err();
-            self.has_ended |= failure.is_some();
+            self.is_finished |= failure.is_some();
             self.ready.extend(failure.map(Err));
         }
         Some(self.ready.pop_front()?.map(|text| RawRecord { text, hints: self.hints }))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.ready.len(), self.has_ended.then_some(self.ready.len()))
+        (self.ready.len(), self.is_finished.then_some(self.ready.len()))
     }
 }
 
 /// Tells the format of a text from its lines. One line shows GIB. Nothing marks NGF, but every
 /// header has three lines that are only a number.
 #[derive(Default)]
-struct FormatSigns {
+struct FormatDetector {
     ngf_lines: u8,
 }
 
-impl FormatSigns {
-    fn add(&mut self, line: &[u8]) -> Option<Format> {
+impl FormatDetector {
+    fn push_line(&mut self, line: &[u8]) -> Option<Format> {
         let text = trim_padding(line);
-        if is_only_gib(text) {
+        if is_gib_signature(text) {
             return Some(Format::Gib);
         }
         self.ngf_lines += u8::from(is_number_or_move(text));
@@ -159,20 +158,20 @@ impl FormatSigns {
 
 /// When `cat` puts a file in another encoding after one in UTF-16, all of it decodes as one line of
 /// nonsense. The bytes of that line still show a record.
-fn file_within_utf16(line: Line<'_>, utf16: Charset) -> Option<Error> {
+fn detect_file_within_utf16(line: Line<'_>, utf16: Charset) -> Option<Error> {
     let text = str::from_utf8(line.bytes).ok().filter(|text| !text.is_ascii())?;
     let to_bytes = if utf16.encoding() == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
     // Without its zeros, ASCII in the other byte order is plain ASCII too.
     let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).filter(|&it| it != 0).collect();
     // The text before the first line end may be a real line of this file.
     let mut lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).skip(1);
-    let mut signs = FormatSigns::default();
-    let format = lines.find_map(|line| signs.add(line))?.name();
+    let mut detector = FormatDetector::default();
+    let format = lines.find_map(|line| detector.push_line(line))?.name();
     let message = format!(
         "found {format} in another encoding; expected only {utf16} in this input, so convert \
          those files separately"
     );
-    Some(ending_the_input(Error::at(line.number, ErrorKind::OtherFormat, message)))
+    Some(into_fatal(Error::at(line.number, ErrorKind::OtherFormat, message)))
 }
 
 /// The text of one record, as a [`Splitter`] found it.

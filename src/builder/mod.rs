@@ -2,10 +2,10 @@
 
 pub mod setup;
 
-use crate::charset::{Charset, DecodedLine, GuessedText, Reading};
+use crate::charset::{Charset, DecodedLine, Decoding, GuessedText};
 use crate::diagnostic::{Error, ErrorKind, Quoted, Warning, WarningKind, Warnings};
 use crate::input::text::Line;
-use crate::language::result::{Doubt, ParsedResult};
+use crate::language::result::{ParsedResult, ResultIssue};
 use crate::record::replay::{IllegalMove, replay};
 use crate::record::{Color, GameRecord, NoteLabel, Outcome};
 
@@ -62,58 +62,63 @@ pub(crate) struct RecordBuilder {
 }
 
 impl RecordBuilder {
-    pub fn new(format: Format, first_line: u64, reading: &Reading<'_>, warnings: Warnings) -> Self {
-        let (record, charset) = (GameRecord::default(), reading.charset);
-        let (is_charset_confirmed, guesses) = (reading.is_confirmed, reading.guesses.clone());
+    pub fn new(
+        format: Format,
+        first_line: u64,
+        decoding: &Decoding<'_>,
+        warnings: Warnings,
+    ) -> Self {
+        let (record, charset) = (GameRecord::default(), decoding.charset);
+        let (is_charset_confirmed, guesses) = (decoding.is_confirmed, decoding.guesses.clone());
         Self { record, charset, is_charset_confirmed, guesses, warnings, format, first_line }
     }
 
     /// Keeps a line as it was written.
-    pub fn note(&mut self, label: NoteLabel, line: &DecodedLine<'_>) {
+    pub fn add_note(&mut self, label: NoteLabel, line: &DecodedLine<'_>) {
         if !line.text.is_empty() {
-            self.record.notes.push(label.before(&line.text));
+            self.record.notes.push(label.format_note(&line.text));
         }
     }
 
     /// Notes any moves that are missing, so that the SGF cannot pass for the whole game.
-    pub fn note_missing_moves(&mut self, found: usize, stated: usize) {
+    pub fn add_missing_moves_note(&mut self, found: usize, stated: usize) {
         if found < stated {
             let text = format!("{found} of {stated} moves");
-            self.record.notes.push(NoteLabel::Incomplete.before(&text));
+            self.record.notes.push(NoteLabel::Incomplete.format_note(&text));
         }
     }
 
     /// A line that only describes the game is never an error: it draws a warning and is kept.
-    pub fn unreadable(
+    pub fn warn_unreadable(
         &mut self,
         label: NoteLabel,
         line: &DecodedLine<'_>,
         kind: WarningKind,
         expected: &str,
     ) {
-        self.note(label, line);
+        self.add_note(label, line);
         let (what, text) = (label.text().to_ascii_lowercase(), Quoted(&line.text));
         self.warnings.add(line.number, kind, format!("the {what} is {text}; expected {expected}"));
     }
 
     /// Takes what is sure of a result, and warns of the rest.
-    pub fn accept_result(
+    pub fn set_result(
         &mut self,
         parsed: Option<ParsedResult>,
         line: &DecodedLine<'_>,
     ) -> Option<ParsedResult> {
         let parsed = parsed.map(|parsed| parsed.without_impossible_margin(self.record.size));
         self.record.outcome = Some(parsed.map_or(Outcome::Unknown, |parsed| parsed.outcome));
-        let why = match parsed.map(|parsed| parsed.doubt) {
+        let why = match parsed.map(|parsed| parsed.issue) {
             Some(None) => return parsed,
             None => "cannot be read; expected a winner, a draw or a stopped game",
-            Some(Some(Doubt::UnknownWords)) => {
+            Some(Some(ResultIssue::UnknownWords)) => {
                 "has unknown words; expected a side, a win or loss, and a reason or margin"
             }
-            Some(Some(Doubt::UnclearMargin)) => {
+            Some(Some(ResultIssue::UnclearMargin)) => {
                 "has no clear reason or margin; expected just one, such as \"by 3.5 points\""
             }
-            Some(Some(Doubt::StonesOrPoints)) => {
+            Some(Some(ResultIssue::StonesOrPoints)) => {
                 "may count stones or points; expected totals, or a fraction of a stone"
             }
         };
@@ -122,7 +127,7 @@ impl RecordBuilder {
         parsed
     }
 
-    pub fn warn_of_caption(&mut self, line: Line<'_>) {
+    pub fn warn_caption(&mut self, line: Line<'_>) {
         let header_line = self.first_line;
         let message = format!(
             "found {} above the header on line {header_line}; expected the header first",
@@ -131,7 +136,7 @@ impl RecordBuilder {
         self.warnings.add(line.number, WarningKind::Caption, message);
     }
 
-    pub fn warn_of_trailing_text(&mut self, line: Line<'_>) {
+    pub fn warn_trailing_text(&mut self, line: Line<'_>) {
         let message = format!(
             "found {} after the last move; expected the end of the record",
             self.quote(line)
@@ -139,11 +144,11 @@ impl RecordBuilder {
         self.warnings.add(line.number, WarningKind::TrailingText, message);
     }
 
-    pub fn bad_move(&self, line: Line<'_>, why: &str) -> Error {
+    pub fn bad_move_error(&self, line: Line<'_>, why: &str) -> Error {
         Error::at(line.number, ErrorKind::Move, format!("the move {} {why}", self.quote(line)))
     }
 
-    pub fn text_between_moves(&self, line: Line<'_>, expected: &str) -> Error {
+    pub fn text_between_moves_error(&self, line: Line<'_>, expected: &str) -> Error {
         let message = format!("found {} between moves; expected {expected}", self.quote(line));
         Error::at(line.number, ErrorKind::Move, message)
     }
@@ -174,7 +179,7 @@ impl RecordBuilder {
         }
         if let Err(IllegalMove { number, violation }) = replay(&record) {
             let played = record.moves[number - 1];
-            let place = played.point.map_or("pass".into(), |point| record.size.name_of(point));
+            let place = played.point.map_or("pass".into(), |point| record.size.point_name(point));
             let message = format!(
                 "move {number} ({} {place}) {violation}; expected a legal move",
                 played.color
@@ -188,7 +193,7 @@ impl RecordBuilder {
             charset,
             is_charset_confirmed,
             guesses: self.guesses,
-            warnings: self.warnings.in_line_order(),
+            warnings: self.warnings.into_sorted_vec(),
         }
     }
 }

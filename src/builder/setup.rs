@@ -1,28 +1,28 @@
 //! The terms of a game: the board, the komi, and what no file lists: handicap stones and rules.
 
 use crate::diagnostic::{Error, ErrorKind, Quoted};
-use crate::language::result::read_result;
-use crate::language::spelling::whole_number;
+use crate::language::result::parse_result;
+use crate::language::text::parse_integer;
 use crate::record::{BoardSize, Point, Rules, Score};
 
 /// The size that the text on a line states.
-pub fn read_size(text: &str, line: u64) -> Result<BoardSize, Error> {
-    whole_number(text).and_then(BoardSize::new).ok_or_else(|| {
+pub fn parse_size(text: &str, line: u64) -> Result<BoardSize, Error> {
+    parse_integer(text).and_then(BoardSize::new).ok_or_else(|| {
         let message = format!("the board size is {}; expected a number from 2 to 25", Quoted(text));
         Error::at(line, ErrorKind::Size, message)
     })
 }
 
 /// The handicap that the text on a line states, and its stones.
-pub fn read_handicap(text: &str, line: u64, size: BoardSize) -> Result<(u8, Vec<Point>), Error> {
-    let refuse = |expected| {
+pub fn parse_handicap(text: &str, line: u64, size: BoardSize) -> Result<(u8, Vec<Point>), Error> {
+    let error = |expected| {
         let message = format!("the handicap is {}; expected {expected}", Quoted(text));
         Error::at(line, ErrorKind::Handicap, message)
     };
-    let handicap = whole_number(text).filter(|&handicap| handicap <= 9);
-    let handicap = handicap.ok_or_else(|| refuse("a number from 0 to 9"))?;
+    let handicap = parse_integer(text).filter(|&handicap| handicap <= 9);
+    let handicap = handicap.ok_or_else(|| error("a number from 0 to 9"))?;
     let stones = handicap_stones(size, handicap)
-        .ok_or_else(|| refuse("0 or 1, as only odd boards from 7x7 up have handicap points"))?;
+        .ok_or_else(|| error("0 or 1, as only odd boards from 7x7 up have handicap points"))?;
     Ok((handicap, stones))
 }
 
@@ -49,7 +49,7 @@ fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
 /// Whether a komi or a margin could have so many thousandths of a point: whole or half points, and
 /// no more than the board has.
 pub fn is_possible_score(thousandths: i64, size: BoardSize) -> bool {
-    thousandths % Score::HALF == 0 && thousandths.abs() <= size.points() * Score::ONE
+    thousandths % Score::HALF == 0 && thousandths.abs() <= size.point_count() * Score::ONE
 }
 
 /// The servers count territory, with a komi below 7. A larger one shows a game relayed from
@@ -73,6 +73,6 @@ impl Rules {
     /// assert_eq!(Rules::implied_by(komi, "黑胜2又3/4子"), Some(Rules::Chinese));
     /// ```
     pub fn implied_by(komi: Option<Score>, result: &str) -> Option<Self> {
-        implied_rules(komi, read_result(result).is_some_and(|it| it.is_counted_in_stones))
+        implied_rules(komi, parse_result(result).is_some_and(|it| it.is_counted_in_stones))
     }
 }

@@ -7,30 +7,30 @@ use encoding_rs::UTF_8;
 use super::label::Charset;
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
 use crate::input::text::Line;
-use crate::language::spelling::{is_space, tidy};
+use crate::language::text::{is_space, normalize_whitespace};
 
 /// A header line or a comment, not yet decoded.
 #[derive(Clone, Copy)]
-pub struct Sample<'a> {
+pub struct RawText<'a> {
     pub line: Line<'a>,
-    pub topic: Topic,
+    pub kind: TextKind,
 }
 
 /// What a line is about, and so which words it may have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Topic {
+pub enum TextKind {
     Player,
     Result,
     LastComment,
     Other,
 }
 
-/// A record's samples as one encoding reads them.
-pub struct Reading<'a> {
+/// A record's raw texts as one encoding reads them.
+pub struct Decoding<'a> {
     pub charset: Charset,
     /// Whether the encoding was named, or the text leaves no doubt of it.
     pub is_confirmed: bool,
-    /// One for each sample.
+    /// One for each raw text.
     pub lines: Vec<DecodedLine<'a>>,
     /// There are none unless the encoding is a guess.
     pub guesses: Vec<GuessedText>,
@@ -58,7 +58,7 @@ pub struct DecodedLine<'a> {
 pub(super) enum Damage {
     #[default]
     None,
-    CutName,
+    TruncatedName,
     InvalidBytes,
 }
 
@@ -68,20 +68,20 @@ impl<'a> DecodedLine<'a> {
     }
 
     /// A line that has no say in the choice of encoding, such as a number.
-    pub fn of(line: Line<'a>, charset: Charset) -> Self {
-        decode(&Sample { line, topic: Topic::Other }, charset)
+    pub fn decode(line: Line<'a>, charset: Charset) -> Self {
+        decode_line(&RawText { line, kind: TextKind::Other }, charset)
     }
 }
 
-impl Sample<'_> {
+impl RawText<'_> {
     pub(super) fn is_ascii(&self) -> bool {
         self.line.bytes.is_ascii()
     }
 }
 
-impl<'a> Reading<'a> {
-    pub(super) fn of(charset: Charset, samples: &[Sample<'a>]) -> Self {
-        let lines = samples.iter().map(|sample| decode(sample, charset)).collect();
+impl<'a> Decoding<'a> {
+    pub(super) fn new(charset: Charset, raw_texts: &[RawText<'a>]) -> Self {
+        let lines = raw_texts.iter().map(|raw_text| decode_line(raw_text, charset)).collect();
         Self { charset, is_confirmed: false, lines, guesses: Vec::new() }
     }
 
@@ -93,14 +93,14 @@ impl<'a> Reading<'a> {
     pub(super) fn damage(&self) -> Damage {
         match self.lines.iter().map(|line| line.damage).max().unwrap_or_default() {
             // "José" is a Western name, not "Jos" and half a character.
-            Damage::CutName if self.lines.iter().all(|it| it.text.is_ascii()) => {
+            Damage::TruncatedName if self.lines.iter().all(|it| it.text.is_ascii()) => {
                 Damage::InvalidBytes
             }
             damage => damage,
         }
     }
 
-    pub(super) fn warn_of_guess(&self, warnings: &mut Warnings) {
+    pub(super) fn warn_guess(&self, warnings: &mut Warnings) {
         let Some(GuessedText { line, text, .. }) = self.guesses.first() else { return };
         let (text, charset) = (Quoted(text), self.charset);
         let message = format!(
@@ -109,12 +109,12 @@ impl<'a> Reading<'a> {
         warnings.add(*line, WarningKind::EncodingGuess, message);
     }
 
-    pub(super) fn warn_of_damage(&self, warnings: &mut Warnings) {
+    pub(super) fn warn_damage(&self, warnings: &mut Warnings) {
         for DecodedLine { number, text, damage } in &self.lines {
             let (text, charset) = (Quoted(text), self.charset);
             match damage {
                 Damage::None => {}
-                Damage::CutName => {
+                Damage::TruncatedName => {
                     let message = format!(
                         "the name in {text} ends in part of a character; \
                          expected whole {charset} characters"
@@ -130,9 +130,9 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn decode<'a>(sample: &Sample<'a>, charset: Charset) -> DecodedLine<'a> {
-    let Line { number, bytes } = sample.line;
-    if sample.is_ascii()
+fn decode_line<'a>(raw_text: &RawText<'a>, charset: Charset) -> DecodedLine<'a> {
+    let Line { number, bytes } = raw_text.line;
+    if raw_text.is_ascii()
         && let Ok(text) = str::from_utf8(bytes)
     {
         return DecodedLine { number, text: text.into(), damage: Damage::None };
@@ -148,14 +148,14 @@ fn decode<'a>(sample: &Sample<'a>, charset: Charset) -> DecodedLine<'a> {
         // The server cuts a long name to length, even within a character.
         let is_end_of_name = rest.is_empty()
             || rest.starts_with(is_space) && !rest.trim_start_matches(is_space).contains(is_space);
-        let is_cut_name = sample.topic == Topic::Player
+        let is_truncated_name = raw_text.kind == TextKind::Player
             && is_end_of_name
             && !rest.contains(is_invalid)
             && !charset.encoding().is_single_byte();
-        damage = if is_cut_name { Damage::CutName } else { Damage::InvalidBytes };
-        if is_cut_name {
+        damage = if is_truncated_name { Damage::TruncatedName } else { Damage::InvalidBytes };
+        if is_truncated_name {
             text = [name, rest].concat().into();
         }
     }
-    DecodedLine { number, text: tidy(text), damage }
+    DecodedLine { number, text: normalize_whitespace(text), damage }
 }

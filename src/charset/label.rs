@@ -32,7 +32,7 @@ impl Charset {
     /// Stands for a record that needed no choice of encoding.
     pub(crate) const ASCII: Self = Self(None);
 
-    pub(crate) const fn of(encoding: &'static Encoding) -> Self {
+    pub(crate) const fn new(encoding: &'static Encoding) -> Self {
         Self(Some(encoding))
     }
 
@@ -83,7 +83,7 @@ impl FromStr for Charset {
             _ => label,
         };
         let known = [standard, &bare].iter().find_map(|it| Encoding::for_label(it.as_bytes()));
-        let charset = known.filter(|&it| it != X_USER_DEFINED).map(Self::of);
+        let charset = known.filter(|&it| it != X_USER_DEFINED).map(Self::new);
         let is_usable =
             |charset: &Self| charset.encoding().is_ascii_compatible() || charset.is_utf16();
         charset.filter(is_usable).ok_or_else(|| UnknownCharset(label.into()))

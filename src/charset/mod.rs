@@ -9,25 +9,25 @@ use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_8, WINDOWS_874, WINDOWS_1252
 
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
 use crate::input::text::{UTF8_BOM, trim_ascii};
-use crate::language::has_native_word;
+use crate::language::has_non_ascii_word;
 use crate::language::player::split_rank;
-use crate::language::result::{read_result, read_result_comment};
+use crate::language::result::{parse_result, parse_result_comment};
 use decode::Damage;
-pub use decode::{DecodedLine, GuessedText, Reading, Sample, Topic};
+pub use decode::{DecodedLine, Decoding, GuessedText, RawText, TextKind};
 use guess::guess;
 pub use label::{Charset, UnknownCharset};
-use utf8::{Likelihood, weigh_utf8};
+use utf8::{Likelihood, utf8_likelihood};
 
 impl Charset {
     /// The encodings among which a record's is detected, in the order that settles a tie.
     pub const DETECTED: [Self; 7] = [
-        Self::of(EUC_KR),
-        Self::of(GBK),
-        Self::of(SHIFT_JIS),
-        Self::of(BIG5),
-        Self::of(WINDOWS_874),
-        Self::of(UTF_8),
-        Self::of(WINDOWS_1252),
+        Self::new(EUC_KR),
+        Self::new(GBK),
+        Self::new(SHIFT_JIS),
+        Self::new(BIG5),
+        Self::new(WINDOWS_874),
+        Self::new(UTF_8),
+        Self::new(WINDOWS_1252),
     ];
 }
 
@@ -35,7 +35,7 @@ impl Charset {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CharsetHints {
     /// Obeyed, whatever the text shows.
-    pub named: Option<Charset>,
+    pub explicit: Option<Charset>,
     /// The code page of the country that the record names.
     pub regional: Option<Charset>,
     /// Taken where there could only be a guess.
@@ -44,134 +44,137 @@ pub struct CharsetHints {
 
 impl CharsetHints {
     /// A byte order mark at the start of a record's text overrules the encoding that was named.
-    pub fn for_record(self, text: &[u8], samples: &[Sample<'_>]) -> Self {
-        let is_marked = trim_ascii(text).starts_with(UTF8_BOM)
-            && !self.named.is_some_and(Charset::is_utf16)
-            && samples.iter().all(|sample| str::from_utf8(sample.line.bytes).is_ok());
-        if is_marked { Self { named: Some(Charset::of(UTF_8)), ..self } } else { self }
+    pub fn for_record(self, text: &[u8], raw_texts: &[RawText<'_>]) -> Self {
+        let has_bom = trim_ascii(text).starts_with(UTF8_BOM)
+            && !self.explicit.is_some_and(Charset::is_utf16)
+            && raw_texts.iter().all(|raw_text| str::from_utf8(raw_text.line.bytes).is_ok());
+        if has_bom { Self { explicit: Some(Charset::new(UTF_8)), ..self } } else { self }
     }
 }
 
-enum Detected<'a> {
+enum Detection<'a> {
     /// Known words, or characters that are not there by chance, show the encoding.
-    Confirmed(Reading<'a>),
+    Confirmed(Decoding<'a>),
     /// It reads as ordinary words, and a legacy name hardly ever does.
-    Ordinary(Reading<'a>),
+    Likely(Decoding<'a>),
     /// Only a guess can choose among these encodings. The second part says how likely UTF-8 is.
-    Open(Vec<Charset>, Likelihood),
+    Ambiguous(Vec<Charset>, Likelihood),
 }
 
 /// Decodes the lines of a record, and warns of any doubt about their encoding.
 pub fn decode_record<'a>(
-    samples: &[Sample<'a>],
+    raw_texts: &[RawText<'a>],
     hints: CharsetHints,
     warnings: &mut Warnings,
-) -> Reading<'a> {
-    if samples.iter().all(Sample::is_ascii) {
-        return Reading::of(hints.named.unwrap_or(Charset::ASCII), samples).confirmed();
+) -> Decoding<'a> {
+    if raw_texts.iter().all(RawText::is_ascii) {
+        return Decoding::new(hints.explicit.unwrap_or(Charset::ASCII), raw_texts).confirmed();
     }
-    let reading = match hints.named {
-        Some(named) => read_as_named(named, samples, warnings).confirmed(),
-        None => match detect(samples) {
-            Detected::Confirmed(reading) => reading.confirmed(),
-            Detected::Ordinary(reading) => reading,
-            Detected::Open(equals, utf8) => hinted(samples, hints, utf8).unwrap_or_else(|| {
-                let reading = guess(&equals, samples, utf8);
-                reading.warn_of_guess(warnings);
-                reading
-            }),
+    let decoding = match hints.explicit {
+        Some(explicit) => decode_explicit(explicit, raw_texts, warnings).confirmed(),
+        None => match detect(raw_texts) {
+            Detection::Confirmed(decoding) => decoding.confirmed(),
+            Detection::Likely(decoding) => decoding,
+            Detection::Ambiguous(tied, utf8) => decode_hinted(raw_texts, hints, utf8)
+                .unwrap_or_else(|| {
+                    let decoding = guess(&tied, raw_texts, utf8);
+                    decoding.warn_guess(warnings);
+                    decoding
+                }),
         },
     };
-    reading.warn_of_damage(warnings);
-    reading
+    decoding.warn_damage(warnings);
+    decoding
 }
 
-fn read_as_named<'a>(
-    named: Charset,
-    samples: &[Sample<'a>],
+fn decode_explicit<'a>(
+    explicit: Charset,
+    raw_texts: &[RawText<'a>],
     warnings: &mut Warnings,
-) -> Reading<'a> {
-    let reading = Reading::of(named, samples);
-    if !named.is_utf16()
-        && native_words(&reading, samples) == 0
-        && let Detected::Confirmed(other) = detect(samples)
+) -> Decoding<'a> {
+    let decoding = Decoding::new(explicit, raw_texts);
+    if !explicit.is_utf16()
+        && count_non_ascii_words(&decoding, raw_texts) == 0
+        && let Detection::Confirmed(other) = detect(raw_texts)
         && let Some((ours, theirs)) =
-            reading.lines.iter().zip(&other.lines).find(|(a, b)| a.text != b.text)
+            decoding.lines.iter().zip(&other.lines).find(|(a, b)| a.text != b.text)
     {
         let message = format!(
-            "the text confirms the encoding {}, which gives {}; expected {named}, which gives {}",
+            "the text confirms the encoding {}, which gives {}; expected {explicit}, which gives {}",
             other.charset,
             Quoted(&theirs.text),
             Quoted(&ours.text)
         );
         warnings.add(ours.number, WarningKind::EncodingMismatch, message);
     }
-    reading
+    decoding
 }
 
 /// The reading in the first hinted encoding that decodes the record. A hint does not outweigh
 /// text that is probably UTF-8, unless it names the one legacy encoding that can look so.
-fn hinted<'a>(
-    samples: &[Sample<'a>],
+fn decode_hinted<'a>(
+    raw_texts: &[RawText<'a>],
     hints: CharsetHints,
     utf8: Likelihood,
-) -> Option<Reading<'a>> {
+) -> Option<Decoding<'a>> {
     let is_possible = |it: &Charset| {
         !it.is_utf16()
             && (utf8 < Likelihood::Probable || [UTF_8, WINDOWS_874].contains(&it.encoding()))
     };
     let charsets = hints.regional.into_iter().chain(hints.preferred).filter(is_possible);
-    charsets.map(|it| Reading::of(it, samples)).find(|it| it.damage() != Damage::InvalidBytes)
+    charsets.map(|it| Decoding::new(it, raw_texts)).find(|it| it.damage() != Damage::InvalidBytes)
 }
 
-fn detect<'a>(samples: &[Sample<'a>]) -> Detected<'a> {
+fn detect<'a>(raw_texts: &[RawText<'a>]) -> Detection<'a> {
     const NO_BREAK_SPACE: u8 = 0xa0;
-    let mut lines = samples.iter().filter(|it| !it.is_ascii()).map(|it| it.line.bytes);
-    let utf8 = weigh_utf8(lines.clone());
+    let mut lines = raw_texts.iter().filter(|it| !it.is_ascii()).map(|it| it.line.bytes);
+    let utf8 = utf8_likelihood(lines.clone());
     match utf8 {
         Likelihood::Certain => {
-            return Detected::Confirmed(Reading::of(Charset::of(UTF_8), samples));
+            return Detection::Confirmed(Decoding::new(Charset::new(UTF_8), raw_texts));
         }
-        Likelihood::Ordinary => {
-            return Detected::Ordinary(Reading::of(Charset::of(UTF_8), samples));
+        Likelihood::VeryLikely => {
+            return Detection::Likely(Decoding::new(Charset::new(UTF_8), raw_texts));
         }
         _ if lines
             .all(|line| line.iter().all(|&byte| byte.is_ascii() || byte == NO_BREAK_SPACE)) =>
         {
-            return Detected::Ordinary(Reading::of(Charset::of(WINDOWS_1252), samples));
+            return Detection::Likely(Decoding::new(Charset::new(WINDOWS_1252), raw_texts));
         }
         _ => {}
     }
     let mut trials = Vec::new();
     for charset in Charset::DETECTED {
-        let reading = Reading::of(charset, samples);
-        let (words, damage) = (native_words(&reading, samples), reading.damage());
+        let decoding = Decoding::new(charset, raw_texts);
+        let (words, damage) = (count_non_ascii_words(&decoding, raw_texts), decoding.damage());
         // The words have different bytes in each encoding, so no later one can do better.
         if words > 0 && damage == Damage::None {
-            return Detected::Confirmed(reading);
+            return Detection::Confirmed(decoding);
         }
-        trials.push(((words, damage != Damage::InvalidBytes), reading.charset));
+        trials.push(((words, damage != Damage::InvalidBytes), decoding.charset));
     }
-    let best = trials.iter().map(|(merit, _)| *merit).max().unwrap_or_default();
-    let equals: Vec<_> = trials.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect();
-    match (best, &equals[..]) {
-        ((1.., _), &[only]) => Detected::Confirmed(Reading::of(only, samples)),
-        _ => Detected::Open(equals, utf8),
+    let best = trials.iter().map(|(score, _)| *score).max().unwrap_or_default();
+    let tied: Vec<_> = trials.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect();
+    match (best, &tied[..]) {
+        ((1.., _), &[only]) => Detection::Confirmed(Decoding::new(only, raw_texts)),
+        _ => Detection::Ambiguous(tied, utf8),
     }
 }
 
 /// Counts the rank and result words beyond ASCII, which only the right encoding shows.
-fn native_words(reading: &Reading<'_>, samples: &[Sample<'_>]) -> usize {
-    let lines = samples.iter().zip(&reading.lines).filter(|(sample, _)| !sample.is_ascii());
+fn count_non_ascii_words(decoding: &Decoding<'_>, raw_texts: &[RawText<'_>]) -> usize {
+    let lines = raw_texts.iter().zip(&decoding.lines).filter(|(raw_text, _)| !raw_text.is_ascii());
     lines
-        .map(|(sample, line)| match sample.topic {
-            Topic::Player => {
+        .map(|(raw_text, line)| match raw_text.kind {
+            TextKind::Player => {
                 let (name, rank) = split_rank(&line.text);
-                usize::from(rank.is_some() && has_native_word(&line.text[name.len()..]))
+                usize::from(rank.is_some() && has_non_ascii_word(&line.text[name.len()..]))
             }
-            Topic::Result => read_result(&line.text).map_or(0, |it| it.native_words),
-            Topic::LastComment => read_result_comment(&line.text).map_or(0, |it| it.native_words),
-            Topic::Other => 0,
+            TextKind::Result => parse_result(&line.text).map_or(0, |it| it.non_ascii_words),
+            TextKind::LastComment => {
+                parse_result_comment(&line.text).map_or(0, |it| it.non_ascii_words)
+            }
+            TextKind::Other => 0,
         })
         .sum()
 }
@@ -184,13 +187,13 @@ mod tests {
     #[test]
     fn no_word_reads_as_a_word_in_another_encoding() {
         let words = WORDS.iter().flat_map(|(_, row)| row.split('|'));
-        let native: Vec<_> = words.filter(|word| !word.is_ascii()).collect();
+        let non_ascii: Vec<_> = words.filter(|word| !word.is_ascii()).collect();
         let encodings = Charset::DETECTED.map(Charset::encoding);
-        for (word, written_in) in native.iter().flat_map(|word| encodings.map(|it| (word, it))) {
+        for (word, written_in) in non_ascii.iter().flat_map(|word| encodings.map(|it| (word, it))) {
             let (bytes, _, is_lossy) = written_in.encode(word);
             for read_as in encodings.into_iter().filter(|&it| it != written_in && !is_lossy) {
                 let (misread, _) = read_as.decode_without_bom_handling(&bytes);
-                assert!(!native.contains(&&*misread), "{word} {misread}");
+                assert!(!non_ascii.contains(&&*misread), "{word} {misread}");
             }
         }
     }

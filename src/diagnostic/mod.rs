@@ -69,11 +69,11 @@ impl Error {
         Self { kind, line: Some(line), message, other_format: None, source: None }
     }
 
-    pub(crate) fn having_found(self, format: OtherFormat) -> Self {
+    pub(crate) fn with_other_format(self, format: OtherFormat) -> Self {
         Self { other_format: Some(format), ..self }
     }
 
-    pub(crate) fn of_input(kind: ErrorKind, message: String) -> Self {
+    pub(crate) fn without_line(kind: ErrorKind, message: String) -> Self {
         Self { kind, line: None, message, other_format: None, source: None }
     }
 }
@@ -82,7 +82,7 @@ impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
         let message = format!("cannot read: {error}");
         let source = Some(IoCause(AssertUnwindSafe(Arc::new(error))));
-        Self { source, ..Self::of_input(ErrorKind::Read, message) }
+        Self { source, ..Self::without_line(ErrorKind::Read, message) }
     }
 }
 
@@ -124,7 +124,7 @@ impl Warnings {
         }
     }
 
-    pub fn in_line_order(mut self) -> Vec<Warning> {
+    pub fn into_sorted_vec(mut self) -> Vec<Warning> {
         self.0.sort_by_key(|warning| warning.line);
         self.0
     }
@@ -135,10 +135,10 @@ pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const LONGEST: usize = 60;
-        let cut = self.0.char_indices().nth(LONGEST).map_or(self.0.len(), |(at, _)| at);
-        let ellipsis = if cut < self.0.len() { "..." } else { "" };
-        write!(f, "\"{}{ellipsis}\"", Printable(&self.0[..cut]))
+        const MAX_CHARS: usize = 60;
+        let end = self.0.char_indices().nth(MAX_CHARS).map_or(self.0.len(), |(at, _)| at);
+        let ellipsis = if end < self.0.len() { "..." } else { "" };
+        write!(f, "\"{}{ellipsis}\"", Printable(&self.0[..end]))
     }
 }
 

@@ -1,19 +1,19 @@
 //! The commands between `\GS` and `\GE`: the handicap, stones, passes and take-backs.
 
-use super::syntax::{Command, GibLine, take_number, words};
+use super::syntax::{Command, GibLine, consume_number, words};
 use crate::builder::RecordBuilder;
 use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
 use crate::record::{Color, Move};
 
-const A_COMMAND: &str = "a command such as STO 0 2 1 15 3";
+const EXPECTED_COMMAND: &str = "a command such as STO 0 2 1 15 3";
 
 /// What the parser needs to know of a body, besides its moves.
 pub(super) struct Body {
     /// The line of each move.
     pub move_lines: Vec<u64>,
     /// The last line, if the body stops without `\GE`.
-    pub cut_at: Option<u64>,
+    pub truncated_at: Option<u64>,
     /// Whether the number of moves can be checked against the header. After a take-back it cannot,
     /// since it is not known how the header then counts.
     pub is_countable: bool,
@@ -22,39 +22,39 @@ pub(super) struct Body {
 /// The handicap as `INI` states it, if that is the first command.
 pub(super) fn stated_handicap(mut lines: Lines<'_>) -> Option<Line<'_>> {
     let (line, command, rest) =
-        lines.find_map(|line| match GibLine::of(trim_padding(line.bytes)) {
+        lines.find_map(|line| match GibLine::classify(trim_padding(line.bytes)) {
             GibLine::Command(command, rest) => Some((line, command, rest)),
             _ => None,
         })?;
-    (command == Command::Start)
+    (command == Command::Init)
         .then(|| Line { bytes: words(rest).nth(1).unwrap_or_default(), ..line })
 }
 
-/// Adds the moves of a body to the builder's record. `is_unended` says that the last line has no
-/// line end, and so may be cut short.
-pub(super) fn read_body(
+/// Adds the moves of a body to the builder's record. `lacks_final_newline` says that the last line
+/// has no line end, and so may be cut short.
+pub(super) fn parse_body(
     lines: Lines<'_>,
-    is_unended: bool,
+    lacks_final_newline: bool,
     builder: &mut RecordBuilder,
 ) -> Result<Body, Error> {
-    let most_commands = lines.rest.len() / "STO 0 9 1 1 1\n".len();
-    builder.record.moves.reserve(most_commands);
-    let move_lines = Vec::with_capacity(most_commands);
-    let mut reader = BodyReader {
+    let max_commands = lines.rest.len() / "STO 0 9 1 1 1\n".len();
+    builder.record.moves.reserve(max_commands);
+    let move_lines = Vec::with_capacity(max_commands);
+    let mut parser = BodyParser {
         lines,
-        is_unended,
+        lacks_final_newline,
         builder,
-        body: Body { move_lines, cut_at: None, is_countable: true },
-        opening_lines: Vec::new(),
+        body: Body { move_lines, truncated_at: None, is_countable: true },
+        preamble_lines: Vec::new(),
         has_command: false,
         next_serial: None,
         stray: None,
     };
     loop {
-        match reader.read_line()? {
+        match parser.parse_line()? {
             Next::Line => {}
-            Next::Ending => return reader.check_ending().map(|()| reader.body),
-            Next::Review => return Ok(Body { cut_at: None, ..reader.body }),
+            Next::End => return parser.check_trailing_text().map(|()| parser.body),
+            Next::Review => return Ok(Body { truncated_at: None, ..parser.body }),
         }
     }
 }
@@ -63,20 +63,20 @@ pub(super) fn read_body(
 enum Next {
     Line,
     /// The moves have ended, and only blank lines should follow.
-    Ending,
+    End,
     /// A review has begun, and the rest is not read.
     Review,
 }
 
-struct BodyReader<'a, 'b> {
+struct BodyParser<'a, 'b> {
     /// The lines that have not been read yet.
     lines: Lines<'a>,
-    is_unended: bool,
+    lacks_final_newline: bool,
     builder: &'b mut RecordBuilder,
     body: Body,
     /// The lines of numbers above the first command. There should be two. One of them counts the
     /// commands, but not reliably, so neither is used.
-    opening_lines: Vec<Line<'a>>,
+    preamble_lines: Vec<Line<'a>>,
     has_command: bool,
     /// The serial number that the next command should have, if that is known.
     next_serial: Option<u32>,
@@ -84,23 +84,23 @@ struct BodyReader<'a, 'b> {
     stray: Option<Line<'a>>,
 }
 
-impl<'a> BodyReader<'a, '_> {
-    fn read_line(&mut self) -> Result<Next, Error> {
-        let Some(line) = self.lines.next() else { return Ok(Next::Ending) };
+impl<'a> BodyParser<'a, '_> {
+    fn parse_line(&mut self) -> Result<Next, Error> {
+        let Some(line) = self.lines.next() else { return Ok(Next::End) };
         let text = trim_padding(line.bytes);
         if text.is_empty() {
             return Ok(Next::Line);
         }
-        self.body.cut_at = Some(line.number);
-        match GibLine::of(text) {
-            GibLine::Command(command, rest) => return self.read_command(command, rest, line),
+        self.body.truncated_at = Some(line.number);
+        match GibLine::classify(text) {
+            GibLine::Command(command, rest) => return self.parse_command(command, rest, line),
             GibLine::BodyStart => {}
             GibLine::BodyEnd => {
-                self.body.cut_at = None;
-                return Ok(Next::Ending);
+                self.body.truncated_at = None;
+                return Ok(Next::End);
             }
-            _ if !self.has_command && text[0].is_ascii_digit() && !holds_a_command(text) => {
-                self.opening_lines.push(line);
+            _ if !self.has_command && text[0].is_ascii_digit() && !contains_command(text) => {
+                self.preamble_lines.push(line);
             }
             _ => self.stray = self.stray.or(Some(line)),
         }
@@ -108,25 +108,25 @@ impl<'a> BodyReader<'a, '_> {
     }
 
     /// `rest` is the command's serial number and its arguments, such as `2 1 15 3`.
-    fn read_command(
+    fn parse_command(
         &mut self,
         command: Command,
         mut rest: &[u8],
         line: Line<'a>,
     ) -> Result<Next, Error> {
         self.has_command = true;
-        if command != Command::Stone && holds_a_command(rest) {
+        if command != Command::Stone && contains_command(rest) {
             let why = "has a second command; expected one on each line";
-            return Err(self.builder.bad_move(line, why));
+            return Err(self.builder.bad_move_error(line, why));
         }
-        self.check_serial(command, take_number(&mut rest), line);
+        self.check_serial(command, consume_number(&mut rest), line);
         if let (Command::Stone | Command::Pass, Some(stray)) = (command, self.stray) {
-            return Err(self.builder.text_between_moves(stray, A_COMMAND));
+            return Err(self.builder.text_between_moves_error(stray, EXPECTED_COMMAND));
         }
         match command {
-            Command::Stone => return self.read_stone(rest, line),
+            Command::Stone => return self.parse_stone(rest, line),
             Command::Pass => self.add_pass(line),
-            Command::TakeBack => self.take_back(line),
+            Command::Undo => self.undo_move(line),
             Command::Review => {
                 self.warn(line, WarningKind::Commentary, "starts a review; expected only the game");
                 return Ok(Next::Review);
@@ -135,7 +135,7 @@ impl<'a> BodyReader<'a, '_> {
                 let why = "is not known; expected one such as STO or SKI";
                 self.warn(line, WarningKind::UnknownCommand, why);
             }
-            Command::Start | Command::Scoring | Command::ResetSerial => {}
+            Command::Init | Command::Scoring | Command::ResetSerial => {}
         }
         Ok(Next::Line)
     }
@@ -154,25 +154,25 @@ impl<'a> BodyReader<'a, '_> {
     }
 
     /// Reads a stone's colour, column and row, such as `1 15 3`.
-    fn read_stone(&mut self, mut arguments: &[u8], line: Line<'_>) -> Result<Next, Error> {
-        let numbers @ [_, _, row] = [(); 3].map(|()| take_number(&mut arguments));
-        if !arguments.is_empty() && (row.is_some() || holds_a_command(arguments)) {
+    fn parse_stone(&mut self, mut arguments: &[u8], line: Line<'_>) -> Result<Next, Error> {
+        let numbers @ [_, _, row] = [(); 3].map(|()| consume_number(&mut arguments));
+        if !arguments.is_empty() && (row.is_some() || contains_command(arguments)) {
             let why = "goes on after its row; expected only a colour, a column and a row";
-            return Err(self.builder.bad_move(line, why));
+            return Err(self.builder.bad_move_error(line, why));
         }
-        if self.may_be_cut(row) {
+        if self.may_be_truncated(row) {
             self.warn(line, WarningKind::CutMove, "may be cut short; expected \\GE after it");
-            return Ok(Next::Ending);
+            return Ok(Next::End);
         }
-        self.add_move(stone(numbers, line, self.builder)?, line);
+        self.add_move(stone_to_move(numbers, line, self.builder)?, line);
         Ok(Next::Line)
     }
 
     /// Whether the stone with this row is the last line, and may have lost its end. Its row may be
     /// missing. Or, with no line end after it, a row such as 1 may be what is left of 15.
-    fn may_be_cut(&self, row: Option<u32>) -> bool {
+    fn may_be_truncated(&self, row: Option<u32>) -> bool {
         let size = u32::from(self.builder.record.size.lines());
-        row.is_none_or(|row| self.is_unended && row > 0 && row.saturating_mul(10) < size)
+        row.is_none_or(|row| self.lacks_final_newline && row > 0 && row.saturating_mul(10) < size)
             && self.lines.clone().all(|line| line.is_blank())
     }
 
@@ -189,7 +189,7 @@ impl<'a> BodyReader<'a, '_> {
         self.body.move_lines.push(line.number);
     }
 
-    fn take_back(&mut self, line: Line<'_>) {
+    fn undo_move(&mut self, line: Line<'_>) {
         self.builder.record.moves.pop();
         self.body.move_lines.pop();
         self.body.is_countable = false;
@@ -198,16 +198,16 @@ impl<'a> BodyReader<'a, '_> {
 
     /// Text that could not be read is an error in a body with no moves, since it may be the moves.
     /// After the last move, it draws a warning.
-    fn check_ending(&mut self) -> Result<(), Error> {
-        let further_opening = self.opening_lines.get(2).copied().filter(|_| !self.has_command);
-        if let Some(line) = self.stray.or(further_opening)
+    fn check_trailing_text(&mut self) -> Result<(), Error> {
+        let extra_preamble = self.preamble_lines.get(2).copied().filter(|_| !self.has_command);
+        if let Some(line) = self.stray.or(extra_preamble)
             && self.builder.record.moves.is_empty()
         {
-            let why = format!("cannot be read; expected {A_COMMAND}");
-            return Err(self.builder.bad_move(line, &why));
+            let why = format!("cannot be read; expected {EXPECTED_COMMAND}");
+            return Err(self.builder.bad_move_error(line, &why));
         }
         if let Some(line) = self.stray.or_else(|| self.lines.find(|line| !line.is_blank())) {
-            self.builder.warn_of_trailing_text(line);
+            self.builder.warn_trailing_text(line);
         }
         Ok(())
     }
@@ -219,19 +219,19 @@ impl<'a> BodyReader<'a, '_> {
 }
 
 /// Whether a command starts anywhere in the text, as it does where a line end has been lost.
-fn holds_a_command(text: &[u8]) -> bool {
+fn contains_command(text: &[u8]) -> bool {
     let mut letters = (0..text.len()).filter(|&at| text[at].is_ascii_alphabetic());
-    letters.any(|at| matches!(GibLine::of(&text[at..]), GibLine::Command(..)))
+    letters.any(|at| matches!(GibLine::classify(&text[at..]), GibLine::Command(..)))
 }
 
-fn stone(
+fn stone_to_move(
     [color, column, row]: [Option<u32>; 3],
     line: Line<'_>,
     builder: &RecordBuilder,
 ) -> Result<Move, Error> {
     let size = builder.record.size;
-    let line_of_board = |number: Option<u32>| u8::try_from(number?).ok();
-    let point = line_of_board(column).zip(line_of_board(row)).and_then(|(x, y)| size.point(x, y));
+    let coordinate = |number: Option<u32>| u8::try_from(number?).ok();
+    let point = coordinate(column).zip(coordinate(row)).and_then(|(x, y)| size.point(x, y));
     let why = match (color, point) {
         (Some(1), Some(_)) => return Ok(Move { color: Color::Black, point }),
         (Some(2), Some(_)) => return Ok(Move { color: Color::White, point }),
@@ -243,5 +243,5 @@ fn stone(
         }
         _ => "has an unknown colour; expected 1 or 2 after its serial number".into(),
     };
-    Err(builder.bad_move(line, &why))
+    Err(builder.bad_move_error(line, &why))
 }

@@ -20,7 +20,7 @@ const FIELDS_AFTER_TEXT: [&str; 22] = [
 
 /// The places where a header may state one value, in the order in which they are trusted.
 #[derive(Clone, Copy)]
-pub(super) struct Places {
+pub(super) struct FieldKeys {
     /// The key of a packed entry and the name of the field in it, such as `GAMEINFOMAIN` and
     /// `GRLT`.
     pub packed: (&'static str, &'static str),
@@ -35,7 +35,7 @@ pub(super) struct Entries<'a>(Vec<(&'a [u8], Line<'a>)>);
 impl<'a> Entries<'a> {
     /// Finds the entries of a header. One starts with `\[` at the start of a line, or with `\[KEY=`
     /// directly after the end of another.
-    pub fn read(text: &'a [u8], first_line: u64) -> Self {
+    pub fn parse(text: &'a [u8], first_line: u64) -> Self {
         let (mut starts, mut line_start, mut number) = (Vec::new(), 0, first_line);
         for at in memchr::memchr2_iter(b'\n', b'[', text) {
             if text[at] == b'\n' {
@@ -72,14 +72,14 @@ impl<'a> Entries<'a> {
     }
 
     /// A value that has no comma in it, such as a number, from the first place that is not empty.
-    pub fn value(&self, places: Places) -> Option<Line<'a>> {
-        let statements = [self.packed_value(places), self.tagged(places), self.get(places.display)];
-        statements.into_iter().flatten().find(|line| !line.bytes.is_empty())
+    pub fn value(&self, keys: FieldKeys) -> Option<Line<'a>> {
+        let candidates = [self.packed_value(keys), self.tag_value(keys), self.get(keys.display)];
+        candidates.into_iter().flatten().find(|line| !line.bytes.is_empty())
     }
 
     /// The same, only from the packed field.
-    pub fn packed_value(&self, places: Places) -> Option<Line<'a>> {
-        let line = self.packed(places)?;
+    pub fn packed_value(&self, keys: FieldKeys) -> Option<Line<'a>> {
+        let line = self.packed_tail(keys)?;
         let end = memchr::memchr(b',', line.bytes).unwrap_or(line.bytes.len());
         Some(Line { bytes: trim_ascii(&line.bytes[..end]), ..line })
             .filter(|it| !it.bytes.is_empty())
@@ -87,44 +87,51 @@ impl<'a> Entries<'a> {
 
     /// A value that is free text, from the first place that is not empty. A place whose text is
     /// spoilt is used only if all the others are empty or spoilt too.
-    pub fn text(&self, places: Places) -> Option<Line<'a>> {
-        let packed = self.packed(places).map(|line| {
+    pub fn text(&self, keys: FieldKeys) -> Option<Line<'a>> {
+        let packed = self.packed_tail(keys).map(|line| {
             let is_end = |&at: &usize| {
                 FIELDS_AFTER_TEXT
                     .iter()
-                    .any(|name| after_name(&line.bytes[at + 1..], name).is_some())
+                    .any(|name| strip_field_name(&line.bytes[at + 1..], name).is_some())
             };
             let end =
                 memchr::memchr_iter(b',', line.bytes).find(is_end).unwrap_or(line.bytes.len());
             Line { bytes: trim_ascii(&line.bytes[..end]), ..line }
         });
-        let statements = [packed, self.tagged(places), self.get(places.display)];
-        statements.into_iter().flatten().filter(|line| !line.bytes.is_empty()).min_by_key(is_spoilt)
+        let candidates = [packed, self.tag_value(keys), self.get(keys.display)];
+        candidates
+            .into_iter()
+            .flatten()
+            .filter(|line| !line.bytes.is_empty())
+            .min_by_key(has_replacement_char)
     }
 
     /// The text from a field's value to the end of its entry. For `GRLT` in `GRLT:3,ZIPSU:0`, that
     /// is `3,ZIPSU:0`.
-    fn packed(&self, Places { packed: (key, name), .. }: Places) -> Option<Line<'a>> {
+    fn packed_tail(&self, FieldKeys { packed: (key, name), .. }: FieldKeys) -> Option<Line<'a>> {
         let line = self.get(key)?;
         let mut starts =
             [0].into_iter().chain(memchr::memchr_iter(b',', line.bytes).map(|at| at + 1));
-        Some(Line { bytes: starts.find_map(|at| after_name(&line.bytes[at..], name))?, ..line })
+        Some(Line {
+            bytes: starts.find_map(|at| strip_field_name(&line.bytes[at..], name))?,
+            ..line
+        })
     }
 
     /// The value after a letter in `GAMETAG`. For `G` in `S0,G65,W3`, that is `65`.
-    fn tagged(&self, places: Places) -> Option<Line<'a>> {
-        let (letter, line) = (places.tag?, self.get("GAMETAG")?);
+    fn tag_value(&self, keys: FieldKeys) -> Option<Line<'a>> {
+        let (letter, line) = (keys.tag?, self.get("GAMETAG")?);
         let mut items = line.bytes.split(|&byte| byte == b',').map(trim_ascii);
         let value = items.find_map(|item| item.strip_prefix(&[letter]))?;
         Some(Line { bytes: value.strip_prefix(b":").unwrap_or(value), ..line })
     }
 }
 
-fn after_name<'a>(text: &'a [u8], name: &str) -> Option<&'a [u8]> {
+fn strip_field_name<'a>(text: &'a [u8], name: &str) -> Option<&'a [u8]> {
     text.trim_ascii_start().strip_prefix(name.as_bytes())?.strip_prefix(b":")
 }
 
 /// Whether a text has U+FFFD in it, which some clients saved in place of characters that they lost.
-pub(super) fn is_spoilt(line: &Line<'_>) -> bool {
+pub(super) fn has_replacement_char(line: &Line<'_>) -> bool {
     memmem::find(line.bytes, "\u{fffd}".as_bytes()).is_some()
 }

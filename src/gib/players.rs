@@ -2,47 +2,55 @@
 
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS};
 
-use super::entries::{Entries, Places, is_spoilt};
-use super::header::figures;
-use super::syntax::number;
+use super::entries::{Entries, FieldKeys, has_replacement_char};
+use super::header::numeric_field;
+use super::syntax::parse_u32;
 use crate::builder::RecordBuilder;
-use crate::charset::{Charset, CharsetHints, DecodedLine, Sample, Topic, decode_record};
+use crate::charset::{Charset, CharsetHints, DecodedLine, RawText, TextKind, decode_record};
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
-use crate::language::player::{read_rank, split_last_bracket};
-use crate::language::spelling::{fold, is_east_asian, is_hangul, whole_number};
+use crate::language::player::{parse_rank, split_last_bracket};
+use crate::language::text::{is_east_asian, is_hangul, normalize, parse_integer};
 use crate::record::{Grade, NoteLabel, Player, Rank};
 
 /// Where the header states each fact about one player.
-pub(super) struct PlayerPlaces {
+pub(super) struct PlayerKeys {
     /// The key of the entry with the name as clients show it, with the rank in brackets.
-    pub shown: &'static str,
-    account: Places,
-    nickname: Places,
-    level: Places,
-    country: Places,
+    pub display_key: &'static str,
+    account: FieldKeys,
+    nickname: FieldKeys,
+    level: FieldKeys,
+    country: FieldKeys,
 }
 
-pub(super) const WHITE: PlayerPlaces = PlayerPlaces {
-    shown: "GAMEWHITENAME",
-    account: Places { packed: ("WUSERINFO", "WID"), tag: Some(b'I'), display: "" },
-    nickname: Places { packed: ("WUSERINFO", "WNICK"), tag: Some(b'A'), display: "GAMEWHITENICK" },
+pub(super) const WHITE: PlayerKeys = PlayerKeys {
+    display_key: "GAMEWHITENAME",
+    account: FieldKeys { packed: ("WUSERINFO", "WID"), tag: Some(b'I'), display: "" },
+    nickname: FieldKeys {
+        packed: ("WUSERINFO", "WNICK"),
+        tag: Some(b'A'),
+        display: "GAMEWHITENICK",
+    },
     // GAMEWHITELEVEL may hold the nickname by mistake, so neither it nor GAMEBLACKLEVEL is used.
-    level: Places { packed: ("WUSERINFO", "WLV"), tag: Some(b'L'), display: "" },
-    country: Places { packed: ("WUSERINFO", "WNCD"), tag: Some(b'J'), display: "" },
+    level: FieldKeys { packed: ("WUSERINFO", "WLV"), tag: Some(b'L'), display: "" },
+    country: FieldKeys { packed: ("WUSERINFO", "WNCD"), tag: Some(b'J'), display: "" },
 };
 
-pub(super) const BLACK: PlayerPlaces = PlayerPlaces {
-    shown: "GAMEBLACKNAME",
-    account: Places { packed: ("BUSERINFO", "BID"), tag: Some(b'M'), display: "" },
-    nickname: Places { packed: ("BUSERINFO", "BNICK"), tag: Some(b'B'), display: "GAMEBLACKNICK" },
-    level: Places { packed: ("BUSERINFO", "BLV"), tag: Some(b'N'), display: "" },
-    country: Places { packed: ("BUSERINFO", "BNCD"), tag: Some(b'K'), display: "" },
+pub(super) const BLACK: PlayerKeys = PlayerKeys {
+    display_key: "GAMEBLACKNAME",
+    account: FieldKeys { packed: ("BUSERINFO", "BID"), tag: Some(b'M'), display: "" },
+    nickname: FieldKeys {
+        packed: ("BUSERINFO", "BNICK"),
+        tag: Some(b'B'),
+        display: "GAMEBLACKNICK",
+    },
+    level: FieldKeys { packed: ("BUSERINFO", "BLV"), tag: Some(b'N'), display: "" },
+    country: FieldKeys { packed: ("BUSERINFO", "BNCD"), tag: Some(b'K'), display: "" },
 };
 
 /// The usual encoding of the country whose number is at these places. The number 3 stands for the
 /// international service, which has none.
-pub(super) fn code_page(entries: &Entries<'_>, country: Places) -> Option<Charset> {
-    Some(Charset::of(match number(entries.value(country)?.bytes)? {
+pub(super) fn code_page(entries: &Entries<'_>, country: FieldKeys) -> Option<Charset> {
+    Some(Charset::new(match parse_u32(entries.value(country)?.bytes)? {
         0 => EUC_KR,
         1 => SHIFT_JIS,
         2 | 5 => GBK,
@@ -51,63 +59,63 @@ pub(super) fn code_page(entries: &Entries<'_>, country: Places) -> Option<Charse
     }))
 }
 
-impl PlayerPlaces {
-    /// This player's name and rank. `shown` is the decoded display entry, such as `wren (2K)`.
-    pub fn read(
+impl PlayerKeys {
+    /// This player's name and rank. `displayed` is the decoded display entry, such as `wren (2K)`.
+    pub fn parse_player(
         &self,
         entries: &Entries<'_>,
-        shown: &DecodedLine<'_>,
+        displayed: &DecodedLine<'_>,
         hints: CharsetHints,
         builder: &mut RecordBuilder,
     ) -> Player {
-        let (line, account) = (entries.get(self.shown), entries.text(self.account));
+        let (line, account) = (entries.get(self.display_key), entries.text(self.account));
         // An account may end in a bracket of its own, as `heron(P)` does.
         let is_bare = line.zip(account).is_some_and(|(a, b)| a.bytes == b.bytes);
-        let parts = split_last_bracket(&shown.text).filter(|_| !is_bare);
-        let shown_rank = parts.and_then(|(_, rank)| read_rank(rank));
+        let parts = split_last_bracket(&displayed.text).filter(|_| !is_bare);
+        let display_rank = parts.and_then(|(_, rank)| parse_rank(rank));
         // One client garbled the packed names, so they are used only if the shown name is missing
         // or spoilt.
         let packed = match line {
             None => self.packed_name([self.account, self.nickname], entries, hints, builder),
-            Some(line) if is_spoilt(&line) => {
+            Some(line) if has_replacement_char(&line) => {
                 self.packed_name([self.nickname, self.account], entries, hints, builder)
             }
             Some(_) => None,
         };
         let name =
-            packed.unwrap_or_else(|| parts.map_or(&*shown.text, |it| it.0.trim_end()).into());
+            packed.unwrap_or_else(|| parts.map_or(&*displayed.text, |it| it.0.trim_end()).into());
         if let Some(line) = line.or(account) {
             self.check_script(&name, line.number, entries, builder);
         }
-        let rank = figures(entries, self.level, builder)
-            .and_then(|line| read_level(&line, shown_rank, builder));
-        Player { name: (!name.is_empty()).then_some(name), rank: rank.or(shown_rank) }
+        let rank = numeric_field(entries, self.level, builder)
+            .and_then(|line| parse_level(&line, display_rank, builder));
+        Player { name: (!name.is_empty()).then_some(name), rank: rank.or(display_rank) }
     }
 
     /// Of the two names, the one that decodes with fewer warnings, or the first if they are equal.
     /// An account is in the encoding of its player's country, and a nickname is in Latin letters.
     fn packed_name(
         &self,
-        names: [Places; 2],
+        names: [FieldKeys; 2],
         entries: &Entries<'_>,
         hints: CharsetHints,
         builder: &mut RecordBuilder,
     ) -> Option<String> {
         let hints =
             CharsetHints { regional: code_page(entries, self.country).or(hints.regional), ..hints };
-        let readings = names.into_iter().filter_map(|places| {
+        let decodings = names.into_iter().filter_map(|keys| {
             let mut warnings = Warnings::default();
-            let sample = Sample { line: entries.text(places)?, topic: Topic::Player };
-            Some((decode_record(&[sample], hints, &mut warnings), warnings.in_line_order()))
+            let raw_text = RawText { line: entries.text(keys)?, kind: TextKind::Player };
+            Some((decode_record(&[raw_text], hints, &mut warnings), warnings.into_sorted_vec()))
         });
-        let (reading, warnings) = readings.min_by_key(|(_, warnings)| warnings.len())?;
+        let (decoding, warnings) = decodings.min_by_key(|(_, warnings)| warnings.len())?;
         if builder.charset == Charset::ASCII {
             (builder.charset, builder.is_charset_confirmed) =
-                (reading.charset, reading.is_confirmed);
+                (decoding.charset, decoding.is_confirmed);
         }
         warnings.into_iter().for_each(|it| builder.warnings.add(it.line, it.kind, it.message));
-        builder.guesses.extend(reading.guesses);
-        Some(reading.lines.into_iter().map(|line| line.text).collect())
+        builder.guesses.extend(decoding.guesses);
+        Some(decoding.lines.into_iter().map(|line| line.text).collect())
     }
 
     /// Warns if a name is not in the script of its player's country.
@@ -120,7 +128,7 @@ impl PlayerPlaces {
         entries: &Entries<'_>,
         builder: &mut RecordBuilder,
     ) {
-        if !fold(name).contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
+        if !normalize(name).contains(|c: char| c.is_alphabetic() && !c.is_ascii()) {
             return;
         }
         let is_expected = match code_page(entries, self.country).map(Charset::encoding) {
@@ -141,29 +149,34 @@ impl PlayerPlaces {
 }
 
 /// The rank for a level: 0 is 18 kyu, 18 is 1 dan, and 27 is 1 dan professional. It warns if the
-/// rank that is `shown` beside the name is another.
-fn read_level(
+/// rank that is `displayed` beside the name is another.
+fn parse_level(
     line: &DecodedLine<'_>,
-    shown: Option<Rank>,
+    displayed: Option<Rank>,
     builder: &mut RecordBuilder,
 ) -> Option<Rank> {
-    let (level, grade) = match whole_number::<u8>(&line.text) {
+    let (level, grade) = match parse_integer::<u8>(&line.text) {
         Some(level @ 0..=17) => (18 - level, Grade::Kyu),
         Some(level @ 18..=26) => (level - 17, Grade::Dan),
         Some(level @ 27..=35) => (level - 26, Grade::Professional),
-        _ if shown.is_some() => return None,
+        _ if displayed.is_some() => return None,
         _ => {
-            builder.unreadable(NoteLabel::Level, line, WarningKind::Rank, "a number from 0 to 35");
+            builder.warn_unreadable(
+                NoteLabel::Level,
+                line,
+                WarningKind::Rank,
+                "a number from 0 to 35",
+            );
             return None;
         }
     };
     let rank = Rank { level, grade, certainty: None };
     // A client may show a professional's rank as a plain dan.
-    if let Some(shown) =
-        shown.filter(|it| it.level != level || (it.grade == Grade::Kyu) != (grade == Grade::Kyu))
+    if let Some(displayed) = displayed
+        .filter(|it| it.level != level || (it.grade == Grade::Kyu) != (grade == Grade::Kyu))
     {
         let message = format!(
-            "the level {} means {rank}; expected {shown}, as beside the name",
+            "the level {} means {rank}; expected {displayed}, as beside the name",
             Quoted(&line.text)
         );
         builder.warnings.add(line.number, WarningKind::Rank, message);

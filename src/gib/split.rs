@@ -3,10 +3,10 @@
 //! *Stray* text is what follows the latest line that is known to be GIB. It may turn out to be
 //! a part of a value, a caption, mere text, or a file in another format.
 
-use super::syntax::{Command, GibLine, HEADER_START, STONE};
+use super::syntax::{Command, GibLine, HEADER_START, STONE_PREFIX};
 use crate::diagnostic::Error;
-use crate::input::limits::{self, Limit, ending_the_input};
-use crate::input::line_reader::Split;
+use crate::input::limits::{self, Limit, into_fatal};
+use crate::input::line_reader::RecordSplitter;
 use crate::input::other_format;
 use crate::input::text::{Line, Lines, Position, trim_padding};
 
@@ -21,7 +21,7 @@ pub struct GibText {
     pub(super) body: Option<Position>,
     pub(super) commentary_line: Option<u64>,
     /// Whether the last line has no line end, and so may be cut short.
-    pub(super) is_unended: bool,
+    pub(super) lacks_final_newline: bool,
 }
 
 /// Where in a record the latest line of GIB is.
@@ -47,7 +47,7 @@ impl Part {
             (GibLine::Entry | GibLine::HeaderEnd, _) => Some(Self::Header),
             (GibLine::BodyStart, _) => Some(Self::Preamble),
             // A value in the header may have a line that looks like a command.
-            (GibLine::Command(command, _), Self::Header) if command != Command::Start => None,
+            (GibLine::Command(command, _), Self::Header) if command != Command::Init => None,
             (GibLine::Command(..), _) => Some(Self::Commands),
             (_, Self::Before | Self::Header) => None,
             (GibLine::BodyEnd, _) => Some(Self::Ended),
@@ -64,29 +64,33 @@ pub struct GibSplitter {
     /// Where the stray text starts.
     stray: Position,
     /// Says whether some lines hold NGF. It is passed in, so that this module need not know NGF.
-    holds_ngf: fn(Lines<'_>) -> bool,
+    contains_ngf: fn(Lines<'_>) -> bool,
     pub ready: Vec<Result<GibText, Error>>,
 }
 
-impl Split for GibSplitter {
-    fn take_line(&mut self, line: Line<'_>) -> Result<(), Error> {
+impl RecordSplitter for GibSplitter {
+    fn push_line(&mut self, line: Line<'_>) -> Result<(), Error> {
         let text = trim_padding(line.bytes);
         // `cat` sticks the next file to one that has no final newline.
         if let Some(before @ [_, ..]) = text.strip_suffix(HEADER_START) {
-            self.add(Line { bytes: before, ..line }, GibLine::of(trim_padding(before)))?;
-            self.record.is_unended = true;
-            return self.add(Line { bytes: HEADER_START, ..line }, GibLine::HeaderStart);
+            self.push_classified_line(
+                Line { bytes: before, ..line },
+                GibLine::classify(trim_padding(before)),
+            )?;
+            self.record.lacks_final_newline = true;
+            return self
+                .push_classified_line(Line { bytes: HEADER_START, ..line }, GibLine::HeaderStart);
         }
-        self.add(line, GibLine::of(text))
+        self.push_classified_line(line, GibLine::classify(text))
     }
 
     /// Most lines are stones. Those that follow a command directly are only copied and counted.
-    fn take_run(&mut self, unread: &mut &[u8]) -> Result<u64, Error> {
+    fn consume_move_run(&mut self, unread: &mut &[u8]) -> Result<u64, Error> {
         let (bytes, before) = (&mut self.record.bytes, self.moves);
         while self.part == Part::Commands
             && self.stray.offset == bytes.len()
-            && self.moves < limits::MOVES
-            && bytes.len() + LONGEST_STONE < limits::RECORD_BYTES
+            && self.moves < limits::MAX_MOVES
+            && bytes.len() + MAX_STONE_LINE_BYTES < limits::MAX_RECORD_BYTES
             && let Some((text, rest)) = split_stone(unread)
         {
             bytes.extend_from_slice(text);
@@ -98,52 +102,54 @@ impl Split for GibSplitter {
     }
 
     fn finish(&mut self, rest: Line<'_>) -> Result<(), Error> {
-        self.take_line(rest)?;
-        self.record.is_unended = rest.bytes.last().is_some_and(|&byte| byte > b' ');
+        self.push_line(rest)?;
+        self.record.lacks_final_newline = rest.bytes.last().is_some_and(|&byte| byte > b' ');
         self.end_record();
         Ok(())
     }
 
-    fn abandon(&mut self, cause: Error, _: Line<'_>) -> Error {
-        let other_format = self.other_format();
+    fn abort(&mut self, cause: Error, _: Line<'_>) -> Error {
+        let other_format = self.detect_other_format();
         if self.part >= Part::Ended {
-            self.split_off(self.stray.offset);
+            self.emit(self.stray.offset);
         }
-        other_format.map_or(cause, ending_the_input)
+        other_format.map_or(cause, into_fatal)
     }
 }
 
-const LONGEST_STONE: usize = 32;
+const MAX_STONE_LINE_BYTES: usize = 32;
 
 /// If the text starts with a line such as `STO 0 2 1 15 3`, gives that line without its line end,
 /// and the text after it.
 fn split_stone(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    let figures = text.strip_prefix(STONE)?.iter().take(LONGEST_STONE - STONE.len());
-    let (line, rest) =
-        text.split_at(STONE.len() + figures.take_while(|it| matches!(it, b' '..=b'9')).count());
+    let arguments =
+        text.strip_prefix(STONE_PREFIX)?.iter().take(MAX_STONE_LINE_BYTES - STONE_PREFIX.len());
+    let (line, rest) = text.split_at(
+        STONE_PREFIX.len() + arguments.take_while(|it| matches!(it, b' '..=b'9')).count(),
+    );
     Some((line, rest.strip_prefix(b"\r\n").or_else(|| rest.strip_prefix(b"\n"))?))
 }
 
 impl GibSplitter {
-    pub fn new(holds_ngf: fn(Lines<'_>) -> bool) -> Self {
+    pub fn new(contains_ngf: fn(Lines<'_>) -> bool) -> Self {
         Self {
             record: GibText::default(),
             part: Part::Before,
             moves: 0,
             stray: Position { line: 1, offset: 0 },
-            holds_ngf,
+            contains_ngf,
             ready: Vec::new(),
         }
     }
 
     /// Adds a line of this kind to the record, to the next record, or to the stray text.
-    fn add(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
-        let Some(part) = self.part.after(kind) else { return self.add_stray(line, kind) };
-        self.settle_text_above(kind, part);
+    fn push_classified_line(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
+        let Some(part) = self.part.after(kind) else { return self.push_stray(line, kind) };
+        self.resolve_text_above(kind, part);
         if self.part == Part::Before {
             self.start_record(line.number);
         }
-        self.enter(part, line.number);
+        self.enter_part(part, line.number);
         self.count_move(kind, line.number)?;
         if self.record.commentary_line.is_none() {
             self.append(line)?;
@@ -154,18 +160,18 @@ impl GibSplitter {
 
     /// Settles what lies above a line of this kind, which is in `part`. It may be commentary that
     /// is dropped, a record that has ended, or a file in another format.
-    fn settle_text_above(&mut self, kind: GibLine<'_>, part: Part) {
+    fn resolve_text_above(&mut self, kind: GibLine<'_>, part: Part) {
         // A record's parts come in order, so a step back starts another, even one with no header.
-        let opens_its_part = matches!(
+        let starts_part = matches!(
             kind,
-            GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Start, _)
+            GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Init, _)
         );
         if kind == GibLine::CommentaryEnd {
             self.record.bytes.truncate(self.stray.offset);
-        } else if part < self.part || part == self.part && opens_its_part {
+        } else if part < self.part || part == self.part && starts_part {
             self.end_record();
         } else if self.part != Part::Header {
-            self.split_off_other_format();
+            self.emit_other_format();
         }
     }
 
@@ -178,7 +184,7 @@ impl GibSplitter {
     }
 
     /// Goes on in this part, and notes the line if it is the first of the body or the commentary.
-    fn enter(&mut self, part: Part, line: u64) {
+    fn enter_part(&mut self, part: Part, line: u64) {
         self.part = part;
         let offset = self.record.bytes.len();
         match part {
@@ -194,14 +200,14 @@ impl GibSplitter {
     fn count_move(&mut self, kind: GibLine<'_>, line: u64) -> Result<(), Error> {
         self.moves +=
             usize::from(matches!(kind, GibLine::Command(Command::Stone | Command::Pass, _)));
-        if self.moves > limits::MOVES { Err(Limit::Moves.passed_at(line)) } else { Ok(()) }
+        if self.moves > limits::MAX_MOVES { Err(Limit::Moves.exceeded_at(line)) } else { Ok(()) }
     }
 
     /// Adds a line to the stray text.
     ///
     /// Commentary may be of any length, and is left out in the end. Only its text since the last
     /// command is kept, as far as there is room. If `\RE` never comes, that may be another game.
-    fn add_stray(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
+    fn push_stray(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
         match (self.part, kind) {
             (Part::Commentary, GibLine::Command(..)) => {
                 self.record.bytes.truncate(self.stray.offset);
@@ -209,7 +215,7 @@ impl GibSplitter {
                 Ok(())
             }
             (Part::Commentary, _)
-                if self.record.bytes.len() + line.bytes.len() >= limits::RECORD_BYTES =>
+                if self.record.bytes.len() + line.bytes.len() >= limits::MAX_RECORD_BYTES =>
             {
                 Ok(())
             }
@@ -221,15 +227,15 @@ impl GibSplitter {
     fn append(&mut self, line: Line<'_>) -> Result<(), Error> {
         self.record.bytes.extend_from_slice(line.bytes);
         self.record.bytes.push(b'\n');
-        if self.record.bytes.len() <= limits::RECORD_BYTES + "\n".len() {
+        if self.record.bytes.len() <= limits::MAX_RECORD_BYTES + "\n".len() {
             return Ok(());
         }
         let has_record = (Part::Header..Part::Ended).contains(&self.part);
         let cause = match has_record {
-            true => Limit::Record.passed_at(self.record.first_line),
-            false => Limit::Search.passed_at(self.stray.line),
+            true => Limit::Record.exceeded_at(self.record.first_line),
+            false => Limit::HeaderSearch.exceeded_at(self.stray.line),
         };
-        Err(self.abandon(cause, line))
+        Err(self.abort(cause, line))
     }
 
     fn stray_lines(&self) -> Option<Lines<'_>> {
@@ -238,36 +244,36 @@ impl GibSplitter {
     }
 
     /// The error for the stray text, if it holds a game or a file in another format.
-    fn other_format(&self) -> Option<Error> {
+    fn detect_other_format(&self) -> Option<Error> {
         // The two lines of numbers that open every body are not worth a search.
         let lines = self.stray_lines().filter(|it| it.rest.iter().any(u8::is_ascii_alphabetic))?;
         let line = lines.clone().find(|line| !line.is_blank())?.number;
-        other_format::found_in(lines.clone(), other_format::opened_by).or_else(|| {
-            let mut error =
-                (self.holds_ngf)(lines).then(|| other_format::mixed("an NGF record", "GIB"))?;
+        other_format::detect_in_lines(lines.clone(), other_format::detect_in_line).or_else(|| {
+            let mut error = (self.contains_ngf)(lines)
+                .then(|| other_format::mixed_formats_error("an NGF record", "GIB"))?;
             error.line = Some(line);
             Some(error)
         })
     }
 
     /// Ends the record if the stray text holds another game, which then fails on its own.
-    fn split_off_other_format(&mut self) {
-        if let Some(error) = self.other_format() {
-            self.split_off(self.stray.offset);
+    fn emit_other_format(&mut self) {
+        if let Some(error) = self.detect_other_format() {
+            self.emit(self.stray.offset);
             self.ready.push(Err(error));
         }
     }
 
     fn end_record(&mut self) {
-        self.split_off_other_format();
+        self.emit_other_format();
         // Any text after commentary is left out too. The warning about the commentary covers it.
         let has_commentary = self.record.commentary_line.is_some();
-        self.split_off(if has_commentary { self.stray.offset } else { self.record.bytes.len() });
+        self.emit(if has_commentary { self.stray.offset } else { self.record.bytes.len() });
     }
 
     /// Hands on the first `length` bytes as a record, if one has begun, and drops the rest.
-    fn split_off(&mut self, length: usize) {
-        let bytes = Vec::with_capacity(self.record.bytes.len().min(limits::LINE_BYTES));
+    fn emit(&mut self, length: usize) {
+        let bytes = Vec::with_capacity(self.record.bytes.len().min(limits::MAX_LINE_BYTES));
         let mut record =
             std::mem::replace(&mut self.record, GibText { bytes, ..GibText::default() });
         record.bytes.truncate(length);

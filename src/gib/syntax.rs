@@ -2,7 +2,7 @@
 
 pub(super) const HEADER_START: &[u8] = b"\\HS";
 /// How nearly every line starts.
-pub const STONE: &[u8] = b"STO 0 ";
+pub const STONE_PREFIX: &[u8] = b"STO 0 ";
 pub(super) const ENTRY_START: &[u8] = b"\\[";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +23,10 @@ pub(super) enum GibLine<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
-    Start,
+    Init,
     Stone,
     Pass,
-    TakeBack,
+    Undo,
     /// Resigning, or marking dead stones. The header has the result.
     Scoring,
     ResetSerial,
@@ -35,12 +35,12 @@ pub(super) enum Command {
 }
 
 impl Command {
-    fn of(word: [u8; 3]) -> Self {
+    fn from_keyword(word: [u8; 3]) -> Self {
         match &word.map(|it| it.to_ascii_uppercase()) {
-            b"INI" => Self::Start,
+            b"INI" => Self::Init,
             b"STO" => Self::Stone,
             b"SKI" => Self::Pass,
-            b"WIT" => Self::TakeBack,
+            b"WIT" => Self::Undo,
             b"SUR" | b"REM" | b"DSC" => Self::Scoring,
             b"IDX" => Self::ResetSerial,
             b"BAC" | b"FOR" | b"BEG" | b"END" | b"CST" | b"CSP" | b"CRE" => Self::Review,
@@ -51,9 +51,11 @@ impl Command {
 
 impl<'a> GibLine<'a> {
     /// The kind of a line, which must have no padding.
-    pub fn of(text: &'a [u8]) -> Self {
+    pub fn classify(text: &'a [u8]) -> Self {
         match *text {
-            _ if text.starts_with(STONE) => Self::Command(Command::Stone, &text[STONE.len()..]),
+            _ if text.starts_with(STONE_PREFIX) => {
+                Self::Command(Command::Stone, &text[STONE_PREFIX.len()..])
+            }
             [b'\\', b'[', ..] => Self::Entry,
             [b'\\', part, edge] => match &[part, edge].map(|it| it.to_ascii_uppercase()) {
                 b"HS" => Self::HeaderStart,
@@ -64,12 +66,14 @@ impl<'a> GibLine<'a> {
                 b"RE" => Self::CommentaryEnd,
                 _ => Self::Other,
             },
-            [a, b, c, gap, ref rest @ ..]
-                if is_gap(gap) && [a, b, c].iter().all(u8::is_ascii_alphabetic) =>
+            [a, b, c, separator, ref rest @ ..]
+                if is_separator(separator) && [a, b, c].iter().all(u8::is_ascii_alphabetic) =>
             {
-                match rest.iter().position(|&byte| !is_gap(byte)).map(|at| &rest[at..]) {
-                    Some([b'0', rest @ ..]) if rest.first().is_none_or(|&byte| is_gap(byte)) => {
-                        Self::Command(Command::of([a, b, c]), rest)
+                match rest.iter().position(|&byte| !is_separator(byte)).map(|at| &rest[at..]) {
+                    Some([b'0', rest @ ..])
+                        if rest.first().is_none_or(|&byte| is_separator(byte)) =>
+                    {
+                        Self::Command(Command::from_keyword([a, b, c]), rest)
                     }
                     _ => Self::Other,
                 }
@@ -80,17 +84,17 @@ impl<'a> GibLine<'a> {
 }
 
 /// Whether a line without padding is one that no other format has.
-pub fn is_only_gib(text: &[u8]) -> bool {
+pub fn is_gib_signature(text: &[u8]) -> bool {
     text.eq_ignore_ascii_case(HEADER_START)
         || text.starts_with(b"\\[GAME")
-        || text.starts_with(STONE)
+        || text.starts_with(STONE_PREFIX)
 }
 
 /// Takes any spaces and then any digits off the start of a text. Gives their number, unless there
 /// are no digits, or something other than a space follows them.
-pub(super) fn take_number(text: &mut &[u8]) -> Option<u32> {
+pub(super) fn consume_number(text: &mut &[u8]) -> Option<u32> {
     while let [first, rest @ ..] = text
-        && is_gap(*first)
+        && is_separator(*first)
     {
         *text = rest;
     }
@@ -101,19 +105,19 @@ pub(super) fn take_number(text: &mut &[u8]) -> Option<u32> {
         );
         *text = rest;
     }
-    number.filter(|_| text.first().is_none_or(|&byte| is_gap(byte)))
+    number.filter(|_| text.first().is_none_or(|&byte| is_separator(byte)))
 }
 
 pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|&byte| is_gap(byte)).filter(|word| !word.is_empty())
+    text.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty())
 }
 
 /// The number, if the text is one whole number with no sign.
-pub(super) fn number(mut text: &[u8]) -> Option<u32> {
-    take_number(&mut text).filter(|&number| number < u32::MAX && words(text).next().is_none())
+pub(super) fn parse_u32(mut text: &[u8]) -> Option<u32> {
+    consume_number(&mut text).filter(|&number| number < u32::MAX && words(text).next().is_none())
 }
 
 /// Whether a byte is white space, or is one of the two bytes of a no-break space in UTF-8.
-fn is_gap(byte: u8) -> bool {
+fn is_separator(byte: u8) -> bool {
     matches!(byte, 0..=b' ' | 0xc2 | 0xa0)
 }

@@ -10,23 +10,23 @@ use super::other_format;
 use crate::diagnostic::Error;
 
 /// Enough to know another kind of file, and too little to hold up a live pipe.
-const START_BYTES: u64 = 64;
+const SNIFF_BYTES: u64 = 64;
 /// Room to read into must be cleared first, so a file of one game gets only a little.
 const SHORT_READ_BYTES: usize = 4 << 10;
 const LONG_READ_BYTES: usize = 64 << 10;
 
 /// The first bytes of an input, which have been looked at, and then the rest.
-type Rejoined<R> = Chain<Cursor<Vec<u8>>, BufReader<R>>;
+type PeekedReader<R> = Chain<Cursor<Vec<u8>>, BufReader<R>>;
 
 #[derive(Debug)]
 pub struct Buffer<R> {
-    input: DecodeReaderBytes<Rejoined<R>, Vec<u8>>,
+    input: DecodeReaderBytes<PeekedReader<R>, Vec<u8>>,
     /// The first `filled` bytes are text, and the rest is room to read into.
     bytes: Vec<u8>,
     filled: usize,
     /// Whether a read has filled its room.
-    is_long: bool,
-    pub has_ended: bool,
+    uses_long_reads: bool,
+    pub is_eof: bool,
 }
 
 impl<R: Read> Buffer<R> {
@@ -38,29 +38,33 @@ impl<R: Read> Buffer<R> {
     ) -> Result<(Self, Option<&'static Encoding>), Error> {
         let (mut input, mut start) =
             (BufReader::with_capacity(SHORT_READ_BYTES, input), Vec::new());
-        input.by_ref().take(START_BYTES).read_to_end(&mut start)?;
+        input.by_ref().take(SNIFF_BYTES).read_to_end(&mut start)?;
         // A first line this long may be the header of a tar archive.
         if memchr::memchr2(b'\n', b'\r', &start).is_none() {
             let missing = other_format::SIGNATURE_BYTES - start.len();
             input.by_ref().take(missing as u64).read_to_end(&mut start)?;
         }
-        let marked = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
-        let utf16 = marked.or(utf16).filter(|&it| it != UTF_8);
-        let unmarked = || other_format::lacks_its_mark(&start).filter(|_| utf16.is_none());
-        if let Some(error) = other_format::archive(&start).or_else(unmarked) {
+        let bom = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
+        let utf16 = bom.or(utf16).filter(|&it| it != UTF_8);
+        let utf16_without_bom =
+            || other_format::detect_utf16_without_bom(&start).filter(|_| utf16.is_none());
+        if let Some(error) = other_format::detect_archive(&start).or_else(utf16_without_bom) {
             return Err(error);
         }
-        let rejoined = Cursor::new(start).chain(input);
+        let peeked = Cursor::new(start).chain(input);
         let input =
-            DecodeReaderBytesBuilder::new().encoding(utf16).bom_sniffing(false).build(rejoined);
-        Ok((Self { input, bytes: Vec::new(), filled: 0, is_long: false, has_ended: false }, marked))
+            DecodeReaderBytesBuilder::new().encoding(utf16).bom_sniffing(false).build(peeked);
+        Ok((
+            Self { input, bytes: Vec::new(), filled: 0, uses_long_reads: false, is_eof: false },
+            bom,
+        ))
     }
 
     pub fn text(&self) -> &[u8] {
         &self.bytes[..self.filled]
     }
 
-    pub fn discard(&mut self, length: usize) {
+    pub fn consume(&mut self, length: usize) {
         self.bytes.copy_within(length..self.filled, 0);
         self.filled -= length;
     }
@@ -68,7 +72,7 @@ impl<R: Read> Buffer<R> {
     /// Adds what one read gives.
     pub fn read_more(&mut self) -> io::Result<()> {
         let start = self.filled;
-        let wanted = if self.is_long { LONG_READ_BYTES } else { SHORT_READ_BYTES };
+        let wanted = if self.uses_long_reads { LONG_READ_BYTES } else { SHORT_READ_BYTES };
         if self.bytes.len() - start < wanted / 4 {
             self.bytes.resize(start + wanted, 0);
         }
@@ -76,8 +80,8 @@ impl<R: Read> Buffer<R> {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
             other => other?,
         };
-        (self.filled, self.has_ended) = (start + count, count == 0);
-        self.is_long |= self.filled == self.bytes.len();
+        (self.filled, self.is_eof) = (start + count, count == 0);
+        self.uses_long_reads |= self.filled == self.bytes.len();
         Ok(())
     }
 }

@@ -9,17 +9,17 @@ use super::text::Line;
 use crate::diagnostic::Error;
 
 /// Finds where the records of one format start and end. An `Err` from it ends the input.
-pub trait Split {
-    fn take_line(&mut self, line: Line<'_>) -> Result<(), Error>;
+pub trait RecordSplitter {
+    fn push_line(&mut self, line: Line<'_>) -> Result<(), Error>;
 
     /// Takes any number of whole lines of moves off a text in one step, and counts them.
-    fn take_run(&mut self, text: &mut &[u8]) -> Result<u64, Error>;
+    fn consume_move_run(&mut self, text: &mut &[u8]) -> Result<u64, Error>;
 
     /// Ends the input with what followed its last line end, which may be nothing.
     fn finish(&mut self, rest: Line<'_>) -> Result<(), Error>;
 
     /// Saves what is whole when the input fails at a line, and gives the error to report.
-    fn abandon(&mut self, cause: Error, line: Line<'_>) -> Error;
+    fn abort(&mut self, cause: Error, line: Line<'_>) -> Error;
 }
 
 /// A line ends in LF, CR, CR LF or CR CR LF.
@@ -37,7 +37,7 @@ struct Cursor {
     offset: usize,
     lines_before: u64,
     /// A CR ends its line at once, so that a live pipe never waits to see whether LF follows.
-    is_after_return: bool,
+    is_after_cr: bool,
 }
 
 impl<R: Read> LineReader<R> {
@@ -45,94 +45,94 @@ impl<R: Read> LineReader<R> {
         Self { buffer, next: Cursor::default(), has_read_ahead: true }
     }
 
-    /// Shows `judge` the first lines, within the limits, until it answers. They are still fed.
+    /// Shows `classify` the first lines, within the limits, until it answers. They are still fed.
     pub fn look_ahead<T>(
         &mut self,
-        mut judge: impl FnMut(&[u8]) -> Option<T>,
+        mut classify: impl FnMut(&[u8]) -> Option<T>,
     ) -> Result<Option<T>, Error> {
         let mut cursor = self.next;
-        while cursor.offset < limits::RECORD_BYTES {
+        while cursor.offset < limits::MAX_RECORD_BYTES {
             let text = self.buffer.text();
-            let ended = cursor.take_line(text);
-            let line = &text[ended.clone().unwrap_or(cursor.offset..text.len())];
-            if line.len() > limits::LINE_BYTES {
+            let range = cursor.next_line(text);
+            let line = &text[range.clone().unwrap_or(cursor.offset..text.len())];
+            if line.len() > limits::MAX_LINE_BYTES {
                 break;
-            } else if ended.is_none() && self.buffer.has_ended {
-                return Ok(judge(line));
-            } else if ended.is_none() {
+            } else if range.is_none() && self.buffer.is_eof {
+                return Ok(classify(line));
+            } else if range.is_none() {
                 self.buffer.read_more()?;
-            } else if let Some(answer) = judge(line) {
+            } else if let Some(answer) = classify(line) {
                 return Ok(Some(answer));
             }
         }
         Ok(None)
     }
 
-    /// Reads once, and feeds the lines that have arrived. `refuse` may end the input at a line.
+    /// Reads once, and feeds the lines that have arrived. `reject` may end the input at a line.
     pub fn feed(
         &mut self,
-        splitter: &mut impl Split,
-        refuse: impl Fn(Line<'_>) -> Option<Error>,
+        splitter: &mut impl RecordSplitter,
+        reject: impl Fn(Line<'_>) -> Option<Error>,
     ) -> Result<(), Error> {
         if !std::mem::take(&mut self.has_read_ahead) {
-            self.buffer.discard(std::mem::take(&mut self.next.offset));
+            self.buffer.consume(std::mem::take(&mut self.next.offset));
             if let Err(error) = self.buffer.read_more() {
                 let line = Line { number: self.next.lines_before + 1, bytes: self.buffer.text() };
-                return Err(splitter.abandon(error.into(), line));
+                return Err(splitter.abort(error.into(), line));
             }
         }
         let (text, next) = (self.buffer.text(), &mut self.next);
         loop {
-            if next.pass_line_end(text) {
+            if next.skip_line_ending(text) {
                 let mut rest = &text[next.offset..];
-                next.lines_before += splitter.take_run(&mut rest)?;
+                next.lines_before += splitter.consume_move_run(&mut rest)?;
                 next.offset = text.len() - rest.len();
             }
-            let (number, ended) = (next.lines_before + 1, next.take_line(text));
+            let (number, range) = (next.lines_before + 1, next.next_line(text));
             let line =
-                Line { number, bytes: &text[ended.clone().unwrap_or(next.offset..text.len())] };
-            let is_too_long = line.bytes.len() > limits::LINE_BYTES;
-            if ended.is_none() && !is_too_long && !self.buffer.has_ended {
+                Line { number, bytes: &text[range.clone().unwrap_or(next.offset..text.len())] };
+            let is_too_long = line.bytes.len() > limits::MAX_LINE_BYTES;
+            if range.is_none() && !is_too_long && !self.buffer.is_eof {
                 return Ok(());
             }
-            let too_long = || is_too_long.then(|| Limit::Line.passed_at(number));
-            match (refuse(line).or_else(too_long), ended) {
-                (Some(cause), _) => return Err(splitter.abandon(cause, line)),
-                (None, Some(_)) => splitter.take_line(line)?,
+            let too_long = || is_too_long.then(|| Limit::Line.exceeded_at(number));
+            match (reject(line).or_else(too_long), range) {
+                (Some(cause), _) => return Err(splitter.abort(cause, line)),
+                (None, Some(_)) => splitter.push_line(line)?,
                 (None, None) => return splitter.finish(line),
             }
         }
     }
 
     /// Whether all of the input has been fed.
-    pub fn has_ended(&self) -> bool {
-        self.buffer.has_ended && !self.has_read_ahead
+    pub fn is_finished(&self) -> bool {
+        self.buffer.is_eof && !self.has_read_ahead
     }
 }
 
 impl Cursor {
     /// Moves past the next line and gives its place, if its end has arrived.
-    fn take_line(&mut self, text: &[u8]) -> Option<Range<usize>> {
-        if !self.pass_line_end(text) {
+    fn next_line(&mut self, text: &[u8]) -> Option<Range<usize>> {
+        if !self.skip_line_ending(text) {
             return None;
         }
         let start = self.offset;
         let end = start + memchr::memchr2(b'\n', b'\r', &text[start..])?;
         let lines_before = self.lines_before + 1;
-        *self = Self { offset: end + 1, lines_before, is_after_return: text[end] == b'\r' };
+        *self = Self { offset: end + 1, lines_before, is_after_cr: text[end] == b'\r' };
         Some(start..end)
     }
 
     /// Moves past the rest of a line end that began with CR. False if more of it may yet arrive.
-    fn pass_line_end(&mut self, text: &[u8]) -> bool {
-        if self.is_after_return {
+    fn skip_line_ending(&mut self, text: &[u8]) -> bool {
+        if self.is_after_cr {
             self.offset += match text[self.offset..] {
                 [] | [b'\r'] => return false,
                 [b'\n', ..] => 1,
                 [b'\r', b'\n', ..] => 2,
                 _ => 0,
             };
-            self.is_after_return = false;
+            self.is_after_cr = false;
         }
         true
     }

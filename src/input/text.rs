@@ -1,7 +1,7 @@
 //! Lines of bytes, and the padding around them.
 
 /// No-break space, byte order mark and ideographic space in UTF-8; no-break space in Windows-1252.
-const WIDE_PADDING: [&[u8]; 4] = [b"\xc2\xa0", UTF8_BOM, b"\xe3\x80\x80", b"\xa0"];
+const NON_ASCII_PADDING: [&[u8]; 4] = [b"\xc2\xa0", UTF8_BOM, b"\xe3\x80\x80", b"\xa0"];
 pub const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// Strips spaces and control bytes, which are never part of a character in any encoding we read.
@@ -21,10 +21,12 @@ pub fn trim_trailing_padding(mut line: &[u8]) -> &[u8] {
     loop {
         line = match line {
             [rest @ .., 0..=b' '] => rest,
-            [.., 0x80..=0xff] => match WIDE_PADDING.iter().find_map(|it| line.strip_suffix(*it)) {
-                Some(rest) => rest,
-                None => return line,
-            },
+            [.., 0x80..=0xff] => {
+                match NON_ASCII_PADDING.iter().find_map(|it| line.strip_suffix(*it)) {
+                    Some(rest) => rest,
+                    None => return line,
+                }
+            }
             _ => return line,
         }
     }
@@ -35,7 +37,7 @@ pub fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
         line = match line {
             [0..=b' ', rest @ ..] => rest,
             [0x80..=0xff, ..] => {
-                match WIDE_PADDING.iter().find_map(|padding| line.strip_prefix(*padding)) {
+                match NON_ASCII_PADDING.iter().find_map(|padding| line.strip_prefix(*padding)) {
                     Some(rest) => rest,
                     None => return line,
                 }

@@ -5,8 +5,8 @@ mod margin;
 pub mod number;
 pub mod player;
 pub mod result;
-pub mod spelling;
+pub mod text;
 mod tokens;
 pub mod words;
 
-pub use tokens::has_native_word;
+pub use tokens::has_non_ascii_word;

@@ -3,25 +3,28 @@
 use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use super::number::{Amount, arabic, leading_amount, spelled};
-use super::spelling::fold;
+use super::number::{Number, parse_arabic, parse_leading_number, parse_numerals};
+use super::text::normalize;
 use super::words::{KOREAN_NUMERALS, WORDS, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Word(Word),
-    Amount(Amount),
+    Number(Number),
     Punctuation,
     Unknown,
 }
 
-/// The tokens of a text that has been through [`fold`], each with its spelling.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
-    static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| Dictionary::of(WORDS));
-    tokens_by(&DICTIONARY, text)
+/// The tokens of a text that has been through [`normalize`], each with its spelling.
+pub(super) fn tokenize(text: &str) -> impl Iterator<Item = (Token, &str)> {
+    static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| Dictionary::new(WORDS));
+    tokenize_with(&DICTIONARY, text)
 }
 
-fn tokens_by<'a>(dictionary: &Dictionary, text: &'a str) -> impl Iterator<Item = (Token, &'a str)> {
+fn tokenize_with<'a>(
+    dictionary: &Dictionary,
+    text: &'a str,
+) -> impl Iterator<Item = (Token, &'a str)> {
     let mut rest = text;
     std::iter::from_fn(move || {
         let start = rest.trim_start_matches(' ');
@@ -33,13 +36,13 @@ fn tokens_by<'a>(dictionary: &Dictionary, text: &'a str) -> impl Iterator<Item =
 }
 
 /// Whether a token is a known word that only the right encoding would show.
-pub(super) fn is_native_word(&(token, spelling): &(Token, &str)) -> bool {
+pub(super) fn is_non_ascii_word(&(token, spelling): &(Token, &str)) -> bool {
     matches!(token, Token::Word(_)) && !spelling.is_ascii()
 }
 
 /// Whether a text has such a word. Full-width brackets and digits are none.
-pub fn has_native_word(text: &str) -> bool {
-    tokens(&fold(text)).any(|token| is_native_word(&token))
+pub fn has_non_ascii_word(text: &str) -> bool {
+    tokenize(&normalize(text)).any(|token| is_non_ascii_word(&token))
 }
 
 fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str) -> (Token, usize) {
@@ -48,17 +51,17 @@ fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str)
         'a'..='z' | 'A'..='Z' => None,
         // After a number, this is "or more", and not the sign of a win.
         '+' if before.ends_with(|c: char| c.is_ascii_digit()) => return (Token::Unknown, 1),
-        '.' if before.ends_with([' ', '+']) => arabic(text),
+        '.' if before.ends_with([' ', '+']) => parse_arabic(text),
         // Korean numerals are common syllables, so only a unit after them makes them a number.
-        '가'..='힣' => spelled(text, KOREAN_NUMERALS)
+        '가'..='힣' => parse_numerals(text, KOREAN_NUMERALS)
             .filter(|&(_, length)| dictionary.starts_with_unit(&text[length..])),
-        _ => leading_amount(text),
+        _ => parse_leading_number(text),
     };
     match (amount, dictionary.longest_word(text, first)) {
         (_, Some((word, length))) if amount.is_none_or(|(_, digits)| digits < length) => {
             return (Token::Word(word), length);
         }
-        (Some((amount, length)), _) => return (Token::Amount(amount), length),
+        (Some((amount, length)), _) => return (Token::Number(amount), length),
         _ => {}
     }
     let run = |belongs: fn(char) -> bool| text.len() - text.trim_start_matches(belongs).len();
@@ -85,7 +88,7 @@ fn has_case(c: char) -> bool {
 struct Dictionary([Vec<(&'static str, Word)>; 256]);
 
 impl Dictionary {
-    fn of(rows: &[(Word, &'static str)]) -> Self {
+    fn new(rows: &[(Word, &'static str)]) -> Self {
         let mut index = [const { Vec::new() }; 256];
         for &(word, row) in rows {
             for spelling in row.split('|') {
@@ -102,16 +105,16 @@ impl Dictionary {
         matches!(word, Some((Word::Points | Word::Moves, _)))
     }
 
-    /// The longest word that a folded text starts with, and its length in bytes.
+    /// The longest word that a normalized text starts with, and its length in bytes.
     /// `first` is the text's first character.
     fn longest_word(&self, text: &str, first: char) -> Option<(Word, usize)> {
         // In a script with spaces, a word must reach the end of the letters: `b` is not in `by`.
-        let is_cut_at = |at: usize| has_case(first) && text[at..].starts_with(has_case);
+        let is_mid_word = |at: usize| has_case(first) && text[at..].starts_with(has_case);
         let is_spelled = |spelling: &str| {
             let mut pairs = spelling.bytes().zip(text.bytes());
             spelling.len() <= text.len()
                 && pairs.all(|(wanted, found)| wanted == found.to_ascii_lowercase())
-                && !is_cut_at(spelling.len())
+                && !is_mid_word(spelling.len())
         };
         let spellings = &self.0[usize::from(first.to_ascii_lowercase() as u8)];
         let found = spellings.iter().find(|(spelling, _)| is_spelled(spelling));
@@ -128,8 +131,11 @@ mod tests {
     fn every_word_in_the_table_reads_as_its_own_meaning() {
         for &(word, row) in WORDS {
             for spelling in row.split('|') {
-                let folded = fold(spelling);
-                assert_eq!(tokens(&folded).collect::<Vec<_>>(), [(Token::Word(word), spelling)]);
+                let normalized = normalize(spelling);
+                assert_eq!(
+                    tokenize(&normalized).collect::<Vec<_>>(),
+                    [(Token::Word(word), spelling)]
+                );
             }
         }
     }
@@ -138,7 +144,7 @@ mod tests {
     fn a_new_language_in_any_script_is_only_new_rows() {
         let (black, white) = (Word::Side(Black), Word::Side(White));
         let rows = [(Word::Wins, "thắng|победа"), (black, "đen|hitam"), (white, "trắng|белые")];
-        let dictionary = Dictionary::of(&[WORDS, &rows].concat());
+        let dictionary = Dictionary::new(&[WORDS, &rows].concat());
         for (text, words) in [
             ("Đen thắng", [Some(black), Some(Word::Wins)]),
             ("TRẮNG THẮNG", [Some(white), Some(Word::Wins)]),
@@ -146,7 +152,9 @@ mod tests {
             ("hitam wins", [Some(black), Some(Word::Wins)]),
             ("победами tốt", [None, None]),
         ] {
-            let found = Vec::from_iter(tokens_by(&dictionary, &fold(text)).map(|(token, _)| token));
+            let found = Vec::from_iter(
+                tokenize_with(&dictionary, &normalize(text)).map(|(token, _)| token),
+            );
             assert_eq!(found, words.map(|word| word.map_or(Token::Unknown, Token::Word)), "{text}");
         }
     }

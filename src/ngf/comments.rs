@@ -1,23 +1,23 @@
 //! What follows the moves in the `GI` dialect: `GI2`, then comments such as `IDB[7] text[EndTxt]`.
 //!
-//! [`Piece`] is the only grammar of comments. The splitter and the parser both use it.
+//! [`CommentToken`] is the only grammar of comments. The splitter and the parser both use it.
 
 use memchr::memmem;
 
 use super::layout::GI;
 use super::move_syntax::MoveLine;
 use crate::builder::RecordBuilder;
-use crate::charset::{DecodedLine, Sample, Topic};
+use crate::charset::{DecodedLine, RawText, TextKind};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
 use crate::input::text::{Line, Lines, trim_ascii, trim_leading_padding, trim_padding};
-use crate::language::result::{ParsedResult, read_result_comment};
+use crate::language::result::{ParsedResult, parse_result_comment};
 
-const OPENING: &[u8] = b"IDB[";
-const CLOSING: &[u8] = b"[EndTxt]";
+const COMMENT_START: &[u8] = b"IDB[";
+const COMMENT_END: &[u8] = b"[EndTxt]";
 
 /// A part of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Piece<'a> {
+pub(super) enum CommentToken<'a> {
     /// The number of comments.
     Count(usize),
     /// A comment, or as much of it as is on this line. It has a move number on the line where it
@@ -25,44 +25,44 @@ pub(super) enum Piece<'a> {
     Comment { move_number: Option<usize>, text: &'a [u8], is_closed: bool },
 }
 
-impl<'a> Piece<'a> {
-    /// The piece that a text starts with, and the text after it.
+impl<'a> CommentToken<'a> {
+    /// The token that a text starts with, and the text after it.
     ///
     /// An open comment takes any line, except that a new comment ends one that was never closed.
-    pub fn read(text: &'a [u8], is_in_comment: bool) -> Option<(Self, &'a [u8])> {
-        let (move_number, text) = match opening(text) {
+    pub fn parse(text: &'a [u8], is_in_comment: bool) -> Option<(Self, &'a [u8])> {
+        let (move_number, text) = match parse_comment_start(text) {
             Some((move_number, rest)) => (Some(move_number), rest),
             None if is_in_comment => (None, text),
-            None => return count(text),
+            None => return parse_count(text),
         };
-        let end = memmem::find(text, CLOSING);
-        let rest = end.map_or(&[][..], |end| &text[end + CLOSING.len()..]);
+        let end = memmem::find(text, COMMENT_END);
+        let rest = end.map_or(&[][..], |end| &text[end + COMMENT_END.len()..]);
         let text = &text[..end.unwrap_or(text.len())];
         Some((Self::Comment { move_number, text, is_closed: end.is_some() }, rest))
     }
 }
 
-pub(super) fn closes_a_comment(text: &[u8]) -> bool {
-    memmem::find(text, CLOSING).is_some()
+pub(super) fn closes_comment(text: &[u8]) -> bool {
+    memmem::find(text, COMMENT_END).is_some()
 }
 
-fn opening(text: &[u8]) -> Option<(usize, &[u8])> {
-    let rest = trim_leading_padding(text).strip_prefix(OPENING)?;
+fn parse_comment_start(text: &[u8]) -> Option<(usize, &[u8])> {
+    let rest = trim_leading_padding(text).strip_prefix(COMMENT_START)?;
     let close = memchr::memchr(b']', rest)?;
-    Some((number(&rest[..close])?, &rest[close + 1..]))
+    Some((parse_usize(&rest[..close])?, &rest[close + 1..]))
 }
 
-fn count(text: &[u8]) -> Option<(Piece<'_>, &[u8])> {
+fn parse_count(text: &[u8]) -> Option<(CommentToken<'_>, &[u8])> {
     let digits = trim_leading_padding(text).strip_prefix(GI)?;
-    match (number(trim_padding(digits)), digits) {
-        (Some(count), _) => Some((Piece::Count(count), &[])),
+    match (parse_usize(trim_padding(digits)), digits) {
+        (Some(count), _) => Some((CommentToken::Count(count), &[])),
         // With no comments the record ends here, so `cat` may have stuck a title to it.
-        (None, [b'0', rest @ ..]) => Some((Piece::Count(0), rest)),
+        (None, [b'0', rest @ ..]) => Some((CommentToken::Count(0), rest)),
         _ => None,
     }
 }
 
-fn number(digits: &[u8]) -> Option<usize> {
+fn parse_usize(digits: &[u8]) -> Option<usize> {
     str::from_utf8(digits).ok()?.trim().parse().ok()
 }
 
@@ -92,13 +92,13 @@ impl<'a> Comments<'a> {
         let (mut lines, mut move_bytes) = (body.clone(), None);
         while let (unread, Some(line)) = (lines.rest.len(), lines.next()) {
             let text = trim_padding(line.bytes);
-            if text.starts_with(GI) || Piece::read(text, false).is_some() {
+            if text.starts_with(GI) || CommentToken::parse(text, false).is_some() {
                 move_bytes.get_or_insert(body.rest.len() - unread);
             }
             let is_spacing =
                 is_double_spaced && text.is_empty() && (line.number - found.last_line) % 2 == 1;
             if move_bytes.is_some() && !is_spacing {
-                found.read_line(line);
+                found.parse_line(line);
             }
             if !text.is_empty() {
                 found.last_line = line.number;
@@ -108,14 +108,14 @@ impl<'a> Comments<'a> {
         found
     }
 
-    fn read_line(&mut self, mut line: Line<'a>) {
+    fn parse_line(&mut self, mut line: Line<'a>) {
         let mut is_in_comment = self.comments.last().is_some_and(|last| !last.is_closed);
-        while let Some((piece, rest)) = Piece::read(line.bytes, is_in_comment) {
-            match (piece, self.comments.last_mut()) {
-                (Piece::Count(count), _) if self.count.is_none() => {
+        while let Some((token, rest)) = CommentToken::parse(line.bytes, is_in_comment) {
+            match (token, self.comments.last_mut()) {
+                (CommentToken::Count(count), _) if self.count.is_none() => {
                     self.count = Some((count, line.number));
                 }
-                (Piece::Comment { move_number: Some(move_number), text, is_closed }, _) => {
+                (CommentToken::Comment { move_number: Some(move_number), text, is_closed }, _) => {
                     let bytes = trim_ascii(text).to_vec();
                     self.comments.push(Comment {
                         line: line.number,
@@ -124,7 +124,7 @@ impl<'a> Comments<'a> {
                         is_closed,
                     });
                 }
-                (Piece::Comment { text, is_closed, .. }, Some(open)) => {
+                (CommentToken::Comment { text, is_closed, .. }, Some(open)) => {
                     open.bytes.extend(b"\n".iter().chain(trim_ascii(text)));
                     open.is_closed = is_closed;
                 }
@@ -132,27 +132,27 @@ impl<'a> Comments<'a> {
             }
             (line.bytes, is_in_comment) = (rest, false);
         }
-        if MoveLine::read(trim_padding(line.bytes)).is_some() {
+        if MoveLine::parse(trim_padding(line.bytes)).is_some() {
             self.stray_move.get_or_insert(line);
         } else if !line.is_blank() {
             self.stray_text.get_or_insert(line);
         }
     }
 
-    pub fn samples(&self) -> impl Iterator<Item = Sample<'_>> {
+    pub fn raw_texts(&self) -> impl Iterator<Item = RawText<'_>> {
         let last = self.comments.iter().map(|comment| comment.move_number).max();
-        self.comments.iter().map(move |comment| Sample {
+        self.comments.iter().map(move |comment| RawText {
             line: Line { number: comment.line, bytes: trim_ascii(&comment.bytes) },
-            topic: if Some(comment.move_number) == last {
-                Topic::LastComment
+            kind: if Some(comment.move_number) == last {
+                TextKind::LastComment
             } else {
-                Topic::Other
+                TextKind::Other
             },
         })
     }
 
-    /// Adds the decoded samples to a record that has its moves. Gives the result that a comment on
-    /// the last move states, with its line. Passes after that move do not count.
+    /// Adds the decoded raw texts to a record that has its moves. Gives the result that a comment
+    /// on the last move states, with its line. Passes after that move do not count.
     pub fn add_to<'b>(
         &self,
         builder: &mut RecordBuilder,
@@ -179,7 +179,7 @@ impl<'a> Comments<'a> {
             let text = record.comments.entry(number).or_default();
             text.extend([if text.is_empty() { "" } else { "\n" }, &line.text]);
             if number >= last_stone
-                && let Some(parsed) = read_result_comment(&line.text)
+                && let Some(parsed) = parse_result_comment(&line.text)
             {
                 result = Some((parsed, line));
             }
@@ -195,7 +195,7 @@ impl<'a> Comments<'a> {
             return Err(Error::at(line.number, ErrorKind::Move, message));
         }
         if let Some(line) = self.stray_text {
-            builder.warn_of_trailing_text(line);
+            builder.warn_trailing_text(line);
         }
         let found = self.comments.len();
         let (line, message) = match self.count {

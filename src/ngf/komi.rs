@@ -4,16 +4,16 @@ use crate::builder::RecordBuilder;
 use crate::builder::setup::is_possible_score;
 use crate::charset::DecodedLine;
 use crate::diagnostic::WarningKind;
-use crate::language::number::{Amount, Form, leading_amount};
+use crate::language::number::{Notation, Number, parse_leading_number};
 use crate::language::result::ParsedResult;
-use crate::language::spelling::fold;
+use crate::language::text::normalize;
 use crate::record::{Color, NoteLabel, Outcome, Score, Victory};
 
 /// A result that was understood, and the line that states it.
 pub(super) type StatedResult<'a> = Option<(ParsedResult, &'a DecodedLine<'a>)>;
 
 /// `reverse_flag` is line 7, if it has the lone `1` that gives the komi to Black.
-pub(super) fn read_komi(
+pub(super) fn parse_komi(
     line: &DecodedLine<'_>,
     handicap: u8,
     reverse_flag: Option<&DecodedLine<'_>>,
@@ -21,13 +21,13 @@ pub(super) fn read_komi(
     builder: &mut RecordBuilder,
 ) {
     const EXPECTED: &str = "a number such as 6 or 6.5";
-    let text = fold(&line.text);
-    let Some(written) = unsigned_number(&text) else {
-        return builder.unreadable(NoteLabel::Komi, line, WarningKind::Komi, EXPECTED);
+    let text = normalize(&line.text);
+    let Some(written) = parse_magnitude(&text) else {
+        return builder.warn_unreadable(NoteLabel::Komi, line, WarningKind::Komi, EXPECTED);
     };
     let lead = result.and_then(|(parsed, _)| black_lead(parsed.outcome));
     let has_half = match (handicap > 0, written.thousandths != 0, lead) {
-        _ if written.form == Form::Decimal => false,
+        _ if written.notation == Notation::Decimal => false,
         // The files and the server's viewer disagree in these two cases, so the margin decides.
         (false, false, Some(lead)) | (true, true, Some(lead)) => lead % Score::ONE != 0,
         (is_handicap_game, ..) => !is_handicap_game,
@@ -45,7 +45,7 @@ pub(super) fn read_komi(
     let reversed = near(-stated).filter(|_| !is_negative && confirmed.is_none());
     let komi = confirmed.or(reversed).unwrap_or(stated);
     if !is_possible_score(komi, builder.record.size) {
-        return builder.unreadable(NoteLabel::Komi, line, WarningKind::Komi, EXPECTED);
+        return builder.warn_unreadable(NoteLabel::Komi, line, WarningKind::Komi, EXPECTED);
     }
     let komi = Score::from_thousandths(komi);
     builder.record.komi = Some(komi);
@@ -77,10 +77,10 @@ pub(super) fn read_komi(
 }
 
 /// The number that a text is, apart from its sign.
-fn unsigned_number(text: &str) -> Option<Amount> {
+fn parse_magnitude(text: &str) -> Option<Number> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let (number, length) = leading_amount(unsigned)?;
-    (length == unsigned.len() && number.form != Form::Fraction).then_some(number)
+    let (number, length) = parse_leading_number(unsigned)?;
+    (length == unsigned.len() && number.notation != Notation::Fraction).then_some(number)
 }
 
 /// By how many thousandths Black won a counted game.

@@ -28,7 +28,7 @@ pub(super) enum Field {
 }
 
 /// The most lines that a header has.
-pub(super) const HEADER_LINES: usize = 12;
+pub(super) const MAX_HEADER_LINES: usize = 12;
 
 impl Dialect {
     /// The field on each line of the header.
@@ -52,7 +52,7 @@ impl Dialect {
 pub(super) struct Layout {
     pub dialect: Dialect,
     /// The line number of each field. The first is 0 where the header has no title.
-    pub lines: [u64; HEADER_LINES],
+    pub lines: [u64; MAX_HEADER_LINES],
     /// Whether the blank lines allow another layout.
     pub is_ambiguous: bool,
 }

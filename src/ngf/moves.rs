@@ -1,41 +1,41 @@
 //! Reads the moves of a record onto its board.
 
-use super::move_syntax::{LF_BYTES, MOVE_STARTS, MoveLine, count_run, read_run};
+use super::move_syntax::{LF_LINE_BYTES, MOVE_STARTS, MoveLine, count_run, parse_run};
 use crate::builder::RecordBuilder;
 use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
 
-/// The line of the move with this number, among lines that [`read_moves`] has accepted.
+/// The line of the move with this number, among lines that [`parse_moves`] has accepted.
 pub(super) fn line_of_move(lines: Lines<'_>, number: usize) -> u64 {
     lines.filter(|line| !line.is_blank()).nth(number - 1).map_or(0, |line| line.number)
 }
 
-pub(super) fn read_moves(mut lines: Lines<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {
-    builder.record.moves.reserve_exact(lines.rest.len() / LF_BYTES + 1);
+pub(super) fn parse_moves(mut lines: Lines<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {
+    builder.record.moves.reserve_exact(lines.rest.len() / LF_LINE_BYTES + 1);
     loop {
         // In a run, `add_move` would find nothing to report.
         let record = &mut builder.record;
         let count = count_run(lines.rest, record.moves.len(), record.size);
-        lines.rest = read_run(lines.rest, count, &mut record.moves);
+        lines.rest = parse_run(lines.rest, count, &mut record.moves);
         lines.next_number += count as u64;
 
         let Some(line) = lines.find(|line| !line.is_blank()) else { return Ok(()) };
         let text = trim_padding(line.bytes);
-        match MoveLine::read(text) {
-            Some((written, [])) => add_move(written, line, builder)?,
+        match MoveLine::parse(text) {
+            Some((move_line, [])) => add_move(move_line, line, builder)?,
             // The end of a file can cut only one line, so any other cut would lose moves.
-            None if MoveLine::is_cut(text) && lines.clone().any(is_move) => {
+            None if MoveLine::is_truncated(text) && lines.clone().any(is_move) => {
                 let why = "is cut short, and is not the last; expected nine letters";
-                return Err(builder.bad_move(line, why));
+                return Err(builder.bad_move_error(line, why));
             }
             _ if lines.clone().any(is_move) => {
-                return Err(builder.text_between_moves(line, "a move such as PMABBREER"));
+                return Err(builder.text_between_moves_error(line, "a move such as PMABBREER"));
             }
-            Some((written, bytes)) => {
-                builder.warn_of_trailing_text(Line { bytes, ..line });
-                return add_move(written, line, builder);
+            Some((move_line, bytes)) => {
+                builder.warn_trailing_text(Line { bytes, ..line });
+                return add_move(move_line, line, builder);
             }
-            None => return read_ending(line, lines, builder),
+            None => return parse_trailing_lines(line, lines, builder),
         }
     }
 }
@@ -43,29 +43,29 @@ pub(super) fn read_moves(mut lines: Lines<'_>, builder: &mut RecordBuilder) -> R
 /// Whether the line is a move, whole or cut short.
 fn is_move(line: Line<'_>) -> bool {
     let text = trim_padding(line.bytes);
-    MoveLine::read(text).is_some() || MoveLine::is_cut_move(text)
+    MoveLine::parse(text).is_some() || MoveLine::is_truncated_after_counter(text)
 }
 
-fn add_move(written: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {
+fn add_move(move_line: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) -> Result<(), Error> {
     let size = builder.record.size;
-    let Some(played) = written.to_move(size) else {
+    let Some(played) = move_line.to_move(size) else {
         let (lines, last) = (size.lines(), char::from(b'A' + size.lines()));
-        let why = match written.color() {
+        let why = match move_line.color() {
             None => "has an unknown colour; expected B or W as its fifth letter".into(),
             _ => format!("is off the {lines}x{lines} board; expected coordinates from B to {last}"),
         };
-        return Err(builder.bad_move(line, &why));
+        return Err(builder.bad_move_error(line, &why));
     };
     builder.record.moves.push(played);
     let number = builder.record.moves.len();
     if let Some(&[_, _, high, low]) = MOVE_STARTS.get(number)
-        && written.counter != Some(number as u16)
+        && move_line.counter != Some(number as u16)
     {
         let [high, low] = [high, low].map(char::from);
         let why = format!("is out of sequence; expected the counter {high}{low} for move {number}");
         warn(line, WarningKind::MoveCounter, &why, builder);
     }
-    if !written.repeats_its_point() {
+    if !move_line.repeats_its_point() {
         let why = "has two different points; expected the same one twice";
         warn(line, WarningKind::CoordinateMismatch, why, builder);
     }
@@ -73,26 +73,26 @@ fn add_move(written: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) -> R
 }
 
 /// Reads what follows the last whole move line: a move cut short, stray text, or both.
-fn read_ending(
+fn parse_trailing_lines(
     line: Line<'_>,
     mut rest: Lines<'_>,
     builder: &mut RecordBuilder,
 ) -> Result<(), Error> {
     let text = trim_padding(line.bytes);
-    if !MoveLine::is_cut(text) {
-        builder.warn_of_trailing_text(line);
+    if !MoveLine::is_truncated(text) {
+        builder.warn_trailing_text(line);
         return Ok(());
     }
     warn(line, WarningKind::CutMove, "is cut short; expected nine letters", builder);
     if let Some(stray) = rest.find(|line| !line.is_blank()) {
-        builder.warn_of_trailing_text(stray);
+        builder.warn_trailing_text(stray);
     }
     // A stray word may start with PM too, and must not add a move or fail the record.
     let (size, number) = (builder.record.size, builder.record.moves.len() + 1);
     let is_next = |it: &MoveLine| it.counter == Some(number as u16) && it.to_move(size).is_some();
-    MoveLine::read_cut(text)
+    MoveLine::parse_truncated(text)
         .filter(is_next)
-        .map_or(Ok(()), |written| add_move(written, line, builder))
+        .map_or(Ok(()), |move_line| add_move(move_line, line, builder))
 }
 
 fn warn(line: Line<'_>, kind: WarningKind, why: &str, builder: &mut RecordBuilder) {

@@ -7,12 +7,12 @@ use std::fmt;
 pub struct BoardSize(u8);
 
 impl BoardSize {
-    pub(crate) const LARGEST: u8 = 25;
-    pub(crate) const LARGEST_BOARD: Self = Self(Self::LARGEST);
+    pub(crate) const MAX_LINES: u8 = 25;
+    pub(crate) const MAX: Self = Self(Self::MAX_LINES);
 
     /// The size, if it is from 2 to 25.
     pub fn new(lines: u8) -> Option<Self> {
-        (2..=Self::LARGEST).contains(&lines).then_some(Self(lines))
+        (2..=Self::MAX_LINES).contains(&lines).then_some(Self(lines))
     }
 
     /// The number of lines.
@@ -20,7 +20,7 @@ impl BoardSize {
         self.0
     }
 
-    pub(crate) fn points(self) -> i64 {
+    pub(crate) fn point_count(self) -> i64 {
         i64::from(self.0).pow(2)
     }
 
@@ -30,7 +30,7 @@ impl BoardSize {
     }
 
     /// The name players give a point, such as `Q16`: no column `I`, and rows count upwards.
-    pub(crate) fn name_of(self, point: Point) -> String {
+    pub(crate) fn point_name(self, point: Point) -> String {
         let letter = char::from(b'A' + point.column + u8::from(point.column >= 8));
         format!("{letter}{}", self.0.saturating_sub(point.row))
     }

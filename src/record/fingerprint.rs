@@ -19,30 +19,31 @@ use super::board::{BoardSize, Color, Move, Point};
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
-    pub(super) fn of(size: BoardSize, handicap_stones: &[Point], moves: &[Move]) -> Self {
+    pub(super) fn new(size: BoardSize, handicap_stones: &[Point], moves: &[Move]) -> Self {
         let played = moves.iter().rposition(|it| it.point.is_some()).map_or(0, |last| last + 1);
-        let stones_in = |view: View| {
+        let stones_in = |symmetry: Symmetry| {
             let mut stones: Vec<_> =
-                handicap_stones.iter().map(|&it| view.place(it, size)).collect();
+                handicap_stones.iter().map(|&it| symmetry.apply(it, size)).collect();
             stones.sort_unstable();
             stones
         };
-        let moves_in = |view: View| {
+        let moves_in = |symmetry: Symmetry| {
             moves[..played].iter().map(move |played| {
-                let [column, row] = played.point.map_or([u8::MAX; 2], |it| view.place(it, size));
+                let [column, row] =
+                    played.point.map_or([u8::MAX; 2], |it| symmetry.apply(it, size));
                 [if played.color == Color::Black { b'B' } else { b'W' }, column, row]
             })
         };
-        let order = |&a: &View, &b: &View| {
+        let order = |&a: &Symmetry, &b: &Symmetry| {
             stones_in(a).cmp(&stones_in(b)).then_with(|| moves_in(a).cmp(moves_in(b)))
         };
-        let view = (0..8).map(View).min_by(order).unwrap_or(View(0));
+        let symmetry = (0..8).map(Symmetry).min_by(order).unwrap_or(Symmetry(0));
 
         let head = [size.lines(), handicap_stones.len() as u8];
         let bytes = head
             .into_iter()
-            .chain(stones_in(view).into_iter().flatten())
-            .chain(moves_in(view).flatten());
+            .chain(stones_in(symmetry).into_iter().flatten())
+            .chain(moves_in(symmetry).flatten());
         Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
         }))
@@ -57,10 +58,10 @@ impl fmt::Display for Fingerprint {
 
 /// One way to look at the board. Its three bits flip the columns, flip the rows, and swap the two.
 #[derive(Clone, Copy)]
-struct View(u8);
+struct Symmetry(u8);
 
-impl View {
-    fn place(self, point: Point, size: BoardSize) -> [u8; 2] {
+impl Symmetry {
+    fn apply(self, point: Point, size: BoardSize) -> [u8; 2] {
         let flip = |line: u8, bit: u8| {
             if self.0 & bit == 0 { line } else { (size.lines() - 1).wrapping_sub(line) }
         };

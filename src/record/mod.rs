@@ -59,11 +59,11 @@ pub struct GameRecord {
 impl GameRecord {
     /// A hash of the board, the handicap stones and the moves, for finding duplicates.
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(self.size, &self.handicap_stones, &self.moves)
+        Fingerprint::new(self.size, &self.handicap_stones, &self.moves)
     }
 
     /// The number of moves that are not passes.
-    pub(crate) fn stones_played(&self) -> usize {
+    pub(crate) fn stone_count(&self) -> usize {
         self.moves.iter().filter(|played| played.point.is_some()).count()
     }
 }

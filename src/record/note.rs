@@ -70,7 +70,7 @@ impl NoteLabel {
         !matches!(self, Self::Time | Self::Result | Self::Remark | Self::Incomplete)
     }
 
-    pub(crate) fn before(self, text: &str) -> String {
+    pub(crate) fn format_note(self, text: &str) -> String {
         [self.text(), ": ", text].concat()
     }
 }

@@ -55,7 +55,7 @@ pub enum Violation {
 /// ```
 pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
     let mut board = Board::new(record.size);
-    for cell in record.handicap_stones.iter().copied().map(cell_of) {
+    for cell in record.handicap_stones.iter().copied().map(cell_index) {
         // A stone that is there twice is there once.
         let _ = board.place(cell, BLACK);
     }
@@ -66,7 +66,7 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
         if std::mem::replace(&mut last_color, color) == color {
             return Err(illegal(Violation::SameColor));
         }
-        let Some(cell) = played.point.map(cell_of) else { continue };
+        let Some(cell) = played.point.map(cell_index) else { continue };
         if board.place(cell, color).map_err(illegal)? {
             board.capture_around(cell, color, number).map_err(illegal)?;
         }
@@ -75,13 +75,13 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
 }
 
 /// Rows are this many cells apart, which leaves an edge beside the largest board.
-const STRIDE: usize = (BoardSize::LARGEST as usize + 1).next_power_of_two();
-const CELLS: usize = STRIDE * (BoardSize::LARGEST as usize + 2);
+const STRIDE: usize = (BoardSize::MAX_LINES as usize + 1).next_power_of_two();
+const CELLS: usize = STRIDE * (BoardSize::MAX_LINES as usize + 2);
 
 // A cell is its content plus the number of empty cells next to it. So a stone with no liberty of
 // its own equals its colour, and only such a stone calls for a search of its chain.
-const LIBERTIES: u8 = 0b111;
-const CONTENT: u8 = !LIBERTIES;
+const LIBERTIES_MASK: u8 = 0b111;
+const CONTENT_MASK: u8 = !LIBERTIES_MASK;
 const BLACK: u8 = 8;
 const WHITE: u8 = 16;
 const EDGE: u8 = 32;
@@ -97,7 +97,7 @@ pub struct Board {
     ko: Option<(usize, usize)>,
 }
 
-fn cell_of(point: Point) -> usize {
+fn cell_index(point: Point) -> usize {
     (usize::from(point.row()) + 1) * STRIDE + usize::from(point.column()) + 1
 }
 
@@ -108,7 +108,7 @@ fn neighbours(cell: usize) -> [usize; 4] {
 impl Board {
     /// The stone on a point, if any.
     pub fn stone_at(&self, point: Point) -> Option<Color> {
-        match self.cells[cell_of(point)] & CONTENT {
+        match self.cells[cell_index(point)] & CONTENT_MASK {
             BLACK => Some(Color::Black),
             WHITE => Some(Color::White),
             _ => None,
@@ -129,7 +129,7 @@ impl Board {
     /// Puts a stone down. True if it, or an enemy next to it, is left with no liberty of its own.
     fn place(&mut self, cell: usize, color: u8) -> Result<bool, Violation> {
         let area = self.area(cell);
-        if area[STRIDE] & CONTENT != 0 {
+        if area[STRIDE] & CONTENT_MASK != 0 {
             return Err(Violation::Occupied);
         }
         area[STRIDE] += color;
@@ -170,13 +170,13 @@ impl Board {
     /// Whether the chain of a stone that has no liberty of its own has one elsewhere. If it has
     /// none, `chain` lists its stones.
     fn has_liberty(&mut self, start: usize, color: u8) -> bool {
-        self.touches_a_free_stone(start, color) || self.search_chain(start, color)
+        self.touches_stone_with_liberty(start, color) || self.search_chain(start, color)
     }
 
     /// Whether a stone of this colour that has a liberty is next to the cell.
-    fn touches_a_free_stone(&mut self, cell: usize, color: u8) -> bool {
+    fn touches_stone_with_liberty(&mut self, cell: usize, color: u8) -> bool {
         let area = self.area(cell);
-        neighbours(STRIDE).iter().any(|&next| area[next].wrapping_sub(color + 1) < LIBERTIES)
+        neighbours(STRIDE).iter().any(|&next| area[next].wrapping_sub(color + 1) < LIBERTIES_MASK)
     }
 
     fn search_chain(&mut self, start: usize, color: u8) -> bool {
@@ -188,7 +188,7 @@ impl Board {
             let Some(&stone) = self.chain.get(searched) else { break false };
             for next in neighbours(stone) {
                 if self.cells[next] == color {
-                    if self.touches_a_free_stone(next, color) {
+                    if self.touches_stone_with_liberty(next, color) {
                         break 'search true;
                     }
                     self.cells[next] = VISITED;

@@ -10,8 +10,8 @@ use super::value::Text;
 use crate::record::{BoardSize, Color, Move, Point};
 
 /// The first line has only fixed properties, so that the version moves no line break.
-const START: &str = concat!("(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:", env!("CARGO_PKG_VERSION"));
-const BYTES_PER_LINE: usize = 78;
+const ROOT_PREFIX: &str = concat!("(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:", env!("CARGO_PKG_VERSION"));
+const MAX_LINE_WIDTH: usize = 78;
 const MOVES_PER_LINE: usize = 12;
 
 /// One SGF game. Games written one after another form a collection.
@@ -82,14 +82,14 @@ impl Game {
     ///
     /// The version in `AP` ends in `+` and the CRC-32 of all the game's bytes after that property.
     pub fn append_to(&self, out: &mut Vec<u8>) {
-        const NO_CHECKSUM: &str = "+00000000]";
-        out.extend(START.as_bytes());
-        out.extend(NO_CHECKSUM.as_bytes());
+        const CHECKSUM_PLACEHOLDER: &str = "+00000000]";
+        out.extend(ROOT_PREFIX.as_bytes());
+        out.extend(CHECKSUM_PLACEHOLDER.as_bytes());
         let start = out.len();
         self.append_body(out);
         let checksum = crc32fast::hash(&out[start..]);
         // The room for it is there, so this cannot fail.
-        let _ = write!(&mut out[start - NO_CHECKSUM.len()..start], "+{checksum:08x}]");
+        let _ = write!(&mut out[start - CHECKSUM_PLACEHOLDER.len()..start], "+{checksum:08x}]");
     }
 
     fn append_body(&self, out: &mut Vec<u8>) {
@@ -129,11 +129,11 @@ impl Game {
 
 /// Writes properties from the start of a line, and breaks the line between them where it is full.
 fn append_info_lines<'a>(out: &mut Vec<u8>, info: impl Iterator<Item = (&'a str, &'a str)>) {
-    let mut width = BYTES_PER_LINE;
+    let mut width = MAX_LINE_WIDTH;
     for (id, value) in info {
         let needed = id.len() + value.len() + "[]".len();
         width += needed;
-        if width > BYTES_PER_LINE {
+        if width > MAX_LINE_WIDTH {
             out.push(b'\n');
             width = needed;
         }
@@ -143,11 +143,11 @@ fn append_info_lines<'a>(out: &mut Vec<u8>, info: impl Iterator<Item = (&'a str,
 
 /// Each line starts as a form that is then filled in, which is faster than adding move by move.
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
-    static FORM: [[u8; 6]; MOVES_PER_LINE] = [*b";B[..]"; MOVES_PER_LINE];
+    static TEMPLATE: [[u8; 6]; MOVES_PER_LINE] = [*b";B[..]"; MOVES_PER_LINE];
     for line in moves.chunks(MOVES_PER_LINE) {
         out.push(b'\n');
         let (start, mut has_pass) = (out.len(), false);
-        out.extend_from_slice(FORM[..line.len()].as_flattened());
+        out.extend_from_slice(TEMPLATE[..line.len()].as_flattened());
         for ([_, color, _, column, row, _], played) in
             out[start..].as_chunks_mut().0.iter_mut().zip(line)
         {

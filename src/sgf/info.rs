@@ -32,10 +32,10 @@ macro_rules! game_info {
             }
 
             fn from_id_and_value(id: &str, value: &str) -> Result<Self, String> {
-                let unfit = |expected| format!("{id} is {}; expected {expected}", Quoted(value));
+                let invalid = |expected| format!("{id} is {}; expected {expected}", Quoted(value));
                 match id {
-                    $($id => $value::new(value).map(Self::$name).ok_or_else(|| unfit($value::EXPECTED)),)*
-                    _ => Err(unknown_id(id)),
+                    $($id => $value::new(value).map(Self::$name).ok_or_else(|| invalid($value::EXPECTED)),)*
+                    _ => Err(unknown_id_message(id)),
                 }
             }
         }
@@ -97,11 +97,11 @@ impl FromStr for InfoId {
 
     fn from_str(id: &str) -> Result<Self, InvalidProperty> {
         let known = GameInfo::IDS.iter().find(|known| **known == id);
-        known.map(|id| Self(id)).ok_or_else(|| InvalidProperty(unknown_id(id)))
+        known.map(|id| Self(id)).ok_or_else(|| InvalidProperty(unknown_id_message(id)))
     }
 }
 
-fn unknown_id(id: &str) -> String {
+fn unknown_id_message(id: &str) -> String {
     match id {
         "HA" => "HA cannot be changed: it follows from the handicap stones".into(),
         _ => format!("found {}; expected one of {}", Quoted(id), GameInfo::IDS.join(" ")),

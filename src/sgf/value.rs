@@ -37,23 +37,23 @@ value_types! {
 impl SimpleText {
     /// The text with control characters turned to spaces, unless it is blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
-        spaced(text.into(), ' ').map(Self)
+        replace_control_chars(text.into(), ' ').map(Self)
     }
 }
 
 impl Text {
     /// The text with control characters other than line ends turned to spaces, unless it is blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
-        spaced(text.into(), '\n').map(Self)
+        replace_control_chars(text.into(), '\n').map(Self)
     }
 }
 
-fn spaced(mut text: String, line_end: char) -> Option<String> {
-    let is_unfit = |c: char| c.is_control() && c != line_end;
+fn replace_control_chars(mut text: String, line_end: char) -> Option<String> {
+    let is_forbidden = |c: char| c.is_control() && c != line_end;
     // Most text is printable ASCII. Bytes are quicker to check than characters, all at once.
     let is_plain = |byte| matches!(byte, b' '..=b'~') | (char::from(byte) == line_end);
-    if !text.bytes().fold(true, |all, byte| all & is_plain(byte)) && text.contains(is_unfit) {
-        text = text.replace("\r\n", "\n").replace(is_unfit, " ");
+    if !text.bytes().fold(true, |all, byte| all & is_plain(byte)) && text.contains(is_forbidden) {
+        text = text.replace("\r\n", "\n").replace(is_forbidden, " ");
     }
     (!text.trim_start().is_empty()).then_some(text)
 }

@@ -1,12 +1,12 @@
 //! Follows the lines between two headers, to learn where the first one's record ends.
 
+use super::classified_line::{ClassifiedLine, Shape};
 use super::header_shape::Candidate;
-use super::marked_line::{MarkedLine, Shape};
 use crate::diagnostic::Error;
-use crate::gib::is_only_gib;
+use crate::gib::is_gib_signature;
 use crate::input::other_format;
 use crate::input::text::{Position, trim_padding};
-use crate::ngf::comments::Piece;
+use crate::ngf::comments::CommentToken;
 use crate::ngf::layout::{Dialect, Layout};
 use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MOVE_STARTS, MoveLine};
 use crate::record::BoardSize;
@@ -37,7 +37,7 @@ pub(super) struct Section {
 
 impl Section {
     /// Starts the section of a header that ends at `end`.
-    pub fn below(header: &Candidate, end: Position) -> Self {
+    pub fn with_header(header: &Candidate, end: Position) -> Self {
         let stated_moves = header.stated_moves.map(usize::from);
         Self {
             header: Some(header.layout),
@@ -92,7 +92,7 @@ impl Section {
     /// | before its last move            | a move               | `PMFClub night`  |
     /// | below a line of a `GI` header   | another such line    | `GIkeClub night` |
     /// | before its last comment         | a count or a comment | `IDBClub night`  |
-    pub fn may_be_cut_in(&self, line: &MarkedLine, buffer: &[u8]) -> bool {
+    pub fn may_be_cut_in(&self, line: &ClassifiedLine, buffer: &[u8]) -> bool {
         let text = line.text(buffer);
         match text.first().map(u8::to_ascii_uppercase) {
             _ if self.has_stray_size || self.is_in_comment => true,
@@ -117,23 +117,28 @@ impl Section {
 
     /// Call this when the record has been handed on. The stray lines that are left then go on as a
     /// section with no header.
-    pub fn lose_header(&mut self) {
+    pub fn clear_header(&mut self) {
         (self.header, self.stated_moves, self.end.offset) = (None, None, 0);
     }
 
     /// Adds a line. `next` is the line below it, if that is known.
-    pub fn add(&mut self, line: &MarkedLine, next: Option<&MarkedLine>, buffer: &[u8]) {
+    pub fn push_line(
+        &mut self,
+        line: &ClassifiedLine,
+        next: Option<&ClassifiedLine>,
+        buffer: &[u8],
+    ) {
         let restarts = line.has_counter(1) && next.is_some_and(|next| next.has_counter(2));
-        if let rest @ [_, ..] = trim_padding(self.take_own_part(line, restarts, buffer)) {
-            self.add_stray(rest);
+        if let rest @ [_, ..] = trim_padding(self.consume_prefix(line, restarts, buffer)) {
+            self.push_stray(rest);
         }
     }
 
     /// Adds `count` moves that stand directly below the last one, in sequence and without a pass.
     /// `last_line` is the text of the last of them, which ends at `end_offset` in the buffer.
-    pub fn add_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
+    pub fn push_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
         self.moves += count;
-        self.last_move = MoveLine::read(last_line).map(|(played, _)| played);
+        self.last_move = MoveLine::parse(last_line).map(|(played, _)| played);
         self.end = Position { line: self.end.line + count as u64, offset: end_offset };
     }
 
@@ -145,41 +150,41 @@ impl Section {
     /// | `Club night`          | nothing           | `Club night` | the usual case             |
     /// | `PMAFBFFFF`           | its last move     | `None`       | the title is missing       |
     /// | `PMAFBFFFFClub night` | its last move     | `Club night` | `cat` has joined two files |
-    pub fn take_own_part_of_title(
+    pub fn consume_title_prefix(
         &mut self,
-        line: MarkedLine,
+        line: ClassifiedLine,
         buffer: &[u8],
-    ) -> Option<MarkedLine> {
+    ) -> Option<ClassifiedLine> {
         let text = line.text(buffer);
-        let has_own_part = match (line.shape, Piece::read(text, self.is_in_comment)) {
-            (_, Some((Piece::Comment { .. }, _))) => self.may_have_comments(),
-            (_, Some((Piece::Count(count), _))) => count == 0 && self.may_have_comments(),
+        let has_own_prefix = match (line.shape, CommentToken::parse(text, self.is_in_comment)) {
+            (_, Some((CommentToken::Comment { .. }, _))) => self.may_have_comments(),
+            (_, Some((CommentToken::Count(count), _))) => count == 0 && self.may_have_comments(),
             (Shape::Move(played), None) => self.expects(played),
             _ => false,
         };
-        let rest = if has_own_part { self.take_own_part(&line, false, buffer) } else { text };
-        if rest.len() == text.len() { Some(line) } else { line.last_part(rest.len(), buffer) }
+        let rest = if has_own_prefix { self.consume_prefix(&line, false, buffer) } else { text };
+        if rest.len() == text.len() { Some(line) } else { line.suffix(rest.len(), buffer) }
     }
 
     /// Takes the start of a line, as far as it belongs to the record, and gives the rest.
     /// `restarts` says that this line and the next are moves 1 and 2.
-    fn take_own_part<'a>(
+    fn consume_prefix<'a>(
         &mut self,
-        line: &MarkedLine,
+        line: &ClassifiedLine,
         restarts: bool,
         buffer: &'a [u8],
     ) -> &'a [u8] {
         let text = line.text(buffer);
         let rest = match line.shape {
             Shape::Move(played) if !self.is_in_comment => {
-                let is_own = !self.is_of_another_game(played, restarts);
+                let is_own = !self.belongs_to_another_game(played, restarts);
                 self.has_stray_game |= self.header.is_none();
                 self.moves += 1;
                 self.passes += usize::from(played.is_pass());
                 self.last_move = Some(played);
                 if is_own || self.header.is_none() { &text[played.length()..] } else { text }
             }
-            _ if self.may_have_comments() => self.add_comments(text),
+            _ if self.may_have_comments() => self.consume_comments(text),
             _ => text,
         };
         if rest.len() < text.len() {
@@ -229,7 +234,7 @@ impl Section {
     ///
     /// But the header's count may be too low. So a move directly below the last one is still this
     /// record's if it has the next counter, or if it repeats the last move.
-    fn is_of_another_game(&self, played: MoveLine, restarts: bool) -> bool {
+    fn belongs_to_another_game(&self, played: MoveLine, restarts: bool) -> bool {
         let is_directly_below = self.stray_line.is_none() && !self.is_past_moves();
         let is_uncounted = self.moves >= LAST_COUNTED_MOVE;
         let is_next = self.is_in_sequence(played)
@@ -240,25 +245,25 @@ impl Section {
 
     /// Takes the comments, and the number of them, from the start of a line. Gives the rest of the
     /// line, which is stray.
-    fn add_comments<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
-        while let Some((piece, rest)) = Piece::read(text, self.is_in_comment) {
-            match piece {
-                Piece::Count(count) if self.stated_comments.is_none() => {
+    fn consume_comments<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
+        while let Some((token, rest)) = CommentToken::parse(text, self.is_in_comment) {
+            match token {
+                CommentToken::Count(count) if self.stated_comments.is_none() => {
                     self.stated_comments = Some(count)
                 }
                 // Only a closing mark proves that these lines were a comment, and not a lost game.
-                Piece::Comment { move_number: None, is_closed: true, .. } => {
+                CommentToken::Comment { move_number: None, is_closed: true, .. } => {
                     self.is_in_comment = false;
                     self.has_stray_game &= self.header.is_none();
                 }
                 // A new comment below a stray game is that game's, and not this record's.
-                Piece::Comment { move_number: Some(_), .. }
+                CommentToken::Comment { move_number: Some(_), .. }
                     if self.has_stray_game && self.header.is_some() =>
                 {
                     self.is_in_comment = false;
                     break;
                 }
-                Piece::Comment { move_number: Some(_), is_closed, .. } => {
+                CommentToken::Comment { move_number: Some(_), is_closed, .. } => {
                     self.comments += 1;
                     self.is_in_comment = !is_closed;
                 }
@@ -272,21 +277,26 @@ impl Section {
     /// Adds a stray line, and notes whether it shows another game. The signs of one are a board
     /// size with a line below it, two `GI` lines in a row, a move, and the start of another format.
     /// So is a move that is cut short, where it cannot be this record's.
-    fn add_stray(&mut self, text: &[u8]) {
-        let shape = Shape::of(text);
+    fn push_stray(&mut self, text: &[u8]) {
+        let shape = Shape::classify(text);
         let above = self.stray_line.replace(shape);
         self.has_stray_size |= shape.board_size().is_some();
         self.has_stray_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)
             || matches!(shape, Shape::Move(_))
-            || MoveLine::is_cut_move(text) && above.is_some() && self.has_all_moves()
-            || opens_other_format(text).is_some();
+            || MoveLine::is_truncated_after_counter(text)
+                && above.is_some()
+                && self.has_all_moves()
+            || detect_other_format(text).is_some();
     }
 }
 
 /// The error to report if this line shows GIB, or starts a kind of file that we do not read. The
 /// line must have no padding.
-pub(super) fn opens_other_format(text: &[u8]) -> Option<Error> {
-    let gib = || is_only_gib(text).then(|| other_format::mixed("a Tygem GIB record", "NGF"));
-    other_format::opened_by(text).or_else(gib)
+pub(super) fn detect_other_format(text: &[u8]) -> Option<Error> {
+    let gib = || {
+        is_gib_signature(text)
+            .then(|| other_format::mixed_formats_error("a Tygem GIB record", "NGF"))
+    };
+    other_format::detect_in_line(text).or_else(gib)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Decoded lines without padding, and with plain spaces for no-break ones.
-pub fn tidy(text: Cow<'_, str>) -> Cow<'_, str> {
+pub fn normalize_whitespace(text: Cow<'_, str>) -> Cow<'_, str> {
     let is_padding = |c: char| is_space(c) || c == '\u{feff}';
     if text.trim_matches(is_padding).len() == text.len()
         && !text.contains(['\n', '\u{a0}', '\u{202f}'])
@@ -32,14 +32,14 @@ pub fn is_space(c: char) -> bool {
 
 /// The text with single spaces, and with ASCII for full-width signs and Thai digits. Capitals
 /// beyond ASCII become small letters. Those of ASCII stay, so that most texts need no copy.
-pub fn fold(text: &str) -> Cow<'_, str> {
+pub fn normalize(text: &str) -> Cow<'_, str> {
     let is_plain_at = |(at, byte): (usize, u8)| {
         byte.is_ascii_graphic() || byte == b' ' && text.as_bytes().get(at + 1) != Some(&b' ')
     };
     if text.bytes().enumerate().all(is_plain_at) {
         return text.into();
     }
-    let mut folded = String::with_capacity(text.len());
+    let mut normalized = String::with_capacity(text.len());
     for c in text.chars() {
         let c = match c {
             '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
@@ -49,14 +49,14 @@ pub fn fold(text: &str) -> Cow<'_, str> {
             _ if !c.is_ascii() && c.is_uppercase() => c.to_lowercase().next().unwrap_or(c),
             _ => c,
         };
-        if c != ' ' || !folded.ends_with(' ') {
-            folded.push(c);
+        if c != ' ' || !normalized.ends_with(' ') {
+            normalized.push(c);
         }
     }
-    folded.into()
+    normalized.into()
 }
 
 /// A number in digits of any width.
-pub fn whole_number<T: std::str::FromStr>(text: &str) -> Option<T> {
-    text.parse().or_else(|_| fold(text).parse()).ok()
+pub fn parse_integer<T: std::str::FromStr>(text: &str) -> Option<T> {
+    text.parse().or_else(|_| normalize(text).parse()).ok()
 }

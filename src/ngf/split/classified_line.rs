@@ -6,7 +6,7 @@ use crate::ngf::move_syntax::MoveLine;
 use crate::record::BoardSize;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct MarkedLine {
+pub(super) struct ClassifiedLine {
     /// Where the line starts in the buffer. If the record above has taken the first part of the
     /// line, this is where the rest starts.
     pub start: Position,
@@ -23,19 +23,20 @@ pub(super) enum Shape {
     /// `0` and then text, as when `cat` has stuck a title to the count of a record with no moves.
     ZeroThenText,
     /// Text that starts like a number, as a date does.
-    Figures,
+    StartsWithNumber,
     Move(MoveLine),
     Gi,
     Text,
 }
 
-impl MarkedLine {
-    /// Marks the line whose bytes are at `start` in the buffer. `None` if they are only padding.
+impl ClassifiedLine {
+    /// Classifies the line whose bytes are at `start` in the buffer. `None` if they are only
+    /// padding.
     pub fn new(start: Position, bytes: &[u8]) -> Option<Self> {
         let indented = trim_leading_padding(bytes);
         let text = Some(trim_trailing_padding(indented)).filter(|text| !text.is_empty())?;
         let length = bytes.len() - indented.len() + text.len();
-        Some(Self { start, length, shape: Shape::of(text) })
+        Some(Self { start, length, shape: Shape::classify(text) })
     }
 
     pub fn number(&self) -> u64 {
@@ -53,7 +54,7 @@ impl MarkedLine {
 
     /// The last `length` bytes of the line, as a line of their own. `None` if they are only
     /// padding.
-    pub fn last_part(&self, length: usize, buffer: &[u8]) -> Option<Self> {
+    pub fn suffix(&self, length: usize, buffer: &[u8]) -> Option<Self> {
         let end = self.end().offset;
         Self::new(Position { offset: end - length, ..self.start }, &buffer[end - length..end])
     }
@@ -64,17 +65,17 @@ impl MarkedLine {
 }
 
 impl Shape {
-    pub fn of(text: &[u8]) -> Self {
+    pub fn classify(text: &[u8]) -> Self {
         match text {
             [] => Self::Blank,
-            [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => Self::of_figures(text),
-            [b'P' | b'p', ..] => MoveLine::read(text).map_or(Self::Text, |(it, _)| Self::Move(it)),
+            [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => Self::classify_numeric(text),
+            [b'P' | b'p', ..] => MoveLine::parse(text).map_or(Self::Text, |(it, _)| Self::Move(it)),
             _ if text.starts_with(GI) => Self::Gi,
             _ => Self::Text,
         }
     }
 
-    fn of_figures(text: &[u8]) -> Self {
+    fn classify_numeric(text: &[u8]) -> Self {
         match text {
             [b'-' | b'+', digits @ ..] | digits if digits.iter().all(u8::is_ascii_digit) => {
                 let start = if text[0] == b'-' { u16::MAX } else { 0 };
@@ -83,7 +84,7 @@ impl Shape {
                 }))
             }
             [b'0', next, ..] if !next.is_ascii_digit() => Self::ZeroThenText,
-            _ => Self::Figures,
+            _ => Self::StartsWithNumber,
         }
     }
 
@@ -104,5 +105,8 @@ impl Shape {
 
 /// Whether a line without padding is a whole number or a move, in either dialect.
 pub fn is_number_or_move(text: &[u8]) -> bool {
-    matches!(Shape::of(text.strip_prefix(GI).unwrap_or(text)), Shape::Number(_) | Shape::Move(_))
+    matches!(
+        Shape::classify(text.strip_prefix(GI).unwrap_or(text)),
+        Shape::Number(_) | Shape::Move(_)
+    )
 }
