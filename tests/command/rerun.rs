@@ -159,6 +159,12 @@ fn a_title_with_a_cut_move_stuck_to_it_gives_way_under_update() {
 }
 
 #[test]
+fn a_title_that_0_8_0_moved_to_the_comment_comes_back_under_update() {
+    let stored = String::from_utf8(released("caption-0.8.0.sgf")).unwrap();
+    needs_update(released("caption.ngf"), &stored, "").says("Title: 19th Open");
+}
+
+#[test]
 fn rules_that_we_inferred_go_with_a_correction_and_those_that_were_set_do_not() {
     let with_komi = |komi| ngf().with(KOMI, komi).text();
     let counted = ngf().with(KOMI, 7).with(RESULT, "黑胜2又3/4子").text();

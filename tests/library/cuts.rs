@@ -41,8 +41,12 @@ fn after_any_cut_of_ngf_the_next_title_is_right_or_unreadable() {
     for first in in_both_dialects(ngf_of(moves)).map(|it| it.text()) {
         for (above, line_end) in [("", "\n"), (&*ngf().text(), "\r\n")] {
             let first = first.replace('\n', line_end);
-            // What is left of a first line looks like any other start of a title.
-            for at in first.find(line_end).unwrap() + line_end.len() + 1..=first.len() {
+            // Less than this looks like a caption, or like the start of a title.
+            let unmistakable = match first.starts_with("GI") {
+                true => first.find("\nGI").unwrap() + "\nGI".len(),
+                false => first.find("\n19").unwrap() + "\n19".len() + line_end.len(),
+            };
+            for at in unmistakable..=first.len() {
                 for second in seconds.as_flattened() {
                     let cut = above.to_owned() + &first[..at];
                     assert_converts_after(cut.as_bytes(), second.text().as_bytes());
@@ -107,6 +111,25 @@ fn a_title_stays_if_the_record_above_cannot_go_on_in_it() {
     ] {
         let joined = above.to_owned() + &ngf().with(EVENT, title).text();
         assert_eq!(outline(&joined).pop(), Some(format!("{title}/5")), "{joined}");
+    }
+}
+
+#[test]
+fn a_caption_never_costs_the_record_below_it_its_title() {
+    let titles =
+        ["19th Open", "1st Spring Cup", "9x9 night", "Pro league", "Go night", "Insei league"];
+    let (complete, truncated) = (ngf().text(), ngf().first(14).text());
+    let lacks_comments = ngf().gi(&["GI1"]).text();
+    for above in ["", &complete, &truncated, &lacks_comments] {
+        for caption in ["My best game", "3", "19", "Round\n3", "GIANT win", "\n==> b.ngf <=="] {
+            for title in titles {
+                let record = ngf().with(EVENT, title);
+                let joined = format!("{above}{caption}\n{}", record.text());
+                let found = last_game(joined.as_bytes()).unwrap();
+                assert_eq!(found.record.event.as_deref(), Some(title), "{joined}");
+                assert!(found.warnings.iter().all(|it| it.kind == WarningKind::Caption));
+            }
+        }
     }
 }
 

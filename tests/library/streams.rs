@@ -66,7 +66,7 @@ fn a_utf16_file_in_mid_stream_is_an_error_of_its_own() {
     for label in ["utf-16le", "utf-16be"] {
         let utf16 = encode(&format!("\u{feff}{}", ngf().text()), label);
         let stream = [titled("A").text().into_bytes(), utf16, titled("Z").text().into_bytes()];
-        assert_eq!(outline(stream.concat()), ["A/5", "other-format@18", "/5 bad-title@35"]);
+        assert_eq!(outline(stream.concat()), ["A/5", "other-format@18", "Z/5"]);
     }
 }
 

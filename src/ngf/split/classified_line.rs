@@ -93,6 +93,10 @@ impl Shape {
         BoardSize::new(lines.try_into().ok()?)
     }
 
+    pub fn is_usual_board_size(self) -> bool {
+        matches!(self, Self::Number(9 | 13 | 19))
+    }
+
     /// The number of moves that this line would state as the last line of a header.
     pub fn move_count(self) -> Option<u16> {
         match self {

@@ -29,8 +29,8 @@ pub(super) struct Section {
     stray_line: Option<Shape>,
     /// Whether the stray lines show a game, and so must not be left out as mere text.
     has_stray_game: bool,
-    /// Whether the latest stray lines have a board size, and so may be the start of a header.
-    has_stray_size: bool,
+    /// Whether the latest stray lines start a header: a title with a usual board size below it.
+    has_stray_header: bool,
     /// The number and the whole text of the title's line, if this record's title is unclear.
     pub unclear_title: Option<(u64, Vec<u8>)>,
 }
@@ -85,22 +85,28 @@ impl Section {
     /// Whether the section may break off within this line, where the next header should have its
     /// title. Call this once the section has taken its own part of that line.
     ///
-    /// | The section has stopped         | The line starts with | Such as          |
-    /// |---------------------------------|----------------------|------------------|
-    /// | below a size, or in a comment   | anything             | `kestClub night` |
-    /// | below a title                   | a usual board size   | `19Club night`   |
-    /// | before its last move            | a move               | `PMFClub night`  |
-    /// | below a line of a `GI` header   | another such line    | `GIkeClub night` |
-    /// | before its last comment         | a count or a comment | `IDBClub night`  |
+    /// Only text that is unmistakably part of a record counts. Anything else is a caption.
+    ///
+    /// | The section has stopped          | The line starts with | Such as          |
+    /// |----------------------------------|----------------------|------------------|
+    /// | below a title and a usual size   | anything             | `kestClub night` |
+    /// | in a comment                     | anything             | `goodClub night` |
+    /// | before its last move             | a move               | `PMFClub night`  |
+    /// | below a line of a `GI` header    | another such line    | `GIkeClub night` |
+    /// | before its last comment          | a count or a comment | `IDBClub night`  |
     pub fn may_be_cut_in(&self, line: &ClassifiedLine, buffer: &[u8]) -> bool {
+        if self.has_stray_header || self.is_in_comment {
+            return true;
+        }
         let text = line.text(buffer);
-        match text.first().map(u8::to_ascii_uppercase) {
-            _ if self.has_stray_size || self.is_in_comment => true,
-            Some(b'1' | b'9') => self.stray_line.is_some(),
-            Some(b'P') => self.may_be_cut_in_move(line.shape, text),
-            Some(b'G') if self.stray_line == Some(Shape::Gi) => true,
-            Some(b'G' | b'I') => self.lacks_comments(),
-            _ => false,
+        match (self.stray_line, text.first().map(u8::to_ascii_uppercase)) {
+            (None | Some(Shape::Move(_)), Some(b'P')) => self.may_be_cut_in_move(line.shape, text),
+            (None, Some(b'G' | b'I')) => self.lacks_comments(),
+            // One line that starts with `GI` may be a caption, but two in a row are a header.
+            (Some(Shape::Gi), Some(b'G')) => self.has_stray_game || line.shape == Shape::Gi,
+            // Above an empty title, the last line of the truncated text is taken for the title.
+            (Some(_), _) => line.shape.is_usual_board_size(),
+            (None, _) => false,
         }
     }
 
@@ -189,7 +195,7 @@ impl Section {
         };
         if rest.len() < text.len() {
             self.end = Position { offset: line.end().offset - rest.len(), ..line.end() };
-            (self.stray_line, self.has_stray_size) = (None, false);
+            (self.stray_line, self.has_stray_header) = (None, false);
         }
         rest
     }
@@ -280,7 +286,7 @@ impl Section {
     fn push_stray(&mut self, text: &[u8]) {
         let shape = Shape::classify(text);
         let above = self.stray_line.replace(shape);
-        self.has_stray_size |= shape.board_size().is_some();
+        self.has_stray_header |= above.is_some() && shape.is_usual_board_size();
         self.has_stray_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)
             || matches!(shape, Shape::Move(_))
