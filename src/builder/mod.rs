@@ -127,6 +127,15 @@ impl RecordBuilder {
         parsed
     }
 
+    /// Go programs assume a komi of their own if the SGF has none.
+    pub fn warn_missing_komi(&mut self, line: u64) {
+        self.warnings.add(
+            line,
+            WarningKind::Komi,
+            "the komi is missing, so Go programs will assume their own",
+        );
+    }
+
     pub fn warn_caption(&mut self, line: Line<'_>) {
         let header_line = self.first_line;
         let message = format!(

@@ -62,7 +62,7 @@ kinds! {
         CutName = "cut-name",
         /// The byo-yomi line is unreadable.
         Byoyomi = "bad-byoyomi",
-        /// The komi is unreadable, or no game could have it.
+        /// The komi is missing or unreadable, or no game could have it.
         Komi = "bad-komi",
         /// The totals in the result imply another komi.
         KomiMismatch = "komi-mismatch",

@@ -80,6 +80,10 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     builder.record.white = WHITE.parse_player(&entries, white, hints, &mut builder);
     builder.record.black = BLACK.parse_player(&entries, black, hints, &mut builder);
     header::parse_komi(&entries, komi_sentence, &mut builder);
+    if builder.record.komi.is_none() {
+        let line = entries.get("GAMEINFOMAIN").map_or(text.first_line, |entry| entry.number);
+        builder.warn_missing_komi(line);
+    }
     header::parse_outcome(&entries, result, &mut builder);
     header::parse_time_limits(&entries, time_sentence, &mut builder);
     if !date.text.is_empty() {

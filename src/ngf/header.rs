@@ -65,8 +65,9 @@ impl<'a> Header<'a> {
         // Line 7 is the byo-yomi, unless it is a lone 1, which gives the komi to Black.
         let mut byoyomi = self.non_empty_line(Field::Byoyomi).filter(|line| line.text != "0");
         let reverse_flag = byoyomi.filter(|line| parse_integer(&line.text) == Some(1_u8));
-        if let Some(line) = self.non_empty_line(Field::Komi) {
-            parse_komi(line, handicap, reverse_flag, result, builder);
+        match self.non_empty_line(Field::Komi) {
+            Some(line) => parse_komi(line, handicap, reverse_flag, result, builder),
+            None => builder.warn_missing_komi(self.line(Field::Komi).number),
         }
         // If there is no komi to reverse, the 1 stays, and is reported as an unreadable byo-yomi.
         byoyomi.take_if(|_| reverse_flag.is_some() && builder.record.komi.is_some());

@@ -129,6 +129,14 @@ fn a_record_with_no_ini_has_the_headers_handicap_or_none() {
 }
 
 #[test]
+fn an_empty_or_absent_komi_draws_a_warning() {
+    for field in ["GONGJE:,", ""] {
+        let (game, warnings) = convert_bytes(gib().with("GONGJE:65,", field).0);
+        assert_eq!((game.get("KM"), warnings), (None, vec![("bad-komi", 5)]));
+    }
+}
+
+#[test]
 fn a_komi_or_time_that_is_only_in_words_warns_and_is_kept() {
     let words = "\\[GAMECONDITION=덤 6집반\\]\n\\[GAMETIME=각 10분\\]\n\\HE";
     let record = || gib().with("GBKIND:3", "GBKIND:0").with("\\HE", words);

@@ -31,7 +31,8 @@ fn any_set_of_descriptive_lines_may_be_empty() {
         let indices = (0..lines.len()).filter(|&index| is_empty(index));
         let record = indices
             .fold(ngf().with(BYOYOMI, "30 3"), |record, index| record.with(lines[index].0, ""));
-        let game = clean(record);
+        let (game, warnings) = convert(record);
+        assert_eq!(warnings, Vec::from_iter(game.get("KM").is_none().then_some(("bad-komi", 8))));
         for (index, (_, id)) in lines.iter().enumerate() {
             assert_eq!(game.get(id).is_none(), is_empty(index), "{id} of {emptied:b}");
         }
@@ -261,14 +262,23 @@ fn reverse_komi_is_read_from_line_7_and_from_the_totals() {
             convert(ngf().with(BYOYOMI, flag).with(KOMI, 5).with(RESULT, result));
         assert_eq!((game.get("KM"), game.get("OT"), &warnings[..]), (Some("-5.5"), None, expected));
     }
-    assert_eq!(convert(ngf().with(BYOYOMI, 1).with(KOMI, "")).1, [("bad-byoyomi", 7)]);
+    assert_eq!(
+        convert(ngf().with(BYOYOMI, 1).with(KOMI, "")).1,
+        [("bad-byoyomi", 7), ("bad-komi", 8)]
+    );
+}
+
+#[test]
+fn a_missing_komi_draws_a_warning_in_both_dialects() {
+    let record = ngf().with(KOMI, "");
+    assert_eq!(convert(record.clone()).1, [("bad-komi", 8)]);
+    assert_eq!(convert(record.gi(&["GI0"])).1, [("bad-komi", 10)]);
 }
 
 #[test]
 fn the_rules_follow_from_the_counting_and_the_komi() {
     for (komi, result, rules) in [
         ("6", "Black wins", Some("Korean")),
-        ("", "Black wins", Some("Korean")),
         ("6", "白棋12.5子 >> 白方(94):黑方(88)", Some("Korean")),
         ("7", "白胜2又1/4子", Some("Chinese")),
         ("6", "黑胜2子半", Some("Chinese")),
@@ -281,4 +291,5 @@ fn the_rules_follow_from_the_counting_and_the_komi() {
             "{komi} {result}"
         );
     }
+    assert_eq!(convert(ngf().with(KOMI, "")).0.get("RU"), Some("Korean"));
 }
