@@ -71,7 +71,7 @@ pub fn decode_record<'a>(
         return Decoding::new(hints.explicit.unwrap_or(Charset::ASCII), raw_texts).confirmed();
     }
     let decoding = match hints.explicit {
-        Some(explicit) => decode_explicit(explicit, raw_texts, warnings).confirmed(),
+        Some(explicit) => decode_explicit(explicit, raw_texts, hints, warnings).confirmed(),
         None => match detect(raw_texts) {
             Detection::Confirmed(decoding) => decoding.confirmed(),
             Detection::Likely(decoding) => decoding,
@@ -90,17 +90,26 @@ pub fn decode_record<'a>(
 fn decode_explicit<'a>(
     explicit: Charset,
     raw_texts: &[RawText<'a>],
+    hints: CharsetHints,
     warnings: &mut Warnings,
 ) -> Decoding<'a> {
+    let confirmed = || match detect(raw_texts) {
+        Detection::Confirmed(decoding) => Some(decoding),
+        Detection::Likely(_) => None,
+        // The country that a GIB record names confirms an encoding too.
+        Detection::Ambiguous(_, utf8) => {
+            decode_hinted(raw_texts, CharsetHints { preferred: None, ..hints }, utf8)
+        }
+    };
     let decoding = Decoding::new(explicit, raw_texts);
     if !explicit.is_utf16()
         && count_non_ascii_words(&decoding, raw_texts) == 0
-        && let Detection::Confirmed(other) = detect(raw_texts)
+        && let Some(other) = confirmed()
         && let Some((ours, theirs)) =
             decoding.lines.iter().zip(&other.lines).find(|(a, b)| a.text != b.text)
     {
         let message = format!(
-            "the text confirms the encoding {}, which gives {}; expected {explicit}, which gives {}",
+            "the record confirms the encoding {}, which gives {}; expected {explicit}, which gives {}",
             other.charset,
             Quoted(&theirs.text),
             Quoted(&ours.text)

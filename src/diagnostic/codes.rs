@@ -90,7 +90,7 @@ kinds! {
         CutComment = "cut-comment",
         /// A comment is for a move that the record does not have.
         CommentMove = "comment-move",
-        /// The text confirms another encoding than the one that was named.
+        /// The record confirms another encoding than the one that was named.
         EncodingMismatch = "encoding-mismatch",
         /// The komi is read as Black's, and the record does not confirm that twice.
         ReverseKomi = "reverse-komi",

@@ -7,7 +7,7 @@ use super::header::numeric_field;
 use super::syntax::parse_u32;
 use crate::builder::RecordBuilder;
 use crate::charset::{Charset, CharsetHints, DecodedLine, RawText, TextKind, decode_record};
-use crate::diagnostic::{Quoted, WarningKind, Warnings};
+use crate::diagnostic::{Quoted, Warning, WarningKind, Warnings};
 use crate::language::player::{parse_rank, split_last_bracket};
 use crate::language::text::{is_east_asian, is_hangul, normalize, parse_integer};
 use crate::record::{Grade, NoteLabel, Player, Rank};
@@ -108,7 +108,10 @@ impl PlayerKeys {
             let raw_text = RawText { line: entries.text(keys)?, kind: TextKind::Player };
             Some((decode_record(&[raw_text], hints, &mut warnings), warnings.into_sorted_vec()))
         });
-        let (decoding, warnings) = decodings.min_by_key(|(_, warnings)| warnings.len())?;
+        // An explicit encoding is obeyed, so a mismatch is no reason to take the other name.
+        let counts = |warning: &&Warning| warning.kind != WarningKind::EncodingMismatch;
+        let (decoding, warnings) =
+            decodings.min_by_key(|(_, warnings)| warnings.iter().filter(counts).count())?;
         if builder.charset == Charset::ASCII {
             (builder.charset, builder.is_charset_confirmed) =
                 (decoding.charset, decoding.is_confirmed);

@@ -124,7 +124,7 @@ fn the_advice_on_mended_names_ends_in_a_clean_run_with_every_name_right() {
         // The value of `--set` is not blamed on the preferred encoding.
         if !set.is_empty() {
             let ran = tree.run("in -o all.sgf --prefer-encoding gbk").exits(1);
-            ran.says("pass the same --set again").never_says("no preferred");
+            ran.says("pass the same --set again").never_says("if the stored text is right");
         }
     }
 }

@@ -214,12 +214,31 @@ fn a_preferred_encoding_changes_a_name_only_with_update() {
     let stored = sgf_with(&input, "");
     needs_update(&input, &stored, "--prefer-encoding gbk")
         .says(r#"has PW "바둑왕", and the input has ""#)
-        .says("run with no preferred encoding");
+        .says("run with no named or preferred encoding");
     needs_update(ngf().with(KOMI, 5).text(), &sgf_of(&ngf().text()), "--prefer-encoding gbk")
         .never_says("preferred");
     // This record does not decode in the preferred encoding, so that changes nothing.
     let input = unconfirmed(ngf());
     keeps(&input, sgf_with(&input, "-e gbk"), "--prefer-encoding utf-8").has_no_news();
+}
+
+#[test]
+fn an_encoding_that_the_record_contradicts_changes_a_name_only_with_update() {
+    let korean = gib().with("GBKIND:3", "GBKIND:0").with("kestrel (4D)", "바둑왕 (4D)");
+    let packed = gib().short().with("GBKIND:3", "GBKIND:0").with("kestrel77", "바둑왕");
+    for input in [
+        encode(&ngf().with(WHITE, "바둑왕").with(BLACK, "솔개 3단").text(), "euc-kr"),
+        ngf().with(WHITE, "바둑왕짱 1D").text().into(),
+        // Only the country confirms these.
+        encode(&korean.0, "euc-kr"),
+        encode(&packed.0, "euc-kr"),
+    ] {
+        let stored = sgf_with(&input, "");
+        assert!(stored.contains("PW[바둑왕"), "{stored}");
+        for flags in ["--unset BR -e gbk", "--unset BR -e gbk --allow encoding-mismatch"] {
+            needs_update(&input, &stored, flags).says("if the stored text is right, run with no");
+        }
+    }
 }
 
 #[test]

@@ -70,6 +70,8 @@ pub struct Caveat {
     pub offset: u64,
     /// The encoding that it was read in, if nothing confirms that.
     pub unconfirmed_charset: Option<Charset>,
+    /// Whether the record confirms another encoding than the one that the run names.
+    pub has_encoding_mismatch: bool,
     pub may_be_cut: bool,
 }
 
@@ -190,7 +192,10 @@ impl Caveat {
         let may_be_cut =
             kinds.any(|it| matches!(it, MoveCount | CutMove | CommentCount | CutComment));
         let unconfirmed_charset = (!parsed.is_charset_confirmed).then_some(parsed.charset);
-        (may_be_cut || unconfirmed_charset.is_some()).then_some(Self {
+        let has_encoding_mismatch =
+            parsed.warnings.iter().any(|it| it.kind == WarningKind::EncodingMismatch);
+        (may_be_cut || has_encoding_mismatch || unconfirmed_charset.is_some()).then_some(Self {
+            has_encoding_mismatch,
             offset,
             unconfirmed_charset,
             may_be_cut,

@@ -179,9 +179,9 @@ fn advice_on_differences(
             format!("{first}{encoding} and -u{}", set("too"))
         }
         Weight::Mended => format!("{first}{encoding}"),
-        _ if found.has_preferred_reading => format!(
-            "if the stored text is right, run with no preferred encoding; if not, {first}pass \
-             -u/--update{}",
+        _ if found.has_doubtful_reading => format!(
+            "if the stored text is right, run with no named or preferred encoding; if not, \
+             {first}pass -u/--update{}",
             set("too")
         ),
         _ if found.count == 1 && matches!(heaviest.subject, Subject::Copies { .. }) => {

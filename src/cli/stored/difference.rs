@@ -71,8 +71,8 @@ pub struct Differences {
     pub examples: Vec<Difference>,
     /// Each weight that any of them has.
     weights: BTreeSet<Weight>,
-    /// Whether a stored text would be read anew in the encoding that this run only prefers.
-    pub has_preferred_reading: bool,
+    /// Whether a stored text would be read anew in an encoding that may be meant for another file.
+    pub has_doubtful_reading: bool,
     /// The ids of the properties that an earlier `--set` could explain.
     pub settable_ids: Vec<[u8; 2]>,
     pub mended: MendedTexts,

@@ -39,7 +39,8 @@ pub(super) struct Pair<'a> {
 /// Why the bytes of a stored text are now read in another encoding.
 enum OtherReading {
     Named,
-    Preferred,
+    /// The run only prefers the encoding, or names it against what the record confirms.
+    Doubtful,
     /// Nothing confirms the new encoding. The stored text was read in one of the others.
     Guessed {
         stored_in: Vec<Charset>,
@@ -79,9 +80,9 @@ impl Pair<'_> {
                 found.mended.add(&subject, stored_in);
                 Weight::Mended
             }
-            // An encoding that the run prefers may be meant for another file, so it needs `-u`.
-            Some(OtherReading::Preferred) => {
-                found.has_preferred_reading = true;
+            // Such an encoding may be meant for another file, so it needs `-u`.
+            Some(OtherReading::Doubtful) => {
+                found.has_doubtful_reading = true;
                 Weight::Correction
             }
             Some(OtherReading::Other) => Weight::Correction,
@@ -176,12 +177,14 @@ impl Pair<'_> {
         let unconfirmed = self.caveat.unconfirmed_charset;
         let by_guess = explaining.iter().filter(|&&(_, new_in)| Some(new_in) == unconfirmed);
         let stored_in = Vec::from_iter(by_guess.map(|&(old_in, _)| old_in));
-        Some(if self.options.charset.is_some() {
+        Some(if self.caveat.has_encoding_mismatch {
+            OtherReading::Doubtful
+        } else if self.options.charset.is_some() {
             OtherReading::Named
         } else if stored_in.is_empty() {
             OtherReading::Other
         } else if unconfirmed == self.options.preferred_charset {
-            OtherReading::Preferred
+            OtherReading::Doubtful
         } else {
             OtherReading::Guessed { stored_in }
         })
