@@ -41,7 +41,8 @@ impl Charset {
         self.0.map_or("ASCII", Encoding::name)
     }
 
-    pub(crate) fn encoding(self) -> &'static Encoding {
+    /// The same encoding in the crate `encoding_rs`. For `ASCII`, that is UTF-8.
+    pub fn encoding(self) -> &'static Encoding {
         self.0.unwrap_or(UTF_8)
     }
 

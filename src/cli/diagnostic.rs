@@ -217,7 +217,7 @@ fn advice(kind: WarningKind, guesses: &[GuessedText], target: Target<'_>) -> Opt
 fn other_readings(guess: &GuessedText) -> String {
     const LONGEST: usize = 60;
     let readings = guess.others.iter().map(|(charset, text)| {
-        format!("-e {} gives {}", label_of(*charset), quoted_within(text, LONGEST))
+        format!("-e {} gives \"{:.LONGEST$}\"", label_of(*charset), Printable(text))
     });
     match Vec::from_iter(readings).join(", ") {
         none if none.is_empty() => none,
@@ -228,12 +228,6 @@ fn other_readings(guess: &GuessedText) -> String {
 /// What a user types to name the encoding.
 pub fn label_of(charset: Charset) -> String {
     charset.name().to_ascii_lowercase()
-}
-
-/// Users' text in a message, with at most this many characters.
-pub fn quoted_within(text: &str, longest: usize) -> String {
-    let ellipsis = if text.chars().count() > longest { "..." } else { "" };
-    format!("\"{}{ellipsis}\"", Printable(&format!("{text:.longest$}")))
 }
 
 /// How to convert one file again so that it gets the same output. Named on its own, a file does not

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use ngf2sgf::Charset;
 
 /// The text of a stored file, decoded as its byte order mark or else as `encoding` says. With
 /// neither, the bytes pass unchanged.
@@ -21,8 +20,4 @@ pub fn decoded_anew(
     encoding: Option<&'static Encoding>,
 ) -> io::Result<impl BufRead> {
     stored.rewind().map(|()| decoded(stored, encoding))
-}
-
-pub fn encoding_of(charset: Charset) -> Option<&'static Encoding> {
-    Encoding::for_label(charset.name().as_bytes())
 }

@@ -136,28 +136,32 @@ pub(crate) struct Quoted<'a>(pub &'a str);
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MAX_CHARS: usize = 60;
-        let end = self.0.char_indices().nth(MAX_CHARS).map_or(self.0.len(), |(at, _)| at);
-        let ellipsis = if end < self.0.len() { "..." } else { "" };
-        write!(f, "\"{}{ellipsis}\"", Printable(&self.0[..end]))
+        write!(f, "\"{:.MAX_CHARS$}\"", Printable(self.0))
     }
 }
 
-/// Displays text with its control, line-breaking and text-direction characters escaped.
+/// Displays text with its control, line-breaking and text-direction characters escaped. With a
+/// precision, it shows only that many characters, and then `...` if there are more.
 ///
 /// ```
 /// assert_eq!(ngf2sgf::Printable("a\x1b[2J\n").to_string(), r"a\u{1b}[2J\n");
+/// assert_eq!(format!("{:.4}", ngf2sgf::Printable("kestrel")), "kest...");
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| {
-            if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-                write!(f, "{}", c.escape_default())
-            } else {
-                f.write_char(c)
+        for (index, c) in self.0.chars().enumerate() {
+            if f.precision() == Some(index) {
+                return f.write_str("...");
             }
-        })
+            if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+                write!(f, "{}", c.escape_default())?;
+            } else {
+                f.write_char(c)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::board::{BoardSize, Color, Move, Point};
+use super::symmetry::Symmetry;
 
 /// The same for every record with the same moves, whatever its format, its header and its
 /// orientation. A record that is cut short has another.
@@ -21,23 +22,27 @@ pub struct Fingerprint(u64);
 impl Fingerprint {
     pub(super) fn new(size: BoardSize, handicap_stones: &[Point], moves: &[Move]) -> Self {
         let played = moves.iter().rposition(|it| it.point.is_some()).map_or(0, |last| last + 1);
+        let coordinates = move |point, symmetry: Symmetry| {
+            let image = symmetry.apply(point, size);
+            [image.column(), image.row()]
+        };
         let stones_in = |symmetry: Symmetry| {
             let mut stones: Vec<_> =
-                handicap_stones.iter().map(|&it| symmetry.apply(it, size)).collect();
+                handicap_stones.iter().map(|&it| coordinates(it, symmetry)).collect();
             stones.sort_unstable();
             stones
         };
         let moves_in = |symmetry: Symmetry| {
             moves[..played].iter().map(move |played| {
                 let [column, row] =
-                    played.point.map_or([u8::MAX; 2], |it| symmetry.apply(it, size));
+                    played.point.map_or([u8::MAX; 2], |it| coordinates(it, symmetry));
                 [if played.color == Color::Black { b'B' } else { b'W' }, column, row]
             })
         };
         let order = |&a: &Symmetry, &b: &Symmetry| {
             stones_in(a).cmp(&stones_in(b)).then_with(|| moves_in(a).cmp(moves_in(b)))
         };
-        let symmetry = (0..8).map(Symmetry).min_by(order).unwrap_or(Symmetry(0));
+        let symmetry = Symmetry::all().min_by(order).unwrap_or_default();
 
         let head = [size.lines(), handicap_stones.len() as u8];
         let bytes = head
@@ -53,19 +58,5 @@ impl Fingerprint {
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.0)
-    }
-}
-
-/// One way to look at the board. Its three bits flip the columns, flip the rows, and swap the two.
-#[derive(Clone, Copy)]
-struct Symmetry(u8);
-
-impl Symmetry {
-    fn apply(self, point: Point, size: BoardSize) -> [u8; 2] {
-        let flip = |line: u8, bit: u8| {
-            if self.0 & bit == 0 { line } else { (size.lines() - 1).wrapping_sub(line) }
-        };
-        let (column, row) = (flip(point.column(), 1), flip(point.row(), 2));
-        if self.0 & 4 == 0 { [column, row] } else { [row, column] }
     }
 }

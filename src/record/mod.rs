@@ -6,6 +6,7 @@ mod note;
 mod outcome;
 mod rank;
 pub(crate) mod replay;
+mod symmetry;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -16,6 +17,7 @@ pub use fingerprint::Fingerprint;
 pub use note::NoteLabel;
 pub use outcome::{Outcome, Score, Victory};
 pub use rank::{Certainty, Grade, InvalidRank, Rank};
+pub use symmetry::Symmetry;
 
 /// Everything known about one game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

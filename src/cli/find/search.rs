@@ -6,12 +6,11 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
 use encoding_rs::UTF_8;
-use ngf2sgf::{Error, ErrorKind, Options, RawRecord, Splitter};
+use ngf2sgf::{Charset, Error, ErrorKind, Options, RawRecord, Splitter};
 use walkdir::{DirEntry, WalkDir};
 use wildmatch::WildMatch;
 
 use crate::cli::paths::format_of;
-use crate::cli::text::encoding_of;
 
 /// Passes on each file in sorted order, or why it cannot be reached, with its depth.
 pub fn search(root: &Path, mut take: impl FnMut(PathBuf, io::Result<()>, usize)) {
@@ -43,7 +42,7 @@ pub fn search(root: &Path, mut take: impl FnMut(PathBuf, io::Result<()>, usize))
 /// Whether a file has an NGF or GIB record in it, even a damaged one.
 pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
     let mut file = BufReader::new(File::open(path)?);
-    let named = options.charset.and_then(encoding_of);
+    let named = options.charset.map(Charset::encoding);
     let start = named.unwrap_or(UTF_8).decode(file.fill_buf()?).0;
     // The comments of an SGF file may quote a record.
     let is_sgf = start.starts_with("(;");

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use ngf2sgf::Options;
+use ngf2sgf::{Options, Printable};
 
 use super::decide::{Obstacle, Pin, Role, Verdict};
 use super::sink::cannot_write;
-use crate::cli::diagnostic::{Diagnostic, counted, label_of, name_the_encoding, quoted_within};
+use crate::cli::diagnostic::{Diagnostic, counted, label_of, name_the_encoding};
 use crate::cli::paths::name_of;
 use crate::cli::stored::difference::{Differences, MendedTexts, Subject, Weight};
 use crate::cli::stored::{Comparison, Gap, Place};
@@ -258,5 +258,5 @@ fn in_game(number: Option<usize>) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    quoted_within(text, 200)
+    format!("\"{:.200}\"", Printable(text))
 }

@@ -6,10 +6,11 @@ use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use encoding_rs::Encoding;
 use memchr::memmem;
+use ngf2sgf::Charset;
 
 use super::game::games_in;
 use super::prefixes::{Share, Survey, shared_moves, survey};
-use crate::cli::text::{decoded_anew, encoding_of};
+use crate::cli::text::decoded_anew;
 
 /// What an edited file is to its input, from the furthest to the nearest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -64,7 +65,7 @@ pub(super) fn compare(mut fresh: impl Read + Seek, mut stored: &File) -> io::Res
 fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
     let at = memmem::find(start, b"CA[").filter(|_| Encoding::for_bom(start).is_none())?;
     let label = start[at..].split(|byte| b"[]".contains(byte)).nth(1)?;
-    encoding_of(str::from_utf8(label).ok()?.parse().ok()?)
+    str::from_utf8(label).ok()?.parse().ok().map(Charset::encoding)
 }
 
 fn compare_in(

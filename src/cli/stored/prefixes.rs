@@ -23,6 +23,7 @@ use std::iter;
 
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
+use ngf2sgf::record::{BoardSize, Symmetry};
 
 use super::game::{StoredGame, StoredMove, games_in};
 use super::read::{SgfReader, Step};
@@ -174,24 +175,25 @@ impl Prefix {
 /// Each form of a game, as the hash of its prefix with no stone, of that with one, and so on. The
 /// handicap stones are not counted, even where they are played.
 fn forms_of(game: &StoredGame) -> impl Iterator<Item = Vec<u64>> {
-    /// Where each position takes a point's two letters from, among those that `letters` gives.
-    const POSITIONS: [[usize; 2]; 8] =
-        [[0, 1], [2, 1], [0, 3], [2, 3], [1, 0], [3, 0], [1, 2], [3, 2]];
-    let mirrored = |letter: u8| (b'a' + game.size - 1).wrapping_sub(letter).wrapping_add(b'a');
-    let letters = |[column, row]: [u8; 2]| [column, row, mirrored(column), mirrored(row)];
-    let handicap = game.handicap.iter().map(|&point| (true, letters(point)));
-    let moves = game.moves.iter().filter_map(|it| Some((it.is_black, letters(it.point?))));
+    let size = BoardSize::new(game.size).unwrap_or_default();
+    let to_point =
+        |[column, row]: [u8; 2]| size.point(column.wrapping_sub(b'a'), row.wrapping_sub(b'a'));
+    let handicap = game.handicap.iter().filter_map(|&letters| Some((true, to_point(letters)?)));
+    let moves = game.moves.iter().filter_map(|it| Some((it.is_black, to_point(it.point?)?)));
     let (stones, setup) = (Vec::from_iter(handicap.chain(moves)), game.handicap.len());
 
     let firsts = iter::once(setup).chain((setup > 0).then_some(0));
-    firsts.flat_map(|first| POSITIONS.map(|it| (first, it))).map(move |(first, [across, down])| {
-        let mut prefix = Prefix::default();
-        let mut form = vec![prefix.hash];
-        form.extend(stones[first..].iter().map(|(is_black, letters)| {
-            prefix = prefix.then(*is_black, [letters[across], letters[down]]);
-            prefix.hash
-        }));
-        form.drain(..setup - first);
-        form
-    })
+    firsts.flat_map(|first| Symmetry::all().map(move |it| (first, it))).map(
+        move |(first, symmetry)| {
+            let mut prefix = Prefix::default();
+            let mut form = vec![prefix.hash];
+            form.extend(stones[first..].iter().map(|&(is_black, point)| {
+                let image = symmetry.apply(point, size);
+                prefix = prefix.then(is_black, [b'a' + image.column(), b'a' + image.row()]);
+                prefix.hash
+            }));
+            form.drain(..setup - first);
+            form
+        },
+    )
 }

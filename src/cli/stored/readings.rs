@@ -6,8 +6,6 @@
 
 use ngf2sgf::Charset;
 
-use crate::cli::text::encoding_of;
-
 /// Each pair of encodings in which the same bytes are read as `old` and as `new`. A wrong encoding
 /// may lose bytes, so either text may be the one that has them all.
 pub(super) fn encodings_that_explain(old: &str, new: &str) -> Vec<(Charset, Charset)> {
@@ -22,7 +20,7 @@ pub(super) fn encodings_that_explain(old: &str, new: &str) -> Vec<(Charset, Char
 fn misreadings(text: &str, other: &str) -> impl Iterator<Item = (Charset, Charset)> {
     // A wrong encoding turns some bytes into these, and the parser then replaces or drops them.
     let is_legible = |c: &char| !(c.is_whitespace() || c.is_control() || *c == '\u{fffd}');
-    let encodings = || Charset::DETECTED.into_iter().filter_map(|it| Some((it, encoding_of(it)?)));
+    let encodings = || Charset::DETECTED.into_iter().map(|it| (it, it.encoding()));
     encodings().flat_map(move |(written_in, writer)| {
         let (bytes, _, is_lossy) = writer.encode(text);
         let others = encodings().filter(move |it| it.0 != written_in && !is_lossy);
