@@ -13,8 +13,8 @@ use clap_mangen::roff::{Roff, bold, roman};
 use ngf2sgf::sgf::{GameInfo, InfoId};
 use ngf2sgf::{Charset, Options};
 
-use super::config::{Audience, Config, Destination, Existing, Search};
-use super::diagnostic::{Code, errors, warning_code, warnings};
+use super::config::{Audience, Config, Destination, OverwritePolicy, SearchMode};
+use super::diagnostic::{Code, errors, parse_warning_code, warnings};
 use super::paths::{is_dash, printable};
 
 const INPUT: &str = "Reading";
@@ -24,7 +24,7 @@ const REPORTING: &str = "Checking and reporting";
 
 /// Convert NGF Go game records (WBaduk, CyberOro) to SGF FF[4]. Tygem's GIB is read too
 #[derive(Parser)]
-#[command(name = "ngf2sgf", version, after_help = closing_help())]
+#[command(name = "ngf2sgf", version, after_help = after_help())]
 #[command(override_usage = "ngf2sgf games -d sgf\n       ngf2sgf [OPTIONS] [INPUT]...")]
 #[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside", "check"])))]
 struct Args {
@@ -97,7 +97,7 @@ struct Args {
     strict: bool,
 
     /// Give no warning with this code, under --strict too; repeatable
-    #[arg(long, value_name = "CODE", value_parser = warning_code, help_heading = REPORTING)]
+    #[arg(long, value_name = "CODE", value_parser = parse_warning_code, help_heading = REPORTING)]
     allow: Vec<Code>,
 
     /// Write one line of JSON for each input to FILE
@@ -145,7 +145,7 @@ pub fn parse() -> Result<Request, clap::Error> {
     if let Some(shell) = args.completions {
         clap_complete::generate(shell, &mut Args::command(), "ngf2sgf", &mut text);
     } else if args.man {
-        write_manual(Args::command(), &mut text)?;
+        write_man_page(Args::command(), &mut text)?;
     } else {
         return args.resolve().map(|config| Request::Convert(config.into()));
     }
@@ -178,7 +178,7 @@ impl Args {
             audience: Audience::Command,
             inputs: self.inputs,
             list: self.files_from,
-            search: if self.all { Search::All } else { Search::ByName },
+            search: if self.all { SearchMode::All } else { SearchMode::ByExtension },
             destination: match self.out_dir {
                 Some(directory) => Destination::Directory(directory),
                 None if self.beside => Destination::Beside,
@@ -186,10 +186,10 @@ impl Args {
                 None => Destination::Collection(self.output.unwrap_or_else(|| "-".into())),
             },
             existing: match (self.update, self.force, self.skip_existing) {
-                (true, _, _) => Existing::Update,
-                (_, true, _) => Existing::Force,
-                (_, _, true) => Existing::Skip,
-                _ => Existing::Extend,
+                (true, _, _) => OverwritePolicy::Update,
+                (_, true, _) => OverwritePolicy::Force,
+                (_, _, true) => OverwritePolicy::Skip,
+                _ => OverwritePolicy::Lossless,
             },
             is_dry_run: self.dry_run,
             keeps_times: self.keep_times,
@@ -250,13 +250,13 @@ const EXIT_STATUSES: [(&str, &str); 3] = [
 ];
 
 /// The end of `--help`.
-fn closing_help() -> String {
+fn after_help() -> String {
     let examples = EXAMPLES.map(|(line, about)| format!("\n  {line:34}{about}")).concat();
     let statuses = EXIT_STATUSES.map(|(code, about)| format!("\n  {code}  {about}")).concat();
     format!("Examples:{examples}\n\nExit status:{statuses}")
 }
 
-fn write_manual(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
+fn write_man_page(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
     let man = Man::new(command);
     man.render_title(out)?;
     man.render_name_section(out)?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ngf2sgf::Options;
 
 use super::diagnostic::Code;
-use super::paths::{is_dash, is_free, is_named_sgf};
+use super::paths::{has_sgf_extension, is_dash, is_missing};
 
 #[derive(Default)]
 pub struct Config {
@@ -14,9 +14,9 @@ pub struct Config {
     pub inputs: Vec<PathBuf>,
     /// A file that names further inputs, or `-` for standard input.
     pub list: Option<PathBuf>,
-    pub search: Search,
+    pub search: SearchMode,
     pub destination: Destination,
-    pub existing: Existing,
+    pub existing: OverwritePolicy,
     pub is_dry_run: bool,
     pub keeps_times: bool,
     pub options: Options,
@@ -41,9 +41,9 @@ pub enum Audience {
 
 /// Which files a directory gives, besides those whose names end in `.ngf` or `.gib`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Search {
+pub enum SearchMode {
     #[default]
-    ByName,
+    ByExtension,
     /// Those that hold a record, and have a name such as `x.txt` or `x.gib.dll`.
     LikelyNames,
     /// All that hold a record.
@@ -62,10 +62,10 @@ pub enum Destination {
 
 /// What to do about an output that exists and differs.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Existing {
+pub enum OverwritePolicy {
     /// Replace it if that loses nothing.
     #[default]
-    Extend,
+    Lossless,
     /// Replace it also if some of its values have been corrected.
     Update,
     Force,
@@ -77,7 +77,7 @@ impl Config {
         self.allowed.contains(&code)
     }
 
-    pub fn gives_each_input_a_file(&self) -> bool {
+    pub fn has_per_input_outputs(&self) -> bool {
         matches!(self.destination, Destination::Directory(_) | Destination::Beside)
     }
 
@@ -90,15 +90,15 @@ impl Config {
 
     /// Whether the path is the `out.sgf` of `ngf2sgf in.ngf out.sgf`. A file that exists may be a
     /// review, so it does not count.
-    pub fn seems_meant_as_output(&self, path: &Path) -> bool {
+    pub fn is_mistaken_output(&self, path: &Path) -> bool {
         matches!(&self.inputs[..], [_, .., last] if last == path)
             && self.collection().is_some_and(is_dash)
-            && is_named_sgf(path)
-            && matches!(is_free(path), Ok(true))
+            && has_sgf_extension(path)
+            && matches!(is_missing(path), Ok(true))
     }
 
     /// The files that serve the whole run, each with what a message calls its content.
-    pub fn named_files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+    pub fn run_outputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let files = [
             ("SGF", self.collection()),
             ("the report", self.report.as_deref()),

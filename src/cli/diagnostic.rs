@@ -6,7 +6,7 @@ use std::{fmt, io};
 use ngf2sgf::{Charset, ErrorKind, GuessedText, OtherFormat, Printable, Warning, WarningKind};
 use serde::{Serialize, Serializer};
 
-use super::paths::{is_named_sgf, parent_of, printable};
+use super::paths::{has_sgf_extension, parent_dir, printable};
 
 #[derive(Clone, Serialize)]
 pub struct Diagnostic {
@@ -124,7 +124,7 @@ pub fn warnings() -> impl Iterator<Item = Code> {
 }
 
 /// The code of the warning that a user names.
-pub fn warning_code(text: &str) -> Result<Code, String> {
+pub fn parse_warning_code(text: &str) -> Result<Code, String> {
     warnings().find(|code| code.name() == text).ok_or_else(|| {
         let is_error = errors().any(|code| code.name() == text);
         let what = if is_error { "an error's code" } else { "an unknown code" };
@@ -139,7 +139,7 @@ impl Diagnostic {
         Self { line: None, severity: Severity::Error, code, message, other_format: None }
     }
 
-    pub fn advising(mut self, advice: impl Into<String>) -> Self {
+    pub fn with_advice(mut self, advice: impl Into<String>) -> Self {
         self.message.advice = Some(advice.into());
         self
     }
@@ -150,16 +150,16 @@ impl Diagnostic {
 
     /// Whether it says that the whole input is SGF, under another name. KaTrain's Save does that to
     /// the record that it has opened.
-    pub fn is_of_misnamed_sgf(&self, input: &Path) -> bool {
+    pub fn is_misnamed_sgf(&self, input: &Path) -> bool {
         self.other_format == Some(OtherFormat::Sgf)
             && self.line.is_none()
-            && !is_named_sgf(input)
+            && !has_sgf_extension(input)
             && input.is_file()
     }
 
     /// Adds what was done about it, unless it fails the record, and any advice. `guesses` are
     /// those of the record.
-    pub fn of_warning(
+    pub fn from_warning(
         warning: Warning,
         severity: Severity,
         guesses: &[GuessedText],
@@ -200,14 +200,14 @@ fn advice(kind: WarningKind, guesses: &[GuessedText], target: Target<'_>) -> Opt
                     "{others}if the guess is wrong, and all guessed names are in one language, run \
                      again with -u, and give the right label to --prefer-encoding"
                 ),
-                _ => format!("{others}if the guess is wrong, {}", name_the_encoding(output)),
+                _ => format!("{others}if the guess is wrong, {}", reconvert_advice(output)),
             }
         }
         WarningKind::EncodingMismatch => {
             "--encoding holds for every file, so name only the files that need it".into()
         }
         WarningKind::InvalidBytes => {
-            format!("if the encoding is wrong, {}", name_the_encoding(output))
+            format!("if the encoding is wrong, {}", reconvert_advice(output))
         }
         _ => return None,
     })
@@ -217,7 +217,7 @@ fn advice(kind: WarningKind, guesses: &[GuessedText], target: Target<'_>) -> Opt
 fn other_readings(guess: &GuessedText) -> String {
     const LONGEST: usize = 60;
     let readings = guess.others.iter().map(|(charset, text)| {
-        format!("-e {} gives \"{:.LONGEST$}\"", label_of(*charset), Printable(text))
+        format!("-e {} gives \"{:.LONGEST$}\"", encoding_label(*charset), Printable(text))
     });
     match Vec::from_iter(readings).join(", ") {
         none if none.is_empty() => none,
@@ -226,14 +226,14 @@ fn other_readings(guess: &GuessedText) -> String {
 }
 
 /// What a user types to name the encoding.
-pub fn label_of(charset: Charset) -> String {
+pub fn encoding_label(charset: Charset) -> String {
     charset.name().to_ascii_lowercase()
 }
 
 /// How to convert one file again so that it gets the same output. Named on its own, a file does not
 /// keep its folders under `-d`.
-pub fn name_the_encoding(output: Option<&Path>) -> String {
-    let destination = output.map(|output| match printable(parent_of(output)) {
+pub fn reconvert_advice(output: Option<&Path>) -> String {
+    let destination = output.map(|output| match printable(parent_dir(output)) {
         plain if plain.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => plain,
         other => format!("\"{other}\""),
     });
@@ -256,6 +256,6 @@ impl From<ngf2sgf::Error> for Diagnostic {
 pub struct UsageError(pub String);
 
 /// Such as `1 game` or `2 games`.
-pub fn counted(count: u64, noun: &str) -> String {
+pub fn pluralize(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

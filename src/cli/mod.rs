@@ -1,8 +1,10 @@
 //! Everything between the command line and the library.
 
 mod args;
+mod compare;
 mod config;
 mod convert;
+mod decode;
 mod diagnostic;
 mod find;
 mod output;
@@ -10,8 +12,6 @@ mod paths;
 mod player;
 mod report;
 mod run;
-mod stored;
-mod text;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -22,27 +22,27 @@ use args::Request;
 use diagnostic::UsageError;
 use report::console;
 
-const WRONG_USAGE: u8 = 2;
+const USAGE_EXIT_CODE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let Some(config) = player::config() else { return carry_out(args::parse()) };
-    let status = carry_out(Ok(Request::Convert(config.into())));
-    player::wait_to_be_read();
+    let Some(config) = player::config() else { return execute(args::parse()) };
+    let status = execute(Ok(Request::Convert(config.into())));
+    player::wait_for_enter();
     status
 }
 
-fn carry_out(request: Result<Request, clap::Error>) -> ExitCode {
+fn execute(request: Result<Request, clap::Error>) -> ExitCode {
     let outcome = match request {
         Ok(Request::Convert(config)) => run::run(Box::leak(config)),
         Ok(Request::Print(text)) => print(&text).map(|()| ExitCode::SUCCESS),
         Err(help) => {
             console::print_usage(&help);
-            return ExitCode::from(WRONG_USAGE);
+            return ExitCode::from(USAGE_EXIT_CODE);
         }
     };
     outcome.unwrap_or_else(|error| {
         console::print_fatal(&error);
-        if error.is::<UsageError>() { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
+        if error.is::<UsageError>() { ExitCode::from(USAGE_EXIT_CODE) } else { ExitCode::FAILURE }
     })
 }
 

@@ -42,11 +42,11 @@ pub struct IndexRow {
 }
 
 impl IndexRow {
-    pub fn of_failure(input: &Input, line: u64, format: Format, codes: Vec<Code>) -> Self {
+    pub fn failed(input: &Input, line: u64, format: Format, codes: Vec<Code>) -> Self {
         Self { input: input.name(), line, format: format.name(), codes, ..Self::default() }
     }
 
-    pub fn of_record(input: &Input, parsed: &ParsedRecord) -> Self {
+    pub fn from_record(input: &Input, parsed: &ParsedRecord) -> Self {
         let ParsedRecord { record, first_line, format, charset, warnings, .. } = parsed;
         let codes = warnings.iter().map(|warning| Code::Warning(warning.kind)).collect();
         Self {
@@ -55,12 +55,12 @@ impl IndexRow {
             handicap: Some(record.handicap_stones.len()),
             moves: Some(record.moves.len()),
             fingerprint: Some(record.fingerprint().to_string()),
-            ..Self::of_failure(input, *first_line, *format, codes)
+            ..Self::failed(input, *first_line, *format, codes)
         }
     }
 
     /// Adds the values of the SGF, which `--set` and `--unset` may have changed.
-    pub fn with_values_of(self, game: &Game, is_converted: bool, output: Option<String>) -> Self {
+    pub fn with_sgf_values(self, game: &Game, is_converted: bool, output: Option<String>) -> Self {
         let text = |id| game.get(id).map(String::from);
         let number = |text: &str| {
             let whole = text.parse::<i64>().ok().map(Number::from);

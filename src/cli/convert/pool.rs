@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 /// Reading is serial, so more threads than this would only take up memory.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 const RESULTS_AHEAD_PER_THREAD: usize = 2;
 
 /// Calls `take`, on this thread, with the `work` done on each item, until it breaks.
@@ -52,7 +52,7 @@ pub fn for_each_in_order<T, U: Send + 'static, B>(
 }
 
 fn thread_count(jobs: Option<NonZeroUsize>, cores: usize) -> usize {
-    jobs.map_or(cores, usize::from).min(cores).min(MOST_THREADS)
+    jobs.map_or(cores, usize::from).min(cores).min(MAX_THREADS)
 }
 
 /// A slot is a channel for one result. The lock is held until the item's slot is in the queue,

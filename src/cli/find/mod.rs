@@ -1,20 +1,20 @@
 //! Finds the inputs that the arguments and a list of files name.
 
-mod list;
-pub mod passed_over;
+mod file_list;
 mod search;
+pub mod skipped;
 
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use list::read_list;
-use passed_over::{PassedOver, has_likely_name};
-use search::{expand_wildcards, holds_a_record, search};
+use file_list::read_file_list;
+use search::{contains_record, expand_wildcards, search};
+use skipped::{SkippedFiles, has_likely_name};
 
-use super::config::{Audience, Config, Search};
+use super::config::{Audience, Config, SearchMode};
 use super::diagnostic::{Code, Diagnostic, Severity, Trouble};
-use super::paths::{as_text, format_of, is_dash, is_named_sgf};
+use super::paths::{format_from_extension, has_sgf_extension, is_dash, to_escaped_string};
 
 pub struct Input {
     pub path: PathBuf,
@@ -42,18 +42,18 @@ impl InputKind {
 
 impl Input {
     /// Whether opening or reading it can wait for another program.
-    pub fn may_wait(&self) -> bool {
+    pub fn may_block(&self) -> bool {
         matches!(self.kind, InputKind::Special | InputKind::Stdin)
     }
 
     /// Whether it is a directory or a list with nothing to convert.
-    pub fn has_nothing(&self) -> bool {
+    pub fn is_empty_source(&self) -> bool {
         let code = Code::Trouble(Trouble::NothingFound);
         matches!(&self.kind, InputKind::Refused(why) if why.code == code)
     }
 
     /// The warning of such an input, if it does not fail.
-    pub fn excuse(&self) -> Option<&Diagnostic> {
+    pub fn warning(&self) -> Option<&Diagnostic> {
         match &self.kind {
             InputKind::Refused(why) if why.severity == Severity::Warning => Some(why),
             _ => None,
@@ -62,40 +62,43 @@ impl Input {
 
     /// The file that its games are meant for, unless that is standard output or there is none.
     pub fn destination(&self, config: &Config) -> Option<String> {
-        self.output.as_deref().or(config.collection().filter(|path| !is_dash(path))).map(as_text)
+        self.output
+            .as_deref()
+            .or(config.collection().filter(|path| !is_dash(path)))
+            .map(to_escaped_string)
     }
 
     /// The name in diagnostics and the report.
     pub fn name(&self) -> String {
-        if is_dash(&self.path) { "<stdin>".into() } else { as_text(&self.path) }
+        if is_dash(&self.path) { "<stdin>".into() } else { to_escaped_string(&self.path) }
     }
 }
 
 pub struct Found<'a> {
     pub inputs: Vec<Input>,
-    pub passed_over: PassedOver,
+    pub skipped: SkippedFiles,
     config: &'a Config,
 }
 
 pub fn find(config: &Config) -> Found<'_> {
-    let mut found = Found { inputs: Vec::new(), passed_over: PassedOver::default(), config };
+    let mut found = Found { inputs: Vec::new(), skipped: SkippedFiles::default(), config };
     config.inputs.iter().for_each(|argument| found.add_argument(argument));
     config.list.iter().for_each(|list| found.add_list(list));
-    if config.gives_each_input_a_file() {
-        found.pass_over_other_files();
+    if config.has_per_input_outputs() {
+        found.skip_non_records();
     }
-    found.excuse_empty_inputs();
+    found.downgrade_empty_sources();
     found
 }
 
 impl Found<'_> {
     /// Among other inputs, an empty directory is only a warning.
-    fn excuse_empty_inputs(&mut self) {
+    fn downgrade_empty_sources(&mut self) {
         let is_allowed = self.config.allows(Code::Trouble(Trouble::NothingFound));
-        if self.config.is_strict && !is_allowed || self.inputs.iter().all(Input::has_nothing) {
+        if self.config.is_strict && !is_allowed || self.inputs.iter().all(Input::is_empty_source) {
             return;
         }
-        for input in self.inputs.iter_mut().filter(|input| input.has_nothing()) {
+        for input in self.inputs.iter_mut().filter(|input| input.is_empty_source()) {
             if let InputKind::Refused(why) = &mut input.kind {
                 why.severity = Severity::Warning;
             }
@@ -105,14 +108,15 @@ impl Found<'_> {
     /// On a second run, `games/*` names our own outputs too. They are left out, unless the run has
     /// nothing else to convert. A player who selects everything drops any kind of file, and a
     /// folder may have no games.
-    fn pass_over_other_files(&mut self) {
+    fn skip_non_records(&mut self) {
         let is_player = self.config.audience == Audience::Player;
         let is_other = |Input { path, kind, .. }: &mut Input| {
-            let has_other_name = is_named_sgf(path) || is_player && format_of(path).is_none();
+            let has_other_name =
+                has_sgf_extension(path) || is_player && format_from_extension(path).is_none();
             if !matches!(kind, InputKind::File) || !has_other_name {
                 return false;
             }
-            match holds_a_record(path, &self.config.options) {
+            match contains_record(path, &self.config.options) {
                 Ok(is_record) => !is_record,
                 Err(error) => {
                     *kind = InputKind::unreadable(error);
@@ -122,8 +126,8 @@ impl Found<'_> {
         };
         let is_game = |it: &mut Input| !is_other(it) && !matches!(it.kind, InputKind::Refused(_));
         if is_player || self.inputs.iter_mut().any(is_game) {
-            let is_left_out = |it: &mut Input| is_other(it) || is_player && it.has_nothing();
-            self.inputs.extract_if(.., is_left_out).for_each(|it| self.passed_over.add(it.path));
+            let is_left_out = |it: &mut Input| is_other(it) || is_player && it.is_empty_source();
+            self.inputs.extract_if(.., is_left_out).for_each(|it| self.skipped.add(it.path));
         }
     }
 
@@ -141,7 +145,7 @@ impl Found<'_> {
     }
 
     fn add_list(&mut self, list: &Path) {
-        let paths = match read_list(list) {
+        let paths = match read_file_list(list) {
             Ok(paths) => paths,
             Err(error) => return self.add(list.into(), Err(error), 1),
         };
@@ -167,28 +171,30 @@ impl Found<'_> {
     }
 
     fn add_directory(&mut self, root: PathBuf, root_depth: usize) {
-        let (before, mut passed_over) = (self.inputs.len(), PassedOver::default());
+        let (before, mut skipped) = (self.inputs.len(), SkippedFiles::default());
         search(&root, |path, found, depth| {
             let is_a_game = || match self.config.search {
-                _ if format_of(&path).is_some() => Ok(true),
-                Search::ByName => Ok(false),
-                Search::LikelyNames if !has_likely_name(&path) => Ok(false),
-                Search::LikelyNames | Search::All => holds_a_record(&path, &self.config.options),
+                _ if format_from_extension(&path).is_some() => Ok(true),
+                SearchMode::ByExtension => Ok(false),
+                SearchMode::LikelyNames if !has_likely_name(&path) => Ok(false),
+                SearchMode::LikelyNames | SearchMode::All => {
+                    contains_record(&path, &self.config.options)
+                }
             };
             match found.and_then(|()| is_a_game()) {
-                Ok(false) => passed_over.add(path),
+                Ok(false) => skipped.add(path),
                 found => self.add(path, found.map(|_| InputKind::File), root_depth + depth),
             }
         });
         if self.inputs.len() == before {
             let expected = match self.config.search {
-                Search::All => "a file that holds a record",
+                SearchMode::All => "a file that holds a record",
                 _ => "names that end in .ngf or .gib",
             };
-            let others = passed_over.summary(self.config.search).map(|it| format!("; {it}"));
+            let others = skipped.summary(self.config.search).map(|it| format!("; {it}"));
             self.add_nothing_found(root, &(expected.to_owned() + &others.unwrap_or_default()));
         }
-        self.passed_over.files.extend(passed_over.files);
+        self.skipped.files.extend(skipped.files);
     }
 
     fn add_nothing_found(&mut self, path: PathBuf, expected: &str) {

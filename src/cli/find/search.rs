@@ -10,15 +10,15 @@ use ngf2sgf::{Charset, Error, ErrorKind, Options, RawRecord, Splitter};
 use walkdir::{DirEntry, WalkDir};
 use wildmatch::WildMatch;
 
-use crate::cli::paths::format_of;
+use crate::cli::paths::format_from_extension;
 
 /// Passes on each file in sorted order, or why it cannot be reached, with its depth.
 pub fn search(root: &Path, mut take: impl FnMut(PathBuf, io::Result<()>, usize)) {
     // Entries of one directory differ only in their names, and whole paths need no parsing.
     let walk = WalkDir::new(root).sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-    for entry in walk.min_depth(1).into_iter().filter_entry(|entry| !is_systems_own(entry)) {
+    for entry in walk.min_depth(1).into_iter().filter_entry(|entry| !is_system_dir(entry)) {
         let entry = match entry {
-            Ok(entry) if entry.file_type().is_dir() || is_mac_sidecar(entry.path()) => continue,
+            Ok(entry) if entry.file_type().is_dir() || is_apple_double(entry.path()) => continue,
             Ok(entry) => entry,
             Err(error) => {
                 let path = error.path().unwrap_or(root).to_owned();
@@ -33,14 +33,14 @@ pub fn search(root: &Path, mut take: impl FnMut(PathBuf, io::Result<()>, usize))
         };
         match target {
             Ok(target) if !target.is_file() => {}
-            Err(_) if format_of(&path).is_none() => {}
+            Err(_) if format_from_extension(&path).is_none() => {}
             found => take(path, found.map(drop), depth),
         }
     }
 }
 
 /// Whether a file has an NGF or GIB record in it, even a damaged one.
-pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
+pub fn contains_record(path: &Path, options: &Options) -> io::Result<bool> {
     let mut file = BufReader::new(File::open(path)?);
     let named = options.charset.map(Charset::encoding);
     let start = named.unwrap_or(UTF_8).decode(file.fill_buf()?).0;
@@ -58,10 +58,10 @@ pub fn holds_a_record(path: &Path, options: &Options) -> io::Result<bool> {
 }
 
 /// A file server for Macs keeps the attributes of `x.ngf` in this folder, under the same name.
-const SIDECAR_FOLDER: &str = ".AppleDouble";
+const APPLE_DOUBLE_DIR: &str = ".AppleDouble";
 
 /// Where Windows, Synology, QNAP, Syncthing and Dropbox keep deleted files and snapshots.
-const TRASH_FOLDERS: [&str; 7] = [
+const TRASH_DIRS: [&str; 7] = [
     "$RECYCLE.BIN",
     "#recycle",
     "#snapshot",
@@ -72,7 +72,7 @@ const TRASH_FOLDERS: [&str; 7] = [
 ];
 
 /// What Windows, Linux and macOS keep in the root of a drive. Ordinary users cannot read these.
-const DRIVE_ROOT_FOLDERS: [&str; 6] = [
+const DRIVE_ROOT_DIRS: [&str; 6] = [
     "System Volume Information",
     "lost+found",
     ".Spotlight-V100",
@@ -82,13 +82,13 @@ const DRIVE_ROOT_FOLDERS: [&str; 6] = [
 ];
 
 /// Whether it is a folder of deleted files, snapshots, sidecars or the system's own data.
-fn is_systems_own(entry: &DirEntry) -> bool {
+fn is_system_dir(entry: &DirEntry) -> bool {
     let is_trash = |name: &OsStr| {
-        TRASH_FOLDERS.iter().chain(&DRIVE_ROOT_FOLDERS).any(|it| name.eq_ignore_ascii_case(it))
+        TRASH_DIRS.iter().chain(&DRIVE_ROOT_DIRS).any(|it| name.eq_ignore_ascii_case(it))
             || name.as_encoded_bytes().starts_with(b".Trash")
     };
     entry.file_type().is_dir()
-        && (is_trash(entry.file_name()) || entry.file_name() == SIDECAR_FOLDER)
+        && (is_trash(entry.file_name()) || entry.file_name() == APPLE_DOUBLE_DIR)
 }
 
 /// The paths that match `*` and `?`, in sorted order. Brackets are plain characters. `None` if the
@@ -114,7 +114,7 @@ pub fn expand_wildcards(argument: &Path) -> Option<Vec<PathBuf>> {
             None => paths.iter_mut().for_each(|path| path.push(component)),
         }
     }
-    paths.retain(|path| fs::symlink_metadata(path).is_ok() && !is_mac_sidecar(path));
+    paths.retain(|path| fs::symlink_metadata(path).is_ok() && !is_apple_double(path));
     Some(paths)
 }
 
@@ -128,12 +128,12 @@ fn matches_in(parent: &Path, pattern: &WildMatch) -> Vec<PathBuf> {
 
 /// On a foreign disk, a Mac keeps the attributes of `x.ngf` in a sidecar file, which is `._x.ngf`
 /// or `.AppleDouble/x.ngf`.
-pub fn is_mac_sidecar(path: &Path) -> bool {
+pub fn is_apple_double(path: &Path) -> bool {
     const SIGNATURE: [u8; 4] = [0, 5, 0x16, 7];
     let mut start = [0; SIGNATURE.len()];
     let mut names = path.iter().rev();
     (names.next().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
-        || names.next().is_some_and(|folder| folder == SIDECAR_FOLDER))
+        || names.next().is_some_and(|folder| folder == APPLE_DOUBLE_DIR))
         && path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == SIGNATURE

@@ -9,11 +9,11 @@ use std::sync::OnceLock;
 
 use ngf2sgf::Format;
 
-use super::platform::is_on_disk;
-use super::same_file::{FileId, Stream, are_one, folded};
+use super::platform::is_disk_file;
+use super::same_file::{FileId, Stream, fold_name, is_same_file};
 use crate::cli::find::Input;
 use crate::cli::paths::{
-    file_name, format_of, is_dash, is_file, is_link, is_windows_device, resolve,
+    file_name, format_from_extension, is_dash, is_file, is_symlink, is_windows_device, resolve,
 };
 
 /// Why not even `--force` replaces a file.
@@ -58,9 +58,11 @@ impl<'a> ProtectedFiles<'a> {
         if self.is_input(FileId::of(path)?, Some(path))? {
             return Ok(Some(Protection::Input));
         }
-        Ok(format_of(path).or(format_of(&target_of(path)?)).map(|format| match format {
-            Format::Gib => Protection::Gib,
-            _ => Protection::Ngf,
+        Ok(format_from_extension(path).or(format_from_extension(&target_of(path)?)).map(|format| {
+            match format {
+                Format::Gib => Protection::Gib,
+                _ => Protection::Ngf,
+            }
         }))
     }
 
@@ -68,7 +70,7 @@ impl<'a> ProtectedFiles<'a> {
     /// `>` the shell has emptied that file already, and there is nothing left to protect.
     pub fn protection_of_stdout(&self) -> io::Result<Option<Protection>> {
         let Some(stdout) = Stream::Stdout.as_file()? else { return Ok(None) };
-        let is_input = is_on_disk(&stdout)?
+        let is_input = is_disk_file(&stdout)?
             && stdout.metadata()?.len() > 0
             && self.is_input(FileId::of_open(&stdout)?, Stream::Stdout.path())?;
         Ok(is_input.then_some(Protection::Input))
@@ -81,7 +83,7 @@ impl<'a> ProtectedFiles<'a> {
         }
         let Some(path) = path else { return Ok(false) };
         for input in known.by_name.get(&final_name(path)?).into_iter().flatten() {
-            if are_one(input, path)? {
+            if is_same_file(input, path)? {
                 return Ok(true);
             }
         }
@@ -103,7 +105,7 @@ impl<'a> KnownInputs<'a> {
             };
             known.ids.extend(id.unwrap_or(None));
             if let Some(path) = path {
-                let name = final_name(path).unwrap_or_else(|_| folded(file_name(path)).into());
+                let name = final_name(path).unwrap_or_else(|_| fold_name(file_name(path)).into());
                 known.by_name.entry(name).or_default().push(path);
             }
         }
@@ -111,12 +113,12 @@ impl<'a> KnownInputs<'a> {
     }
 }
 
-/// The [`folded`] name of the file that a path leads to through any links.
+/// The [`fold_name`] name of the file that a path leads to through any links.
 fn final_name(path: &Path) -> io::Result<OsString> {
-    Ok(folded(file_name(&target_of(path)?)).into())
+    Ok(fold_name(file_name(&target_of(path)?)).into())
 }
 
 /// A path that ends in the same name as the file that `path` leads to.
 fn target_of(path: &Path) -> io::Result<Cow<'_, Path>> {
-    Ok(if is_link(path)? { resolve(path)?.into() } else { path.into() })
+    Ok(if is_symlink(path)? { resolve(path)?.into() } else { path.into() })
 }

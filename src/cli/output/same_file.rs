@@ -12,12 +12,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::platform;
 use crate::cli::paths::{
-    file_name, if_found, is_free, nearest_existing, resolve, without_length_limit,
+    file_name, if_found, is_missing, nearest_existing_ancestor, resolve, to_verbatim,
 };
 
 /// A name in lower case, with its composed letters taken apart. If any disk could take two names
 /// for one, such as `Game.sgf` and `game.sgf`, they fold to the same text.
-pub fn folded(name: &OsStr) -> Cow<'_, OsStr> {
+pub fn fold_name(name: &OsStr) -> Cow<'_, OsStr> {
     match name.to_str() {
         Some(text) if !text.is_ascii() => {
             Cow::Owned(String::from_iter(text.nfd()).to_uppercase().to_lowercase().into())
@@ -30,25 +30,25 @@ pub fn folded(name: &OsStr) -> Cow<'_, OsStr> {
 }
 
 /// Whether writing to one path would write to the other, whether or not anything is there yet.
-pub fn are_one(a: &Path, b: &Path) -> io::Result<bool> {
-    NameCheck::default().are_one(a, b)
+pub fn is_same_file(a: &Path, b: &Path) -> io::Result<bool> {
+    PathComparer::default().is_same_file(a, b)
 }
 
-/// Answers [`are_one`] for many pairs, and lists each directory only once.
+/// Answers [`is_same_file`] for many pairs, and lists each directory only once.
 #[derive(Default)]
-pub struct NameCheck {
+pub struct PathComparer {
     listings: HashMap<PathBuf, HashSet<OsString>>,
 }
 
-impl NameCheck {
-    pub fn are_one(&mut self, a: &Path, b: &Path) -> io::Result<bool> {
+impl PathComparer {
+    pub fn is_same_file(&mut self, a: &Path, b: &Path) -> io::Result<bool> {
         let (a, b) = (resolve(a)?, resolve(b)?);
-        if folded(a.as_os_str()) != folded(b.as_os_str()) {
+        if fold_name(a.as_os_str()) != fold_name(b.as_os_str()) {
             return Ok(false);
         }
         let mut directory = PathBuf::new();
         for (a, b) in a.iter().zip(&b) {
-            if a != b && !self.are_one_in(&directory, a, b)? {
+            if a != b && !self.is_same_entry(&directory, a, b)? {
                 return Ok(false);
             }
             directory.push(a);
@@ -60,19 +60,19 @@ impl NameCheck {
     ///
     /// If both are found, they are two files only if their sizes differ, or if the directory lists
     /// both. If neither is found, a temporary file is made to try the disk out.
-    fn are_one_in(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> io::Result<bool> {
+    fn is_same_entry(&mut self, directory: &Path, a: &OsStr, b: &OsStr) -> io::Result<bool> {
         let look = |name| if_found(fs::symlink_metadata(directory.join(name)));
         match (look(a)?, look(b)?) {
             (Some(first), Some(second)) if first.len() == second.len() => {
-                let listed = self.listing_of(directory)?;
+                let listed = self.entry_names(directory)?;
                 Ok(![a, b].iter().all(|&name| listed.contains(name)))
             }
-            (None, None) => is_found_by_other_name(nearest_existing(directory)?, a, b),
+            (None, None) => probe_names_alias(nearest_existing_ancestor(directory)?, a, b),
             _ => Ok(false),
         }
     }
 
-    fn listing_of(&mut self, directory: &Path) -> io::Result<&HashSet<OsString>> {
+    fn entry_names(&mut self, directory: &Path) -> io::Result<&HashSet<OsString>> {
         if !self.listings.contains_key(directory) {
             let names = fs::read_dir(directory)?.map(|entry| Ok(entry?.file_name()));
             self.listings.insert(directory.into(), names.collect::<io::Result<_>>()?);
@@ -82,13 +82,12 @@ impl NameCheck {
 }
 
 /// Makes a file with `a` in its name, and says whether it is found with `b` in the place of `a`.
-fn is_found_by_other_name(directory: &Path, a: &OsStr, b: &OsStr) -> io::Result<bool> {
+fn probe_names_alias(directory: &Path, a: &OsStr, b: &OsStr) -> io::Result<bool> {
     let [a, b] = [a, b].map(|name| format!("-{}.tmp", name.to_string_lossy()));
     let mut builder = tempfile::Builder::new();
-    let probe =
-        builder.prefix(".ngf2sgf-").suffix(&a).tempfile_in(without_length_limit(directory))?;
+    let probe = builder.prefix(".ngf2sgf-").suffix(&a).tempfile_in(to_verbatim(directory))?;
     let other = file_name(probe.path()).to_string_lossy().replace(&a, &b);
-    Ok(!is_free(&directory.join(other))?)
+    Ok(!is_missing(&directory.join(other))?)
 }
 
 #[derive(Clone, Copy)]
@@ -106,11 +105,11 @@ pub struct FileId(u64, u64);
 impl FileId {
     /// `None` if there is no such file, or if it has no id.
     pub fn of(path: &Path) -> io::Result<Option<Self>> {
-        Ok(platform::numbers_of(path)?.and_then(Self::new))
+        Ok(platform::device_and_inode(path)?.and_then(Self::new))
     }
 
     pub fn of_open(file: &File) -> io::Result<Option<Self>> {
-        Ok(platform::numbers_of_open(file)?.and_then(Self::new))
+        Ok(platform::device_and_inode_of_open(file)?.and_then(Self::new))
     }
 
     /// A disk that has no such numbers reports 0, or all ones, for every file.

@@ -4,40 +4,40 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::decide::{Obstacle, Role, Verdict};
-use super::gate::{Gate, Gathered, NoRoomToCompare};
 use super::platform::close;
+use super::policy::{Outcome, OutputKind, Refusal};
 use super::same_file::Stream;
-use crate::cli::convert::Caveat;
+use super::write::{PendingFile, TempDirUnusable, WriteContext};
+use crate::cli::convert::GameHints;
 use crate::cli::paths::{
-    if_found, is_dash, is_directory, is_windows_device, name_of, parent_of, resolve,
+    if_found, is_dash, is_dir, is_windows_device, output_name, parent_dir, resolve,
 };
 
 pub struct Sink {
     pub path: &'static Path,
-    role: Role,
-    gate: &'static Gate,
-    outlet: Outlet,
+    role: OutputKind,
+    gate: &'static WriteContext,
+    outlet: Backend,
 }
 
-enum Outlet {
+enum Backend {
     Stdout,
     /// A device, a pipe or a file that the shell has open. We add to it, and never replace it.
     InPlace(File),
     /// A plain file. What is gathered goes to the gate at the end of the run, for the name `target`.
-    Gathered {
-        new: Gathered,
+    PendingFile {
+        new: PendingFile,
         target: PathBuf,
     },
     /// A dry run has nothing to compare, and must not write.
     Nowhere,
 }
 
-impl Outlet {
-    fn open(path: &Path, role: Role, gate: &Gate) -> io::Result<Self> {
+impl Backend {
+    fn open(path: &Path, role: OutputKind, gate: &WriteContext) -> io::Result<Self> {
         Ok(if is_replaceable(path)? {
             let target = resolve(path)?;
-            Self::Gathered { new: gate.start(&target, role)?, target }
+            Self::PendingFile { new: gate.start(&target, role)?, target }
         } else if gate.is_dry(role) {
             Self::Nowhere
         } else if is_stdout(path)? {
@@ -54,24 +54,28 @@ impl Outlet {
 impl Sink {
     /// Prepares to write to a path, or to standard output for `-`. Every error of a sink has the
     /// name of the file in its message.
-    pub fn open(path: &'static Path, role: Role, gate: &'static Gate) -> io::Result<Self> {
-        let outlet = Outlet::open(path, role, gate).map_err(|error| cannot_write(path, &error))?;
+    pub fn open(
+        path: &'static Path,
+        role: OutputKind,
+        gate: &'static WriteContext,
+    ) -> io::Result<Self> {
+        let outlet = Backend::open(path, role, gate).map_err(|error| cannot_write(path, &error))?;
         Ok(Self { path, role, gate, outlet })
     }
 
     pub fn is_stdout(&self) -> bool {
-        matches!(self.outlet, Outlet::Stdout)
+        matches!(self.outlet, Backend::Stdout)
     }
 
     /// Writes without buffering, so that a live pipe is never held up.
-    pub fn write(&mut self, bytes: Vec<u8>, caveats: &[Caveat]) -> io::Result<()> {
+    pub fn write(&mut self, bytes: Vec<u8>, game_hints: &[GameHints]) -> io::Result<()> {
         let written = match &mut self.outlet {
-            Outlet::Stdout => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()),
-            Outlet::InPlace(file) => file.write_all(&bytes),
-            Outlet::Gathered { new, target } => {
-                self.gate.add(new, (bytes, caveats), target, self.role)
+            Backend::Stdout => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()),
+            Backend::InPlace(file) => file.write_all(&bytes),
+            Backend::PendingFile { new, target } => {
+                self.gate.add(new, (bytes, game_hints), target, self.role)
             }
-            Outlet::Nowhere => Ok(()),
+            Backend::Nowhere => Ok(()),
         };
         written.map_err(|error| cannot_write(self.path, &error))
     }
@@ -79,24 +83,22 @@ impl Sink {
     /// The directory of its file, or `None` if it writes straight to a stream or a device.
     pub fn directory(&self) -> Option<&Path> {
         match &self.outlet {
-            Outlet::Gathered { target, .. } => Some(parent_of(target)),
+            Backend::PendingFile { target, .. } => Some(parent_dir(target)),
             _ => None,
         }
     }
 
     /// Closes the file, which shows whether all writes succeeded. A plain file goes to the gate only
     /// now, since the one in its place may have been edited during the run.
-    pub fn finish(self) -> Verdict {
+    pub fn finish(self) -> Outcome {
         let closed = match self.outlet {
-            Outlet::Gathered { new, target } => return self.gate.pass(new, &target, self.role),
-            Outlet::Stdout => Stream::Stdout.as_file().and_then(|file| file.map_or(Ok(()), close)),
-            Outlet::InPlace(file) => close(file),
-            Outlet::Nowhere => Ok(()),
+            Backend::PendingFile { new, target } => return self.gate.pass(new, &target, self.role),
+            Backend::Stdout => Stream::Stdout.as_file().and_then(|file| file.map_or(Ok(()), close)),
+            Backend::InPlace(file) => close(file),
+            Backend::Nowhere => Ok(()),
         };
-        closed.map_or_else(
-            |error| Verdict::Blocked(Obstacle::WriteFailed(error)),
-            |()| Verdict::Write,
-        )
+        closed
+            .map_or_else(|error| Outcome::Refused(Refusal::WriteFailed(error)), |()| Outcome::Write)
     }
 }
 
@@ -107,9 +109,9 @@ pub fn is_stdout(path: &Path) -> io::Result<bool> {
 }
 
 pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    let is_comparison = error.get_ref().is_some_and(|it| it.is::<NoRoomToCompare>());
+    let is_comparison = error.get_ref().is_some_and(|it| it.is::<TempDirUnusable>());
     let verb = if is_comparison { "compare" } else { "write" };
-    io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", name_of(path)))
+    io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", output_name(path)))
 }
 
 /// Whether a draft may take this name. It may if the path leads to a plain file or to nothing yet.
@@ -118,19 +120,23 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
 /// what is in it. Any path that is not replaced is opened as it is, and the system says if that
 /// fails.
 pub fn is_replaceable(path: &Path) -> io::Result<bool> {
-    if is_stdout(path)? || is_held_open(path)? || is_windows_device(path) || ends_in_slash(path) {
+    if is_stdout(path)?
+        || is_inherited_descriptor(path)?
+        || is_windows_device(path)
+        || ends_in_slash(path)
+    {
         return Ok(false);
     }
     Ok(if_found(fs::metadata(path))?.is_none_or(|file| file.is_file()))
 }
 
-fn is_held_open(path: &Path) -> io::Result<bool> {
+fn is_inherited_descriptor(path: &Path) -> io::Result<bool> {
     let is_descriptor = path.starts_with("/dev/fd") || Stream::Stderr.path() == Some(path);
     Ok(is_descriptor || Stream::Stderr.is_at(path)?)
 }
 
 pub fn names_a_directory(path: &Path) -> io::Result<bool> {
-    Ok(!is_dash(path) && !is_windows_device(path) && (ends_in_slash(path) || is_directory(path)?))
+    Ok(!is_dash(path) && !is_windows_device(path) && (ends_in_slash(path) || is_dir(path)?))
 }
 
 fn ends_in_slash(path: &Path) -> bool {

@@ -15,18 +15,18 @@ use nix::unistd::{AccessFlags, access, geteuid};
 use crate::cli::paths::if_found;
 
 /// The device of a file, and its number there. `None` if there is no such file.
-pub fn numbers_of(path: &Path) -> io::Result<Option<(u64, u64)>> {
+pub fn device_and_inode(path: &Path) -> io::Result<Option<(u64, u64)>> {
     Ok(if_found(fs::metadata(path))?.map(|file| (file.dev(), file.ino())))
 }
 
 /// The same for an open file or pipe. Terminals and `/dev/null` get none, since several streams
 /// can share those without harm.
-pub fn numbers_of_open(file: &File) -> io::Result<Option<(u64, u64)>> {
+pub fn device_and_inode_of_open(file: &File) -> io::Result<Option<(u64, u64)>> {
     let file = file.metadata()?;
     Ok((!file.file_type().is_char_device()).then(|| (file.dev(), file.ino())))
 }
 
-pub fn is_on_disk(file: &File) -> io::Result<bool> {
+pub fn is_disk_file(file: &File) -> io::Result<bool> {
     Ok(file.metadata()?.is_file())
 }
 
@@ -41,11 +41,11 @@ pub fn create_private(path: &Path) -> io::Result<File> {
 }
 
 /// Options that open no link, and wait for no pipe.
-pub fn without_links() -> OpenOptions {
+pub fn no_follow_options() -> OpenOptions {
     File::options().custom_flags((OFlag::O_NOFOLLOW | OFlag::O_NONBLOCK).bits()).clone()
 }
 
-pub fn has_other_names(path: &Path) -> io::Result<bool> {
+pub fn has_hard_links(path: &Path) -> io::Result<bool> {
     Ok(fs::metadata(path)?.nlink() > 1)
 }
 
@@ -67,53 +67,53 @@ pub fn touch(path: &Path) -> io::Result<()> {
 /// Tries to give the draft the owner, group, mode and access list of the file at `path`, and says
 /// whether it has them all. Some disks refuse the calls that set them and others ignore those
 /// calls, so only a look at the result counts.
-pub fn copy_access(path: &Path, draft: &File) -> io::Result<bool> {
+pub fn copy_permissions(path: &Path, draft: &File) -> io::Result<bool> {
     // A link to nothing has no rights to keep.
     let Some(old) = if_found(fs::metadata(path))? else { return Ok(true) };
     let _ = fchown(draft, Some(old.uid()), Some(old.gid()));
     let owned = draft.metadata()?;
     // With another owner or group, the mode would open the draft to other people.
-    if (owned.uid(), owned.gid()) != (old.uid(), old.gid()) || !copy_list(path, draft)? {
+    if (owned.uid(), owned.gid()) != (old.uid(), old.gid()) || !copy_acl(path, draft)? {
         return Ok(false);
     }
     let _ = draft.set_permissions(old.permissions());
     Ok(draft.metadata()?.mode() == old.mode())
 }
 
-/// Whether a new file could get the owner and group of the file at `path`, as [`swap`] needs. A dry
+/// Whether a new file could get the owner and group of the file at `path`, as [`replace_file_atomically`] needs. A dry
 /// run must not write beside that file, so this tries an unnamed one in the temporary directory.
-pub fn can_swap(path: &Path) -> bool {
+pub fn can_replace_by_rename(path: &Path) -> bool {
     let (Ok(old), Ok(probe)) = (fs::metadata(path), tempfile::tempfile()) else { return true };
     fchown(&probe, Some(old.uid()), Some(old.gid())).is_ok()
 }
 
 #[cfg(target_os = "linux")]
-fn copy_list(path: &Path, draft: &File) -> io::Result<bool> {
+fn copy_acl(path: &Path, draft: &File) -> io::Result<bool> {
     use xattr::FileExt;
-    const LIST: &str = "system.posix_acl_access";
+    const ACL_XATTR: &str = "system.posix_acl_access";
     // As gnulib's `acl_errno_valid` knows, some filesystems without ACLs give EINVAL or EBUSY.
     let none_if_unsupported = |error: io::Error| match error.kind() {
         io::ErrorKind::InvalidInput | io::ErrorKind::ResourceBusy => Ok(None),
         _ if is_unsupported(&error) => Ok(None),
         _ => Err(error),
     };
-    let old = xattr::get_deref(path, LIST).or_else(none_if_unsupported)?;
+    let old = xattr::get_deref(path, ACL_XATTR).or_else(none_if_unsupported)?;
     let _ = match &old {
-        Some(list) => draft.set_xattr(LIST, list),
+        Some(list) => draft.set_xattr(ACL_XATTR, list),
         // The draft may have taken a list from its folder.
-        None => draft.remove_xattr(LIST),
+        None => draft.remove_xattr(ACL_XATTR),
     };
-    Ok(draft.get_xattr(LIST).or_else(none_if_unsupported)? == old)
+    Ok(draft.get_xattr(ACL_XATTR).or_else(none_if_unsupported)? == old)
 }
 
 /// Only Linux keeps a file's access list in an attribute.
 #[cfg(not(target_os = "linux"))]
-fn copy_list(_: &Path, _: &File) -> io::Result<bool> {
+fn copy_acl(_: &Path, _: &File) -> io::Result<bool> {
     Ok(true)
 }
 
 /// Puts the draft in the place of the file at `path`, even a read-only one.
-pub fn swap(draft: &Path, path: &Path) -> io::Result<()> {
+pub fn replace_file_atomically(draft: &Path, path: &Path) -> io::Result<()> {
     fs::rename(draft, path)
 }
 

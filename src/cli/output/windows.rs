@@ -10,21 +10,21 @@ use std::time::SystemTime;
 use winapi_util::file;
 use winsafe::co::REPLACEFILE;
 
-use crate::cli::paths::{if_found, is_file, is_windows_device, without_length_limit};
+use crate::cli::paths::{if_found, is_file, is_windows_device, to_verbatim};
 
 /// The volume of a file, and its number there. `None` for a device, or if there is no such file.
-pub fn numbers_of(path: &Path) -> io::Result<Option<(u64, u64)>> {
+pub fn device_and_inode(path: &Path) -> io::Result<Option<(u64, u64)>> {
     if is_windows_device(path) {
         return Ok(None);
     }
     // With no access and with this flag, even a locked file or a directory opens.
     const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
     let open = File::options().access_mode(0).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path);
-    if_found(open)?.map_or(Ok(None), |open| numbers_of_open(&open))
+    if_found(open)?.map_or(Ok(None), |open| device_and_inode_of_open(&open))
 }
 
-pub fn numbers_of_open(open: &File) -> io::Result<Option<(u64, u64)>> {
-    if !is_on_disk(open)? {
+pub fn device_and_inode_of_open(open: &File) -> io::Result<Option<(u64, u64)>> {
+    if !is_disk_file(open)? {
         return Ok(None);
     }
     match file::information(open) {
@@ -33,7 +33,7 @@ pub fn numbers_of_open(open: &File) -> io::Result<Option<(u64, u64)>> {
     }
 }
 
-pub fn is_on_disk(open: &File) -> io::Result<bool> {
+pub fn is_disk_file(open: &File) -> io::Result<bool> {
     Ok(file::typ(open)?.is_disk())
 }
 
@@ -43,7 +43,7 @@ pub fn duplicate(stream: impl AsHandle) -> io::Result<Option<File>> {
     let copy = stream.as_handle().try_clone_to_owned().map(File::from);
     // A stream with no handle at all can be copied, and fails only when we ask about it. So does one
     // that a Unix shell has redirected under Wine.
-    match copy.and_then(|file| numbers_of_open(&file).map(|_| file)) {
+    match copy.and_then(|file| device_and_inode_of_open(&file).map(|_| file)) {
         Err(error) if error.raw_os_error() == Some(ERROR_INVALID_HANDLE) => Ok(None),
         other => other.map(Some),
     }
@@ -56,11 +56,11 @@ pub fn create_private(path: &Path) -> io::Result<File> {
 }
 
 /// The flag that opens no link would also bypass OneDrive, so here the caller's checks must do.
-pub fn without_links() -> OpenOptions {
+pub fn no_follow_options() -> OpenOptions {
     File::options()
 }
 
-pub fn has_other_names(path: &Path) -> io::Result<bool> {
+pub fn has_hard_links(path: &Path) -> io::Result<bool> {
     Ok(file::information(File::options().access_mode(0).open(path)?)?.number_of_links() > 1)
 }
 
@@ -76,27 +76,27 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 
 /// Fails unless this user may [`touch`] the file.
 pub fn check_touchable(path: &Path) -> io::Result<()> {
-    open_for_time(path).map(drop)
+    open_for_attributes(path).map(drop)
 }
 
 /// Sets a file's time to now, even if it is read-only or another program has it open.
 pub fn touch(path: &Path) -> io::Result<()> {
-    open_for_time(path)?.set_modified(SystemTime::now())
+    open_for_attributes(path)?.set_modified(SystemTime::now())
 }
 
-fn open_for_time(path: &Path) -> io::Result<File> {
+fn open_for_attributes(path: &Path) -> io::Result<File> {
     const FILE_WRITE_ATTRIBUTES: u32 = 0x100;
     File::options().access_mode(FILE_WRITE_ATTRIBUTES).open(path)
 }
 
-/// Here [`swap`] carries the access list over, or refuses.
-pub fn copy_access(_: &Path, _: &File) -> io::Result<bool> {
+/// Here [`replace_file_atomically`] carries the access list over, or refuses.
+pub fn copy_permissions(_: &Path, _: &File) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Whether [`swap`] can replace the file at `path`. It needs write access, but clears the read-only
+/// Whether [`replace_file_atomically`] can replace the file at `path`. It needs write access, but clears the read-only
 /// attribute itself.
-pub fn can_swap(path: &Path) -> bool {
+pub fn can_replace_by_rename(path: &Path) -> bool {
     let is_plain = |file: fs::Metadata| !file.is_symlink() && !file.permissions().readonly();
     !fs::symlink_metadata(path).is_ok_and(is_plain) || check_writable(path).is_ok()
 }
@@ -105,7 +105,7 @@ pub fn can_swap(path: &Path) -> bool {
 ///
 /// Windows refuses to replace a read-only file, so that attribute is cleared meanwhile. The file
 /// that has the name afterwards gets it back.
-pub fn swap(draft: &Path, path: &Path) -> io::Result<()> {
+pub fn replace_file_atomically(draft: &Path, path: &Path) -> io::Result<()> {
     let old = fs::symlink_metadata(path)?;
     if old.is_symlink() {
         return fs::rename(draft, path);
@@ -120,7 +120,7 @@ pub fn swap(draft: &Path, path: &Path) -> io::Result<()> {
 }
 
 fn replace_file(draft: &Path, path: &Path) -> io::Result<()> {
-    let long_path = without_length_limit(path);
+    let long_path = to_verbatim(path);
     let (old, new) =
         long_path.to_str().zip(draft.to_str()).ok_or(io::ErrorKind::InvalidFilename)?;
     let replaced = winsafe::ReplaceFile(old, new, None, REPLACEFILE::default());
@@ -138,7 +138,7 @@ fn replace_file(draft: &Path, path: &Path) -> io::Result<()> {
 /// Closes a file, and fails if a write to it did. Windows reports nothing at the close, so the file
 /// is flushed first, on any disk that can.
 pub fn close(file: File) -> io::Result<()> {
-    if !is_on_disk(&file)? {
+    if !is_disk_file(&file)? {
         return Ok(());
     }
     file.sync_data().or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })

@@ -1,8 +1,8 @@
 //! The players' program. Under the name `convert-games`, the binary takes no flags, and converts
 //! what is dropped on it as `--update --beside` would.
 
-pub mod closing;
 mod sentences;
+pub mod summary;
 
 use std::env;
 use std::io::{self, IsTerminal};
@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use sentences::{Language, Sentence};
 
-use super::config::{Audience, Config, Destination, Existing, Search};
-use super::paths::{file_name, parent_of, resolve, with_dash_as_file};
+use super::config::{Audience, Config, Destination, OverwritePolicy, SearchMode};
+use super::paths::{escape_dash, file_name, parent_dir, resolve};
 use super::report::console;
 
 /// What to do with the dropped paths, or `None` if the program has another name.
@@ -30,24 +30,24 @@ pub fn config() -> Option<Config> {
             && matches!((resolve(path), resolve(&program)), (Ok(a), Ok(b)) if a == b)
     };
     let dropped = arguments.filter(|path| !is_program(path));
-    let mut inputs: Vec<_> = dropped.map(with_dash_as_file).collect();
+    let mut inputs: Vec<_> = dropped.map(escape_dash).collect();
     if inputs.is_empty() {
-        inputs.push(parent_of(&program).into());
+        inputs.push(parent_dir(&program).into());
     }
     Some(Config {
         audience: Audience::Player,
         inputs,
-        search: Search::LikelyNames,
+        search: SearchMode::LikelyNames,
         destination: Destination::Beside,
-        existing: Existing::Update,
+        existing: OverwritePolicy::Update,
         ..Config::default()
     })
 }
 
 /// Windows closes the window as soon as the program ends, so on a terminal this waits for Enter.
-pub fn wait_to_be_read() {
+pub fn wait_for_enter() {
     if io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal() {
-        console::print(&format!("\n{}\n", Sentence::PressEnter.text(Language::of_system())));
+        console::print(&format!("\n{}\n", Sentence::PressEnter.text(Language::from_environment())));
         // With no keyboard to read, there is nothing to wait for.
         let _ = io::stdin().read_line(&mut String::new());
     }

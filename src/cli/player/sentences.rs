@@ -13,7 +13,7 @@ pub enum Language {
 
 impl Language {
     /// `LANGUAGE` goes first everywhere, since Windows and macOS give no other way to choose.
-    pub fn of_system() -> Self {
+    pub fn from_environment() -> Self {
         let chosen = env::var("LANGUAGE").ok().filter(|it| !it.is_empty());
         let tag = chosen.or_else(sys_locale::get_locale).unwrap_or_default();
         match tag.split(|c: char| !c.is_ascii_alphabetic()).next() {

@@ -9,15 +9,15 @@ use ngf2sgf::Printable;
 use tempfile::SpooledTempFile;
 
 use crate::cli::config::{Audience, Config};
-use crate::cli::diagnostic::{Diagnostic, Severity, counted};
+use crate::cli::diagnostic::{Diagnostic, Severity, pluralize};
 use crate::cli::find::Input;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 /// A run shorter than this shows no progress.
-const PATIENCE: Duration = Duration::from_millis(250);
+const PROGRESS_DELAY: Duration = Duration::from_millis(250);
 /// Further held messages go to a temporary file, so that memory does not grow with them.
-const MOST_HELD_BYTES_IN_MEMORY: usize = 512 << 10;
+const MAX_DEFERRED_BYTES_IN_MEMORY: usize = 512 << 10;
 
 #[derive(Default)]
 pub struct Console {
@@ -39,7 +39,7 @@ impl Console {
         let has_room =
             io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
         let &Config { audience, is_quiet, .. } = config;
-        let bar_due = (has_room && !is_quiet).then(|| Instant::now() + PATIENCE);
+        let bar_due = (has_room && !is_quiet).then(|| Instant::now() + PROGRESS_DELAY);
         Self { audience, is_quiet, inputs: inputs as u64, bar_due, ..Self::default() }
     }
 
@@ -47,7 +47,7 @@ impl Console {
         self.shown_warnings += warnings_in(diagnostics);
         let text = self.lines_of(input, diagnostics);
         if !text.is_empty() {
-            self.print_past_bar(&text);
+            self.print_above_bar(&text);
         }
     }
 
@@ -57,7 +57,7 @@ impl Console {
             return;
         }
         let text = self.lines_of(Some(input), diagnostics);
-        let spool = || (SpooledTempFile::new(MOST_HELD_BYTES_IN_MEMORY), 0);
+        let spool = || (SpooledTempFile::new(MAX_DEFERRED_BYTES_IN_MEMORY), 0);
         let (lines, warnings) = self.held.get_or_insert_with(spool);
         if lines.write_all(text.as_bytes()).is_ok() {
             *warnings += warnings_in(diagnostics);
@@ -68,13 +68,13 @@ impl Console {
     }
 
     /// Shows the held messages if they are news, and otherwise drops them.
-    pub fn release(&mut self, is_news: bool) {
-        if let Some((mut lines, warnings)) = self.held.take().filter(|_| is_news)
+    pub fn release(&mut self, is_change: bool) {
+        if let Some((mut lines, warnings)) = self.held.take().filter(|_| is_change)
             && lines.rewind().is_ok()
         {
             self.shown_warnings += warnings;
             let lines = BufReader::new(lines).lines().map_while(Result::ok);
-            lines.for_each(|line| self.print_past_bar(&(line + "\n")));
+            lines.for_each(|line| self.print_above_bar(&(line + "\n")));
         }
     }
 
@@ -107,11 +107,11 @@ impl Console {
     /// Prints a line, unless the run is quiet.
     pub fn tell(&mut self, line: &str) {
         if !self.is_quiet {
-            self.print_past_bar(&format!("{line}\n"));
+            self.print_above_bar(&format!("{line}\n"));
         }
     }
 
-    fn print_past_bar(&mut self, text: &str) {
+    fn print_above_bar(&mut self, text: &str) {
         let printed = self
             .bar
             .as_ref()
@@ -138,7 +138,7 @@ impl Console {
         }
         if let Some(bar) = &self.bar {
             bar.update(|state| state.set_pos(inputs_done));
-            bar.set_message(counted(games, "game"));
+            bar.set_message(pluralize(games, "game"));
         }
     }
 

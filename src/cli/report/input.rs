@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::cli::convert::{Converted, DoubtfulName};
+use crate::cli::convert::{ConvertedChunk, DoubtfulName};
 use crate::cli::diagnostic::{Code, Diagnostic, Severity};
 use crate::cli::find::Input;
-use crate::cli::output::decide::Verdict;
+use crate::cli::output::policy::Outcome;
 
-const MOST_DIAGNOSTICS: usize = 100;
+const MAX_DIAGNOSTICS: usize = 100;
 
 /// What became of an input.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -26,19 +26,19 @@ pub enum Status {
 
 impl Status {
     /// `verdict` is that on the input's own file, if it has one.
-    pub fn of(input: &Input, summary: &InputSummary, verdict: Option<&Verdict>) -> Self {
-        match verdict {
+    pub fn of(input: &Input, summary: &InputSummary, outcome: Option<&Outcome>) -> Self {
+        match outcome {
             _ if summary.first_error().is_some() => Self::Failed,
-            None if input.excuse().is_some() => Self::Skipped,
-            None | Some(Verdict::Write) => Self::Ok,
-            Some(Verdict::Replace(_)) => Self::Replaced,
-            Some(Verdict::Unchanged(_)) => Self::Unchanged,
-            Some(Verdict::Keep { .. } | Verdict::Blocked(_)) => Self::Skipped,
+            None if input.warning().is_some() => Self::Skipped,
+            None | Some(Outcome::Write) => Self::Ok,
+            Some(Outcome::Replace(_)) => Self::Replaced,
+            Some(Outcome::Unchanged(_)) => Self::Unchanged,
+            Some(Outcome::Keep { .. } | Outcome::Refused(_)) => Self::Skipped,
         }
     }
 
     /// Whether the input's warnings are worth telling. A rerun does not repeat them.
-    pub fn is_news(self) -> bool {
+    pub fn is_change(self) -> bool {
         !matches!(self, Self::Unchanged | Self::Skipped)
     }
 }
@@ -68,7 +68,7 @@ pub struct InputSummary {
 }
 
 impl InputSummary {
-    pub fn add(&mut self, converted: Converted) {
+    pub fn add(&mut self, converted: ConvertedChunk) {
         self.games += converted.games;
         self.failed_games += converted.failed_games;
         self.doubtful_names.extend(converted.doubtful_names);
@@ -88,7 +88,7 @@ impl InputSummary {
     /// Adds to the list, which has a limit. Past it, a diagnostic takes the place of the last of
     /// those that matter least, if it matters more. Otherwise it is only counted.
     pub fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
-        if self.diagnostics.len() == MOST_DIAGNOSTICS {
+        if self.diagnostics.len() == MAX_DIAGNOSTICS {
             self.diagnostics_omitted += 1;
             // What became of the output matters most, and then the errors.
             let rank = |it: &Diagnostic| {

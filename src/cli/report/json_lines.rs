@@ -11,12 +11,12 @@ use serde::Serialize;
 use serde_json::Value;
 use tempfile::SpooledTempFile;
 
+use crate::cli::output::messages;
 use crate::cli::output::sink::{Sink, cannot_write};
-use crate::cli::output::wording;
-use crate::cli::paths::{as_text, name_of};
+use crate::cli::paths::{output_name, to_escaped_string};
 
 /// Further waiting lines go to a temporary file, so that memory does not grow with them.
-const MOST_BYTES_IN_MEMORY: usize = 512 << 10;
+const MAX_BYTES_IN_MEMORY: usize = 512 << 10;
 const WRITE_BYTES: usize = 64 << 10;
 
 pub struct JsonLines {
@@ -44,7 +44,7 @@ impl JsonLines {
         let added = if self.lines_wait {
             let waiting = self.waiting.get_or_insert_with(|| {
                 let directory = sink.directory().map_or_else(env::temp_dir, Into::into);
-                tempfile::spooled_tempfile_in(MOST_BYTES_IN_MEMORY, directory)
+                tempfile::spooled_tempfile_in(MAX_BYTES_IN_MEMORY, directory)
             });
             waiting.write_all(&lines).map_err(|error| cannot_write(sink.path, &error))
         } else {
@@ -73,14 +73,17 @@ impl JsonLines {
     pub fn abandon(self) -> io::Result<()> {
         let sink = self.sink?;
         let fate = if sink.directory().is_some() { "is not written" } else { "lacks rows" };
-        Err(io::Error::other(format!("{} {fate}, because the run was cut off", name_of(sink.path))))
+        Err(io::Error::other(format!(
+            "{} {fate}, because the run was cut off",
+            output_name(sink.path)
+        )))
     }
 
     /// Fails unless the file has all the rows.
     pub fn finish(self) -> io::Result<()> {
         let sink = self.sink?;
-        let (path, verdict) = (sink.path, sink.finish());
-        verdict.obstacle().map_or(Ok(()), |it| Err(io::Error::other(wording::of_rows(it, path))))
+        let (path, outcome) = (sink.path, sink.finish());
+        outcome.refusal().map_or(Ok(()), |it| Err(io::Error::other(messages::of_rows(it, path))))
     }
 }
 
@@ -90,7 +93,8 @@ fn write_waiting(
     sink: &mut Sink,
 ) -> io::Result<()> {
     // A user's text cannot look like this field, since its quotation marks are escaped.
-    let field = unwritten.map(|path| format!(r#","output":{}"#, Value::from(as_text(path))));
+    let field =
+        unwritten.map(|path| format!(r#","output":{}"#, Value::from(to_escaped_string(path))));
     let (path, mut chunk) = (sink.path, Vec::new());
     lines.rewind().map_err(|error| cannot_write(path, &error))?;
     for line in BufReader::new(lines).lines() {

@@ -6,7 +6,7 @@ pub mod json_lines;
 
 use input::Status;
 
-use super::diagnostic::counted;
+use super::diagnostic::pluralize;
 
 /// The counts of a run, from which its summary and its exit status follow.
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Tally {
         self.by_status.iter().map(|count| count.games).sum()
     }
 
-    pub fn has_news(&self) -> bool {
+    pub fn has_changes(&self) -> bool {
         self.inputs() > self.of(Status::Unchanged).inputs + self.of(Status::Skipped).inputs
     }
 
@@ -57,10 +57,10 @@ impl Tally {
         };
         format!(
             "{}: {} ok, {unchanged} unchanged, {skipped} skipped, {failed} failed; {}, {}{meaning}",
-            counted(self.inputs(), "input"),
+            pluralize(self.inputs(), "input"),
             new + replaced,
-            counted(self.games(), "game"),
-            counted(warnings, "warning"),
+            pluralize(self.games(), "game"),
+            pluralize(warnings, "warning"),
         )
     }
 }

@@ -3,14 +3,14 @@
 use std::io;
 
 use super::protect::Protection;
-use crate::cli::config::{Config, Existing};
+use crate::cli::compare::difference::{DifferenceKind, Differences};
+use crate::cli::compare::{Comparison, Coverage, Gap, Rows};
+use crate::cli::config::{Config, OverwritePolicy};
 use crate::cli::diagnostic::{Code, Severity, Trouble};
-use crate::cli::stored::difference::{Differences, Weight};
-use crate::cli::stored::{Comparison, Gap, Review, Rows};
 
 /// What a file is written for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum OutputKind {
     /// The SGF of one input, under `-d` and `--beside`.
     OwnFile,
     /// The file of `-o`.
@@ -34,7 +34,7 @@ pub enum Hold {
     Protected(Protection),
 }
 
-pub enum Verdict {
+pub enum Outcome {
     /// There is no file, or nothing in it that a user would miss.
     Write,
     /// The file is replaced. The comparison says what it has turned out to be.
@@ -45,11 +45,11 @@ pub enum Verdict {
     Keep {
         is_edited: bool,
     },
-    Blocked(Obstacle),
+    Refused(Refusal),
 }
 
 /// Why a file stays as it is, although the run has something else for it.
-pub enum Obstacle {
+pub enum Refusal {
     /// The file is untouched, but its differences weigh more than the flags allow.
     Differs(Differences, Option<Pin>),
     Pinned(Pin),
@@ -57,8 +57,8 @@ pub enum Obstacle {
     Behind(Gap),
     OtherGame,
     NotSgf,
-    NotRows,
-    PartialRows,
+    NotJsonLines,
+    PartialJsonLines,
     Protected(Protection),
     /// Someone has saved the file since the run looked at it.
     Changed,
@@ -67,77 +67,83 @@ pub enum Obstacle {
 }
 
 /// Decides on an SGF file. The first row that fits counts.
-pub fn decide(
+pub fn decide_sgf(
     comparison: io::Result<Comparison>,
-    role: Role,
+    role: OutputKind,
     config: &Config,
     hold: impl FnOnce() -> io::Result<Hold>,
-) -> Verdict {
-    use Comparison::{Edited, Empty, Same, Untouched};
-    use Existing::{Extend, Force, Skip, Update};
-    use Role::OwnFile;
-    use Verdict::{Blocked, Keep, Replace, Unchanged, Write};
+) -> Outcome {
+    use Comparison::{Edited, Empty, Same, Unedited};
+    use Outcome::{Keep, Refused, Replace, Unchanged, Write};
+    use OutputKind::OwnFile;
+    use OverwritePolicy::{Force, Lossless, Skip, Update};
 
     // Most files of a rerun end in these two rows, before the disk is asked for their hold.
     let pin = match (&comparison, role, config.existing) {
         (Ok(Same), ..) => return Unchanged(Differences::default()),
-        (Ok(Edited(Review::Whole)), OwnFile, Extend | Update | Skip) => {
+        (Ok(Edited(Coverage::Complete)), OwnFile, Lossless | Update | Skip) => {
             return Keep { is_edited: true };
         }
         _ => match hold() {
             Ok(Hold::Free) => None,
             Ok(Hold::Pinned(pin)) => Some(pin),
-            Ok(Hold::Protected(protection)) => return Blocked(Obstacle::Protected(protection)),
-            Err(error) => return Blocked(Obstacle::WriteFailed(error)),
+            Ok(Hold::Protected(protection)) => return Refused(Refusal::Protected(protection)),
+            Err(error) => return Refused(Refusal::WriteFailed(error)),
         },
     };
     let allows = |trouble| role == OwnFile && config.allows(Code::Trouble(trouble));
-    let most = if config.existing == Update { Weight::Correction } else { Weight::Reread };
+    let most = if config.existing == Update {
+        DifferenceKind::Correction
+    } else {
+        DifferenceKind::Redecoded
+    };
     match (comparison, role, config.existing, pin) {
         (found, _, Force, _) => Replace(found),
-        (Ok(Untouched(found)), ..) if found.are_all_mended() => Unchanged(found),
+        (Ok(Unedited(found)), ..) if found.are_only_encoding_fixes() => Unchanged(found),
         (found, _, Skip, _) => Keep { is_edited: matches!(found, Ok(Edited(_))) },
 
         (Err(_), ..) if allows(Trouble::Unreadable) => Keep { is_edited: false },
-        (Err(error), ..) => Blocked(Obstacle::Unreadable(error)),
+        (Err(error), ..) => Refused(Refusal::Unreadable(error)),
 
-        (Ok(Untouched(found)), ..) if found.weight() > Some(most) => {
-            Blocked(Obstacle::Differs(found, pin))
+        (Ok(Unedited(found)), ..) if found.weight() > Some(most) => {
+            Refused(Refusal::Differs(found, pin))
         }
         (Ok(Empty), .., None) => Write,
-        (found @ Ok(Untouched(_)), .., None) => Replace(found),
-        (Ok(Empty | Untouched(_)), ..) if allows(Trouble::Outdated) => Keep { is_edited: false },
-        (Ok(Empty | Untouched(_)), .., Some(pin)) => Blocked(Obstacle::Pinned(pin)),
+        (found @ Ok(Unedited(_)), .., None) => Replace(found),
+        (Ok(Empty | Unedited(_)), ..) if allows(Trouble::Outdated) => Keep { is_edited: false },
+        (Ok(Empty | Unedited(_)), .., Some(pin)) => Refused(Refusal::Pinned(pin)),
 
-        (Ok(Edited(Review::Behind(_))), ..) if allows(Trouble::Edited) => Keep { is_edited: true },
-        (Ok(Edited(Review::Behind(gap))), OwnFile, ..) => Blocked(Obstacle::Behind(gap)),
-        (Ok(Edited(Review::OtherGame)), OwnFile, ..) => Blocked(Obstacle::OtherGame),
-        (Ok(Edited(Review::NotSgf)), OwnFile, ..) => Blocked(Obstacle::NotSgf),
-        _ => Blocked(Obstacle::Edited),
+        (Ok(Edited(Coverage::Behind(_))), ..) if allows(Trouble::Edited) => {
+            Keep { is_edited: true }
+        }
+        (Ok(Edited(Coverage::Behind(gap))), OwnFile, ..) => Refused(Refusal::Behind(gap)),
+        (Ok(Edited(Coverage::OtherGame)), OwnFile, ..) => Refused(Refusal::OtherGame),
+        (Ok(Edited(Coverage::NotSgf)), OwnFile, ..) => Refused(Refusal::NotSgf),
+        _ => Refused(Refusal::Edited),
     }
 }
 
 /// Decides on the file in the place of the report or the index.
-pub fn decide_on_rows(rows: io::Result<Rows>, config: &Config, hold: Hold) -> Verdict {
-    Verdict::Blocked(match (rows, hold) {
-        (_, Hold::Protected(protection)) => Obstacle::Protected(protection),
-        (Err(error), _) => Obstacle::Unreadable(error),
-        (Ok(Rows::Other), _) => Obstacle::NotRows,
-        (Ok(Rows::Partial), _) => Obstacle::PartialRows,
-        (Ok(Rows::Complete), Hold::Pinned(pin)) if config.existing != Existing::Force => {
-            Obstacle::Pinned(pin)
+pub fn decide_json_lines(rows: io::Result<Rows>, config: &Config, hold: Hold) -> Outcome {
+    Outcome::Refused(match (rows, hold) {
+        (_, Hold::Protected(protection)) => Refusal::Protected(protection),
+        (Err(error), _) => Refusal::Unreadable(error),
+        (Ok(Rows::Other), _) => Refusal::NotJsonLines,
+        (Ok(Rows::Partial), _) => Refusal::PartialJsonLines,
+        (Ok(Rows::Complete), Hold::Pinned(pin)) if config.existing != OverwritePolicy::Force => {
+            Refusal::Pinned(pin)
         }
-        (Ok(Rows::Complete), _) => return Verdict::Write,
+        (Ok(Rows::Complete), _) => return Outcome::Write,
     })
 }
 
-impl Verdict {
-    pub fn obstacle(&self) -> Option<&Obstacle> {
-        if let Self::Blocked(obstacle) = self { Some(obstacle) } else { None }
+impl Outcome {
+    pub fn refusal(&self) -> Option<&Refusal> {
+        if let Self::Refused(refusal) = self { Some(refusal) } else { None }
     }
 }
 
-impl Obstacle {
+impl Refusal {
     pub fn trouble(&self) -> Trouble {
         match self {
             Self::Pinned(_) => Trouble::Outdated,
@@ -150,9 +156,9 @@ impl Obstacle {
     }
 
     /// A file that the user has named is the point of the run, so keeping it is always an error.
-    pub fn severity(&self, role: Role) -> Severity {
+    pub fn severity(&self, role: OutputKind) -> Severity {
         match (self, role) {
-            (Self::Pinned(_) | Self::Behind(_), Role::OwnFile) => Severity::Warning,
+            (Self::Pinned(_) | Self::Behind(_), OutputKind::OwnFile) => Severity::Warning,
             _ => Severity::Error,
         }
     }

@@ -9,7 +9,7 @@ use std::mem;
 pub type Id = [u8; 3];
 
 /// What a game is made of, in the order of its text.
-pub(super) enum Step<'a> {
+pub(super) enum Event<'a> {
     /// One value of a property, without its escapes.
     Value(Id, &'a [u8]),
     /// A variation starts, after this many have ended.
@@ -17,27 +17,27 @@ pub(super) enum Step<'a> {
 }
 
 /// Reads the games of a file, one after another.
-pub(super) struct SgfReader<R> {
+pub(super) struct SgfParser<R> {
     /// It has a buffer of its own, as the standard library gives single bytes fastest from one.
     /// That saves a tenth of a rerun over edited files.
     sgf: Bytes<BufReader<R>>,
     /// Only this much of a value is given.
-    longest_value: usize,
+    max_value_bytes: usize,
     /// Whether the `(;` that starts the next game has been read.
     has_opened_next: bool,
     /// Whether the text has ended in the middle of a game.
-    pub is_cut: bool,
+    pub is_truncated: bool,
 }
 
-impl<R: Read> SgfReader<R> {
+impl<R: Read> SgfParser<R> {
     pub fn with_whole_values(sgf: R) -> Self {
         let sgf = BufReader::new(sgf).bytes();
-        Self { sgf, longest_value: usize::MAX, has_opened_next: false, is_cut: false }
+        Self { sgf, max_value_bytes: usize::MAX, has_opened_next: false, is_truncated: false }
     }
 
     /// Cuts each value to more than any point needs, so that a comment takes no memory.
     pub fn with_points(sgf: R) -> Self {
-        Self { longest_value: 64, ..Self::with_whole_values(sgf) }
+        Self { max_value_bytes: 64, ..Self::with_whole_values(sgf) }
     }
 
     /// Gives the steps of the next game to `take`. False if there is no further game.
@@ -45,7 +45,7 @@ impl<R: Read> SgfReader<R> {
     /// Lizzie leaves `]` unescaped, so in `EV[[Cup] round 1 (B)]` brackets seem to stand outside a
     /// value. So a `(` counts only before `;`, and a `)` only if no `]` is left over before the
     /// next `(;`.
-    pub fn read_game(&mut self, mut take: impl FnMut(Step<'_>)) -> io::Result<bool> {
+    pub fn read_game(&mut self, mut take: impl FnMut(Event<'_>)) -> io::Result<bool> {
         if !mem::take(&mut self.has_opened_next) && !self.skip_to_first_node()? {
             return Ok(false);
         }
@@ -60,7 +60,7 @@ impl<R: Read> SgfReader<R> {
                 b'A'..=b'Z' => id = [id[1], id[2], byte],
                 b'[' => {
                     self.read_value(&mut value)?;
-                    take(Step::Value(id, &value));
+                    take(Event::Value(id, &value));
                 }
                 b']' => closed = 0,
                 b')' => closed += 1,
@@ -69,7 +69,7 @@ impl<R: Read> SgfReader<R> {
                     break;
                 }
                 b';' if previous == b'(' => {
-                    take(Step::Variation { ended: closed });
+                    take(Event::Variation { ended: closed });
                     open = open - mem::take(&mut closed) + 1;
                 }
                 _ if byte.is_ascii_whitespace() && previous == b'(' => continue,
@@ -77,7 +77,7 @@ impl<R: Read> SgfReader<R> {
             }
             previous = byte;
         }
-        self.is_cut = closed < open;
+        self.is_truncated = closed < open;
         Ok(true)
     }
 
@@ -99,7 +99,7 @@ impl<R: Read> SgfReader<R> {
         value.clear();
         while let Some(byte) = self.next_byte()?.filter(|&byte| byte != b']') {
             let byte = if byte == b'\\' { self.next_byte()? } else { Some(byte) };
-            if value.len() < self.longest_value {
+            if value.len() < self.max_value_bytes {
                 value.extend(byte);
             }
         }

@@ -7,30 +7,30 @@ use foldhash::HashSet;
 use foldhash::quality::FixedState;
 use ngf2sgf::Charset;
 
-use super::game::Place;
+use super::game::Field;
 
 /// A file can have a million differences, so only as many are kept as a message shows.
-const MOST_EXAMPLES: usize = 5;
-const MOST_MENDED_TEXTS: usize = 100;
+const MAX_EXAMPLES: usize = 5;
+const MAX_LISTED_FIXES: usize = 100;
 
 /// How much a difference stands in the way of replacing the file, from the least to the most.
 /// `values.rs` has an example of each.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Weight {
+pub enum DifferenceKind {
     /// The same bytes are now read in the encoding that this run names.
-    Reread,
+    Redecoded,
     /// The input has another value in its place.
     Correction,
     /// The same bytes are now read in an encoding that nothing confirms, so the stored text stands.
-    Mended,
+    EncodingFix,
     /// The input lacks it, and seems to be cut short.
-    CutOff,
+    Truncation,
     /// The input lacks it.
     Loss,
 }
 
 pub struct Difference {
-    pub weight: Weight,
+    pub weight: DifferenceKind,
     /// The number of the stored game, if the file has several.
     pub game: Option<usize>,
     pub subject: Subject,
@@ -57,7 +57,7 @@ pub enum Subject {
         parting: Option<usize>,
     },
     Value {
-        place: Place,
+        field: Field,
         stored: String,
         fresh: Option<String>,
     },
@@ -70,19 +70,19 @@ pub struct Differences {
     /// The heaviest few. The heaviest comes first.
     pub examples: Vec<Difference>,
     /// Each weight that any of them has.
-    weights: BTreeSet<Weight>,
+    weights: BTreeSet<DifferenceKind>,
     /// Whether a stored text would be read anew in an encoding that may be meant for another file.
     pub has_doubtful_reading: bool,
     /// The ids of the properties that an earlier `--set` could explain.
     pub settable_ids: Vec<[u8; 2]>,
-    pub mended: MendedTexts,
+    pub mended: EncodingFixes,
     /// Whether the fresh SGF has a game, a move or a value that costs the file nothing.
     pub(super) has_gain: bool,
 }
 
 /// The stored texts that stand against a guess. Each counts once.
 #[derive(Default)]
-pub struct MendedTexts {
+pub struct EncodingFixes {
     pub first: Vec<Subject>,
     hashes: HashSet<u64>,
     /// The encodings in which all of them can have been read.
@@ -95,33 +95,33 @@ impl Differences {
         self.weights.insert(difference.weight);
         let at = self.examples.partition_point(|it| it.weight >= difference.weight);
         self.examples.insert(at, difference);
-        self.examples.truncate(MOST_EXAMPLES);
+        self.examples.truncate(MAX_EXAMPLES);
     }
 
     /// Notes that the stored value in this place may have come from `--set`.
-    pub(super) fn add_settable(&mut self, place: &Place) {
-        if let (Place::Property(_) | Place::OtherNote(_), Some(id)) = (place, place.id())
+    pub(super) fn add_settable(&mut self, field: &Field) {
+        if let (Field::Property(_) | Field::OtherNote(_), Some(id)) = (field, field.id())
             && !self.settable_ids.contains(id)
         {
             self.settable_ids.push(*id);
         }
     }
 
-    pub fn weight(&self) -> Option<Weight> {
+    pub fn weight(&self) -> Option<DifferenceKind> {
         self.examples.first().map(|it| it.weight)
     }
 
     pub fn has_correction(&self) -> bool {
-        self.weights.contains(&Weight::Correction)
+        self.weights.contains(&DifferenceKind::Correction)
     }
 
     /// Whether the file would come out the same if its mended text were kept.
-    pub fn are_all_mended(&self) -> bool {
-        self.weights.iter().eq([&Weight::Mended]) && !self.has_gain
+    pub fn are_only_encoding_fixes(&self) -> bool {
+        self.weights.iter().eq([&DifferenceKind::EncodingFix]) && !self.has_gain
     }
 }
 
-impl MendedTexts {
+impl EncodingFixes {
     /// Adds a text that was read in one of these encodings.
     pub(super) fn add(&mut self, text: &Subject, charsets: Vec<Charset>) {
         match self.count() {
@@ -129,7 +129,7 @@ impl MendedTexts {
             _ => self.charsets.retain(|it| charsets.contains(it)),
         }
         let is_new = self.hashes.insert(FixedState::default().hash_one(text));
-        if is_new && self.first.len() < MOST_MENDED_TEXTS {
+        if is_new && self.first.len() < MAX_LISTED_FIXES {
             self.first.push(text.clone());
         }
     }
@@ -141,7 +141,7 @@ impl MendedTexts {
 
 #[test]
 fn only_the_heaviest_few_differences_are_kept() {
-    use Weight::{Correction, Loss};
+    use DifferenceKind::{Correction, Loss};
     let mut found = Differences::default();
     for game in 0..1000 {
         let (weight, subject) =

@@ -8,7 +8,7 @@ use ngf2sgf::Charset;
 
 /// Each pair of encodings in which the same bytes are read as `old` and as `new`. A wrong encoding
 /// may lose bytes, so either text may be the one that has them all.
-pub(super) fn encodings_that_explain(old: &str, new: &str) -> Vec<(Charset, Charset)> {
+pub(super) fn explaining_encodings(old: &str, new: &str) -> Vec<(Charset, Charset)> {
     if old.is_ascii() || new.is_ascii() {
         return Vec::new();
     }

@@ -2,15 +2,15 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::game::StoredGame;
+use super::game::SgfGame;
 
 /// How a game has started in every release.
 const BEFORE_VERSION: &str = "(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:";
 /// No record within the limits gives this much, so a huge file need not be held in memory.
-const MOST_GAME_BYTES: u64 = 8 << 20;
+const MAX_GAME_BYTES: u64 = 8 << 20;
 
 /// The text of a game that starts and ends as ours do.
-pub(super) struct WrittenGame<'a> {
+pub(super) struct RawGame<'a> {
     /// The bytes of the games before it, with LF line ends.
     pub offset: u64,
     text: &'a [u8],
@@ -20,7 +20,7 @@ pub(super) struct WrittenGame<'a> {
     pub body: &'a str,
 }
 
-pub(super) struct WrittenGames<R> {
+pub(super) struct RawGames<R> {
     sgf: R,
     text: Vec<u8>,
     offset: u64,
@@ -30,17 +30,16 @@ pub(super) struct WrittenGames<R> {
     pub has_other_text: bool,
 }
 
-impl<R: BufRead> WrittenGames<R> {
+impl<R: BufRead> RawGames<R> {
     pub fn new(sgf: R) -> Self {
         Self { sgf, text: Vec::new(), offset: 0, is_padded: false, has_other_text: false }
     }
 
     /// The next game, with one LF at the end of each line as we wrote it.
-    pub fn next_game(&mut self) -> io::Result<Option<WrittenGame<'_>>> {
+    pub fn next_game(&mut self) -> io::Result<Option<RawGame<'_>>> {
         let is_after_padding = self.is_padded;
         let has_game = self.take_text()?;
-        let game =
-            WrittenGame::of(&self.text, self.offset).filter(|_| has_game && !is_after_padding);
+        let game = RawGame::of(&self.text, self.offset).filter(|_| has_game && !is_after_padding);
         self.offset += self.text.len() as u64;
         if game.is_none() && !self.text.is_empty() {
             self.has_other_text =
@@ -51,7 +50,7 @@ impl<R: BufRead> WrittenGames<R> {
 
     /// Reads into `text` up to the end of a game and of its line. False if no such end comes.
     fn take_text(&mut self) -> io::Result<bool> {
-        let (mut sgf, text) = (self.sgf.by_ref().take(MOST_GAME_BYTES), &mut self.text);
+        let (mut sgf, text) = (self.sgf.by_ref().take(MAX_GAME_BYTES), &mut self.text);
         text.clear();
         // A bracket in a value is escaped, so only the end of a game looks like this.
         while text.strip_suffix(b"])").is_none_or(ends_in_escape) {
@@ -73,18 +72,18 @@ impl<R: BufRead> WrittenGames<R> {
     }
 }
 
-impl<'a> WrittenGame<'a> {
+impl<'a> RawGame<'a> {
     pub fn of(text: &'a [u8], offset: u64) -> Option<Self> {
         let rest = str::from_utf8(text).ok()?.strip_prefix(BEFORE_VERSION)?;
         rest.split_once(']').map(|(version, body)| Self { offset, text, version, body })
     }
 
-    pub fn is_untouched(&self) -> bool {
+    pub fn is_unedited(&self) -> bool {
         self.version.ends_with(&format!("+{:08x}", crc32fast::hash(self.body.as_bytes())))
     }
 
-    pub fn read(&self) -> io::Result<StoredGame> {
-        StoredGame::with_values(self.text)
+    pub fn read(&self) -> io::Result<SgfGame> {
+        SgfGame::with_values(self.text)
     }
 }
 

@@ -25,29 +25,29 @@ use foldhash::{HashMap, HashSet};
 use ngf2sgf::Options;
 use ngf2sgf::record::NoteLabel;
 
-use super::difference::{Difference, Differences, Subject, Weight};
-use super::game::{Place, StoredGame};
-use super::values::{Pair, is_chosen};
-use super::written::{WrittenGame, WrittenGames};
-use crate::cli::convert::Caveat;
-use crate::cli::text::decoded_anew;
+use super::difference::{Difference, DifferenceKind, Differences, Subject};
+use super::game::{Field, SgfGame};
+use super::raw_game::{RawGame, RawGames};
+use super::values::{Pair, is_overridden};
+use crate::cli::convert::GameHints;
+use crate::cli::decode::decode_from_start;
 
 /// What two games with different texts must share to be paired.
 struct Round {
     /// Whether the fresh game must start with the stored board and moves.
     needs_play: bool,
     /// The places whose values must be the same.
-    needs_value: fn(&Place) -> bool,
+    needs_value: fn(&Field) -> bool,
     /// Whether it pairs stored games that stop short with fresh games that have a partner already.
     is_for_copies: bool,
 }
 
 const ROUNDS: [Round; 5] = [
-    Round::by_play_and(|it| *it != Place::Note(NoteLabel::Incomplete)),
-    Round::by_play_and(Place::is_date_or_player),
-    Round { is_for_copies: true, ..Round::by_play_and(|it| !it.changes_with_a_cut()) },
+    Round::by_play_and(|it| *it != Field::Note(NoteLabel::Incomplete)),
+    Round::by_play_and(Field::is_date_or_player),
+    Round { is_for_copies: true, ..Round::by_play_and(|it| !it.changes_if_truncated()) },
     Round::by_play_and(|_| false),
-    Round { needs_play: false, needs_value: Place::is_date, is_for_copies: false },
+    Round { needs_play: false, needs_value: Field::is_date, is_for_copies: false },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,7 +82,7 @@ struct Pairing {
 /// `None` if the file turns out to be edited.
 pub(super) fn compare(
     mut fresh: impl BufRead + Seek,
-    caveats: &[Caveat],
+    game_hints: &[GameHints],
     stored: &File,
     options: &Options,
 ) -> io::Result<Option<Differences>> {
@@ -98,7 +98,7 @@ pub(super) fn compare(
     found.has_gain = fresh_games > partners.len() || free.values().any(|it| !taken.contains(it));
     let (mut lost, mut copies) = (Group::default(), Group::default());
 
-    let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
+    let mut olds = RawGames::new(decode_from_start(stored, None)?);
     let last = partners.iter().rposition(|&it| it != Partner::Same).map_or(0, |at| at + 1);
     for (number, partner) in (1..).zip(&partners[..last]) {
         let number = (partners.len() > 1).then_some(number);
@@ -110,20 +110,20 @@ pub(super) fn compare(
         }
         if let Partner::Like(offset) | Partner::Shared(offset) = *partner {
             fresh.seek(SeekFrom::Start(offset))?;
-            let mut news = WrittenGames::new(&mut fresh);
+            let mut news = RawGames::new(&mut fresh);
             let new = &news.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?.read()?;
-            let caveat = caveats.binary_search_by_key(&offset, |it| it.offset);
-            let caveat = caveat.map(|at| caveats[at]).unwrap_or_default();
-            Pair { number, old: &old.read()?, new, caveat, options }.add_differences_to(&mut found);
+            let hints = game_hints.binary_search_by_key(&offset, |it| it.offset);
+            let hints = hints.map(|at| game_hints[at]).unwrap_or_default();
+            Pair { number, old: &old.read()?, new, hints, options }.add_differences_to(&mut found);
         }
     }
     if let Group { count, first: Some((game, title)) } = lost {
         let subject = Subject::Games { count, title };
-        found.add(Difference { weight: Weight::Loss, game, subject });
+        found.add(Difference { weight: DifferenceKind::Loss, game, subject });
     }
     if let Group { count, first: Some((game, title)) } = copies {
         let subject = Subject::Copies { count, title };
-        found.add(Difference { weight: Weight::Correction, game, subject });
+        found.add(Difference { weight: DifferenceKind::Correction, game, subject });
     }
     Ok(Some(found))
 }
@@ -132,9 +132,9 @@ impl Pairing {
     /// Pairs the games that have the same text. `None` if the file is edited.
     fn by_text(mut fresh: impl BufRead + Seek, stored: &File) -> io::Result<Option<Self>> {
         let (mut pairing, mut waiting) = (Self::default(), HashMap::default());
-        let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
+        let mut olds = RawGames::new(decode_from_start(stored, None)?);
         while let Some(old) = olds.next_game()? {
-            if !old.is_untouched() {
+            if !old.is_unedited() {
                 return Ok(None);
             }
             let index = pairing.partners.len();
@@ -145,7 +145,7 @@ impl Pairing {
             return Ok(None);
         }
         fresh.rewind()?;
-        let mut news = WrittenGames::new(fresh);
+        let mut news = RawGames::new(fresh);
         while let Some(new) = news.next_game()? {
             let text = hash(new.body);
             pairing.fresh_games += 1;
@@ -168,18 +168,18 @@ impl Pairing {
         options: &Options,
     ) -> io::Result<()> {
         let mut waiting = HashMap::<u64, VecDeque<usize>>::default();
-        let mut olds = WrittenGames::new(decoded_anew(stored, None)?);
+        let mut olds = RawGames::new(decode_from_start(stored, None)?);
         for (index, partner) in self.partners.iter().enumerate() {
             let old = olds.next_game()?.ok_or(io::ErrorKind::UnexpectedEof)?;
             if *partner == Partner::Missing
                 && let old = old.read()?
-                && (!round.is_for_copies || old.stops_short())
+                && (!round.is_for_copies || old.is_incomplete())
             {
                 waiting.entry(round.keys(&old, options)[0]).or_default().push_back(index);
             }
         }
         fresh.rewind()?;
-        let mut news = WrittenGames::new(fresh);
+        let mut news = RawGames::new(fresh);
         while let Some(new) = news.next_game()? {
             if self.free.contains_key(&new.offset) == round.is_for_copies {
                 continue;
@@ -200,7 +200,7 @@ impl Pairing {
 }
 
 impl Group {
-    fn add(&mut self, number: Option<usize>, game: &WrittenGame<'_>) -> io::Result<()> {
+    fn add(&mut self, number: Option<usize>, game: &RawGame<'_>) -> io::Result<()> {
         self.count += 1;
         if self.first.is_none() {
             let game = game.read()?;
@@ -212,15 +212,15 @@ impl Group {
 }
 
 impl Round {
-    const fn by_play_and(needs_value: fn(&Place) -> bool) -> Self {
+    const fn by_play_and(needs_value: fn(&Field) -> bool) -> Self {
         Self { needs_play: true, needs_value, is_for_copies: false }
     }
 
     /// The game's own key, and then the keys that it had with fewer and fewer moves. So the longest
     /// stored game is served first, as fewer fresh games can stand for it.
-    fn keys(&self, game: &StoredGame, options: &Options) -> Vec<u64> {
-        let values = game.values.iter().filter(|it| (self.needs_value)(&it.place));
-        let values = values.filter(|it| !is_chosen(&it.place, options));
+    fn keys(&self, game: &SgfGame, options: &Options) -> Vec<u64> {
+        let values = game.values.iter().filter(|it| (self.needs_value)(&it.field));
+        let values = values.filter(|it| !is_overridden(&it.field, options));
         let values = values.map(hash).fold(0, u64::wrapping_add);
         if !self.needs_play {
             return vec![values];

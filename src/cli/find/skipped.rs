@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::config::Search;
-use crate::cli::diagnostic::counted;
-use crate::cli::paths::{file_name, is_named_sgf};
+use crate::cli::config::SearchMode;
+use crate::cli::diagnostic::pluralize;
+use crate::cli::paths::{file_name, has_sgf_extension};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -27,28 +27,29 @@ const KINDS: [(Kind, &[&str]); 7] = [
 ];
 
 #[derive(Default)]
-pub struct PassedOver {
+pub struct SkippedFiles {
     pub files: Vec<(Kind, PathBuf)>,
 }
 
-impl PassedOver {
+impl SkippedFiles {
     /// Notes the file, if its name shows that it may hold games.
     pub fn add(&mut self, path: PathBuf) {
-        let kind = kind_by_ending(&path).map(|it| it.0);
+        let kind = kind_by_extension(&path).map(|it| it.0);
         let kind = kind.or_else(|| is_misnamed(&path).then_some(Kind::Misnamed));
         self.files.extend(kind.map(|kind| (kind, path)));
     }
 
     /// How many there are of each kind. `None` if nothing was passed over.
-    pub fn summary(&self, search: Search) -> Option<String> {
+    pub fn summary(&self, search: SearchMode) -> Option<String> {
         let parts = Vec::from_iter(KINDS.iter().filter_map(|&(kind, _)| {
             let count = self.files.iter().filter(|it| it.0 == kind).count() as u64;
-            let misnamed = || counted(count, "file") + " with more after .ngf or .gib in the name";
+            let misnamed =
+                || pluralize(count, "file") + " with more after .ngf or .gib in the name";
             (count > 0).then(|| match kind {
-                Kind::Ugf => counted(count, "UGF file"),
-                Kind::Zip => counted(count, "ZIP archive"),
-                Kind::Archive(name) => counted(count, &format!("{name} archive")),
-                Kind::Misnamed if search == Search::ByName => {
+                Kind::Ugf => pluralize(count, "UGF file"),
+                Kind::Zip => pluralize(count, "ZIP archive"),
+                Kind::Archive(name) => pluralize(count, &format!("{name} archive")),
+                Kind::Misnamed if search == SearchMode::ByExtension => {
                     misnamed() + " (--all takes any record)"
                 }
                 Kind::Misnamed => misnamed() + " and no record inside",
@@ -59,32 +60,32 @@ impl PassedOver {
 }
 
 /// The kind, and the ending that shows it.
-fn kind_by_ending(path: &Path) -> Option<(Kind, &'static str)> {
-    let name = lower_case_name(path);
+fn kind_by_extension(path: &Path) -> Option<(Kind, &'static str)> {
+    let name = lowercase_name(path);
     KINDS
         .iter()
         .find_map(|(kind, endings)| Some((*kind, *endings.iter().find(|it| name.ends_with(*it))?)))
 }
 
 /// The folder that an archive is usually unpacked into, such as `week` for `week.tar.gz`.
-pub fn unpacked(archive: &Path) -> PathBuf {
-    let dots = kind_by_ending(archive).map_or(0, |(_, ending)| ending.matches('.').count());
+pub fn extraction_dir(archive: &Path) -> PathBuf {
+    let dots = kind_by_extension(archive).map_or(0, |(_, ending)| ending.matches('.').count());
     (0..dots).fold(archive.into(), |path: PathBuf, _| path.with_extension(""))
 }
 
 /// Whether it has a name such as `x.ngf.txt` or `x.gib.dll`, which browsers and editors leave.
 fn is_misnamed(path: &Path) -> bool {
-    let name = lower_case_name(path);
-    (name.contains(".ngf.") || name.contains(".gib.")) && !is_named_sgf(path)
+    let name = lowercase_name(path);
+    (name.contains(".ngf.") || name.contains(".gib.")) && !has_sgf_extension(path)
 }
 
 /// Whether the name makes it worth a look inside, for a player who cannot pass `--all`.
 pub fn has_likely_name(path: &Path) -> bool {
-    let name = lower_case_name(path);
+    let name = lowercase_name(path);
     name.ends_with(".txt")
-        || (name.contains(".ngf") || name.contains(".gib")) && !is_named_sgf(path)
+        || (name.contains(".ngf") || name.contains(".gib")) && !has_sgf_extension(path)
 }
 
-fn lower_case_name(path: &Path) -> String {
+fn lowercase_name(path: &Path) -> String {
     file_name(path).to_string_lossy().to_ascii_lowercase()
 }

@@ -4,33 +4,33 @@ use std::path::Path;
 
 use ngf2sgf::{Options, Printable};
 
-use super::decide::{Obstacle, Pin, Role, Verdict};
+use super::policy::{Outcome, OutputKind, Pin, Refusal};
 use super::sink::cannot_write;
-use crate::cli::diagnostic::{Diagnostic, counted, label_of, name_the_encoding};
-use crate::cli::paths::name_of;
-use crate::cli::stored::difference::{Differences, MendedTexts, Subject, Weight};
-use crate::cli::stored::{Comparison, Gap, Place};
+use crate::cli::compare::difference::{DifferenceKind, Differences, EncodingFixes, Subject};
+use crate::cli::compare::{Comparison, Field, Gap};
+use crate::cli::diagnostic::{Diagnostic, encoding_label, pluralize, reconvert_advice};
+use crate::cli::paths::output_name;
 
 const MOVE_IT: &str = "rename or move it, and run again";
 const OTHER_NAME: &str = "choose another name for -o";
 const MAKE_IT_WRITABLE: &str = "make it writable (or ask its owner to)";
 
 /// What there is to say of a file that causes no trouble. A dry run names more than a real one.
-pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
-    let note = |verb: &str, detail: &str| format!("{verb} {}{detail}", name_of(path));
+pub fn notes(outcome: &Outcome, path: &Path, is_dry_run: bool) -> Vec<String> {
+    let note = |verb: &str, detail: &str| format!("{verb} {}{detail}", output_name(path));
     let replaced = if is_dry_run { "would replace" } else { "replaced" };
-    vec![match verdict {
-        Verdict::Replace(Ok(Comparison::Untouched(found))) if found.weight().is_some() => {
+    vec![match outcome {
+        Outcome::Replace(Ok(Comparison::Unedited(found))) if found.weight().is_some() => {
             note(replaced, &format!(": {}", list(found, "had")))
         }
-        Verdict::Replace(Ok(Comparison::Edited(_))) => note(replaced, ", which was edited"),
-        Verdict::Replace(Ok(_)) => note(replaced, ""),
-        Verdict::Replace(Err(_)) => note(replaced, ", which could not be read"),
-        Verdict::Write if is_dry_run => note("would write", ""),
-        Verdict::Keep { is_edited } if is_dry_run => {
+        Outcome::Replace(Ok(Comparison::Edited(_))) => note(replaced, ", which was edited"),
+        Outcome::Replace(Ok(_)) => note(replaced, ""),
+        Outcome::Replace(Err(_)) => note(replaced, ", which could not be read"),
+        Outcome::Write if is_dry_run => note("would write", ""),
+        Outcome::Keep { is_edited } if is_dry_run => {
             note("would keep", if *is_edited { ", which is edited" } else { "" })
         }
-        Verdict::Unchanged(found) if is_dry_run => {
+        Outcome::Unchanged(found) if is_dry_run => {
             let texts = mended_texts(&found.mended);
             let detail = |text| format!(", which was read in another encoding: it has {text}");
             return texts.map(|text| note("would keep", &detail(text))).collect();
@@ -40,55 +40,62 @@ pub fn notes(verdict: &Verdict, path: &Path, is_dry_run: bool) -> Vec<String> {
 }
 
 /// Why the SGF file of one input is kept.
-pub fn of_own_file(obstacle: &Obstacle, path: &Path) -> Diagnostic {
-    let advice = match obstacle {
-        Obstacle::Differs(found, pin) => {
-            advice_on_differences(found, *pin, MOVE_IT, &name_the_encoding(Some(path)))
+pub fn of_own_file(refusal: &Refusal, path: &Path) -> Diagnostic {
+    let advice = match refusal {
+        Refusal::Differs(found, pin) => {
+            advice_on_differences(found, *pin, MOVE_IT, &reconvert_advice(Some(path)))
         }
-        _ => advice(obstacle, MOVE_IT),
+        _ => advice(refusal, MOVE_IT),
     };
-    diagnostic(obstacle, path, Role::OwnFile, advice)
+    diagnostic(refusal, path, OutputKind::OwnFile, advice)
 }
 
 /// Why the file of `-o` is kept.
 pub fn of_collection(
-    obstacle: &Obstacle,
+    refusal: &Refusal,
     path: &Path,
     options: &Options,
     has_failure: bool,
 ) -> Diagnostic {
-    let advice = match obstacle {
-        Obstacle::Differs(found, _) if has_failure && found.weight() == Some(Weight::Loss) => {
+    let advice = match refusal {
+        Refusal::Differs(found, _)
+            if has_failure && found.weight() == Some(DifferenceKind::Loss) =>
+        {
             Some("first mend the input that has failed, and run again".into())
         }
-        Obstacle::Differs(found, pin) => advice_on_collection(found, *pin, options),
-        Obstacle::Edited | Obstacle::Unreadable(_) => Some(OTHER_NAME.into()),
-        _ => advice(obstacle, OTHER_NAME),
+        Refusal::Differs(found, pin) => advice_on_collection(found, *pin, options),
+        Refusal::Edited | Refusal::Unreadable(_) => Some(OTHER_NAME.into()),
+        _ => advice(refusal, OTHER_NAME),
     };
     let advice = advice.map(|it| it + "; -f/--force would replace it anyway");
-    diagnostic(obstacle, path, Role::Collection, advice)
+    diagnostic(refusal, path, OutputKind::Collection, advice)
 }
 
-fn diagnostic(obstacle: &Obstacle, path: &Path, role: Role, advice: Option<String>) -> Diagnostic {
-    let mut diagnostic = Diagnostic::of(obstacle.trouble(), cause(obstacle, path));
-    (diagnostic.severity, diagnostic.message.advice) = (obstacle.severity(role), advice);
+fn diagnostic(
+    refusal: &Refusal,
+    path: &Path,
+    role: OutputKind,
+    advice: Option<String>,
+) -> Diagnostic {
+    let mut diagnostic = Diagnostic::of(refusal.trouble(), cause(refusal, path));
+    (diagnostic.severity, diagnostic.message.advice) = (refusal.severity(role), advice);
     diagnostic
 }
 
 /// Why the file in the place of the report or the index is kept.
-pub fn of_rows(obstacle: &Obstacle, path: &Path) -> String {
-    match obstacle {
-        Obstacle::WriteFailed(_) => cause(obstacle, path),
-        Obstacle::PartialRows => cause(obstacle, path) + "; delete it, and run again",
-        _ => cause(obstacle, path) + "; choose another name for the report or the index",
+pub fn of_rows(refusal: &Refusal, path: &Path) -> String {
+    match refusal {
+        Refusal::WriteFailed(_) => cause(refusal, path),
+        Refusal::PartialJsonLines => cause(refusal, path) + "; delete it, and run again",
+        _ => cause(refusal, path) + "; choose another name for the report or the index",
     }
 }
 
-fn cause(obstacle: &Obstacle, path: &Path) -> String {
-    use Obstacle::*;
-    let reason = match obstacle {
+fn cause(refusal: &Refusal, path: &Path) -> String {
+    use Refusal::*;
+    let reason = match refusal {
         WriteFailed(error) => return cannot_write(path, error).to_string(),
-        Differs(found, _) if found.weight() == Some(Weight::Mended) => {
+        Differs(found, _) if found.weight() == Some(DifferenceKind::EncodingFix) => {
             format!("it is out of date, but was read in another encoding; {}", list(found, "has"))
         }
         Differs(found, _) => list(found, "has"),
@@ -99,26 +106,26 @@ fn cause(obstacle: &Obstacle, path: &Path) -> String {
             "it is edited, and parts from the input at move {}{}, so it has {shared} of {}",
             shared + 1,
             in_game(*game),
-            counted(*moves as u64, "move")
+            pluralize(*moves as u64, "move")
         ),
         Behind(Gap::Games { stored, fresh }) => {
             format!("it is edited, and has {stored} of the input's {fresh} games")
         }
         OtherGame => "it holds another game".into(),
         NotSgf => "it is not readable SGF".into(),
-        NotRows => "it is not a report or an index".into(),
-        PartialRows => "an interrupted run has left it incomplete".into(),
+        NotJsonLines => "it is not a report or an index".into(),
+        PartialJsonLines => "an interrupted run has left it incomplete".into(),
         Protected(protection) => format!("it {protection}, and is never replaced"),
         Changed => "it has changed during this run, so run again".into(),
         Unreadable(error) => format!("it cannot be read: {error}"),
     };
-    format!("{} is kept: {reason}", name_of(path))
+    format!("{} is kept: {reason}", output_name(path))
 }
 
 /// `elsewhere` says how to get the SGF and keep the file too.
-fn advice(obstacle: &Obstacle, elsewhere: &str) -> Option<String> {
-    use Obstacle::*;
-    match obstacle {
+fn advice(refusal: &Refusal, elsewhere: &str) -> Option<String> {
+    use Refusal::*;
+    match refusal {
         Pinned(Pin::ReadOnly) => Some(format!("{MAKE_IT_WRITABLE}, and run again")),
         Behind(_) => Some(format!("to get all of the input too, {elsewhere}")),
         Pinned(Pin::Link) | OtherGame | NotSgf => Some(elsewhere.into()),
@@ -134,12 +141,12 @@ fn advice_on_collection(
     options: &Options,
 ) -> Option<String> {
     let charset = found.mended.charsets.first().copied();
-    let label = charset.map(label_of).unwrap_or_default();
+    let label = charset.map(encoding_label).unwrap_or_default();
     match (found.weight()?, charset) {
-        (Weight::Mended, None) => {
+        (DifferenceKind::EncodingFix, None) => {
             Some(format!("its names were read in several encodings, so {OTHER_NAME}"))
         }
-        (Weight::Mended, _) if charset == options.preferred_charset => Some(format!(
+        (DifferenceKind::EncodingFix, _) if charset == options.preferred_charset => Some(format!(
             "if every input is in that encoding, pass --encoding {label} in place of \
              --prefer-encoding; if not, {OTHER_NAME}"
         )),
@@ -164,21 +171,23 @@ fn advice_on_differences(
     let set = |how: &str| set_hint(found, how);
     let heaviest = found.examples.first()?;
     Some(match heaviest.weight {
-        Weight::Loss => {
+        DifferenceKind::Loss => {
             let how = match found.mended.charsets[..] {
                 [] => "instead".into(),
                 _ => format!("instead, and {encoding}"),
             };
             format!("it may be the only copy, so {elsewhere}{}", set(&how))
         }
-        Weight::CutOff => "the input seems to be cut short, so move it elsewhere and keep it, and \
+        DifferenceKind::Truncation => {
+            "the input seems to be cut short, so move it elsewhere and keep it, and \
                            download the game again to the same place, under the same name"
-            .into(),
+                .into()
+        }
         _ if pin == Some(Pin::Link) => format!("it is a symbolic link, so {elsewhere}"),
-        Weight::Mended if found.has_correction() => {
+        DifferenceKind::EncodingFix if found.has_correction() => {
             format!("{first}{encoding} and -u{}", set("too"))
         }
-        Weight::Mended => format!("{first}{encoding}"),
+        DifferenceKind::EncodingFix => format!("{first}{encoding}"),
         _ if found.has_doubtful_reading => format!(
             "if the stored text is right, run with no named or preferred encoding; if not, \
              {first}pass -u/--update{}",
@@ -207,7 +216,7 @@ fn list(found: &Differences, has: &str) -> String {
     Vec::from_iter(listed.chain(more).map(|what| format!("it {has} {what}"))).join("; ")
 }
 
-fn mended_texts(mended: &MendedTexts) -> impl Iterator<Item = String> {
+fn mended_texts(mended: &EncodingFixes) -> impl Iterator<Item = String> {
     mended
         .first
         .iter()
@@ -216,17 +225,21 @@ fn mended_texts(mended: &MendedTexts) -> impl Iterator<Item = String> {
 }
 
 fn more(count: usize, noun: &str) -> Option<String> {
-    (count > 0).then(|| counted(count as u64, &format!("more {noun}")))
+    (count > 0).then(|| pluralize(count as u64, &format!("more {noun}")))
 }
 
 fn difference(subject: &Subject) -> String {
     let versus = |stored: String, fresh: String| format!("{stored}, and the input has {fresh}");
     let board = |(size, stones): (u8, usize)| {
-        format!("a {size}x{size} board with {}", counted(stones as u64, "handicap stone"))
+        format!("a {size}x{size} board with {}", pluralize(stones as u64, "handicap stone"))
     };
     let games = |count: usize, noun: &str, what: &str, title: &str| {
         let which = if count > 1 { "such as" } else { "namely" };
-        format!("{} that the input {what}, {which} {}", counted(count as u64, noun), quoted(title))
+        format!(
+            "{} that the input {what}, {which} {}",
+            pluralize(count as u64, noun),
+            quoted(title)
+        )
     };
     match subject {
         Subject::Games { count, title } => games(*count, "game", "lacks", title),
@@ -235,18 +248,18 @@ fn difference(subject: &Subject) -> String {
         }
         Subject::Boards([stored, fresh]) => versus(board(*stored), board(*fresh)),
         Subject::Moves { counts, parting } => {
-            let [stored, fresh] = counts.map(|count| counted(count as u64, "move"));
+            let [stored, fresh] = counts.map(|count| pluralize(count as u64, "move"));
             let parting = parting.map(|at| format!(", which differ at move {at}"));
             versus(stored, fresh + &parting.unwrap_or_default())
         }
-        Subject::Value { place, stored, fresh } => {
-            let place = match place {
-                Place::Property(id) => id.escape_ascii().to_string(),
-                Place::Note(_) | Place::OtherNote(_) => "the GC line".into(),
-                Place::Comment(number) => format!("on move {number} the comment"),
+        Subject::Value { field, stored, fresh } => {
+            let field = match field {
+                Field::Property(id) => id.escape_ascii().to_string(),
+                Field::Note(_) | Field::OtherNote(_) => "the GC line".into(),
+                Field::Comment(number) => format!("on move {number} the comment"),
             };
             versus(
-                format!("{place} {}", quoted(stored)),
+                format!("{field} {}", quoted(stored)),
                 fresh.as_deref().map_or("none".into(), quoted),
             )
         }

@@ -5,33 +5,33 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
-use super::copy::lock;
-use crate::cli::output::decide::{Hold, Pin};
-use crate::cli::output::platform::{check_writable, has_other_names, without_links};
+use super::in_place::lock;
+use crate::cli::output::platform::{check_writable, has_hard_links, no_follow_options};
+use crate::cli::output::policy::{Hold, Pin};
 use crate::cli::output::protect::{ProtectedFiles, Protection};
 use crate::cli::output::same_file::FileId;
 use crate::cli::paths::if_found;
 
-pub struct Old<'a> {
+pub struct ExistingFile<'a> {
     pub path: &'a Path,
-    is_link: bool,
+    is_symlink: bool,
     /// `None` for a link to nothing.
     file: Option<Metadata>,
     id: Option<FileId>,
 }
 
-impl<'a> Old<'a> {
+impl<'a> ExistingFile<'a> {
     pub fn at(path: &'a Path) -> io::Result<Option<Self>> {
         let Some(named) = if_found(fs::symlink_metadata(path))? else { return Ok(None) };
-        let is_link = named.is_symlink();
-        let file = if is_link { if_found(fs::metadata(path))? } else { Some(named) };
-        Ok(Some(Self { path, is_link, file, id: FileId::of(path)? }))
+        let is_symlink = named.is_symlink();
+        let file = if is_symlink { if_found(fs::metadata(path))? } else { Some(named) };
+        Ok(Some(Self { path, is_symlink, file, id: FileId::of(path)? }))
     }
 
     /// The same, but not while another run is copying its text into the file.
-    pub fn between_copies(path: &'a Path) -> io::Result<Option<Self>> {
+    pub fn stat_when_unlocked(path: &'a Path) -> io::Result<Option<Self>> {
         // This only waits. If it cannot, the comparison or the copy reports what is wrong.
-        let _locked = without_links()
+        let _locked = no_follow_options()
             .read(true)
             .open(path)
             .and_then(|file| lock(file, File::try_lock_shared));
@@ -51,7 +51,7 @@ impl<'a> Old<'a> {
         Ok(match protected.protection_of(self.path)? {
             Some(protection) => Hold::Protected(protection),
             None if !self.is_regular() => Hold::Protected(Protection::NotRegular),
-            None if self.is_link => Hold::Pinned(Pin::Link),
+            None if self.is_symlink => Hold::Pinned(Pin::Link),
             None if self.is_read_only()? => Hold::Pinned(Pin::ReadOnly),
             None => Hold::Free,
         })
@@ -70,7 +70,8 @@ impl<'a> Old<'a> {
 
     pub fn is_unchanged(&self) -> io::Result<bool> {
         Ok(Self::at(self.path)?.is_some_and(|now| {
-            (now.is_link, stamp(now.file.as_ref())) == (self.is_link, stamp(self.file.as_ref()))
+            (now.is_symlink, stamp(now.file.as_ref()))
+                == (self.is_symlink, stamp(self.file.as_ref()))
         }))
     }
 
@@ -84,7 +85,7 @@ impl<'a> Old<'a> {
     /// Fails, and says what to do, if a new text cannot be copied into this file.
     pub fn check_copyable(&self) -> io::Result<()> {
         // Writing into a link would change another file too, such as a backup.
-        if self.is_link || has_other_names(self.path)? {
+        if self.is_symlink || has_hard_links(self.path)? {
             return Err(io::Error::other(
                 "it is a link, and a new file could not get its access rights; rename or move it, \
                  and run again",
@@ -101,7 +102,7 @@ impl<'a> Old<'a> {
     /// Opens and locks the very file that was compared, to write into it. `None` if it has changed.
     pub fn open_to_write(&self) -> io::Result<Option<File>> {
         let opened =
-            self.check_copyable().and_then(|()| without_links().write(true).open(self.path));
+            self.check_copyable().and_then(|()| no_follow_options().write(true).open(self.path));
         // Of two runs, the one that gets the lock second must see what the first has written.
         let locked = opened.and_then(|file| lock(file, File::try_lock));
         match locked {

@@ -5,20 +5,20 @@ use std::iter;
 
 use ngf2sgf::record::NoteLabel;
 
-use super::read::{Id, SgfReader, Step};
+use super::parser::{Event, Id, SgfParser};
 
 #[derive(Default)]
-pub(super) struct StoredGame {
+pub(super) struct SgfGame {
     /// The number of lines on the board, or 0 if the game does not say.
     pub size: u8,
     /// The black stones that are set up, each as its two letters.
     pub handicap: Vec<[u8; 2]>,
-    pub moves: Vec<StoredMove>,
+    pub moves: Vec<SgfMove>,
     pub values: Vec<Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct StoredMove {
+pub(super) struct SgfMove {
     pub is_black: bool,
     pub point: Option<[u8; 2]>,
 }
@@ -26,12 +26,12 @@ pub(super) struct StoredMove {
 /// A game-info property, a line of `GC`, or a move's comment.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Value {
-    pub place: Place,
+    pub field: Field,
     pub text: String,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum Field {
     /// The property with this id.
     Property([u8; 2]),
     /// A line of `GC` with one of our labels, such as `Time: 20:15`.
@@ -45,28 +45,28 @@ pub enum Place {
 /// The games of a text from its start, without their values.
 pub(super) fn games_in(
     mut sgf: impl Read + Seek,
-) -> io::Result<impl Iterator<Item = io::Result<StoredGame>>> {
+) -> io::Result<impl Iterator<Item = io::Result<SgfGame>>> {
     sgf.rewind()?;
-    let mut reader = SgfReader::with_points(sgf);
+    let mut reader = SgfParser::with_points(sgf);
     Ok(iter::from_fn(move || {
-        let mut game = StoredGame::default();
+        let mut game = SgfGame::default();
         let has_game = reader.read_game(|step| _ = game.add_play(step));
         has_game.map(|has_game| has_game.then_some(game)).transpose()
     }))
 }
 
-impl StoredMove {
+impl SgfMove {
     pub fn of(id: Id, value: &[u8]) -> Option<Self> {
         let [0, 0, color @ (b'B' | b'W')] = id else { return None };
         Some(Self { is_black: color == b'B', point: value.trim_ascii().try_into().ok() })
     }
 }
 
-impl StoredGame {
+impl SgfGame {
     /// The first game of a text, with its values.
     pub fn with_values(sgf: &[u8]) -> io::Result<Self> {
         let mut game = Self::default();
-        SgfReader::with_whole_values(sgf).read_game(|step| {
+        SgfParser::with_whole_values(sgf).read_game(|step| {
             if let Some((id, text)) = game.add_play(step) {
                 game.add_values(id, &String::from_utf8_lossy(text));
             }
@@ -74,24 +74,24 @@ impl StoredGame {
         Ok(game)
     }
 
-    pub fn value(&self, place: Place) -> Option<&str> {
-        self.values.iter().find(|it| it.place == place).map(|it| &*it.text)
+    pub fn value(&self, field: Field) -> Option<&str> {
+        self.values.iter().find(|it| it.field == field).map(|it| &*it.text)
     }
 
     pub fn property(&self, id: &[u8; 2]) -> Option<&str> {
-        self.value(Place::Property(*id))
+        self.value(Field::Property(*id))
     }
 
     /// Whether the game lacks moves or a result.
-    pub fn stops_short(&self) -> bool {
-        self.value(Place::Note(NoteLabel::Incomplete)).is_some()
+    pub fn is_incomplete(&self) -> bool {
+        self.value(Field::Note(NoteLabel::Incomplete)).is_some()
             || self.property(b"RE").is_none_or(|result| result == "?")
     }
 
     /// Takes the size, a handicap stone or a move. Any other value is given back.
-    fn add_play<'a>(&mut self, step: Step<'a>) -> Option<(Id, &'a [u8])> {
-        let Step::Value(id, value) = step else { return None };
-        match (id, StoredMove::of(id, value)) {
+    fn add_play<'a>(&mut self, step: Event<'a>) -> Option<(Id, &'a [u8])> {
+        let Event::Value(id, value) = step else { return None };
+        match (id, SgfMove::of(id, value)) {
             (_, Some(played)) => self.moves.push(played),
             ([0, b'A', b'B'], _) => self.handicap.extend(value.first_chunk()),
             ([0, b'S', b'Z'], _) => self.size = String::from_utf8_lossy(value).parse().unwrap_or(0),
@@ -101,18 +101,18 @@ impl StoredGame {
     }
 
     fn add_values(&mut self, [_, id @ ..]: Id, text: &str) {
-        let mut add = |place, text: &str| self.values.push(Value { place, text: text.into() });
+        let mut add = |field, text: &str| self.values.push(Value { field, text: text.into() });
         match &id {
             // These are no values. `PL` only follows from the first move.
             b"AP" | b"PL" => {}
-            b"\0C" => add(Place::Comment(self.moves.len()), text),
-            b"GC" => text.lines().for_each(|line| add(Place::of_note(line), line)),
-            _ => add(Place::Property(id), text),
+            b"\0C" => add(Field::Comment(self.moves.len()), text),
+            b"GC" => text.lines().for_each(|line| add(Field::of_note(line), line)),
+            _ => add(Field::Property(id), text),
         }
     }
 }
 
-impl Place {
+impl Field {
     fn of_note(line: &str) -> Self {
         let other = || Self::OtherNote(line.split_once(": ").map_or("", |it| it.0).into());
         NoteLabel::of(line).map_or_else(other, Self::Note)
@@ -131,7 +131,7 @@ impl Place {
         self.id() == Some(b"RE") || *self == Self::Note(NoteLabel::Result)
     }
 
-    pub(super) fn changes_with_a_cut(&self) -> bool {
+    pub(super) fn changes_if_truncated(&self) -> bool {
         self.is_result() || matches!(self, Self::Note(NoteLabel::Incomplete) | Self::Comment(_))
     }
 

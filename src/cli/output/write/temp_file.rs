@@ -9,31 +9,33 @@ use std::{env, thread};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::copy::{overwrite, resize};
-use super::old::Old;
-use super::times::KeptTime;
-use crate::cli::output::platform::{close, copy_access, create_private, swap, without_links};
-use crate::cli::paths::{if_found, parent_of, printable, without_length_limit};
+use super::existing::ExistingFile;
+use super::in_place::{overwrite, resize};
+use super::mtime::KeptTime;
+use crate::cli::output::platform::{
+    close, copy_permissions, create_private, no_follow_options, replace_file_atomically,
+};
+use crate::cli::paths::{if_found, parent_dir, printable, to_verbatim};
 
 /// A temporary file, named `.ngf2sgf-*.tmp`. Dropping it removes it.
-pub struct Draft {
+pub struct TempFile {
     file: NamedTempFile,
     /// Whether only its owner can open it. Otherwise it has the rights of any new file.
     is_private: bool,
 }
 
 /// A draft that is whole and closed.
-pub struct ClosedDraft(TempPath);
+pub struct ClosedTempFile(TempPath);
 
-impl Draft {
+impl TempFile {
     /// Starts a draft for a new file, in the directory of `path`.
     pub fn beside(path: &Path) -> io::Result<Self> {
-        Self::start(parent_of(path), false)
+        Self::start(parent_dir(path), false)
     }
 
     /// The same, but if there is a file at `path`, nobody else can open the draft at first.
     pub fn in_place_of(path: &Path) -> io::Result<Self> {
-        Self::start(parent_of(path), if_found(fs::metadata(path))?.is_some())
+        Self::start(parent_dir(path), if_found(fs::metadata(path))?.is_some())
     }
 
     /// Starts a draft that will only be compared, in the system's directory for temporary files.
@@ -45,7 +47,7 @@ impl Draft {
         // Given a relative path, tempfile would ask the system for this each time.
         static CURRENT: LazyLock<PathBuf> =
             LazyLock::new(|| env::current_dir().unwrap_or_default());
-        let directory = CURRENT.join(without_length_limit(directory));
+        let directory = CURRENT.join(to_verbatim(directory));
         // Left to itself, tempfile would give the file mode 600 whatever the umask is, and would
         // put the random name into its errors.
         let create =
@@ -83,10 +85,10 @@ impl Draft {
     }
 
     /// Closes the draft, after giving it the modification time `modified` if there is one.
-    pub fn close(self, modified: Option<KeptTime>) -> io::Result<ClosedDraft> {
+    pub fn close(self, modified: Option<KeptTime>) -> io::Result<ClosedTempFile> {
         let (file, path) = self.file.into_parts();
         modified.map_or(Ok(()), |time| time.give_to(&file))?;
-        close(file).map(|()| ClosedDraft(path))
+        close(file).map(|()| ClosedTempFile(path))
     }
 
     /// Puts the text in the place of `old`, and changes nobody's access to it. False if that file
@@ -94,25 +96,27 @@ impl Draft {
     ///
     /// A rename is safe from a kill, but needs a draft with the old file's rights. Failing that,
     /// the text is copied into the old file, as Vim does.
-    pub fn replace(self, old: &Old<'_>, modified: Option<KeptTime>) -> io::Result<bool> {
-        let has_its_rights = copy_access(old.path, self.file.as_file())?;
+    pub fn replace(self, old: &ExistingFile<'_>, modified: Option<KeptTime>) -> io::Result<bool> {
+        let has_its_rights = copy_permissions(old.path, self.file.as_file())?;
         let draft = self.close(modified)?;
         match has_its_rights {
-            true => draft.swap_with(old, modified, |draft| swap(draft, old.path)),
+            true => {
+                draft.swap_with(old, modified, |draft| replace_file_atomically(draft, old.path))
+            }
             false => draft.copy_into(old, modified),
         }
     }
 }
 
-impl ClosedDraft {
+impl ClosedTempFile {
     /// Renames the draft to `path`, and gives `None`. If that name is not free, the file there is
     /// left alone, and the draft's text is given back.
     pub fn claim(
         self,
         path: &Path,
-        is_free: impl Fn() -> io::Result<bool>,
+        is_missing: impl Fn() -> io::Result<bool>,
     ) -> io::Result<Option<Vec<u8>>> {
-        let Err(failure) = self.0.persist_noclobber(without_length_limit(path)) else {
+        let Err(failure) = self.0.persist_noclobber(to_verbatim(path)) else {
             return Ok(None);
         };
         // On Windows, that failure marks the draft as temporary, and some sync programs skip such
@@ -121,7 +125,7 @@ impl ClosedDraft {
             Self(failure.path.keep().map_or_else(|it| Ok(it.path), TempPath::try_from_path)?);
         // Some removable and network disks have no way to rename that refuses to replace. The plain
         // way must do for them.
-        match draft.rename_while(is_free, |draft| fs::rename(draft, path))? {
+        match draft.rename_with_retries(is_missing, |draft| fs::rename(draft, path))? {
             true => Ok(None),
             false => fs::read(&draft.0).map(Some),
         }
@@ -129,16 +133,17 @@ impl ClosedDraft {
 
     fn swap_with(
         mut self,
-        old: &Old<'_>,
+        old: &ExistingFile<'_>,
         modified: Option<KeptTime>,
-        swap: impl Fn(&Path) -> io::Result<()>,
+        replace_file_atomically: impl Fn(&Path) -> io::Result<()>,
     ) -> io::Result<bool> {
         // After these errors of Windows, the old file may have lost its name.
         const UNABLE_TO_MOVE_REPLACEMENT: [Option<i32>; 2] = [Some(1176), Some(1177)];
-        match self.rename_while(|| old.is_unchanged(), swap) {
+        match self.rename_with_retries(|| old.is_unchanged(), replace_file_atomically) {
             Err(error) if UNABLE_TO_MOVE_REPLACEMENT.contains(&error.raw_os_error()) => {
-                let renamed = self.rename_while(|| Ok(true), |draft| fs::rename(draft, old.path));
-                renamed.map_err(|error| self.outlive(&error))
+                let renamed =
+                    self.rename_with_retries(|| Ok(true), |draft| fs::rename(draft, old.path));
+                renamed.map_err(|error| self.keep_after_error(&error))
             }
             Err(error) if error.kind() == io::ErrorKind::Unsupported => {
                 self.copy_into(old, modified)
@@ -147,15 +152,17 @@ impl ClosedDraft {
         }
     }
 
-    fn copy_into(self, old: &Old<'_>, modified: Option<KeptTime>) -> io::Result<bool> {
-        let text = without_links().read(true).open(&self.0)?;
+    fn copy_into(self, old: &ExistingFile<'_>, modified: Option<KeptTime>) -> io::Result<bool> {
+        let text = no_follow_options().read(true).open(&self.0)?;
         let Some(file) = old.open_to_write()? else { return Ok(false) };
         resize(&file, text.metadata()?.len())?;
-        overwrite(file, text, modified).map(|()| true).map_err(|error| self.outlive(&error))
+        overwrite(file, text, modified)
+            .map(|()| true)
+            .map_err(|error| self.keep_after_error(&error))
     }
 
     /// Leaves the draft on the disk, since it may now be the only copy, and says where it is.
-    fn outlive(mut self, error: &io::Error) -> io::Error {
+    fn keep_after_error(mut self, error: &io::Error) -> io::Error {
         self.0.disable_cleanup(true);
         io::Error::other(format!("{error}; its text is in {}", printable(&self.0)))
     }
@@ -163,7 +170,7 @@ impl ClosedDraft {
     /// Calls `rename` with the draft's path if `may_rename` holds, and says whether it did. On
     /// Windows, a virus scanner briefly locks a file that was just closed, so there it tries again
     /// for a second.
-    fn rename_while(
+    fn rename_with_retries(
         &mut self,
         may_rename: impl Fn() -> io::Result<bool>,
         rename: impl Fn(&Path) -> io::Result<()>,
@@ -191,11 +198,11 @@ mod tests {
     use super::*;
 
     /// A folder with the file `a`, and a closed draft for it.
-    fn old_and_new() -> (tempfile::TempDir, PathBuf, ClosedDraft) {
+    fn old_and_new() -> (tempfile::TempDir, PathBuf, ClosedTempFile) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a");
         fs::write(&path, "older").unwrap();
-        let mut draft = Draft::beside(&path).unwrap();
+        let mut draft = TempFile::beside(&path).unwrap();
         draft.write_all(b"new").unwrap();
         (folder, path, draft.close(None).unwrap())
     }
@@ -211,13 +218,13 @@ mod tests {
         let refused = io::ErrorKind::Unsupported.into();
         for (error, text) in [(lost, "new"), (moved, "new"), (refused, "new"), (other, "older")] {
             let ((folder, path, draft), error) = (old_and_new(), std::cell::Cell::new(Some(error)));
-            let old = Old::at(&path).unwrap().unwrap();
+            let old = ExistingFile::at(&path).unwrap().unwrap();
             let outcome = draft.swap_with(&old, None, |_| Err(error.take().unwrap()));
             assert_eq!((outcome.is_ok(), texts_in(&folder)), (text == "new", vec![text.into()]));
         }
         // The draft outlives a swap after which the file cannot get its name back.
         let (folder, path, draft) = old_and_new();
-        let outcome = draft.swap_with(&Old::at(&path).unwrap().unwrap(), None, |_| {
+        let outcome = draft.swap_with(&ExistingFile::at(&path).unwrap().unwrap(), None, |_| {
             fs::remove_file(&path).and(fs::create_dir_all(path.join("in the way")))?;
             Err(io::Error::from_raw_os_error(1176))
         });
@@ -242,12 +249,12 @@ mod tests {
         ];
         for &(change, is_copied) in changes {
             let (folder, path, draft) = old_and_new();
-            let (old, moved) = (Old::at(&path).unwrap().unwrap(), folder.path().join("b"));
+            let (old, moved) = (ExistingFile::at(&path).unwrap().unwrap(), folder.path().join("b"));
             fs::rename(&path, &moved).unwrap();
             change(&path, &moved, moved.metadata().unwrap().modified().unwrap());
             let outcome = match is_copied {
                 true => draft.copy_into(&old, None),
-                false => draft.swap_with(&old, None, |draft| swap(draft, &path)),
+                false => draft.swap_with(&old, None, |draft| replace_file_atomically(draft, &path)),
             };
             assert!(!outcome.unwrap() && !texts_in(&folder).contains(&"new".into()));
         }
@@ -263,11 +270,11 @@ mod tests {
         // The lock goes when the plain rename is tried for the second time.
         let (path, turns) =
             (folder.path().join("b"), std::cell::RefCell::new(vec![Some(lock), None]));
-        let is_free = || {
+        let is_missing = || {
             turns.borrow_mut().pop();
             Ok(true)
         };
-        assert_eq!(draft.claim(&path, is_free).unwrap(), None);
+        assert_eq!(draft.claim(&path, is_missing).unwrap(), None);
         // Wine keeps no such mark, so only real Windows can fail here.
         assert_eq!(path.metadata().unwrap().file_attributes() & FILE_ATTRIBUTE_TEMPORARY, 0);
     }

@@ -10,11 +10,11 @@ use crate::cli::diagnostic::Diagnostic;
 use crate::cli::find::{Input, InputKind};
 
 /// A batch is full at either of these. The count bounds what tiny records can hold in diagnostics.
-const BATCH_RECORDS: usize = 128;
-const BATCH_BYTES: usize = 256 << 10;
+const MAX_BATCH_RECORDS: usize = 128;
+const MAX_BATCH_BYTES: usize = 256 << 10;
 
 /// Records in a row from one input: all of a small one, or a part of a long one.
-pub struct Portion {
+pub struct Chunk {
     pub input: &'static Input,
     pub format: Format,
     pub records: Vec<Result<RawRecord, Diagnostic>>,
@@ -24,7 +24,7 @@ pub struct Portion {
 
 type OpenInput = Splitter<Box<dyn Read + Send>>;
 
-pub struct Feed {
+pub struct Batches {
     config: &'static Config,
     /// The inputs that have not ended. The first may be open.
     inputs: &'static [Input],
@@ -34,12 +34,12 @@ pub struct Feed {
 
 /// How much a batch holds.
 #[derive(Default)]
-struct Load {
+struct BatchSize {
     records: usize,
     bytes: usize,
 }
 
-impl Feed {
+impl Batches {
     pub fn new(inputs: &'static [Input], config: &'static Config) -> Self {
         Self { config, inputs, open: None }
     }
@@ -53,62 +53,63 @@ impl Feed {
         Ok(Splitter::new(reader, &self.config.options))
     }
 
-    fn read_portion(&mut self, input: &'static Input, load: &mut Load) -> Portion {
+    fn read_chunk(&mut self, input: &'static Input, load: &mut BatchSize) -> Chunk {
         let is_first = self.open.is_none();
-        let mut portion =
-            Portion { input, format: Format::Ngf, records: Vec::new(), is_first, is_last: true };
+        let mut chunk =
+            Chunk { input, format: Format::Ngf, records: Vec::new(), is_first, is_last: true };
         let mut splitter = match self.open.take().map_or_else(|| self.open(input), Ok) {
             Ok(splitter) => splitter,
             Err(error) => {
                 load.records += 1;
-                return Portion { records: vec![Err(error)], ..portion };
+                return Chunk { records: vec![Err(error)], ..chunk };
             }
         };
         while let Some(record) = splitter.next() {
             load.records += 1;
             load.bytes += record.as_ref().map_or(0, RawRecord::byte_count);
-            portion.records.push(record.map_err(Diagnostic::from));
-            portion.format = splitter.format();
+            chunk.records.push(record.map_err(Diagnostic::from));
+            chunk.format = splitter.format();
             // What has come down a pipe goes on at once, and never waits for more.
-            if !is_used_up(&splitter) && (load.is_full() || may_have_to_wait(input, &splitter)) {
-                (self.open, portion.is_last) = (Some(splitter), false);
+            if !is_exhausted(&splitter) && (load.is_full() || next_read_may_block(input, &splitter))
+            {
+                (self.open, chunk.is_last) = (Some(splitter), false);
                 break;
             }
         }
-        portion
+        chunk
     }
 }
 
 /// Whether the next record may come only when another program has written more.
-fn may_have_to_wait(input: &Input, splitter: &OpenInput) -> bool {
-    input.may_wait() && splitter.size_hint().0 == 0
+fn next_read_may_block(input: &Input, splitter: &OpenInput) -> bool {
+    input.may_block() && splitter.size_hint().0 == 0
 }
 
-fn is_used_up(splitter: &OpenInput) -> bool {
+fn is_exhausted(splitter: &OpenInput) -> bool {
     splitter.size_hint().1 == Some(0)
 }
 
-impl Load {
+impl BatchSize {
     fn is_full(&self) -> bool {
-        self.records >= BATCH_RECORDS || self.bytes >= BATCH_BYTES
+        self.records >= MAX_BATCH_RECORDS || self.bytes >= MAX_BATCH_BYTES
     }
 
     fn is_half_full(&self) -> bool {
-        self.records >= BATCH_RECORDS / 2 || self.bytes >= BATCH_BYTES / 2
+        self.records >= MAX_BATCH_RECORDS / 2 || self.bytes >= MAX_BATCH_BYTES / 2
     }
 }
 
-impl Iterator for Feed {
-    type Item = Vec<Portion>;
+impl Iterator for Batches {
+    type Item = Vec<Chunk>;
 
-    fn next(&mut self) -> Option<Vec<Portion>> {
-        let (mut batch, mut load) = (Vec::new(), Load::default());
+    fn next(&mut self) -> Option<Vec<Chunk>> {
+        let (mut batch, mut load) = (Vec::new(), BatchSize::default());
         // Another input joins only while half the room is left, so most fit into one portion. One
         // that may wait starts a new batch, so that it holds back no other.
         while let [input, later @ ..] = self.inputs
-            && (batch.is_empty() || !load.is_half_full() && !input.may_wait())
+            && (batch.is_empty() || !load.is_half_full() && !input.may_block())
         {
-            batch.push(self.read_portion(input, &mut load));
+            batch.push(self.read_chunk(input, &mut load));
             if self.open.is_none() {
                 self.inputs = later;
             }

@@ -25,15 +25,15 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use ngf2sgf::record::{BoardSize, Symmetry};
 
-use super::game::{StoredGame, StoredMove, games_in};
-use super::read::{SgfReader, Step};
+use super::game::{SgfGame, SgfMove, games_in};
+use super::parser::{Event, SgfParser};
 
 /// Two games that share this many stones are taken for one.
-pub(super) const TELLING_STONES: usize = 20;
+pub(super) const MIN_IDENTIFYING_STONES: usize = 20;
 
 /// How much of a game a file has.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Share {
+pub(super) enum Overlap {
     /// Too little to show that it is the same game.
     Little,
     Part,
@@ -44,7 +44,7 @@ pub(super) struct Survey {
     /// The number of whole games in the file, or 0 if it ends in the middle of one.
     pub stored_games: usize,
     /// The file's share of each fresh game.
-    pub shares: Vec<Share>,
+    pub shares: Vec<Overlap>,
 }
 
 /// Looks for every fresh game in a stored file. Only the prefixes that decide a share are kept,
@@ -54,18 +54,18 @@ pub(super) fn survey(mut fresh: impl Read + Seek, stored: impl Read) -> io::Resu
     for game in games_in(&mut fresh)? {
         let game = game?;
         for form in forms_of(&game) {
-            deciding.extend(form.get(TELLING_STONES).into_iter().chain(form.last()));
+            deciding.extend(form.get(MIN_IDENTIFYING_STONES).into_iter().chain(form.last()));
         }
         size = size.max(game.size);
     }
     let found = Prefixes::read(stored, size, |hash| deciding.contains(hash))?;
-    let shares = games_in(fresh)?.map(|game| Ok(found.share_of(&game?)));
-    let stored_games = if found.is_cut { 0 } else { found.games };
+    let shares = games_in(fresh)?.map(|game| Ok(found.overlap_with(&game?)));
+    let stored_games = if found.is_truncated { 0 } else { found.games };
     Ok(Survey { stored_games, shares: shares.collect::<io::Result<_>>()? })
 }
 
 /// How many of a game's first moves a stored file has.
-pub(super) fn shared_moves(game: &StoredGame, stored: impl Read) -> io::Result<usize> {
+pub(super) fn shared_moves(game: &SgfGame, stored: impl Read) -> io::Result<usize> {
     let own = HashSet::from_iter(forms_of(game).flatten());
     Ok(Prefixes::read(stored, game.size, |hash| own.contains(hash))?.moves_of(game))
 }
@@ -78,7 +78,7 @@ pub(super) struct Prefixes {
     /// Those that are the whole main line of a game.
     main_lines: HashSet<u64>,
     pub games: usize,
-    is_cut: bool,
+    is_truncated: bool,
 }
 
 impl Prefixes {
@@ -90,13 +90,13 @@ impl Prefixes {
     /// Any point outside a board of `size` is a pass, such as `tt`, or Lizzie's `jj` on 9x9.
     fn read(sgf: impl Read, size: u8, is_kept: impl Fn(&u64) -> bool) -> io::Result<Self> {
         let is_on_board = |point: &[u8; 2]| point.iter().all(|it| it.wrapping_sub(b'a') < size);
-        let (mut found, mut reader) = (Self::default(), SgfReader::with_points(sgf));
+        let (mut found, mut reader) = (Self::default(), SgfParser::with_points(sgf));
         found.passes_after.insert(Prefix::default().hash, 0);
         loop {
             let (mut prefix, mut forks, mut main_line) = (Prefix::default(), Vec::new(), None);
             let has_game = reader.read_game(|step| match step {
-                Step::Value(id, value) => {
-                    let Some(played) = StoredMove::of(id, value) else { return };
+                Event::Value(id, value) => {
+                    let Some(played) = SgfMove::of(id, value) else { return };
                     match played.point.filter(is_on_board) {
                         Some(point) => prefix = prefix.then(played.is_black, point),
                         None => prefix.passes += 1,
@@ -106,7 +106,7 @@ impl Prefixes {
                         *most = prefix.passes.max(*most);
                     }
                 }
-                Step::Variation { ended } => {
+                Event::Variation { ended } => {
                     // The main line takes the first branch at every fork, so it ends first.
                     if let Some(fork) = forks.drain(forks.len() - ended..).next() {
                         main_line.get_or_insert(prefix);
@@ -116,29 +116,30 @@ impl Prefixes {
                 }
             })?;
             if !has_game {
-                return Ok(Self { is_cut: reader.is_cut, ..found });
+                return Ok(Self { is_truncated: reader.is_truncated, ..found });
             }
             found.games += 1;
             found.main_lines.insert(main_line.unwrap_or(prefix).hash);
         }
     }
 
-    pub fn share_of(&self, game: &StoredGame) -> Share {
+    pub fn overlap_with(&self, game: &SgfGame) -> Overlap {
         let has = |hash: Option<&u64>| hash.is_some_and(|it| self.passes_after.contains_key(it));
         let is_telling = |form: Vec<u64>| {
-            has(form.get(TELLING_STONES)) || form.iter().any(|it| self.main_lines.contains(it))
+            has(form.get(MIN_IDENTIFYING_STONES))
+                || form.iter().any(|it| self.main_lines.contains(it))
         };
         if forms_of(game).any(|form| has(form.last())) {
-            Share::All
+            Overlap::All
         } else if forms_of(game).any(is_telling) {
-            Share::Part
+            Overlap::Part
         } else {
-            Share::Little
+            Overlap::Little
         }
     }
 
     /// The game's moves up to the last stone that the file shares, and the passes that both have next.
-    pub fn moves_of(&self, game: &StoredGame) -> usize {
+    pub fn moves_of(&self, game: &SgfGame) -> usize {
         let longest = |form: Vec<u64>| {
             form.iter().map_while(|hash| self.passes_after.get(hash).copied()).enumerate().last()
         };
@@ -174,7 +175,7 @@ impl Prefix {
 
 /// Each form of a game, as the hash of its prefix with no stone, of that with one, and so on. The
 /// handicap stones are not counted, even where they are played.
-fn forms_of(game: &StoredGame) -> impl Iterator<Item = Vec<u64>> {
+fn forms_of(game: &SgfGame) -> impl Iterator<Item = Vec<u64>> {
     let size = BoardSize::new(game.size).unwrap_or_default();
     let to_point =
         |[column, row]: [u8; 2]| size.point(column.wrapping_sub(b'a'), row.wrapping_sub(b'a'));

@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use ngf2sgf::{ErrorKind, Printable};
 
 use super::sentences::{Language, Sentence};
+use crate::cli::compare::difference::DifferenceKind;
 use crate::cli::convert::DoubtfulName;
 use crate::cli::diagnostic::{Code, Trouble};
 use crate::cli::find::Input;
-use crate::cli::find::passed_over::{Kind, PassedOver, unpacked};
-use crate::cli::output::decide::{Obstacle, Pin};
-use crate::cli::paths::{file_name, format_of, free_sgf_name, printable};
+use crate::cli::find::skipped::{Kind, SkippedFiles, extraction_dir};
+use crate::cli::output::policy::{Pin, Refusal};
+use crate::cli::paths::{file_name, format_from_extension, printable, unused_sgf_path};
 use crate::cli::report::Tally;
 use crate::cli::report::input::{InputSummary, Status};
-use crate::cli::stored::difference::Weight;
 
 #[derive(Default)]
-pub struct Closing {
+pub struct PlayerSummary {
     /// Each piece of advice, from the least urgent to the most, with a line for each of its files.
     groups: BTreeMap<Sentence, Vec<String>>,
     already_there: u64,
@@ -26,25 +26,25 @@ pub struct Closing {
     has_met_game: bool,
 }
 
-impl Closing {
+impl PlayerSummary {
     pub fn add(
         &mut self,
         Input { path, output, .. }: &Input,
         summary: &InputSummary,
         status: Status,
-        obstacle: Option<&Obstacle>,
+        refusal: Option<&Refusal>,
     ) {
-        self.has_met_game |= summary.games > 0 || format_of(path).is_some();
+        self.has_met_game |= summary.games > 0 || format_from_extension(path).is_some();
         let output = output.as_deref().unwrap_or(path);
         let time_of = |file: &Path| file.metadata().and_then(|it| it.modified()).ok();
-        if let Some(obstacle) = obstacle {
-            let (advice, file) = advice_on(obstacle, path, output);
+        if let Some(refusal) = refusal {
+            let (advice, file) = advice_on(refusal, path, output);
             self.list(advice, file, "");
         } else if let Some(error) = summary.first_error() {
             match error.code {
                 Code::Error(ErrorKind::Read) => self.list(Sentence::CannotOpen, path, ""),
                 Code::Trouble(Trouble::Collision) => self.list(Sentence::NameTaken, path, ""),
-                _ if error.is_of_misnamed_sgf(path) => match free_sgf_name(path) {
+                _ if error.is_misnamed_sgf(path) => match unused_sgf_path(path) {
                     Ok(free) => {
                         let name = printable(file_name(&free).as_ref());
                         self.list(Sentence::Review, path, &format!("  →  {name}"));
@@ -53,7 +53,7 @@ impl Closing {
                 },
                 _ => self.list(Sentence::Damaged, path, ""),
             }
-        } else if status.is_news() {
+        } else if status.is_change() {
             if summary.lacks_moves {
                 self.list(Sentence::Damaged, path, "");
             }
@@ -75,9 +75,9 @@ impl Closing {
 
     /// An archive is listed until it has a folder of its name, and also if it is dropped without
     /// that folder.
-    fn list_archives(&mut self, passed_over: &PassedOver, dropped: &[PathBuf]) {
-        for (kind, path) in &passed_over.files {
-            let folder = unpacked(path);
+    fn list_archives(&mut self, skipped: &SkippedFiles, dropped: &[PathBuf]) {
+        for (kind, path) in &skipped.files {
+            let folder = extraction_dir(path);
             match kind {
                 _ if folder.exists() && (dropped.contains(&folder) || !dropped.contains(path)) => {}
                 Kind::Zip => self.list(Sentence::Zip, path, ""),
@@ -87,10 +87,10 @@ impl Closing {
         }
     }
 
-    pub fn words(mut self, tally: &Tally, passed_over: &PassedOver, dropped: &[PathBuf]) -> String {
+    pub fn words(mut self, tally: &Tally, skipped: &SkippedFiles, dropped: &[PathBuf]) -> String {
         use Sentence::*;
-        self.list_archives(passed_over, dropped);
-        let language = Language::of_system();
+        self.list_archives(skipped, dropped);
+        let language = Language::from_environment();
         let [new, replaced, failed] =
             [Status::Ok, Status::Replaced, Status::Failed].map(|it| tally.of(it));
         let counts = [
@@ -125,15 +125,17 @@ fn with_readings(DoubtfulName { name, other_readings }: &DoubtfulName) -> String
 }
 
 /// The advice, and the file that it is about.
-fn advice_on<'a>(obstacle: &Obstacle, input: &'a Path, output: &'a Path) -> (Sentence, &'a Path) {
-    use Obstacle::*;
-    match obstacle {
-        Differs(found, _) if found.weight() == Some(Weight::CutOff) => (Sentence::Damaged, input),
+fn advice_on<'a>(refusal: &Refusal, input: &'a Path, output: &'a Path) -> (Sentence, &'a Path) {
+    use Refusal::*;
+    match refusal {
+        Differs(found, _) if found.weight() == Some(DifferenceKind::Truncation) => {
+            (Sentence::Damaged, input)
+        }
         Protected(_) | Pinned(Pin::Link) => (Sentence::NameTaken, input),
         Pinned(Pin::ReadOnly) => (Sentence::ReadOnly, output),
         Unreadable(_) => (Sentence::CannotOpen, output),
         WriteFailed(_) | Changed => (Sentence::CannotSave, output),
-        Differs(..) | Edited | Behind(_) | OtherGame | NotSgf | NotRows | PartialRows => {
+        Differs(..) | Edited | Behind(_) | OtherGame | NotSgf | NotJsonLines | PartialJsonLines => {
             (Sentence::InTheWay, output)
         }
     }

@@ -6,24 +6,28 @@ use std::{fs, io};
 
 use anyhow::Context;
 
-use super::decide::Role;
-use super::gate::{Gate, check_room};
-use super::same_file::{are_one, folded};
+use super::messages;
+use super::policy::OutputKind;
+use super::same_file::{fold_name, is_same_file};
 use super::sink::{Sink, cannot_write, is_replaceable, is_stdout, names_a_directory};
-use super::wording;
+use super::write::{WriteContext, check_dir_writable};
 use crate::cli::config::{Config, Destination};
 use crate::cli::diagnostic::UsageError;
 use crate::cli::find::Input;
 use crate::cli::paths::{
-    file_name, is_dash, is_directory, is_free, is_windows_device, name_of, parent_of, printable,
+    file_name, is_dash, is_dir, is_missing, is_windows_device, output_name, parent_dir, printable,
     resolve,
 };
 
 /// Fails if the collection, the report or the index would overwrite a protected file, or would go
 /// to the same file as another output of this run. It fails too if the gate would keep the file
 /// that is in the place of the report or the index.
-pub fn check_named_files(config: &Config, inputs: &[Input], gate: &Gate) -> anyhow::Result<()> {
-    let named = Vec::from_iter(config.named_files().filter(|(_, path)| !is_windows_device(path)));
+pub fn check_run_outputs(
+    config: &Config,
+    inputs: &[Input],
+    gate: &WriteContext,
+) -> anyhow::Result<()> {
+    let named = Vec::from_iter(config.run_outputs().filter(|(_, path)| !is_windows_device(path)));
     for (at, &(what, path)) in named.iter().enumerate() {
         refuse_if(why_protected(path, gate), path)?;
         refuse_if(why_shared((what, path), &named[..at], inputs), path)?;
@@ -39,12 +43,12 @@ fn refuse_if(reason: io::Result<Option<String>>, path: &Path) -> anyhow::Result<
     reason.map_or(Ok(()), |reason| Err(UsageError(reason).into()))
 }
 
-fn why_protected(path: &Path, gate: &Gate) -> io::Result<Option<String>> {
+fn why_protected(path: &Path, gate: &WriteContext) -> io::Result<Option<String>> {
     let mut protection = if is_dash(path) { None } else { gate.protected.protection_of(path)? };
     if protection.is_none() && is_stdout(path)? {
         protection = gate.protected.protection_of_stdout()?;
     }
-    Ok(protection.map(|why| format!("{} {why}, and is never written to", name_of(path))))
+    Ok(protection.map(|why| format!("{} {why}, and is never written to", output_name(path))))
 }
 
 /// Each named file comes with what a message calls its content.
@@ -53,10 +57,11 @@ fn why_shared(
     earlier: &[(&str, &Path)],
     inputs: &[Input],
 ) -> io::Result<Option<String>> {
-    let reason = |other: &str| format!("{what} and {other} cannot both go to {}", name_of(path));
+    let reason =
+        |other: &str| format!("{what} and {other} cannot both go to {}", output_name(path));
     for &(other, other_path) in earlier {
         let is_shared = match (is_stdout(path)?, is_stdout(other_path)?) {
-            (false, false) => are_one(path, other_path)?,
+            (false, false) => is_same_file(path, other_path)?,
             (first, second) => first && second,
         };
         if is_shared {
@@ -74,9 +79,9 @@ fn is_an_output(path: &Path, inputs: &[Input]) -> io::Result<bool> {
     }
     // Comparing names first spares a look at the disk for each output.
     let real = resolve(path)?;
-    let names = [path, &real].map(|path| folded(file_name(path)));
-    for output in outputs.filter(|output| names.contains(&folded(file_name(output)))) {
-        if are_one(path, output)? {
+    let names = [path, &real].map(|path| fold_name(file_name(path)));
+    for output in outputs.filter(|output| names.contains(&fold_name(file_name(output)))) {
+        if is_same_file(path, output)? {
             return Ok(true);
         }
     }
@@ -84,31 +89,31 @@ fn is_an_output(path: &Path, inputs: &[Input]) -> io::Result<bool> {
 }
 
 /// Why the gate would keep the file that is in the place of the report or the index.
-fn why_kept(path: &Path, gate: &Gate) -> io::Result<Option<String>> {
+fn why_kept(path: &Path, gate: &WriteContext) -> io::Result<Option<String>> {
     if !is_replaceable(path)? {
         return Ok(None);
     }
-    let verdict = gate.foresee_rows(&resolve(path)?)?;
-    Ok(verdict.obstacle().map(|obstacle| wording::of_rows(obstacle, path)))
+    let outcome = gate.foresee_rows(&resolve(path)?)?;
+    Ok(outcome.refusal().map(|refusal| messages::of_rows(refusal, path)))
 }
 
 /// Makes the directory of `-d` at once if the run has a report or an index, which may be meant to
 /// go inside it. A dry run only checks that it could.
-pub fn prepare_directory(config: &Config) -> anyhow::Result<()> {
+pub fn create_out_dir(config: &Config) -> anyhow::Result<()> {
     let Destination::Directory(directory) = &config.destination else { return Ok(()) };
     let context = || format!("cannot create {}", printable(directory));
-    if config.named_files().next().is_none() || is_directory(directory).with_context(context)? {
+    if config.run_outputs().next().is_none() || is_dir(directory).with_context(context)? {
         return Ok(());
     }
-    if config.is_dry_run { check_room(directory) } else { fs::create_dir_all(directory) }
+    if config.is_dry_run { check_dir_writable(directory) } else { fs::create_dir_all(directory) }
         .with_context(context)
 }
 
 /// Whether the file's folder is missing only because a dry run has not made the directory of `-d`.
-pub fn is_in_unmade_directory(path: &Path, config: &Config) -> io::Result<bool> {
-    let folder = parent_of(path);
+pub fn is_in_uncreated_out_dir(path: &Path, config: &Config) -> io::Result<bool> {
+    let folder = parent_dir(path);
     let is_unmade =
-        |directory| Ok(is_free(folder)? && resolve(directory)?.starts_with(resolve(folder)?));
+        |directory| Ok(is_missing(folder)? && resolve(directory)?.starts_with(resolve(folder)?));
     match &config.destination {
         Destination::Directory(directory) if config.is_dry_run => {
             is_unmade(directory).map_err(|error| cannot_write(path, &error))
@@ -117,17 +122,20 @@ pub fn is_in_unmade_directory(path: &Path, config: &Config) -> io::Result<bool> 
     }
 }
 
-pub fn open_collection(config: &'static Config, gate: &'static Gate) -> io::Result<Option<Sink>> {
+pub fn open_collection(
+    config: &'static Config,
+    gate: &'static WriteContext,
+) -> io::Result<Option<Sink>> {
     let Some(path) = config.collection() else { return Ok(None) };
     if names_a_directory(path).map_err(|error| cannot_write(path, &error))? {
         let error = io::Error::other("-o takes a file; pass -d to write into a directory");
         return Err(cannot_write(path, &error));
     }
-    Sink::open(path, Role::Collection, gate).map(Some)
+    Sink::open(path, OutputKind::Collection, gate).map(Some)
 }
 
 pub fn writes_to_stdout(config: &Config) -> io::Result<bool> {
-    for (_, path) in config.named_files() {
+    for (_, path) in config.run_outputs() {
         if is_stdout(path).map_err(|error| cannot_write(path, &error))? {
             return Ok(true);
         }

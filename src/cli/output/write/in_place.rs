@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::thread;
 use std::time::Duration;
 
-use super::times::KeptTime;
+use super::mtime::KeptTime;
 use crate::cli::output::platform::{close, is_unsupported};
 
 /// Locks a file until it is closed, on any disk that has locks. It gives up after ten seconds, since

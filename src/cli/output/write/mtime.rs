@@ -45,7 +45,7 @@ impl KeptTime {
 
 /// Gives a file that stays a new time. It fails if this user may not do that, but not if the disk
 /// refuses.
-pub fn renew_time(path: &Path, is_dry_run: bool) -> io::Result<()> {
+pub fn touch_output(path: &Path, is_dry_run: bool) -> io::Result<()> {
     check_touchable(path)?;
     if is_dry_run {
         return Ok(());

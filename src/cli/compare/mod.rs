@@ -6,28 +6,28 @@
 pub mod difference;
 mod edited;
 mod game;
+mod mojibake;
 pub mod owner;
+mod parser;
 mod prefixes;
-mod read;
-mod readings;
-mod untouched;
+mod raw_game;
+mod unedited;
 mod values;
-mod written;
 
 use std::fs::File;
 use std::io::{self, BufRead, Read, Seek};
 use std::path::Path;
 
 use difference::Differences;
-pub use edited::{Gap, Review};
-pub use game::Place;
+pub use edited::{Coverage, Gap};
+pub use game::Field;
 use ngf2sgf::Options;
+use raw_game::RawGames;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use written::WrittenGames;
 
-use super::convert::Caveat;
-use super::text::decoded;
+use super::convert::GameHints;
+use super::decode::decode_reader;
 
 /// What a stored file turns out to be.
 pub enum Comparison {
@@ -35,37 +35,37 @@ pub enum Comparison {
     Empty,
     /// It is the fresh SGF, apart from `AP`, CR LF, a byte order mark and white space at its end.
     Same,
-    Untouched(Differences),
-    Edited(Review),
+    Unedited(Differences),
+    Edited(Coverage),
 }
 
 /// Compares fresh SGF, which was made with these options, with the file at `path`.
 pub fn compare(
     mut fresh: impl BufRead + Seek,
-    caveats: &[Caveat],
+    game_hints: &[GameHints],
     path: &Path,
     options: &Options,
 ) -> io::Result<Comparison> {
     let stored = File::open(path)?;
-    let mut olds = WrittenGames::new(decoded(&stored, None));
-    let mut news = WrittenGames::new(&mut fresh);
+    let mut olds = RawGames::new(decode_reader(&stored, None));
+    let mut news = RawGames::new(&mut fresh);
     // Most often the fresh SGF starts with the stored games, and nothing needs pairing.
-    let (mut is_empty, mut is_untouched, mut is_in_step) = (true, true, true);
+    let (mut is_empty, mut is_unedited, mut is_in_step) = (true, true, true);
     while is_in_step && let Some(old) = olds.next_game()? {
-        (is_empty, is_untouched) = (false, is_untouched && old.is_untouched());
+        (is_empty, is_unedited) = (false, is_unedited && old.is_unedited());
         is_in_step = news.next_game()?.is_some_and(|new| new.body == old.body);
     }
     let is_same = is_in_step && news.next_game()?.is_none();
-    let differences = match (is_untouched, is_in_step) {
+    let differences = match (is_unedited, is_in_step) {
         _ if olds.has_other_text => None,
         _ if is_empty => return Ok(Comparison::Empty),
         _ if is_same => return Ok(Comparison::Same),
         (false, _) => None,
         (true, true) => Some(Differences::default()),
-        (true, false) => untouched::compare(&mut fresh, caveats, &stored, options)?,
+        (true, false) => unedited::compare(&mut fresh, game_hints, &stored, options)?,
     };
     match differences {
-        Some(differences) => Ok(Comparison::Untouched(differences)),
+        Some(differences) => Ok(Comparison::Unedited(differences)),
         None => edited::compare(fresh, &stored).map(Comparison::Edited),
     }
 }
@@ -79,8 +79,8 @@ pub enum Rows {
     Other,
 }
 
-pub fn rows_in(path: &Path) -> io::Result<Rows> {
-    const MOST_LINE_BYTES: u64 = 8 << 20;
+pub fn inspect_json_lines(path: &Path) -> io::Result<Rows> {
+    const MAX_LINE_BYTES: u64 = 8 << 20;
     const FIRST_FIELD: &[u8] = br#""input":"#;
     /// Both kinds of row have the first three fields, and each has two of the others.
     #[derive(Deserialize)]
@@ -96,8 +96,8 @@ pub fn rows_in(path: &Path) -> io::Result<Rows> {
     }
     let is_ours =
         |it: &Row| it.games.and(it.diagnostics_omitted).or(it.codes.and(it.line)).is_some();
-    let (mut stored, mut line) = (decoded(File::open(path)?, None), Vec::new());
-    while stored.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
+    let (mut stored, mut line) = (decode_reader(File::open(path)?, None), Vec::new());
+    while stored.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         match (line.trim_ascii(), serde_json::from_slice(&line)) {
             ([], _) => {}
             // serde would also fill the struct from an array.

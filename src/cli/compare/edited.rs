@@ -9,18 +9,18 @@ use memchr::memmem;
 use ngf2sgf::Charset;
 
 use super::game::games_in;
-use super::prefixes::{Share, Survey, shared_moves, survey};
-use crate::cli::text::decoded_anew;
+use super::prefixes::{Overlap, Survey, shared_moves, survey};
+use crate::cli::decode::decode_from_start;
 
 /// What an edited file is to its input, from the furthest to the nearest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Review {
+pub enum Coverage {
     /// It is not SGF, or it ends in the middle of a game.
     NotSgf,
     OtherGame,
     Behind(Gap),
     /// It has all of the input's stones.
-    Whole,
+    Complete,
 }
 
 /// What an edited file lacks of its input.
@@ -41,16 +41,16 @@ pub enum Gap {
 /// In Shift_JIS, GBK and Big5, a character can end in the byte of `\` or `]`. sgfmill escapes such
 /// a byte, but a program that escapes characters does not. So a file that lacks stones when it is
 /// read as bytes is read once more, in the encoding that it declares.
-pub(super) fn compare(mut fresh: impl Read + Seek, mut stored: &File) -> io::Result<Review> {
+pub(super) fn compare(mut fresh: impl Read + Seek, mut stored: &File) -> io::Result<Coverage> {
     let mut start = Vec::new();
     stored.rewind()?;
     stored.take(2).read_to_end(&mut start)?;
     // An interrupted copy leaves `?` in place of the first `(`. The games below it prove nothing.
     if start == b"?;" {
-        return Ok(Review::NotSgf);
+        return Ok(Coverage::NotSgf);
     }
     let as_bytes = compare_in(None, &mut fresh, stored)?;
-    if as_bytes == Review::Whole {
+    if as_bytes == Coverage::Complete {
         return Ok(as_bytes);
     }
     stored.rewind()?;
@@ -72,24 +72,24 @@ fn compare_in(
     encoding: Option<&'static Encoding>,
     mut fresh: impl Read + Seek,
     stored: &File,
-) -> io::Result<Review> {
-    let Survey { stored_games, shares } = survey(&mut fresh, decoded_anew(stored, encoding)?)?;
-    let known = shares.iter().filter(|&&share| share != Share::Little).count();
+) -> io::Result<Coverage> {
+    let Survey { stored_games, shares } = survey(&mut fresh, decode_from_start(stored, encoding)?)?;
+    let known = shares.iter().filter(|&&share| share != Overlap::Little).count();
     Ok(if stored_games == 0 {
-        Review::NotSgf
+        Coverage::NotSgf
     } else if known < shares.len().min(stored_games) {
         // A game that is not found may be new in the input, unless the file has one in its place.
-        Review::OtherGame
-    } else if let Some(at) = shares.iter().position(|&share| share == Share::Part) {
+        Coverage::OtherGame
+    } else if let Some(at) = shares.iter().position(|&share| share == Overlap::Part) {
         let game = games_in(fresh)?.nth(at).ok_or(io::ErrorKind::UnexpectedEof)??;
-        Review::Behind(Gap::Moves {
+        Coverage::Behind(Gap::Moves {
             game: (shares.len() > 1).then_some(at + 1),
-            shared: shared_moves(&game, decoded_anew(stored, encoding)?)?,
+            shared: shared_moves(&game, decode_from_start(stored, encoding)?)?,
             moves: game.moves.len(),
         })
     } else if stored_games < shares.len() {
-        Review::Behind(Gap::Games { stored: stored_games, fresh: shares.len() })
+        Coverage::Behind(Gap::Games { stored: stored_games, fresh: shares.len() })
     } else {
-        Review::Whole
+        Coverage::Complete
     })
 }

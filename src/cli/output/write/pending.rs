@@ -6,71 +6,77 @@ use std::path::Path;
 
 use ngf2sgf::Options;
 
-use super::draft::Draft;
-use super::old::Old;
-use super::times::KeptTime;
-use crate::cli::convert::Caveat;
-use crate::cli::paths::is_free;
-use crate::cli::stored::{Comparison, compare};
+use super::existing::ExistingFile;
+use super::mtime::KeptTime;
+use super::temp_file::TempFile;
+use crate::cli::compare::{Comparison, compare};
+use crate::cli::convert::GameHints;
+use crate::cli::paths::is_missing;
 
-const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
+const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 
 /// While the text is short it stays in memory, so a rerun writes nothing.
 #[derive(Default)]
-pub struct Gathered {
+pub struct PendingFile {
     in_memory: Vec<u8>,
     /// Once there is a draft, it has all of the text.
-    draft: Option<Draft>,
+    draft: Option<TempFile>,
     length: u64,
-    caveats: Vec<Caveat>,
+    game_hints: Vec<GameHints>,
     /// Whether a dry run has found no file to compare the text with, and so has not kept it.
     pub(super) is_dropped: bool,
     /// The modification time that the file is to get.
     pub modified: Option<KeptTime>,
 }
 
-impl Gathered {
+impl PendingFile {
     /// Adds text, with the caveats of the games in it. Past the limit, `start` makes a draft for it.
     pub(super) fn append(
         &mut self,
         more: Vec<u8>,
-        caveats: &[Caveat],
-        start: impl FnOnce() -> io::Result<Draft>,
+        game_hints: &[GameHints],
+        start: impl FnOnce() -> io::Result<TempFile>,
     ) -> io::Result<()> {
-        self.caveats
-            .extend(caveats.iter().map(|&it| Caveat { offset: self.length + it.offset, ..it }));
+        self.game_hints.extend(
+            game_hints.iter().map(|&it| GameHints { offset: self.length + it.offset, ..it }),
+        );
         self.length += more.len() as u64;
         match &mut self.draft {
             Some(draft) => return draft.write_all(&more),
             None if self.in_memory.is_empty() => self.in_memory = more,
             None => self.in_memory.extend(more),
         }
-        if self.in_memory.len() > MOST_BYTES_IN_MEMORY {
+        if self.in_memory.len() > MAX_BYTES_IN_MEMORY {
             self.draft = Some(self.take_draft(start)?);
         }
         Ok(())
     }
 
-    pub(super) fn drafted(mut self, start: impl FnOnce() -> io::Result<Draft>) -> io::Result<Self> {
+    pub(super) fn drafted(
+        mut self,
+        start: impl FnOnce() -> io::Result<TempFile>,
+    ) -> io::Result<Self> {
         Ok(Self { draft: Some(self.take_draft(start)?), ..self })
     }
 
     /// The draft with all of the text. If there is none yet, `start` makes it.
-    fn take_draft(&mut self, start: impl FnOnce() -> io::Result<Draft>) -> io::Result<Draft> {
+    fn take_draft(&mut self, start: impl FnOnce() -> io::Result<TempFile>) -> io::Result<TempFile> {
         let mut draft = self.draft.take().map_or_else(start, Ok)?;
         draft.write_all(&mem::take(&mut self.in_memory)).map(|()| draft)
     }
 
     /// Fails if a full disk has lost some of the text, which would mislead a comparison.
     pub(super) fn check(&self) -> io::Result<()> {
-        self.draft.as_ref().map_or(Ok(()), Draft::check)
+        self.draft.as_ref().map_or(Ok(()), TempFile::check)
     }
 
     /// Compares this SGF, which was made with `options`, with the file at `path`.
     pub(super) fn compare_with(&self, path: &Path, options: &Options) -> io::Result<Comparison> {
         match &self.draft {
-            None => compare(Cursor::new(&self.in_memory), &self.caveats, path, options),
-            Some(draft) => compare(BufReader::new(draft.rewound()?), &self.caveats, path, options),
+            None => compare(Cursor::new(&self.in_memory), &self.game_hints, path, options),
+            Some(draft) => {
+                compare(BufReader::new(draft.rewound()?), &self.game_hints, path, options)
+            }
         }
     }
 
@@ -78,15 +84,15 @@ impl Gathered {
     pub(super) fn claim(
         mut self,
         path: &Path,
-        start: impl FnOnce() -> io::Result<Draft>,
+        start: impl FnOnce() -> io::Result<TempFile>,
     ) -> io::Result<Option<Self>> {
         let draft = self.take_draft(start)?.for_new_file(path)?.close(self.modified)?;
-        let text = draft.claim(path, || is_free(path))?;
+        let text = draft.claim(path, || is_missing(path))?;
         Ok(text.map(|in_memory| Self { in_memory, ..self }))
     }
 
     /// Takes the place of `old`. False if that file has changed.
-    pub(super) fn replace(mut self, old: &Old<'_>) -> io::Result<bool> {
-        self.take_draft(|| Draft::in_place_of(old.path))?.replace(old, self.modified)
+    pub(super) fn replace(mut self, old: &ExistingFile<'_>) -> io::Result<bool> {
+        self.take_draft(|| TempFile::in_place_of(old.path))?.replace(old, self.modified)
     }
 }
