@@ -4,7 +4,7 @@ mod cli;
 
 use std::process::ExitCode;
 
-/// With musl's own allocator, a long stream takes more than twice as long.
+/// musl's own allocator is much slower on a long stream.
 #[cfg(target_env = "musl")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,20 +1,18 @@
-//! The command line, its help and its manual page.
+//! Parses the command line into a [`Config`].
 
 use std::env;
-use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{ArgGroup, Command, CommandFactory, Parser, ValueHint};
-use clap_mangen::Man;
-use clap_mangen::roff::{Roff, bold, roman};
+use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
 use ngf2sgf::sgf::{GameInfo, InfoId};
 use ngf2sgf::{Charset, Options};
 
-use super::config::{Audience, Config, Destination, OverwritePolicy, SearchMode};
-use super::diagnostic::{Code, errors, parse_warning_code, warnings};
+use super::config::{Config, Destination, OverwritePolicy, SearchMode};
+use super::diagnostic::Code;
+use super::help::{after_help, write_man_page};
 use super::paths::{is_dash, printable};
 
 const INPUT: &str = "Reading";
@@ -132,14 +130,15 @@ pub enum Request {
 }
 
 pub fn parse() -> Result<Request, clap::Error> {
-    // Windows users ask for help with `/?`, which would otherwise be a pattern.
-    let asks_for_help = |it: &OsString| cfg!(windows) && it == "/?";
-    let arguments = env::args_os().map(|it| if asks_for_help(&it) { "--help".into() } else { it });
+    // Windows users ask for help with `/?`, which would otherwise be a wildcard pattern.
+    let arguments = env::args_os()
+        .map(|argument| if cfg!(windows) && argument == "/?" { "--help".into() } else { argument });
     let args = match Args::try_parse_from(arguments) {
+        // clap returns the help and the version as errors that are meant for standard output.
         Err(help) if !help.use_stderr() => {
             return Ok(Request::Print(help.render().ansi().to_string().into()));
         }
-        other => other?,
+        result => result?,
     };
     let mut text = Vec::new();
     if let Some(shell) = args.completions {
@@ -147,14 +146,16 @@ pub fn parse() -> Result<Request, clap::Error> {
     } else if args.man {
         write_man_page(Args::command(), &mut text)?;
     } else {
-        return args.resolve().map(|config| Request::Convert(config.into()));
+        return Ok(Request::Convert(Box::new(args.into_config()?)));
     }
     Ok(Request::Print(text))
 }
 
 impl Args {
-    fn resolve(mut self) -> Result<Config, clap::Error> {
-        if let Some(path) = self.path_with_quotation_mark().filter(|_| cfg!(windows)) {
+    fn into_config(mut self) -> Result<Config, clap::Error> {
+        if cfg!(windows)
+            && let Some(path) = self.find_path_with_quote()
+        {
             let message = format!(
                 "the name {} has a quotation mark, which no name on Windows can have; a backslash \
                  before a closing mark makes that mark a part of the name, so leave that backslash out",
@@ -164,33 +165,29 @@ impl Args {
         }
         if self.inputs.is_empty() && self.files_from.is_none() {
             if io::stdin().is_terminal() {
+                // Parsing no arguments makes clap return the help as an error.
                 Self::command().arg_required_else_help(true).try_get_matches_from(["ngf2sgf"])?;
             }
             self.inputs.push("-".into());
         }
-        if let Some(message) = self.conflict() {
+        if let Some(message) = self.find_conflict() {
             return Err(Self::command().error(ErrorKind::ArgumentConflict, message));
         }
+
+        let destination = self.destination();
+        let overwrite = self.overwrite_policy();
         let mut options = Options::default();
-        (options.charset, options.preferred_charset) = (self.encoding, self.prefer_encoding);
-        (options.overrides, options.omitted) = (self.set, self.unset);
+        options.charset = self.encoding;
+        options.preferred_charset = self.prefer_encoding;
+        options.overrides = self.set;
+        options.omitted = self.unset;
         Ok(Config {
-            audience: Audience::Command,
             inputs: self.inputs,
-            list: self.files_from,
-            search: if self.all { SearchMode::All } else { SearchMode::ByExtension },
-            destination: match self.out_dir {
-                Some(directory) => Destination::Directory(directory),
-                None if self.beside => Destination::Beside,
-                None if self.check => Destination::Nowhere,
-                None => Destination::Collection(self.output.unwrap_or_else(|| "-".into())),
-            },
-            existing: match (self.update, self.force, self.skip_existing) {
-                (true, _, _) => OverwritePolicy::Update,
-                (_, true, _) => OverwritePolicy::Force,
-                (_, _, true) => OverwritePolicy::Skip,
-                _ => OverwritePolicy::Lossless,
-            },
+            files_from: self.files_from,
+            search_mode: if self.all { SearchMode::All } else { SearchMode::ByExtension },
+            skips_non_records: false,
+            destination,
+            overwrite,
             is_dry_run: self.dry_run,
             keeps_times: self.keep_times,
             options,
@@ -200,90 +197,79 @@ impl Args {
             index: self.index,
             jobs: self.jobs,
             is_quiet: self.quiet,
+            hides_advice: false,
         })
     }
 
-    fn path_with_quotation_mark(&self) -> Option<&PathBuf> {
+    fn destination(&self) -> Destination {
+        if let Some(directory) = &self.out_dir {
+            Destination::Directory(directory.clone())
+        } else if self.beside {
+            Destination::Beside
+        } else if let Some(file) = &self.output {
+            Destination::Collection(file.clone())
+        } else if self.check {
+            Destination::Nowhere
+        } else {
+            Destination::Collection("-".into())
+        }
+    }
+
+    fn overwrite_policy(&self) -> OverwritePolicy {
+        if self.update {
+            OverwritePolicy::Update
+        } else if self.force {
+            OverwritePolicy::Force
+        } else if self.skip_existing {
+            OverwritePolicy::Skip
+        } else {
+            OverwritePolicy::Lossless
+        }
+    }
+
+    fn find_path_with_quote(&self) -> Option<&PathBuf> {
         let flags = [&self.files_from, &self.output, &self.out_dir, &self.report, &self.index];
         let mut paths = self.inputs.iter().chain(flags.into_iter().flatten());
         paths.find(|path| path.as_os_str().as_encoded_bytes().contains(&b'"'))
     }
 
-    fn conflict(&self) -> Option<&'static str> {
-        let is_per_file = self.out_dir.is_some() || self.beside;
+    /// Returns the message for a combination of flags that clap's attributes do not rule out.
+    fn find_conflict(&self) -> Option<&'static str> {
+        let is_per_input = self.out_dir.is_some() || self.beside;
         let reads_stdin = self.inputs.iter().any(|input| is_dash(input));
-        Some(if is_per_file && reads_stdin {
-            "-d and --beside name each output after its input, so they cannot read standard input"
-        } else if reads_stdin && self.files_from.as_deref().is_some_and(is_dash) {
-            "standard input cannot hold both games and the list of files"
-        } else if self.update && !is_per_file && self.output.is_none() {
-            "--update needs -d, --beside or -o"
-        } else if self.skip_existing && !is_per_file {
-            "--skip-existing needs -d or --beside"
-        } else if self.keep_times && !is_per_file {
-            "--keep-times needs -d or --beside"
-        } else if self.encoding.is_some() && self.prefer_encoding.is_some() {
-            "--encoding leaves nothing for --prefer-encoding to settle"
-        } else if self.set.iter().any(|property| self.unset.contains(&property.id())) {
-            "--set and --unset name the same property"
-        } else {
-            return None;
-        })
+        let conflicts = [
+            (
+                is_per_input && reads_stdin,
+                "-d and --beside name each output after its input, so they cannot read standard input",
+            ),
+            (
+                reads_stdin && self.files_from.as_deref().is_some_and(is_dash),
+                "standard input cannot hold both games and the list of files",
+            ),
+            (
+                self.update && !is_per_input && self.output.is_none(),
+                "--update needs -d, --beside or -o",
+            ),
+            (self.skip_existing && !is_per_input, "--skip-existing needs -d or --beside"),
+            (self.keep_times && !is_per_input, "--keep-times needs -d or --beside"),
+            (
+                self.encoding.is_some() && self.prefer_encoding.is_some(),
+                "--encoding leaves nothing for --prefer-encoding to settle",
+            ),
+            (
+                self.set.iter().any(|property| self.unset.contains(&property.id())),
+                "--set and --unset name the same property",
+            ),
+        ];
+        conflicts.into_iter().find_map(|(applies, message)| applies.then_some(message))
     }
 }
 
-const EXAMPLES: [(&str, &str); 8] = [
-    ("ngf2sgf games -d sgf", "Convert a folder, or bring it up to date"),
-    ("ngf2sgf games -d sgf -u -n", "See what taking corrections would change"),
-    ("ngf2sgf games --beside", "Put each SGF file next to its game"),
-    ("ngf2sgf game.ngf > game.sgf", "Convert one game"),
-    ("ngf2sgf games -o all.sgf", "Make one collection of a folder"),
-    ("gzip -dc many.ngf.gz | ngf2sgf", "Read from a pipe"),
-    ("ngf2sgf --check --strict games", "Fail on any doubt, and write nothing"),
-    ("ngf2sgf --check --index - games", "List the games as JSON Lines"),
-];
-
-const EXIT_STATUSES: [(&str, &str); 3] = [
-    ("0", "Everything converted, with or without warnings"),
-    ("1", "A record, an input or a write failed, or there was nothing to convert"),
-    ("2", "Wrong usage; nothing was done"),
-];
-
-/// The end of `--help`.
-fn after_help() -> String {
-    let examples = EXAMPLES.map(|(line, about)| format!("\n  {line:34}{about}")).concat();
-    let statuses = EXIT_STATUSES.map(|(code, about)| format!("\n  {code}  {about}")).concat();
-    format!("Examples:{examples}\n\nExit status:{statuses}")
-}
-
-fn write_man_page(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
-    let man = Man::new(command);
-    man.render_title(out)?;
-    man.render_name_section(out)?;
-    man.render_synopsis_section(out)?;
-    man.render_description_section(out)?;
-    man.render_options_section(out)?;
-
-    let mut page = Roff::new();
-    add_list(&mut page, "EXIT STATUS", EXIT_STATUSES);
-    add_list(&mut page, "EXAMPLES", EXAMPLES);
-    page.control("SH", ["DIAGNOSTICS"]).text([roman(
-        "A message names the file and the line, and ends with its code in brackets. An error fails \
-         its record, and the others still convert. A warning leaves the record converted.",
-    )]);
-    add_list(&mut page, "ERROR CODES", errors().map(Code::name_and_cause));
-    add_list(&mut page, "WARNING CODES", warnings().map(Code::name_and_cause));
-    add_list(&mut page, "ENVIRONMENT", [("NO_COLOR", "Turns off the colour of messages")]);
-    page.to_writer(out)
-}
-
-fn add_list(
-    page: &mut Roff,
-    heading: &str,
-    items: impl IntoIterator<Item = (&'static str, &'static str)>,
-) {
-    page.control("SH", [heading]);
-    for (term, about) in items {
-        page.control("TP", []).text([bold(term)]).text([roman(about)]);
-    }
+fn parse_warning_code(name: &str) -> Result<Code, String> {
+    Code::warnings().find(|code| code.name() == name).ok_or_else(|| {
+        let is_error = Code::errors().any(|code| code.name() == name);
+        let found = if is_error { "an error's code" } else { "an unknown code" };
+        let names: Vec<_> = Code::warnings().map(Code::name).collect();
+        format!("found {found}; expected that of a warning: {}", names.join(" "))
+    })
 }

@@ -1,4 +1,4 @@
-//! What a run is to do, once the command line has been resolved.
+//! The settings of a run, resolved from the command line.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -6,53 +6,47 @@ use std::path::{Path, PathBuf};
 use ngf2sgf::Options;
 
 use super::diagnostic::Code;
-use super::paths::{has_sgf_extension, is_dash, is_missing};
+use super::paths::is_dash;
 
 #[derive(Default)]
 pub struct Config {
-    pub audience: Audience,
     pub inputs: Vec<PathBuf>,
-    /// A file that names further inputs, or `-` for standard input.
-    pub list: Option<PathBuf>,
-    pub search: SearchMode,
+    /// A file that lists more inputs, or `-` for standard input.
+    pub files_from: Option<PathBuf>,
+    pub search_mode: SearchMode,
+    /// Whether to skip any named input that holds no game, as when a player drops a whole folder's
+    /// contents on `convert-games`. Otherwise only `.sgf` files are skipped.
+    pub skips_non_records: bool,
     pub destination: Destination,
-    pub existing: OverwritePolicy,
+    pub overwrite: OverwritePolicy,
     pub is_dry_run: bool,
     pub keeps_times: bool,
     pub options: Options,
     pub is_strict: bool,
-    /// The codes of the warnings that are not to be given.
+    /// The warnings that `--allow` suppresses.
     pub allowed: Vec<Code>,
     pub report: Option<PathBuf>,
     pub index: Option<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
     pub is_quiet: bool,
+    /// Whether to print diagnostics without their advice, which names flags.
+    pub hides_advice: bool,
 }
 
-/// Who reads the messages.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Audience {
-    /// Someone who typed the command, and can pass it flags.
-    #[default]
-    Command,
-    /// Someone who dropped games on `convert-games`.
-    Player,
-}
-
-/// Which files a directory gives, besides those whose names end in `.ngf` or `.gib`.
+/// Which files a directory search takes. It always takes `.ngf` and `.gib` files.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum SearchMode {
     #[default]
     ByExtension,
-    /// Those that hold a record, and have a name such as `x.txt` or `x.gib.dll`.
+    /// Also files with a name such as `x.txt` or `x.gib.dll`, if they contain a record.
     LikelyNames,
-    /// All that hold a record.
+    /// Also any other file that contains a record.
     All,
 }
 
 #[derive(Default)]
 pub enum Destination {
-    /// One file, or `-` for standard output.
+    /// All games go to one file, or to standard output if the path is `-`.
     Collection(PathBuf),
     Directory(PathBuf),
     Beside,
@@ -60,15 +54,17 @@ pub enum Destination {
     Nowhere,
 }
 
-/// What to do about an output that exists and differs.
+/// What to do with an existing output that differs from the new SGF.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum OverwritePolicy {
-    /// Replace it if that loses nothing.
+    /// Replace it only if nothing is lost or changed.
     #[default]
     Lossless,
-    /// Replace it also if some of its values have been corrected.
+    /// `--update`: also replace it if values have changed.
     Update,
+    /// `--force`
     Force,
+    /// `--skip-existing`
     Skip,
 }
 
@@ -81,29 +77,27 @@ impl Config {
         matches!(self.destination, Destination::Directory(_) | Destination::Beside)
     }
 
+    /// Returns the path that all games go to, which is `-` for standard output.
     pub fn collection(&self) -> Option<&Path> {
         match &self.destination {
             Destination::Collection(path) => Some(path),
-            _ => None,
+            Destination::Directory(_) | Destination::Beside | Destination::Nowhere => None,
         }
     }
 
-    /// Whether the path is the `out.sgf` of `ngf2sgf in.ngf out.sgf`. A file that exists may be a
-    /// review, so it does not count.
-    pub fn is_mistaken_output(&self, path: &Path) -> bool {
-        matches!(&self.inputs[..], [_, .., last] if last == path)
-            && self.collection().is_some_and(is_dash)
-            && has_sgf_extension(path)
-            && matches!(is_missing(path), Ok(true))
+    /// Returns the file that `-o` names, unless that is `-`.
+    pub fn collection_file(&self) -> Option<&Path> {
+        self.collection().filter(|path| !is_dash(path))
     }
 
-    /// The files that serve the whole run, each with what a message calls its content.
+    /// Returns the outputs that belong to the whole run and not to one input, each with the words
+    /// that messages use for it.
     pub fn run_outputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
-        let files = [
+        let outputs = [
             ("SGF", self.collection()),
             ("the report", self.report.as_deref()),
             ("the index", self.index.as_deref()),
         ];
-        files.into_iter().filter_map(|(what, path)| Some((what, path?)))
+        outputs.into_iter().filter_map(|(description, path)| Some((description, path?)))
     }
 }

@@ -1,12 +1,13 @@
-//! Everything between the command line and the library.
+//! The `ngf2sgf` command. Start reading at [`run`].
 
+mod advice;
 mod args;
 mod compare;
 mod config;
 mod convert;
-mod decode;
 mod diagnostic;
 mod find;
+mod help;
 mod output;
 mod paths;
 mod player;
@@ -20,36 +21,40 @@ use anyhow::Context;
 
 use args::Request;
 use diagnostic::UsageError;
-use report::console;
+use player::PlayerReporter;
+use report::{CommandReporter, console};
 
 const USAGE_EXIT_CODE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    let Some(config) = player::config() else { return execute(args::parse()) };
-    let status = execute(Ok(Request::Convert(config.into())));
-    player::wait_for_enter();
-    status
+    if let Some(config) = player::config_from_args() {
+        let code = exit_code(run::run(config, PlayerReporter::default()));
+        player::wait_for_enter();
+        return code;
+    }
+    match args::parse() {
+        Ok(Request::Convert(config)) => exit_code(run::run(*config, CommandReporter)),
+        Ok(Request::Print(text)) => exit_code(print_to_stdout(&text)),
+        Err(error) => {
+            console::print_usage_error(&error);
+            ExitCode::from(USAGE_EXIT_CODE)
+        }
+    }
 }
 
-fn execute(request: Result<Request, clap::Error>) -> ExitCode {
-    let outcome = match request {
-        Ok(Request::Convert(config)) => run::run(Box::leak(config)),
-        Ok(Request::Print(text)) => print(&text).map(|()| ExitCode::SUCCESS),
-        Err(help) => {
-            console::print_usage(&help);
-            return ExitCode::from(USAGE_EXIT_CODE);
-        }
-    };
-    outcome.unwrap_or_else(|error| {
+/// Prints the error, if there is one, and returns the exit code of the process.
+fn exit_code(result: anyhow::Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| {
         console::print_fatal(&error);
         if error.is::<UsageError>() { ExitCode::from(USAGE_EXIT_CODE) } else { ExitCode::FAILURE }
     })
 }
 
-fn print(text: &[u8]) -> anyhow::Result<()> {
+fn print_to_stdout(text: &[u8]) -> anyhow::Result<ExitCode> {
     let mut stdout = anstream::stdout();
     match stdout.write_all(text).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write to standard output"),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+        result => result.context("cannot write to standard output")?,
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,24 +1,27 @@
-//! Paths: how to show them, and where they lead.
+//! Helpers to classify, display and resolve paths.
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf, Prefix};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 use std::{fs, io};
 
 use ngf2sgf::{Format, Printable};
 
+/// Returns whether `path` is `-`, which stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// Turns `-` into `./-`, so that it names a file and not standard input. Other paths stay.
+/// Turns `-` into `./-`, so that it names a file and not standard input.
 pub fn escape_dash(path: PathBuf) -> PathBuf {
     if is_dash(&path) { Path::new(".").join(path) } else { path }
 }
 
-/// The format that a file's name ends in, in any letter case.
+/// Returns the format that the extension names, in any letter case. Unlike [`Path::extension`], this
+/// also accepts a file that is named only `.ngf`.
 pub fn format_from_extension(path: &Path) -> Option<Format> {
-    match &path.as_os_str().as_encoded_bytes().last_chunk()?.map(|it| it.to_ascii_lowercase()) {
+    let suffix: [u8; 4] = *path.as_os_str().as_encoded_bytes().last_chunk()?;
+    match &suffix.map(|byte| byte.to_ascii_lowercase()) {
         b".ngf" => Some(Format::Ngf),
         b".gib" => Some(Format::Gib),
         _ => None,
@@ -26,37 +29,38 @@ pub fn format_from_extension(path: &Path) -> Option<Format> {
 }
 
 pub fn has_sgf_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("sgf"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf"))
 }
 
-/// `None` if the call has found no such file. Any other failure says nothing about the file, and so
-/// stays an error.
-pub fn if_found<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+/// Turns `ENOENT` and `ENOTDIR` into `None`. Any other error stays one, because it does not show
+/// that the file is missing.
+pub fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     use io::ErrorKind::{NotADirectory, NotFound};
-    match outcome {
+    match result {
+        Ok(value) => Ok(Some(value)),
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
-        other => other.map(Some),
+        Err(error) => Err(error),
     }
 }
 
-/// Whether nothing has this name, not even a link to nothing.
+/// Returns whether nothing exists at `path`, not even a dangling symlink.
 pub fn is_missing(path: &Path) -> io::Result<bool> {
     Ok(if_found(fs::symlink_metadata(path))?.is_none())
 }
 
 pub fn is_file(path: &Path) -> io::Result<bool> {
-    Ok(if_found(fs::metadata(path))?.is_some_and(|it| it.is_file()))
+    Ok(if_found(fs::metadata(path))?.is_some_and(|metadata| metadata.is_file()))
 }
 
 pub fn is_dir(path: &Path) -> io::Result<bool> {
-    Ok(if_found(fs::metadata(path))?.is_some_and(|it| it.is_dir()))
+    Ok(if_found(fs::metadata(path))?.is_some_and(|metadata| metadata.is_dir()))
 }
 
 pub fn is_symlink(path: &Path) -> io::Result<bool> {
-    Ok(if_found(fs::symlink_metadata(path))?.is_some_and(|it| it.is_symlink()))
+    Ok(if_found(fs::symlink_metadata(path))?.is_some_and(|metadata| metadata.is_symlink()))
 }
 
-/// The path itself if something has that name, or else the nearest directory above it that exists.
+/// Returns `path` if it exists, and otherwise the nearest ancestor that does.
 pub fn nearest_existing_ancestor(path: &Path) -> io::Result<&Path> {
     for ancestor in path.ancestors() {
         if !is_missing(ancestor)? {
@@ -66,30 +70,35 @@ pub fn nearest_existing_ancestor(path: &Path) -> io::Result<&Path> {
     Ok(Path::new("."))
 }
 
-/// Whether the path is `NUL`, `\\.\pipe\x` or another device of Windows. Only the name can tell,
-/// since a look at a device may fail, or use up a pipe's connection.
+/// Returns whether `path` is a Windows device, such as `NUL` or `\\.\pipe\x`. This looks only at the
+/// name, because opening a device for its metadata may fail or use up a pipe's connection.
 pub fn is_windows_device(path: &Path) -> bool {
-    let Some(Ok(absolute)) = cfg!(windows).then(|| std::path::absolute(path)) else { return false };
+    if !cfg!(windows) {
+        return false;
+    }
+    let Ok(absolute) = path::absolute(path) else { return false };
     let mut components = absolute.components();
     let Some(Component::Prefix(prefix)) = components.next() else { return false };
     let Prefix::DeviceNS(device) = prefix.kind() else { return false };
-    // A path such as `\\.\C:\x.sgf` leads through a device to a plain file.
-    device.eq_ignore_ascii_case("pipe") || components.all(|it| it == Component::RootDir)
+    // A path such as `\\.\C:\x.sgf` leads through a device to a regular file.
+    device.eq_ignore_ascii_case("pipe") || components.all(|rest| rest == Component::RootDir)
 }
 
-/// A name for the file that ends in `.sgf`, and that no other file has.
+/// Returns the first of `x.sgf`, `x-review1.sgf`, `x-review2.sgf` and so on that does not exist,
+/// where `x` is the stem of `path`.
 pub fn unused_sgf_path(path: &Path) -> io::Result<PathBuf> {
-    let (mut name, mut number) = (path.with_extension("sgf"), 0_u64);
-    while !is_missing(&name)? {
+    let mut candidate = path.with_extension("sgf");
+    let mut number = 0_u64;
+    while !is_missing(&candidate)? {
         number += 1;
-        let mut stem = path.with_extension("").into_os_string();
-        stem.push(format!("-review{number}.sgf"));
-        name = stem.into();
+        let mut name = path.with_extension("").into_os_string();
+        name.push(format!("-review{number}.sgf"));
+        candidate = name.into();
     }
-    Ok(name)
+    Ok(candidate)
 }
 
-/// The path with `\xNN` for each byte that is not UTF-8.
+/// Converts a path to a string, with `\xNN` for each byte that is not UTF-8.
 pub fn to_escaped_string(path: &Path) -> String {
     let mut text = String::new();
     for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
@@ -99,66 +108,71 @@ pub fn to_escaped_string(path: &Path) -> String {
     text
 }
 
-/// The path as it may be shown on a terminal.
+/// Formats a path so that it is safe to print on a terminal.
 pub fn printable(path: &Path) -> String {
     Printable(&to_escaped_string(path)).to_string()
 }
 
-/// What a message calls an output.
+/// Formats the path of an output for a message. `-` becomes `standard output`.
 pub fn output_name(path: &Path) -> String {
     if is_dash(path) { "standard output".into() } else { printable(path) }
 }
 
+/// Returns the last component of `path`, or an empty string if it has none.
 pub fn file_name(path: &Path) -> &OsStr {
     path.file_name().unwrap_or_default()
 }
 
+/// Returns the directory that contains `path`, which is `.` for a bare file name.
 pub fn parent_dir(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Where a path leads through its links, whether or not anything is there yet.
+/// Like [`fs::canonicalize`], but the path need not exist, as with `realpath -m`.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    /// This ends a loop of symlinks. Linux has the same limit.
     const MAX_SYMLINKS: usize = 40;
     resolve_with_limit(path, MAX_SYMLINKS)
 }
 
-/// The bound on links ends a loop of them.
-fn resolve_with_limit(path: &Path, links: usize) -> io::Result<PathBuf> {
-    // This is only a shortcut. If it fails, the steps below find the same path or the real error.
-    if let Ok(real) = fs::canonicalize(path) {
-        return Ok(real);
+fn resolve_with_limit(path: &Path, symlinks_left: usize) -> io::Result<PathBuf> {
+    // If this fails, the steps below find either the path or the real error.
+    if let Ok(canonical) = fs::canonicalize(path) {
+        return Ok(canonical);
     }
     let parent = parent_dir(path);
     let is_symlink = match is_symlink(path) {
-        // `/dev/stdin` can lead into a folder that is closed to this user. Nothing can be written there.
+        // `/dev/stdin` can point into a directory that this user cannot enter, and so cannot write to.
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => false,
-        answer => answer?,
+        result => result?,
     };
-    if is_symlink && links > 0 {
-        return resolve_with_limit(&parent.join(fs::read_link(path)?), links - 1);
+    if is_symlink && symlinks_left > 0 {
+        return resolve_with_limit(&parent.join(fs::read_link(path)?), symlinks_left - 1);
     }
+    let resolve_parent = || resolve_with_limit(parent, symlinks_left);
     match path.components().next_back() {
-        Some(Component::Normal(name)) => Ok(resolve_with_limit(parent, links)?.join(name)),
-        Some(Component::ParentDir) => Ok(parent_dir(&resolve_with_limit(parent, links)?).into()),
-        _ => std::path::absolute(path),
+        Some(Component::Normal(name)) => Ok(resolve_parent()?.join(name)),
+        Some(Component::ParentDir) => Ok(parent_dir(&resolve_parent()?).into()),
+        _ => path::absolute(path),
     }
 }
 
-/// The path in a form that Windows takes at any length. Rust's own calls do this, but not
-/// tempfile's.
+/// On Windows, adds the `\\?\` prefix that lifts the `MAX_PATH` limit. The standard library does
+/// this itself, but the tempfile and winsafe crates do not.
 pub fn to_verbatim(path: &Path) -> Cow<'_, Path> {
-    let Some(absolute) = cfg!(windows).then(|| std::path::absolute(path).ok()).flatten() else {
+    if !cfg!(windows) {
         return path.into();
-    };
+    }
+    let Ok(absolute) = path::absolute(path) else { return path.into() };
     let mut components = absolute.components();
     let Some(Component::Prefix(prefix)) = components.next() else { return path.into() };
-    let root = match prefix.kind() {
+    let mut verbatim = match prefix.kind() {
         Prefix::Disk(letter) => PathBuf::from(format!(r"\\?\{}:\", char::from(letter))),
         Prefix::UNC(server, share) => {
             [OsStr::new(r"\\?\UNC"), server, share].join(OsStr::new(r"\")).into()
         }
         _ => return path.into(),
     };
-    components.fold(root, |path, component| path.join(component)).into()
+    verbatim.extend(components);
+    verbatim.into()
 }

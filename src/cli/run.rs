@@ -1,293 +1,271 @@
-//! One run of the command: every input in order, then the files that end it.
+//! Drives one run: finds the inputs, converts them, writes the outputs and reports the results.
 //!
-//! An input comes in portions. [`Run::add_portion`] only gathers what each brings, and
-//! [`Run::end_input`] gives the input its status, once. Whatever depends on that status waits until
-//! then: the input's messages, and the rows that name its output.
+//! Inputs arrive in order, each as one or more chunks. An input's status is known only after its
+//! last chunk, so the messages and JSON rows that depend on it are deferred until then.
 
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
 use std::{io, mem};
 
-use super::config::{Audience, Config, Destination};
+use super::config::{Config, Destination};
 use super::convert::{ConvertedChunk, convert_all};
-use super::diagnostic::{Code, Diagnostic, Trouble, pluralize};
-use super::find::skipped::SkippedFiles;
-use super::find::{Found, Input, find};
-use super::output::messages;
+use super::diagnostic::{Code, Diagnostic};
+use super::find::{Found, Input, find_inputs};
 use super::output::per_input::PerInputWriter;
 use super::output::plan::assign_outputs;
-use super::output::policy::{Outcome, OutputKind, Refusal};
-use super::output::preflight::{
-    check_run_outputs, create_out_dir, is_in_uncreated_out_dir, open_collection, writes_to_stdout,
-};
-use super::output::protect::ProtectedFiles;
+use super::output::policy::{Outcome, OutputKind};
 use super::output::sink::Sink;
-use super::output::write::{WriteContext, touch_output};
+use super::output::write::{WriteContext, mtime};
+use super::output::{messages, preflight};
 use super::paths::printable;
-use super::player::summary::PlayerSummary;
-use super::report::Tally;
+use super::report::Reporter;
 use super::report::console::{Console, print_fatal};
-use super::report::input::{InputSummary, ReportRow, Status};
-use super::report::json_lines::JsonLines;
+use super::report::input::{InputResult, InputSummary, ReportRow, Status};
+use super::report::json_lines::JsonLinesWriter;
+use super::report::tally::Tally;
 
-/// The config, the inputs and the gate are never freed, since a worker that waits for input may
-/// outlive the run.
-pub fn run(config: &'static Config) -> anyhow::Result<ExitCode> {
-    let Found { mut inputs, skipped, .. } = find(config);
-    assign_outputs(&mut inputs, config);
-    let inputs = &*inputs.leak();
-    let protected = ProtectedFiles::new(inputs, config.list.as_deref());
-    let gate = &*Box::leak(Box::new(WriteContext::new(config, protected)));
-    check_run_outputs(config, inputs, gate)?;
+pub fn run(config: Config, reporter: impl Reporter) -> anyhow::Result<ExitCode> {
+    // What the worker threads borrow is leaked, because one that is blocked on a pipe cannot be
+    // joined, and so may outlive this function.
+    let config = leak(config);
+    let mut found = find_inputs(config);
+    assign_outputs(&mut found.inputs, config);
+    let found = leak(found);
+    let context = leak(WriteContext::new(config, &found.inputs));
+    preflight::check_run_outputs(config, &found.inputs, context)?;
 
-    let mut run = Run::open(config, gate, inputs.len())?;
-    // Most inputs are one portion, and are written by the thread that has converted them. The
-    // portions of a longer one are gathered here, where they come in order.
-    let publish = move |mut chunk: ConvertedChunk| {
-        (chunk.is_whole.then(|| PerInputWriter::default().publish(&mut chunk, gate)), chunk)
-    };
-    let mut publisher = PerInputWriter::default();
-    let take = |(published, mut chunk): (Option<_>, _)| {
-        let outcome = published.unwrap_or_else(|| publisher.publish(&mut chunk, gate));
-        run.take(chunk, outcome)
-    };
-    let flow = convert_all(inputs, config, publish, take);
-    run.console.end_progress();
+    let mut run = Run::start(context, found, reporter)?;
+    let writer = PerInputWriter::new(context);
+    let flow = convert_all(
+        &found.inputs,
+        config,
+        move |mut chunk| {
+            let outcome = writer.write_chunk(&mut chunk);
+            (chunk, outcome)
+        },
+        |(chunk, outcome)| run.process_chunk(chunk, outcome),
+    );
+    run.console.clear_progress();
     let has_succeeded = match flow {
-        ControlFlow::Continue(()) => run.finish(inputs, &skipped),
-        ControlFlow::Break(()) => run.abandon(),
+        ControlFlow::Continue(()) => run.finish(found),
+        ControlFlow::Break(()) => run.abort(),
     };
     Ok(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-struct Run {
+fn leak<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
+/// The state of a run that the main thread owns.
+struct Run<R> {
     config: &'static Config,
-    gate: &'static WriteContext,
+    reporter: R,
     console: Console,
     tally: Tally,
     collection: Option<Sink>,
-    report: Option<JsonLines>,
-    index: Option<JsonLines>,
-    /// What has come so far of the input whose turn it is.
+    report: Option<JsonLinesWriter>,
+    index: Option<JsonLinesWriter>,
+    /// The totals of the current input's chunks so far.
     current: InputSummary,
-    /// What the players' program will end with.
-    closing: Option<PlayerSummary>,
 }
 
-impl Run {
-    fn open(
-        config: &'static Config,
-        gate: &'static WriteContext,
-        inputs: usize,
-    ) -> anyhow::Result<Self> {
+impl<R: Reporter> Run<R> {
+    fn start(context: &'static WriteContext, found: &Found, reporter: R) -> anyhow::Result<Self> {
+        let config = context.config;
+        let console = Console::new(config, found.inputs.len(), preflight::uses_stdout(config)?);
+        preflight::create_out_dir(config)?;
         let mut run = Self {
             config,
-            gate,
-            console: Console::new(config, inputs, writes_to_stdout(config)?),
+            reporter,
+            console,
             tally: Tally::default(),
-            collection: None,
+            collection: preflight::open_collection(context)?,
             report: None,
             index: None,
             current: InputSummary::default(),
-            closing: (config.audience == Audience::Player).then(PlayerSummary::default),
         };
-        create_out_dir(config)?;
-        run.collection = open_collection(config, gate)?;
-        run.report = run.open_rows(config.report.as_deref())?;
-        run.index = run.open_rows(config.index.as_deref())?;
+        run.report = run.open_json_lines(config.report.as_deref(), context)?;
+        run.index = run.open_json_lines(config.index.as_deref(), context)?;
         Ok(run)
     }
 
-    fn open_rows(&mut self, path: Option<&'static Path>) -> io::Result<Option<JsonLines>> {
+    fn open_json_lines(
+        &mut self,
+        path: Option<&'static Path>,
+        context: &'static WriteContext,
+    ) -> io::Result<Option<JsonLinesWriter>> {
         let Some(path) = path else { return Ok(None) };
-        if is_in_uncreated_out_dir(path, self.config)? {
+        if preflight::is_in_uncreated_out_dir(path, self.config)? {
             self.console.note(None, &format!("would write {}", printable(path)));
             return Ok(None);
         }
-        let rows_wait = self.config.has_per_input_outputs()
-            || self.collection.as_ref().is_some_and(|it| it.directory().is_some());
-        Ok(Some(JsonLines::new(Sink::open(path, OutputKind::Rows, self.gate)?, rows_wait)))
+        let sink = Sink::open(path, OutputKind::JsonLines, context)?;
+        // A row names its SGF file, so it has to wait if that file may yet be left unwritten.
+        let defers_rows = self.config.has_per_input_outputs()
+            || self.collection.as_ref().is_some_and(Sink::is_regular_file);
+        Ok(Some(JsonLinesWriter::new(sink, defers_rows)))
     }
 
-    /// The last portion of an input brings the verdict on any file of its own. This breaks when
-    /// what the run produces has nowhere to go.
-    fn take(&mut self, mut converted: ConvertedChunk, outcome: Option<Outcome>) -> ControlFlow<()> {
-        if self.is_unread_check() {
+    /// Handles the next chunk. `outcome` says what became of the input's own SGF file, and comes
+    /// with its last chunk. Breaks when nothing can receive the results any more.
+    fn process_chunk(
+        &mut self,
+        mut chunk: ConvertedChunk,
+        outcome: Option<Outcome>,
+    ) -> ControlFlow<()> {
+        if self.is_check_without_reader() {
             return ControlFlow::Break(());
         }
-        let (input, is_last) = (converted.input, converted.is_last);
-        let flow = self.add_to_collection(&mut converted);
-        self.add_chunk(converted);
-        if is_last || flow.is_break() {
-            self.end_input(input, outcome.as_ref());
+        let flow = self.append_to_collection(&mut chunk);
+        let input = chunk.input;
+        if input.output.is_some() {
+            self.console.defer(input, &chunk.diagnostics);
+        } else if input.warning().is_none() {
+            self.console.print_diagnostics(Some(input), &chunk.diagnostics);
         }
-        self.console.show_progress(self.tally.inputs(), self.tally.games() + self.current.games);
+        if let Some(index) = &mut self.index {
+            index.push_rows(&chunk.index_rows);
+        }
+        self.reporter.chunk_converted(&mut chunk);
+        let is_last = chunk.is_last;
+        self.current.add_chunk(chunk);
+        if is_last || flow.is_break() {
+            self.finish_input(input, outcome);
+        }
+        self.console.update_progress(self.tally.inputs(), self.tally.games + self.current.games);
         flow
     }
 
-    /// Breaks if there is a collection and it takes no more.
-    fn add_to_collection(&mut self, converted: &mut ConvertedChunk) -> ControlFlow<()> {
+    /// Returns whether this is a `--check` whose results go to a closed pipe, as after `| head`. Its
+    /// results are the report and the index or, if it has neither, standard error.
+    fn is_check_without_reader(&self) -> bool {
+        if !matches!(self.config.destination, Destination::Nowhere) {
+            false
+        } else if self.report.is_none() && self.index.is_none() {
+            self.console.is_broken_pipe()
+        } else {
+            self.report.iter().chain(&self.index).all(JsonLinesWriter::is_broken_pipe)
+        }
+    }
+
+    /// Breaks if the write fails.
+    fn append_to_collection(&mut self, chunk: &mut ConvertedChunk) -> ControlFlow<()> {
         let Some(sink) = &mut self.collection else { return ControlFlow::Continue(()) };
-        let Err(error) = sink.write(mem::take(&mut converted.sgf), &converted.game_hints) else {
+        let Err(error) = sink.write(mem::take(&mut chunk.sgf), &chunk.game_hints) else {
             return ControlFlow::Continue(());
         };
-        // A reader such as `head` may stop when it likes.
+        // It is no error if a reader such as `head` closes standard output early.
         if !(sink.is_stdout() && error.kind() == io::ErrorKind::BrokenPipe) {
-            converted.diagnostics.push(Diagnostic::of(Trouble::WriteFailed, error.to_string()));
+            chunk.diagnostics.push(Diagnostic::error(Code::WriteFailed, error.to_string()));
         }
         ControlFlow::Break(())
     }
 
-    fn add_chunk(&mut self, converted: ConvertedChunk) {
-        let input = converted.input;
-        if input.output.is_some() {
-            self.console.hold(input, &converted.diagnostics);
-        } else if input.warning().is_none() {
-            self.console.show(Some(input), &converted.diagnostics);
+    fn finish_input(&mut self, input: &Input, outcome: Option<Outcome>) {
+        let mut summary = mem::take(&mut self.current);
+        let mut refusal_message = None;
+        let mut notes = Vec::new();
+        if let (Some(outcome), Some(path)) = (&outcome, &input.output) {
+            notes = messages::notes(outcome, path, self.config);
+            if let Outcome::Refused(refusal) = outcome {
+                let diagnostic = messages::explain_per_input_refusal(refusal, path);
+                summary.add_diagnostic(diagnostic.clone());
+                refusal_message = Some(diagnostic);
+            }
         }
-        self.index.iter_mut().for_each(|index| index.add(&converted.index_rows));
-        self.current.add(converted);
-    }
+        let result = InputResult::new(input, summary, outcome);
 
-    fn end_input(&mut self, input: &Input, outcome: Option<&Outcome>) {
-        let (config, mut summary) = (self.config, mem::take(&mut self.current));
-        let (own_file, refusal) = (input.output.as_deref(), outcome.and_then(Outcome::refusal));
-        let explain = |(refusal, path)| messages::of_own_file(refusal, path);
-        let trouble = refusal.zip(own_file).map(explain);
-        trouble.iter().for_each(|it| summary.add_diagnostic(it.clone()));
-        let status = Status::of(input, &summary, outcome);
+        // A rerun does not repeat the warnings of an input whose output stays as it is.
+        if result.status.is_change() {
+            self.console.flush_deferred();
+        } else {
+            self.console.discard_deferred();
+        }
+        self.console.print_diagnostics(Some(input), refusal_message.as_slice());
+        for note in &notes {
+            self.console.note(Some(input), note);
+        }
+        self.reporter.input_finished(&result, &mut self.console);
+        self.tally.add_input(&result);
 
-        self.console.release(status.is_change());
-        self.console.show(Some(input), trouble.as_slice());
-        if let Some((outcome, path)) = outcome.zip(own_file) {
-            let notes = messages::notes(outcome, path, config.is_dry_run);
-            notes.iter().for_each(|note| self.console.note(Some(input), note));
-        }
-        let is_left_out = own_file.is_some() && matches!(status, Status::Failed | Status::Skipped);
-        if let Some(closing) = &mut self.closing {
-            closing.add(input, &summary, status, refusal);
-        } else if is_left_out && summary.games > 0 && summary.failed_games > 0 {
-            let good = pluralize(summary.games, "good game");
-            let note = format!("nothing is written for this input; -o would write its {good}");
-            self.console.note(Some(input), &note);
-        }
-
-        if input.warning().is_none() {
-            self.tally.count_input(status, if is_left_out { 0 } else { summary.games });
-        }
         if let Some(report) = &mut self.report {
-            let output = input.destination(config).filter(|_| summary.games > 0);
-            report.add(&[ReportRow { input: input.name(), output, status, summary }]);
+            report.push_rows(&[ReportRow::new(&result, self.config)]);
         }
-        if config.has_per_input_outputs() {
-            self.settle_rows(own_file.filter(|_| status == Status::Failed));
-        }
-    }
-
-    fn settle_rows(&mut self, unwritten: Option<&Path>) {
-        self.report.iter_mut().chain(&mut self.index).for_each(|rows| rows.settle(unwritten));
-    }
-
-    /// Prints the summary, and what the search has left out. A rerun with no news gets one line.
-    fn sum_up(&mut self, inputs: &[Input], skipped: &SkippedFiles) {
-        let config = self.config;
-        if let Some(closing) = self.closing.take() {
-            return self.console.tell(&closing.words(&self.tally, skipped, &config.inputs));
-        }
-        let has_changes = self.tally.has_changes() || !config.has_per_input_outputs();
-        if has_changes && !config.allows(Code::Trouble(Trouble::NothingFound)) {
-            for input in inputs {
-                self.console.show(Some(input), input.warning().cloned().as_slice());
-            }
-        }
-        let warnings = self.console.shown_warnings;
-        let summary = self.collection.is_none().then(|| self.tally.summary(warnings));
-        // If there was nothing to convert, the errors have told of the files that were left out.
-        let has_inputs = inputs.iter().any(|input| !input.is_empty_source());
-        let left_out = skipped.summary(config.search).filter(|_| has_inputs);
-        let dry_run = (config.is_dry_run && config.has_per_input_outputs())
-            .then(|| "this is a dry run, so no SGF is written".into());
-        let parts = summary.into_iter().chain(left_out).chain(dry_run);
-        let text = Vec::from_iter(parts).join(if has_changes { "\n" } else { "; " });
-        if !text.is_empty() {
-            self.console.tell(&text);
+        if self.config.has_per_input_outputs() {
+            self.flush_deferred_rows(result.status != Status::Failed);
         }
     }
 
-    /// Whether this is a check whose results nobody reads any more, as after `| head`. Its results
-    /// are the report and the index, or the messages if it has neither.
-    fn is_unread_check(&self) -> bool {
-        let mut files = self.report.iter().chain(&self.index).peekable();
-        matches!(self.config.destination, Destination::Nowhere)
-            && if files.peek().is_some() {
-                files.all(JsonLines::is_closed)
-            } else {
-                self.console.is_closed()
-            }
+    fn flush_deferred_rows(&mut self, is_output_written: bool) {
+        for writer in self.report.iter_mut().chain(&mut self.index) {
+            writer.flush_deferred(is_output_written);
+        }
     }
 
-    /// Ends a run that has read all its inputs, and says whether it has succeeded.
-    fn finish(mut self, inputs: &[Input], skipped: &SkippedFiles) -> bool {
-        self.tell_of_refused_times();
-        self.sum_up(inputs, skipped);
-        let is_collection_whole = self.end_collection();
-        let are_rows_whole = self.end_rows(JsonLines::finish);
-        let has_found_games = self.config.audience == Audience::Command || self.tally.inputs() > 0;
-        is_collection_whole && are_rows_whole && has_found_games && !self.tally.has_failure()
+    /// Ends a run that has read all its inputs. Returns whether it succeeded.
+    fn finish(mut self, found: &Found) -> bool {
+        if mtime::was_refused() {
+            self.console.note(None, messages::MTIME_REFUSED);
+        }
+        self.reporter.run_finished(&self.tally, found, self.config, &mut self.console);
+        let is_collection_complete = self.finish_collection();
+        self.flush_deferred_rows(is_collection_complete);
+        let are_rows_complete = self.close_json_lines(JsonLinesWriter::finish);
+        let has_input = self.tally.inputs() > 0 || self.config.allows(Code::NothingFound);
+        is_collection_complete && are_rows_complete && has_input && self.tally.failed == 0
     }
 
-    /// The same for a run that was cut off. Its drafts are dropped, since they are not whole.
-    fn abandon(mut self) -> bool {
-        self.settle_rows(self.config.collection());
-        let are_rows_whole = self.end_rows(JsonLines::abandon);
-        // A check that did not finish has not shown that all is well.
+    /// Ends a run that stopped early, and discards its temporary files. Returns whether it still
+    /// succeeded, as a run does whose standard output is closed by `| head`.
+    fn abort(mut self) -> bool {
+        self.flush_deferred_rows(false);
+        let are_rows_complete = self.close_json_lines(JsonLinesWriter::abort);
+        // A `--check` that did not finish has not shown that all is well.
         let is_check = self.collection.is_none();
-        are_rows_whole && !is_check && !self.tally.has_failure()
+        are_rows_complete && !is_check && self.tally.failed == 0
     }
 
-    fn tell_of_refused_times(&mut self) {
-        if self.gate.times.has_met_refusal() {
-            let note = "times could not be kept, because the disk refuses to set them, or lets \
-                        only a file's owner do so";
-            self.console.note(None, note);
-        }
-    }
-
-    /// Takes any collection to the gate. False if its file has not got the run's games.
-    fn end_collection(&mut self) -> bool {
-        let Some(sink) = self.collection.take().filter(|_| self.tally.games() > 0) else {
-            self.settle_rows(self.config.collection());
+    /// Commits the collection, if there is one. Returns `false` if its file lacks the run's games.
+    fn finish_collection(&mut self) -> bool {
+        let Some(sink) = self.collection.take() else { return true };
+        if self.tally.games == 0 {
             return true;
-        };
-        let (config, path, has_failure) = (self.config, sink.path, self.tally.has_failure());
-        let mut outcome = sink.finish();
-        // make goes by the time. After a failure, the old time lets it try again.
-        if matches!(outcome, Outcome::Unchanged(_))
-            && !has_failure
-            && let Err(error) = touch_output(path, config.is_dry_run)
-        {
-            outcome = Outcome::Refused(Refusal::WriteFailed(error));
         }
-        let notes = messages::notes(&outcome, path, config.is_dry_run);
-        notes.iter().for_each(|note| self.console.note(None, note));
-        let explain = |it| messages::of_collection(it, path, &config.options, has_failure);
-        self.console.show(None, outcome.refusal().map(explain).as_slice());
-        self.settle_rows(outcome.refusal().map(|_| path));
-        outcome.refusal().is_none()
+        let path = sink.path;
+        let has_failed_input = self.tally.failed > 0;
+        let mut outcome = sink.finish();
+        // Update the mtime so that `make` sees the target as current. After a failure, keep the old
+        // one so that `make` retries.
+        if matches!(outcome, Outcome::Unchanged(_))
+            && !has_failed_input
+            && let Err(error) = mtime::touch_output(path, self.config.is_dry_run)
+        {
+            outcome = Outcome::write_failed(error);
+        }
+        for note in messages::notes(&outcome, path, self.config) {
+            self.console.note(None, &note);
+        }
+        let Outcome::Refused(refusal) = &outcome else { return true };
+        let diagnostic =
+            messages::explain_collection_refusal(refusal, path, self.config, has_failed_input);
+        self.console.print_diagnostics(None, &[diagnostic]);
+        false
     }
 
-    /// Calls `end` on the report and on the index. False if one of them is not whole.
-    fn end_rows(&mut self, end: fn(JsonLines) -> io::Result<()>) -> bool {
-        let mut are_whole = true;
-        for rows in [self.report.take(), self.index.take()].into_iter().flatten() {
-            let Err(error) = end(rows) else { continue };
-            are_whole = false;
-            // Whoever has closed the pipe knows of it.
-            if error.kind() != io::ErrorKind::BrokenPipe {
-                print_fatal(&error.into());
+    /// Calls `close` on the report and on the index. Returns `false` if either is incomplete.
+    fn close_json_lines(&mut self, close: fn(JsonLinesWriter) -> io::Result<()>) -> bool {
+        let mut are_complete = true;
+        for writer in [self.report.take(), self.index.take()].into_iter().flatten() {
+            if let Err(error) = close(writer) {
+                are_complete = false;
+                // A reader that closed the pipe needs no message about that.
+                if error.kind() != io::ErrorKind::BrokenPipe {
+                    print_fatal(&error.into());
+                }
             }
         }
-        are_whole
+        are_complete
     }
 }

@@ -1,4 +1,4 @@
-//! What replacing an untouched file would change or lose.
+//! What replacing an unedited file would change or lose.
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
@@ -13,124 +13,137 @@ use super::game::Field;
 const MAX_EXAMPLES: usize = 5;
 const MAX_LISTED_FIXES: usize = 100;
 
-/// How much a difference stands in the way of replacing the file, from the least to the most.
-/// `values.rs` has an example of each.
+/// The kinds of difference, from the least serious to the most. `values.rs` has an example of each.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DifferenceKind {
-    /// The same bytes are now read in the encoding that this run names.
+    /// The same bytes are now decoded with the encoding that `--encoding` names.
     Redecoded,
-    /// The input has another value in its place.
+    /// The input now has a different value.
     Correction,
-    /// The same bytes are now read in an encoding that nothing confirms, so the stored text stands.
+    /// The old text is the same bytes in a different encoding, and this run only guesses its own. So
+    /// the user has probably fixed the old text with `--encoding`, and it is kept.
     EncodingFix,
-    /// The input lacks it, and seems to be cut short.
+    /// The input lacks something, and seems to be truncated.
     Truncation,
-    /// The input lacks it.
+    /// The input lacks something.
     Loss,
 }
 
 pub struct Difference {
-    pub weight: DifferenceKind,
-    /// The number of the stored game, if the file has several.
+    pub kind: DifferenceKind,
+    /// The number of the old game, from 1, if the file has several.
     pub game: Option<usize>,
     pub subject: Subject,
 }
 
-/// What differs. In a pair, the stored game comes first.
+/// What differs.
 #[derive(Clone, Hash)]
 pub enum Subject {
-    /// This many games have no fresh game. The title is the players and the date of the first.
-    Games {
+    /// Old games with no counterpart. `example` has the players and the date of the first.
+    MissingGames {
         count: usize,
-        title: String,
+        example: String,
     },
-    /// This many games are cut or unfinished copies of a fresh game, which is stored too.
-    Copies {
+    /// Old games that are truncated or unfinished copies of a game that both files have in full.
+    IncompleteCopies {
         count: usize,
-        title: String,
+        example: String,
     },
-    /// The size, and the number of handicap stones.
-    Boards([(u8, usize); 2]),
-    /// The numbers of moves, and the first move that differs, if one does.
+    Setup {
+        old: Setup,
+        new: Setup,
+    },
+    /// `first_difference` is a move number, or `None` if the new game is only shorter.
     Moves {
-        counts: [usize; 2],
-        parting: Option<usize>,
+        old_count: usize,
+        new_count: usize,
+        first_difference: Option<usize>,
     },
     Value {
         field: Field,
-        stored: String,
-        fresh: Option<String>,
+        old: String,
+        new: Option<String>,
     },
 }
 
-/// What there is to tell of a file's differences. With none, the fresh SGF has all that the file has.
+#[derive(Clone, Copy, Hash)]
+pub struct Setup {
+    pub size: u8,
+    pub handicap_stones: usize,
+}
+
+/// A bounded summary of a file's differences. If it is empty, the new SGF has all that the old has.
 #[derive(Default)]
 pub struct Differences {
     pub count: usize,
-    /// The heaviest few. The heaviest comes first.
+    /// The most serious few, in descending order.
     pub examples: Vec<Difference>,
-    /// Each weight that any of them has.
-    weights: BTreeSet<DifferenceKind>,
-    /// Whether a stored text would be read anew in an encoding that may be meant for another file.
-    pub has_doubtful_reading: bool,
-    /// The ids of the properties that an earlier `--set` could explain.
+    kinds: BTreeSet<DifferenceKind>,
+    /// Whether a text would change because of an encoding flag that may be meant for other files.
+    pub has_doubtful_decoding: bool,
+    /// The properties whose old values may have come from `--set`.
     pub settable_ids: Vec<[u8; 2]>,
-    pub mended: EncodingFixes,
-    /// Whether the fresh SGF has a game, a move or a value that costs the file nothing.
-    pub(super) has_gain: bool,
+    pub encoding_fixes: EncodingFixes,
+    /// Whether the new SGF adds a game, a move or a value, or updates one without loss.
+    pub(super) has_additions: bool,
 }
 
-/// The stored texts that stand against a guess. Each counts once.
+/// The distinct differences of kind [`DifferenceKind::EncodingFix`].
 #[derive(Default)]
 pub struct EncodingFixes {
-    pub first: Vec<Subject>,
+    /// The first [`MAX_LISTED_FIXES`] of them.
+    pub listed: Vec<Subject>,
     hashes: HashSet<u64>,
-    /// The encodings in which all of them can have been read.
+    /// The encodings that explain all of the old texts.
     pub charsets: Vec<Charset>,
 }
 
 impl Differences {
-    pub(super) fn add(&mut self, difference: Difference) {
+    pub(super) fn push(&mut self, difference: Difference) {
         self.count += 1;
-        self.weights.insert(difference.weight);
-        let at = self.examples.partition_point(|it| it.weight >= difference.weight);
-        self.examples.insert(at, difference);
+        self.kinds.insert(difference.kind);
+        let index = self.examples.partition_point(|example| example.kind >= difference.kind);
+        self.examples.insert(index, difference);
         self.examples.truncate(MAX_EXAMPLES);
     }
 
-    /// Notes that the stored value in this place may have come from `--set`.
-    pub(super) fn add_settable(&mut self, field: &Field) {
-        if let (Field::Property(_) | Field::OtherNote(_), Some(id)) = (field, field.id())
-            && !self.settable_ids.contains(id)
-        {
-            self.settable_ids.push(*id);
+    /// Records that the old value of `field` may have come from `--set`, if that flag can write it.
+    pub(super) fn note_settable(&mut self, field: &Field) {
+        let id = match field {
+            Field::Property(id) => *id,
+            Field::OtherNote(_) => *b"GC",
+            Field::Note(_) | Field::Comment(_) => return,
+        };
+        if !self.settable_ids.contains(&id) {
+            self.settable_ids.push(id);
         }
     }
 
-    pub fn weight(&self) -> Option<DifferenceKind> {
-        self.examples.first().map(|it| it.weight)
+    pub fn worst_kind(&self) -> Option<DifferenceKind> {
+        self.kinds.last().copied()
     }
 
     pub fn has_correction(&self) -> bool {
-        self.weights.contains(&DifferenceKind::Correction)
+        self.kinds.contains(&DifferenceKind::Correction)
     }
 
-    /// Whether the file would come out the same if its mended text were kept.
+    /// Returns whether the file is up to date once its encoding fixes are accepted.
     pub fn are_only_encoding_fixes(&self) -> bool {
-        self.weights.iter().eq([&DifferenceKind::EncodingFix]) && !self.has_gain
+        self.kinds.iter().eq([&DifferenceKind::EncodingFix]) && !self.has_additions
     }
 }
 
 impl EncodingFixes {
-    /// Adds a text that was read in one of these encodings.
-    pub(super) fn add(&mut self, text: &Subject, charsets: Vec<Charset>) {
-        match self.count() {
-            0 => self.charsets = charsets,
-            _ => self.charsets.retain(|it| charsets.contains(it)),
+    /// Adds an old text that was decoded with one of `charsets`.
+    pub(super) fn insert(&mut self, subject: &Subject, charsets: Vec<Charset>) {
+        if self.hashes.is_empty() {
+            self.charsets = charsets;
+        } else {
+            self.charsets.retain(|charset| charsets.contains(charset));
         }
-        let is_new = self.hashes.insert(FixedState::default().hash_one(text));
-        if is_new && self.first.len() < MAX_LISTED_FIXES {
-            self.first.push(text.clone());
+        let is_new = self.hashes.insert(FixedState::default().hash_one(subject));
+        if is_new && self.listed.len() < MAX_LISTED_FIXES {
+            self.listed.push(subject.clone());
         }
     }
 
@@ -139,15 +152,21 @@ impl EncodingFixes {
     }
 }
 
-#[test]
-fn only_the_heaviest_few_differences_are_kept() {
-    use DifferenceKind::{Correction, Loss};
-    let mut found = Differences::default();
-    for game in 0..1000 {
-        let (weight, subject) =
-            (if game == 900 { Loss } else { Correction }, Subject::Boards([(9, 0); 2]));
-        found.add(Difference { weight, game: Some(game), subject });
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_most_serious_few_differences_are_kept() {
+        let mut differences = Differences::default();
+        for game in 0..1000 {
+            let kind = if game == 900 { DifferenceKind::Loss } else { DifferenceKind::Correction };
+            let subject = Subject::MissingGames { count: 1, example: String::new() };
+            differences.push(Difference { kind, game: Some(game), subject });
+        }
+        let games: Vec<_> =
+            differences.examples.iter().filter_map(|example| example.game).collect();
+        assert_eq!(games, [900, 0, 1, 2, 3]);
+        assert_eq!(differences.count, 1000);
     }
-    assert_eq!(Vec::from_iter(found.examples.iter().flat_map(|it| it.game)), [900, 0, 1, 2, 3]);
-    assert_eq!(found.count, 1000);
 }

@@ -1,5 +1,5 @@
-//! Judges an edited file by how much of its input's play it has. Programs write the setup and the
-//! values in many ways, so only the stones count.
+//! Finds how much of the new SGF an edited file contains. Go programs write the setup and the game
+//! information in many ways, so only the stones that are played count.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
@@ -8,87 +8,92 @@ use encoding_rs::Encoding;
 use memchr::memmem;
 use ngf2sgf::Charset;
 
-use super::game::games_in;
-use super::prefixes::{Overlap, Survey, shared_moves, survey};
-use crate::cli::decode::decode_from_start;
+use super::decode::decode_from_start;
+use super::game::read_moves_only;
+use super::prefixes::{Overlap, SearchResult, count_shared_moves, search_games};
 
-/// What an edited file is to its input, from the furthest to the nearest.
+/// How much of the new SGF an edited file contains, from the least to the most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Coverage {
-    /// It is not SGF, or it ends in the middle of a game.
+    /// The file is not SGF, or is not complete.
     NotSgf,
     OtherGame,
-    Behind(Gap),
-    /// It has all of the input's stones.
+    Partial(Gap),
+    /// It has every stone of every game.
     Complete,
 }
 
-/// What an edited file lacks of its input.
+/// What an edited file lacks.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gap {
-    /// It has only `shared` of a game's `moves`. That game has a number if the input has several.
+    /// It has only the first `shared` moves of a game. `game` is that game's number, from 1, if the
+    /// input has several.
     Moves {
         game: Option<usize>,
         shared: usize,
-        moves: usize,
+        total: usize,
     },
     Games {
-        stored: usize,
-        fresh: usize,
+        present: usize,
+        total: usize,
     },
 }
 
-/// In Shift_JIS, GBK and Big5, a character can end in the byte of `\` or `]`. sgfmill escapes such
-/// a byte, but a program that escapes characters does not. So a file that lacks stones when it is
-/// read as bytes is read once more, in the encoding that it declares.
-pub(super) fn compare(mut fresh: impl Read + Seek, mut stored: &File) -> io::Result<Coverage> {
-    let mut start = Vec::new();
-    stored.rewind()?;
-    stored.take(2).read_to_end(&mut start)?;
-    // An interrupted copy leaves `?` in place of the first `(`. The games below it prove nothing.
-    if start == b"?;" {
+pub(super) fn compare(mut old: &File, mut new: impl Read + Seek) -> io::Result<Coverage> {
+    old.rewind()?;
+    let mut reader = BufReader::new(old);
+    let start = reader.fill_buf()?;
+    // An interrupted in-place copy leaves `?` for the first `(`. The games after it prove nothing.
+    if start.starts_with(b"?;") {
         return Ok(Coverage::NotSgf);
     }
-    let as_bytes = compare_in(None, &mut fresh, stored)?;
+    let as_bytes = compare_decoded(old, None, &mut new)?;
     if as_bytes == Coverage::Complete {
         return Ok(as_bytes);
     }
-    stored.rewind()?;
-    Ok(match declared_encoding(BufReader::new(stored).fill_buf()?) {
+    // In Shift_JIS, GBK and Big5, a character can end in the byte of `\` or `]`. sgfmill escapes that
+    // byte, but programs that escape characters do not. So try the declared encoding too.
+    Ok(match declared_encoding(start) {
+        Some(encoding) => as_bytes.max(compare_decoded(old, Some(encoding), new)?),
         None => as_bytes,
-        declared => as_bytes.max(compare_in(declared, fresh, stored)?),
     })
 }
 
-/// The encoding that `CA` names, unless a byte order mark outranks it. It is searched for, as the
-/// values above it may not be readable yet.
+/// Returns the encoding that `CA` names, unless a BOM overrides it. This searches the bytes, because
+/// the properties before `CA` may not parse without it.
 fn declared_encoding(start: &[u8]) -> Option<&'static Encoding> {
-    let at = memmem::find(start, b"CA[").filter(|_| Encoding::for_bom(start).is_none())?;
-    let label = start[at..].split(|byte| b"[]".contains(byte)).nth(1)?;
+    if Encoding::for_bom(start).is_some() {
+        return None;
+    }
+    let property = &start[memmem::find(start, b"CA[")?..];
+    let label = property.split(|byte| b"[]".contains(byte)).nth(1)?;
     str::from_utf8(label).ok()?.parse().ok().map(Charset::encoding)
 }
 
-fn compare_in(
+fn compare_decoded(
+    old: &File,
     encoding: Option<&'static Encoding>,
-    mut fresh: impl Read + Seek,
-    stored: &File,
+    mut new: impl Read + Seek,
 ) -> io::Result<Coverage> {
-    let Survey { stored_games, shares } = survey(&mut fresh, decode_from_start(stored, encoding)?)?;
-    let known = shares.iter().filter(|&&share| share != Overlap::Little).count();
-    Ok(if stored_games == 0 {
+    let SearchResult { old_games, overlaps } =
+        search_games(decode_from_start(old, encoding)?, &mut new)?;
+    let new_games = overlaps.len();
+    let recognized = overlaps.iter().filter(|&&overlap| overlap != Overlap::Insignificant).count();
+    Ok(if old_games == 0 {
         Coverage::NotSgf
-    } else if known < shares.len().min(stored_games) {
-        // A game that is not found may be new in the input, unless the file has one in its place.
+    } else if recognized < new_games.min(old_games) {
+        // A game that is not found may have been added to the input, unless the file has another
+        // game in its place.
         Coverage::OtherGame
-    } else if let Some(at) = shares.iter().position(|&share| share == Overlap::Part) {
-        let game = games_in(fresh)?.nth(at).ok_or(io::ErrorKind::UnexpectedEof)??;
-        Coverage::Behind(Gap::Moves {
-            game: (shares.len() > 1).then_some(at + 1),
-            shared: shared_moves(&game, decode_from_start(stored, encoding)?)?,
-            moves: game.moves.len(),
+    } else if let Some(index) = overlaps.iter().position(|&overlap| overlap == Overlap::Partial) {
+        let game = read_moves_only(new)?.nth(index).ok_or(io::ErrorKind::UnexpectedEof)??;
+        Coverage::Partial(Gap::Moves {
+            game: (new_games > 1).then_some(index + 1),
+            shared: count_shared_moves(decode_from_start(old, encoding)?, &game)?,
+            total: game.moves.len(),
         })
-    } else if stored_games < shares.len() {
-        Coverage::Behind(Gap::Games { stored: stored_games, fresh: shares.len() })
+    } else if old_games < new_games {
+        Coverage::Partial(Gap::Games { present: old_games, total: new_games })
     } else {
         Coverage::Complete
     })

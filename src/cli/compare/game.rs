@@ -1,17 +1,19 @@
-//! A game without variations, as SGF has it: its board, its moves and its values.
+//! A game without variations, parsed from SGF: its setup, its moves and its values.
 
 use std::io::{self, Read, Seek};
 use std::iter;
 
+use ngf2sgf::Options;
 use ngf2sgf::record::NoteLabel;
+use ngf2sgf::sgf::GameInfo;
 
-use super::parser::{Event, Id, SgfParser};
+use super::parser::{Event, PropertyId, SgfParser};
 
 #[derive(Default)]
 pub(super) struct SgfGame {
-    /// The number of lines on the board, or 0 if the game does not say.
+    /// The number of lines on the board, or 0 if the game has no `SZ`.
     pub size: u8,
-    /// The black stones that are set up, each as its two letters.
+    /// The points of `AB`, each as its two letters.
     pub handicap: Vec<[u8; 2]>,
     pub moves: Vec<SgfMove>,
     pub values: Vec<Value>,
@@ -20,106 +22,127 @@ pub(super) struct SgfGame {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct SgfMove {
     pub is_black: bool,
+    /// The two letters of the point, or `None` for a pass.
     pub point: Option<[u8; 2]>,
 }
 
-/// A game-info property, a line of `GC`, or a move's comment.
+/// A game-info property, one line of `GC`, or a move's comment.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Value {
     pub field: Field,
     pub text: String,
 }
 
+/// Where a value is in its game.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Field {
-    /// The property with this id.
     Property([u8; 2]),
     /// A line of `GC` with one of our labels, such as `Time: 20:15`.
     Note(NoteLabel),
-    /// Another line of `GC`, with the text before its colon. That may be empty.
+    /// Any other line of `GC`, with the text before its colon, which may be empty.
     OtherNote(String),
     /// The comment on the move with this number.
     Comment(usize),
 }
 
-/// The games of a text from its start, without their values.
-pub(super) fn games_in(
+/// Rewinds `sgf` and returns its games, with their setup and moves but without their values.
+pub(super) fn read_moves_only(
     mut sgf: impl Read + Seek,
 ) -> io::Result<impl Iterator<Item = io::Result<SgfGame>>> {
     sgf.rewind()?;
-    let mut reader = SgfParser::with_points(sgf);
+    let mut parser = SgfParser::for_moves_only(sgf);
     Ok(iter::from_fn(move || {
         let mut game = SgfGame::default();
-        let has_game = reader.read_game(|step| _ = game.add_play(step));
+        let has_game = parser.parse_game(|event| {
+            if let Event::Value(id, value) = event {
+                game.push_setup_or_move(id, value);
+            }
+        });
         has_game.map(|has_game| has_game.then_some(game)).transpose()
     }))
 }
 
 impl SgfMove {
-    pub fn of(id: Id, value: &[u8]) -> Option<Self> {
+    /// Returns `None` unless the property is `B` or `W`.
+    pub fn from_property(id: PropertyId, value: &[u8]) -> Option<Self> {
         let [0, 0, color @ (b'B' | b'W')] = id else { return None };
         Some(Self { is_black: color == b'B', point: value.trim_ascii().try_into().ok() })
     }
 }
 
 impl SgfGame {
-    /// The first game of a text, with its values.
-    pub fn with_values(sgf: &[u8]) -> io::Result<Self> {
+    /// Parses the first game of `sgf`, with its values.
+    pub fn parse(sgf: &[u8]) -> io::Result<Self> {
         let mut game = Self::default();
-        SgfParser::with_whole_values(sgf).read_game(|step| {
-            if let Some((id, text)) = game.add_play(step) {
-                game.add_values(id, &String::from_utf8_lossy(text));
+        SgfParser::new(sgf).parse_game(|event| {
+            if let Event::Value(id, value) = event
+                && !game.push_setup_or_move(id, value)
+            {
+                game.push_values(id, &String::from_utf8_lossy(value));
             }
         })?;
         Ok(game)
     }
 
-    pub fn value(&self, field: Field) -> Option<&str> {
-        self.values.iter().find(|it| it.field == field).map(|it| &*it.text)
+    pub fn value(&self, field: &Field) -> Option<&str> {
+        self.values.iter().find(|value| value.field == *field).map(|value| value.text.as_str())
     }
 
-    pub fn property(&self, id: &[u8; 2]) -> Option<&str> {
-        self.value(Field::Property(*id))
+    pub fn property(&self, id: [u8; 2]) -> Option<&str> {
+        self.value(&Field::Property(id))
     }
 
-    /// Whether the game lacks moves or a result.
+    pub fn note(&self, label: NoteLabel) -> Option<&str> {
+        self.value(&Field::Note(label))
+    }
+
+    /// Returns whether the game lacks moves or a result.
     pub fn is_incomplete(&self) -> bool {
-        self.value(Field::Note(NoteLabel::Incomplete)).is_some()
-            || self.property(b"RE").is_none_or(|result| result == "?")
+        self.note(NoteLabel::Incomplete).is_some()
+            || self.property(*b"RE").is_none_or(|result| result == "?")
     }
 
-    /// Takes the size, a handicap stone or a move. Any other value is given back.
-    fn add_play<'a>(&mut self, step: Event<'a>) -> Option<(Id, &'a [u8])> {
-        let Event::Value(id, value) = step else { return None };
-        match (id, SgfMove::of(id, value)) {
-            (_, Some(played)) => self.moves.push(played),
-            ([0, b'A', b'B'], _) => self.handicap.extend(value.first_chunk()),
-            ([0, b'S', b'Z'], _) => self.size = String::from_utf8_lossy(value).parse().unwrap_or(0),
-            _ => return Some((id, value)),
+    /// Returns `false` if the property is not a move, `AB` or `SZ`.
+    fn push_setup_or_move(&mut self, id: PropertyId, value: &[u8]) -> bool {
+        if let Some(played) = SgfMove::from_property(id, value) {
+            self.moves.push(played);
+            return true;
         }
-        None
+        match &id {
+            b"\0AB" => self.handicap.extend(value.first_chunk()),
+            b"\0SZ" => self.size = String::from_utf8_lossy(value).parse().unwrap_or(0),
+            _ => return false,
+        }
+        true
     }
 
-    fn add_values(&mut self, [_, id @ ..]: Id, text: &str) {
-        let mut add = |field, text: &str| self.values.push(Value { field, text: text.into() });
+    fn push_values(&mut self, [_, id @ ..]: PropertyId, text: &str) {
+        let mut push = |field, text: &str| self.values.push(Value { field, text: text.into() });
         match &id {
-            // These are no values. `PL` only follows from the first move.
+            // These hold no information from the record. `PL` follows from the first move.
             b"AP" | b"PL" => {}
-            b"\0C" => add(Field::Comment(self.moves.len()), text),
-            b"GC" => text.lines().for_each(|line| add(Field::of_note(line), line)),
-            _ => add(Field::Property(id), text),
+            b"\0C" => push(Field::Comment(self.moves.len()), text),
+            b"GC" => {
+                for line in text.lines() {
+                    push(Field::from_note(line), line);
+                }
+            }
+            _ => push(Field::Property(id), text),
         }
     }
 }
 
 impl Field {
-    fn of_note(line: &str) -> Self {
-        let other = || Self::OtherNote(line.split_once(": ").map_or("", |it| it.0).into());
-        NoteLabel::of(line).map_or_else(other, Self::Note)
+    fn from_note(line: &str) -> Self {
+        if let Some(label) = NoteLabel::of(line) {
+            return Self::Note(label);
+        }
+        let (label, _) = line.split_once(": ").unwrap_or_default();
+        Self::OtherNote(label.into())
     }
 
-    /// The id of the game-info property that it is, or is in.
-    pub fn id(&self) -> Option<&[u8; 2]> {
+    /// Returns the game-info property that this field is, or is a line of.
+    fn property_id(&self) -> Option<&[u8; 2]> {
         match self {
             Self::Property(id) => Some(id),
             Self::Note(_) | Self::OtherNote(_) => Some(b"GC"),
@@ -127,8 +150,16 @@ impl Field {
         }
     }
 
+    /// Returns whether `--set` or `--unset` names this field's property.
+    pub(super) fn is_overridden(&self, options: &Options) -> bool {
+        let Some(id) = self.property_id() else { return false };
+        let mut overridden =
+            options.overrides.iter().map(GameInfo::id).chain(options.omitted.iter().copied());
+        overridden.any(|overridden| overridden.as_str().as_bytes() == id)
+    }
+
     pub(super) fn is_result(&self) -> bool {
-        self.id() == Some(b"RE") || *self == Self::Note(NoteLabel::Result)
+        self.property_id() == Some(b"RE") || *self == Self::Note(NoteLabel::Result)
     }
 
     pub(super) fn changes_if_truncated(&self) -> bool {
@@ -136,11 +167,12 @@ impl Field {
     }
 
     pub(super) fn is_date(&self) -> bool {
-        self.id() == Some(b"DT") || matches!(self, Self::Note(NoteLabel::Date | NoteLabel::Time))
+        self.property_id() == Some(b"DT")
+            || matches!(self, Self::Note(NoteLabel::Date | NoteLabel::Time))
     }
 
     pub(super) fn is_player(&self) -> bool {
-        matches!(self.id(), Some(b"PB" | b"PW"))
+        matches!(self.property_id(), Some(b"PB" | b"PW"))
     }
 
     pub(super) fn is_date_or_player(&self) -> bool {

@@ -1,112 +1,119 @@
-//! The one parser of stored SGF. It takes what any Go program writes.
+//! A lenient, streaming SGF parser for existing outputs, which any Go program may have saved.
 //!
-//! It checks no more than it needs to, and skips any text that means nothing to it.
+//! It validates nothing, and skips any text that it does not understand.
 
 use std::io::{self, BufReader, Bytes, Read};
 use std::mem;
 
-/// The last three capital letters of a property's id, such as `[0, b'A', b'B']`.
-pub type Id = [u8; 3];
+/// The last three capital letters of a property's identifier, padded with zeros on the left. `AB` is
+/// `[0, b'A', b'B']`. The third letter only tells `AB` from a longer name that ends in it.
+pub type PropertyId = [u8; 3];
 
-/// What a game is made of, in the order of its text.
 pub(super) enum Event<'a> {
-    /// One value of a property, without its escapes.
-    Value(Id, &'a [u8]),
-    /// A variation starts, after this many have ended.
-    Variation { ended: usize },
+    /// One value of a property, unescaped.
+    Value(PropertyId, &'a [u8]),
+    /// A variation starts. `closed_before` variations have ended since the last one started.
+    VariationStart { closed_before: usize },
 }
 
-/// Reads the games of a file, one after another.
 pub(super) struct SgfParser<R> {
-    /// It has a buffer of its own, as the standard library gives single bytes fastest from one.
-    /// That saves a tenth of a rerun over edited files.
-    sgf: Bytes<BufReader<R>>,
-    /// Only this much of a value is given.
+    /// `Bytes` is specialized for `BufReader`, and is much slower on any other `BufRead`.
+    bytes: Bytes<BufReader<R>>,
+    /// Longer values are truncated.
     max_value_bytes: usize,
-    /// Whether the `(;` that starts the next game has been read.
-    has_opened_next: bool,
+    /// Whether the `(;` of the next game has been consumed.
+    is_at_game_start: bool,
     /// Whether the text has ended in the middle of a game.
     pub is_truncated: bool,
 }
 
 impl<R: Read> SgfParser<R> {
-    pub fn with_whole_values(sgf: R) -> Self {
-        let sgf = BufReader::new(sgf).bytes();
-        Self { sgf, max_value_bytes: usize::MAX, has_opened_next: false, is_truncated: false }
+    pub fn new(sgf: R) -> Self {
+        let bytes = BufReader::new(sgf).bytes();
+        Self { bytes, max_value_bytes: usize::MAX, is_at_game_start: false, is_truncated: false }
     }
 
-    /// Cuts each value to more than any point needs, so that a comment takes no memory.
-    pub fn with_points(sgf: R) -> Self {
-        Self { max_value_bytes: 64, ..Self::with_whole_values(sgf) }
+    /// Creates a parser that truncates long values, so that a huge comment uses no memory.
+    pub fn for_moves_only(sgf: R) -> Self {
+        Self { max_value_bytes: 64, ..Self::new(sgf) }
     }
 
-    /// Gives the steps of the next game to `take`. False if there is no further game.
+    /// Calls `on_event` for each event of the next game. Returns `false` if there is no next game.
     ///
-    /// Lizzie leaves `]` unescaped, so in `EV[[Cup] round 1 (B)]` brackets seem to stand outside a
-    /// value. So a `(` counts only before `;`, and a `)` only if no `]` is left over before the
-    /// next `(;`.
-    pub fn read_game(&mut self, mut take: impl FnMut(Event<'_>)) -> io::Result<bool> {
-        if !mem::take(&mut self.has_opened_next) && !self.skip_to_first_node()? {
+    /// Lizzie leaves `]` unescaped, so in `EV[[Cup] round 1 (B)]` the parentheses seem to be outside
+    /// the value. Therefore a `(` counts only before `;`, and a `)` only if no stray `]` follows it
+    /// before the next `(;`.
+    pub fn parse_game(&mut self, mut on_event: impl FnMut(Event<'_>)) -> io::Result<bool> {
+        if !mem::take(&mut self.is_at_game_start) && !self.skip_to_game_start()? {
             return Ok(false);
         }
-        let (mut open, mut closed, mut previous) = (1_usize, 0, b';');
-        let (mut id, mut value) = (Id::default(), Vec::new());
+        let mut depth = 1_usize;
+        // The `)` since the last `(;`, which a stray `]` may still cancel.
+        let mut pending_closes = 0;
+        let mut previous = b';';
+        let mut id = PropertyId::default();
+        let mut value = Vec::new();
         while let Some(byte) = self.next_byte()? {
             if byte.is_ascii_alphabetic() && !previous.is_ascii_alphabetic() {
-                id = Id::default();
+                id = PropertyId::default();
             }
             match byte {
-                // Small letters do not count, since old programs write `AddBlack` for `AB`.
+                // Lower-case letters are ignored, because old programs write `AddBlack` for `AB`.
                 b'A'..=b'Z' => id = [id[1], id[2], byte],
                 b'[' => {
                     self.read_value(&mut value)?;
-                    take(Event::Value(id, &value));
+                    on_event(Event::Value(id, &value));
                 }
-                b']' => closed = 0,
-                b')' => closed += 1,
-                b';' if previous == b'(' && closed >= open => {
-                    self.has_opened_next = true;
+                b']' => pending_closes = 0,
+                b')' => pending_closes += 1,
+                b';' if previous == b'(' && pending_closes >= depth => {
+                    self.is_at_game_start = true;
                     break;
                 }
                 b';' if previous == b'(' => {
-                    take(Event::Variation { ended: closed });
-                    open = open - mem::take(&mut closed) + 1;
+                    on_event(Event::VariationStart { closed_before: pending_closes });
+                    depth = depth - pending_closes + 1;
+                    pending_closes = 0;
                 }
+                // Whitespace may separate `(` from `;`, so it leaves `previous` alone.
                 _ if byte.is_ascii_whitespace() && previous == b'(' => continue,
                 _ => {}
             }
             previous = byte;
         }
-        self.is_truncated = closed < open;
+        self.is_truncated = pending_closes < depth;
         Ok(true)
     }
 
-    /// Skips any text above a game, such as a mail's header, and the `(;` that starts the game.
-    /// False if no game starts.
-    fn skip_to_first_node(&mut self) -> io::Result<bool> {
+    /// Skips any text before a game, such as mail headers, and its `(;`. Returns `false` at the end.
+    fn skip_to_game_start(&mut self) -> io::Result<bool> {
         let mut previous = 0;
         while let Some(byte) = self.next_byte()? {
-            if [previous, byte] == *b"(;" {
+            if previous == b'(' && byte == b';' {
                 return Ok(true);
             }
-            previous = if byte.is_ascii_whitespace() { previous } else { byte };
+            if !byte.is_ascii_whitespace() {
+                previous = byte;
+            }
         }
         Ok(false)
     }
 
-    /// Reads up to the `]` that ends a value, and leaves the value in `value` without its escapes.
+    /// Reads through the `]` that ends a value, and stores the unescaped value in `value`.
     fn read_value(&mut self, value: &mut Vec<u8>) -> io::Result<()> {
         value.clear();
         while let Some(byte) = self.next_byte()?.filter(|&byte| byte != b']') {
-            let byte = if byte == b'\\' { self.next_byte()? } else { Some(byte) };
-            if value.len() < self.max_value_bytes {
-                value.extend(byte);
+            let unescaped = if byte == b'\\' { self.next_byte()? } else { Some(byte) };
+            if let Some(byte) = unescaped
+                && value.len() < self.max_value_bytes
+            {
+                value.push(byte);
             }
         }
         Ok(())
     }
 
     fn next_byte(&mut self) -> io::Result<Option<u8>> {
-        self.sgf.next().transpose()
+        self.bytes.next().transpose()
     }
 }

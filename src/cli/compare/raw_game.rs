@@ -1,70 +1,92 @@
-//! Reads the games of a file as we wrote them, without parsing them.
+//! Splits SGF that we wrote into its games, without parsing them.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Seek};
 
 use super::game::SgfGame;
 
-/// How a game has started in every release.
-const BEFORE_VERSION: &str = "(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:";
-/// No record within the limits gives this much, so a huge file need not be held in memory.
+/// Every release has started each game with this.
+const GAME_START: &str = "(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:";
+/// No record within the input limits converts to this much. It bounds the memory for a foreign file.
 const MAX_GAME_BYTES: u64 = 8 << 20;
 
-/// The text of a game that starts and ends as ours do.
+/// The text of a game that starts and ends as ours do, with LF line endings.
 pub(super) struct RawGame<'a> {
-    /// The bytes of the games before it, with LF line ends.
+    /// The total length of the games before it.
     pub offset: u64,
     text: &'a [u8],
-    /// The release, and then `+` and the checksum if there is one.
+    /// The version in `AP`, followed by `+` and the checksum if there is one.
     version: &'a str,
-    /// All that follows `AP`.
+    /// Everything after `AP`.
     pub body: &'a str,
 }
 
 pub(super) struct RawGames<R> {
-    sgf: R,
+    reader: R,
+    /// The text of the current game.
     text: Vec<u8>,
     offset: u64,
-    /// Whether white space follows the last game on its line. That is an edit if a game follows.
-    is_padded: bool,
-    /// Whether the games have ended at anything but white space and the end of the file.
-    pub has_other_text: bool,
+    /// Whether the last game's line had trailing whitespace. That is an edit if another game follows.
+    had_trailing_whitespace: bool,
+    /// Whether reading has stopped at text that is neither a game of ours nor trailing whitespace.
+    pub has_foreign_text: bool,
+}
+
+impl<R: BufRead + Seek> RawGames<R> {
+    pub fn from_start(mut reader: R) -> io::Result<Self> {
+        reader.rewind()?;
+        Ok(Self::new(reader))
+    }
 }
 
 impl<R: BufRead> RawGames<R> {
-    pub fn new(sgf: R) -> Self {
-        Self { sgf, text: Vec::new(), offset: 0, is_padded: false, has_other_text: false }
+    pub fn new(reader: R) -> Self {
+        Self {
+            reader,
+            text: Vec::new(),
+            offset: 0,
+            had_trailing_whitespace: false,
+            has_foreign_text: false,
+        }
     }
 
-    /// The next game, with one LF at the end of each line as we wrote it.
+    /// Returns the next game, or `None` at the end of the file or at foreign text.
     pub fn next_game(&mut self) -> io::Result<Option<RawGame<'_>>> {
-        let is_after_padding = self.is_padded;
-        let has_game = self.take_text()?;
-        let game = RawGame::of(&self.text, self.offset).filter(|_| has_game && !is_after_padding);
+        let follows_whitespace = self.had_trailing_whitespace;
+        let is_game = self.read_game_text()? && !follows_whitespace;
+        let game = if is_game { RawGame::new(&self.text, self.offset) } else { None };
         self.offset += self.text.len() as u64;
         if game.is_none() && !self.text.is_empty() {
-            self.has_other_text =
-                !self.text.trim_ascii().is_empty() || !self.sgf.fill_buf()?.is_empty();
+            self.has_foreign_text =
+                !self.text.trim_ascii().is_empty() || !self.reader.fill_buf()?.is_empty();
         }
         Ok(game)
     }
 
-    /// Reads into `text` up to the end of a game and of its line. False if no such end comes.
-    fn take_text(&mut self) -> io::Result<bool> {
-        let (mut sgf, text) = (self.sgf.by_ref().take(MAX_GAME_BYTES), &mut self.text);
+    /// Returns a game that an earlier pass has seen. Fails if the file has changed since then.
+    pub fn expect_game(&mut self) -> io::Result<RawGame<'_>> {
+        self.next_game()?.ok_or(io::ErrorKind::UnexpectedEof.into())
+    }
+
+    /// Reads a game and the rest of its last line into `self.text`. Returns `false` if what it has
+    /// read is not a complete game of ours.
+    fn read_game_text(&mut self) -> io::Result<bool> {
+        let mut reader = self.reader.by_ref().take(MAX_GAME_BYTES);
+        let text = &mut self.text;
         text.clear();
-        // A bracket in a value is escaped, so only the end of a game looks like this.
+        // We escape `]` in values, so an unescaped `])` occurs only at the end of a game.
         while text.strip_suffix(b"])").is_none_or(ends_in_escape) {
-            if sgf.read_until(b')', text)? == 0 || !text.starts_with(BEFORE_VERSION.as_bytes()) {
+            if reader.read_until(b')', text)? == 0 || !text.starts_with(GAME_START.as_bytes()) {
                 return Ok(false);
             }
         }
         let end = text.len();
-        sgf.read_until(b'\n', text)?;
+        reader.read_until(b'\n', text)?;
         if !text[end..].trim_ascii().is_empty() {
             return Ok(false);
         }
-        self.is_padded = !matches!(&text[end..], b"\n" | b"\r\n");
-        text.splice(end.., [b'\n']);
+        self.had_trailing_whitespace = !matches!(&text[end..], b"\n" | b"\r\n");
+        text.truncate(end);
+        text.push(b'\n');
         if memchr::memchr(b'\r', text).is_some() {
             *text = String::from_utf8_lossy(text).replace("\r\n", "\n").into();
         }
@@ -73,20 +95,23 @@ impl<R: BufRead> RawGames<R> {
 }
 
 impl<'a> RawGame<'a> {
-    pub fn of(text: &'a [u8], offset: u64) -> Option<Self> {
-        let rest = str::from_utf8(text).ok()?.strip_prefix(BEFORE_VERSION)?;
-        rest.split_once(']').map(|(version, body)| Self { offset, text, version, body })
+    /// Returns `None` unless `text` is UTF-8 and starts as our games do.
+    pub fn new(text: &'a [u8], offset: u64) -> Option<Self> {
+        let rest = str::from_utf8(text).ok()?.strip_prefix(GAME_START)?;
+        let (version, body) = rest.split_once(']')?;
+        Some(Self { offset, text, version, body })
     }
 
-    pub fn is_unedited(&self) -> bool {
+    pub fn has_valid_checksum(&self) -> bool {
         self.version.ends_with(&format!("+{:08x}", crc32fast::hash(self.body.as_bytes())))
     }
 
-    pub fn read(&self) -> io::Result<SgfGame> {
-        SgfGame::with_values(self.text)
+    pub fn parse(&self) -> io::Result<SgfGame> {
+        SgfGame::parse(self.text)
     }
 }
 
+/// Returns whether `text` ends in an odd number of backslashes, which escapes the next byte.
 fn ends_in_escape(text: &[u8]) -> bool {
     text.iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
 }

@@ -1,16 +1,16 @@
-//! Weighs the differences between an untouched game and the fresh game that is to replace it.
+//! Classifies the differences between an unedited game and the new game that would replace it.
 //!
-//! The fresh game must start with the stored board and moves. Then each stored value that it lacks
-//! is set beside the fresh value in the same place:
+//! The new game must start with the old game's setup and moves. Then each old value that it lacks is
+//! compared with the new value of the same field:
 //!
 //! ```text
-//! stored      fresh      weight
-//! RE[?]       RE[B+R]    none, since the game has ended
-//! PW[헌루]    PW[清风]   Reread, if the run names GBK
+//! old         new        kind
+//! RE[?]       RE[B+R]    none, because the game has ended
+//! PW[헌루]    PW[清风]   Redecoded, if the run has `--encoding gbk`
 //! KM[6.5]     KM[7.5]    Correction
-//! RU[Korean]  nothing    Correction, since we inferred it from the old komi
-//! PW[清风]    PW[헌루]   Mended, if the run has only guessed CP949
-//! C[Too slow] C[Too]     CutOff if the record seems to be cut short, and otherwise Loss
+//! RU[Korean]  nothing    Correction, because we inferred it from the old komi
+//! PW[清风]    PW[헌루]   EncodingFix, if the run has only guessed CP949
+//! C[Too slow] C[Too]     Truncation if the record seems to be truncated, and otherwise Loss
 //! GN[Final]   nothing    Loss
 //! ```
 
@@ -18,17 +18,16 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 use ngf2sgf::record::{NoteLabel, Rules, Score};
-use ngf2sgf::sgf::GameInfo;
 use ngf2sgf::{Charset, Options};
 
-use super::difference::{Difference, DifferenceKind, Differences, Subject};
+use super::difference::{Difference, DifferenceKind, Differences, Setup, Subject};
 use super::game::{Field, SgfGame, Value};
+use super::hints::GameHints;
 use super::mojibake::explaining_encodings;
 use super::prefixes::MIN_IDENTIFYING_STONES;
-use crate::cli::convert::GameHints;
 
-pub(super) struct Pair<'a> {
-    /// The number of the stored game, if the file has several.
+pub(super) struct GamePair<'a> {
+    /// The number of the old game, from 1, if the file has several.
     pub number: Option<usize>,
     pub old: &'a SgfGame,
     pub new: &'a SgfGame,
@@ -36,172 +35,208 @@ pub(super) struct Pair<'a> {
     pub options: &'a Options,
 }
 
-/// Why the bytes of a stored text are now read in another encoding.
-enum OtherReading {
-    Named,
-    /// The run only prefers the encoding, or names it against what the record confirms.
+/// Why the bytes of an old text are now decoded with a different encoding.
+enum EncodingChange {
+    /// `--encoding` names the new encoding.
+    Explicit,
+    /// `--prefer-encoding` chose it, or `--encoding` contradicts the record. Either flag may be meant
+    /// for other files.
     Doubtful,
-    /// Nothing confirms the new encoding. The stored text was read in one of the others.
-    Guessed {
-        stored_in: Vec<Charset>,
-    },
-    /// The record confirms its encoding, or has been saved in another.
-    Other,
+    /// The new encoding is a guess. The old text was decoded with one of `old_charsets`.
+    Guessed { old_charsets: Vec<Charset> },
+    /// The record confirms the new encoding, or has been saved in a different one.
+    Detected,
 }
 
-impl Pair<'_> {
-    pub fn add_differences_to(&self, found: &mut Differences) {
-        let (old, new, game) = (self.old, self.new, self.number);
-        if let Some((weight, subject)) = self.lost_play() {
-            return found.add(Difference { weight, game, subject });
+impl GamePair<'_> {
+    pub fn collect_differences(&self, differences: &mut Differences) {
+        if let Some((kind, subject)) = self.setup_or_moves_difference() {
+            differences.push(Difference { kind, game: self.number, subject });
+            return;
         }
-        let mut successors = HashMap::<_, VecDeque<_>>::default();
-        for Value { field, text } in only_in(&new.values, &old.values) {
-            successors.entry(field).or_default().push_back(text.as_str());
+        let mut added = HashMap::<&Field, VecDeque<&str>>::default();
+        for Value { field, text } in multiset_difference(&self.new.values, &self.old.values) {
+            added.entry(field).or_default().push_back(text);
         }
-        for Value { field, text } in only_in(&old.values, &new.values) {
-            let fresh = successors.get_mut(field).and_then(VecDeque::pop_front);
+        for Value { field, text } in multiset_difference(&self.old.values, &self.new.values) {
+            let new_text = added.get_mut(field).and_then(VecDeque::pop_front);
             if self.is_superseded(field) {
-                found.has_gain = true;
-                continue;
+                differences.has_additions = true;
+            } else {
+                self.push_changed_value(field, text, new_text, differences);
             }
-            self.add_value(field, text, fresh, found);
         }
-        found.has_gain |= self.has_more_moves() || successors.values().any(|it| !it.is_empty());
+        differences.has_additions |=
+            self.has_more_moves() || added.values().any(|texts| !texts.is_empty());
     }
 
-    /// Adds the stored text `old`, in whose place the fresh game has `new`.
-    fn add_value(&self, field: &Field, old: &str, new: Option<&str>, found: &mut Differences) {
-        let (stored, fresh) = (old.into(), new.map(String::from));
-        let subject = Subject::Value { field: field.clone(), stored, fresh };
-        let weight = match new.and_then(|new| self.other_reading(old, new)) {
-            Some(OtherReading::Named) => DifferenceKind::Redecoded,
-            Some(OtherReading::Guessed { stored_in }) => {
-                found.mended.add(&subject, stored_in);
-                DifferenceKind::EncodingFix
-            }
-            // Such an encoding may be meant for another file, so it needs `-u`.
-            Some(OtherReading::Doubtful) => {
-                found.has_doubtful_reading = true;
-                DifferenceKind::Correction
-            }
-            Some(OtherReading::Other) => DifferenceKind::Correction,
-            None => {
-                found.add_settable(field);
-                self.weigh(field, old, new)
-            }
+    /// Returns the difference if the new game does not start with the old game's setup and moves.
+    fn setup_or_moves_difference(&self) -> Option<(DifferenceKind, Subject)> {
+        let Self { old, new, .. } = *self;
+        if old.size != new.size || old.handicap != new.handicap {
+            let setup =
+                |game: &SgfGame| Setup { size: game.size, handicap_stones: game.handicap.len() };
+            return Some((
+                DifferenceKind::Loss,
+                Subject::Setup { old: setup(old), new: setup(new) },
+            ));
+        }
+        let first_difference =
+            old.moves.iter().zip(&new.moves).position(|(a, b)| a != b).map(|index| index + 1);
+        let kind = if first_difference.is_some() {
+            DifferenceKind::Loss
+        } else if old.moves.len() > new.moves.len() {
+            self.kind_of_missing_end()
+        } else {
+            return None;
         };
-        found.add(Difference { weight, game: self.number, subject });
+        Some((
+            kind,
+            Subject::Moves {
+                old_count: old.moves.len(),
+                new_count: new.moves.len(),
+                first_difference,
+            },
+        ))
     }
 
-    /// Whether nobody would miss the stored value in this place.
+    /// Returns whether the old value of `field` is obsolete, so that replacing it loses nothing.
     fn is_superseded(&self, field: &Field) -> bool {
         let has_ended = || {
-            self.old.property(b"RE") == Some("?")
-                && self.new.property(b"RE").is_some_and(|it| it != "?")
+            self.old.property(*b"RE") == Some("?")
+                && self.new.property(*b"RE").is_some_and(|result| result != "?")
         };
-        is_overridden(field, self.options)
-            || field.is_result() && has_ended()
-            || *field == Field::Note(NoteLabel::Incomplete) && self.has_more_moves()
+        field.is_overridden(self.options)
+            || (field.is_result() && has_ended())
+            || (*field == Field::Note(NoteLabel::Incomplete) && self.has_more_moves())
     }
 
     fn has_more_moves(&self) -> bool {
         self.new.moves.len() > self.old.moves.len()
     }
 
-    /// The weight of something at the end of a record that the input lacks.
-    fn lost_end(&self) -> DifferenceKind {
+    fn push_changed_value(
+        &self,
+        field: &Field,
+        old: &str,
+        new: Option<&str>,
+        differences: &mut Differences,
+    ) {
+        let subject =
+            Subject::Value { field: field.clone(), old: old.into(), new: new.map(String::from) };
+        let kind = match new.and_then(|new| self.encoding_change(old, new)) {
+            Some(EncodingChange::Explicit) => DifferenceKind::Redecoded,
+            Some(EncodingChange::Doubtful) => {
+                differences.has_doubtful_decoding = true;
+                DifferenceKind::Correction
+            }
+            Some(EncodingChange::Guessed { old_charsets }) => {
+                differences.encoding_fixes.insert(&subject, old_charsets);
+                DifferenceKind::EncodingFix
+            }
+            Some(EncodingChange::Detected) => DifferenceKind::Correction,
+            None => {
+                differences.note_settable(field);
+                match new {
+                    Some(new) => self.classify_changed(field, old, new),
+                    None => self.classify_removed(field),
+                }
+            }
+        };
+        differences.push(Difference { kind, game: self.number, subject });
+    }
+
+    /// Returns `None` unless the two texts are the same bytes in two encodings.
+    fn encoding_change(&self, old: &str, new: &str) -> Option<EncodingChange> {
+        let pairs = explaining_encodings(old, new);
+        if pairs.is_empty() {
+            return None;
+        }
+        let unconfirmed = self.hints.unconfirmed_charset;
+        let old_charsets: Vec<_> = pairs
+            .iter()
+            .filter(|pair| Some(pair.new) == unconfirmed)
+            .map(|pair| pair.old)
+            .collect();
+        Some(if self.hints.has_encoding_mismatch {
+            EncodingChange::Doubtful
+        } else if self.options.charset.is_some() {
+            EncodingChange::Explicit
+        } else if old_charsets.is_empty() {
+            EncodingChange::Detected
+        } else if unconfirmed == self.options.preferred_charset {
+            EncodingChange::Doubtful
+        } else {
+            EncodingChange::Guessed { old_charsets }
+        })
+    }
+
+    /// Classifies a value that has changed by more than its encoding.
+    fn classify_changed(&self, field: &Field, old: &str, new: &str) -> DifferenceKind {
+        if matches!(field, Field::Comment(_)) && old.starts_with(new) {
+            return self.kind_of_missing_end();
+        }
+        let is_loss = (field.is_date_or_player() && self.may_be_another_game())
+            || (*field == Field::Property(*b"RE") && is_less_specific_result(old, new));
+        if is_loss { DifferenceKind::Loss } else { DifferenceKind::Correction }
+    }
+
+    /// Classifies a value that the new game does not have at all.
+    fn classify_removed(&self, field: &Field) -> DifferenceKind {
+        let is_correction = match field {
+            Field::Note(label) => *label == NoteLabel::Incomplete || label.repeats_a_header_line(),
+            Field::Property([b'R', b'U']) => has_inferred_rules(self.old),
+            // The title has moved to `GC`, so its text is not lost.
+            Field::Property([b'E', b'V']) => self.new.note(NoteLabel::Title).is_some(),
+            Field::Property(_) | Field::OtherNote(_) | Field::Comment(_) => false,
+        };
+        if is_correction {
+            DifferenceKind::Correction
+        } else if field.is_result() || matches!(field, Field::Comment(_)) {
+            self.kind_of_missing_end()
+        } else {
+            DifferenceKind::Loss
+        }
+    }
+
+    /// Classifies something that the input lacks at the end of its record.
+    fn kind_of_missing_end(&self) -> DifferenceKind {
         if self.hints.may_be_truncated { DifferenceKind::Truncation } else { DifferenceKind::Loss }
     }
 
-    /// What the fresh game lacks of the board and the moves.
-    fn lost_play(&self) -> Option<(DifferenceKind, Subject)> {
-        let [old, new] = [self.old, self.new];
-        let parting = old.moves.iter().zip(&new.moves).position(|(a, b)| a != b).map(|at| at + 1);
-        let moves = Subject::Moves { counts: [old.moves.len(), new.moves.len()], parting };
-        if (old.size, &old.handicap) != (new.size, &new.handicap) {
-            Some((
-                DifferenceKind::Loss,
-                Subject::Boards([old, new].map(|it| (it.size, it.handicap.len()))),
-            ))
-        } else if parting.is_some() {
-            Some((DifferenceKind::Loss, moves))
-        } else {
-            (old.moves.len() > new.moves.len()).then(|| (self.lost_end(), moves))
-        }
-    }
-
-    /// Weighs a stored text `old` of which the fresh text `new` is no other reading.
-    fn weigh(&self, field: &Field, old: &str, new: Option<&str>) -> DifferenceKind {
-        match (field, new) {
-            (Field::Comment(_), _) if new.is_none_or(|new| old.starts_with(new)) => self.lost_end(),
-            (Field::Note(NoteLabel::Incomplete), _) => DifferenceKind::Correction,
-            (Field::Note(label), None) if label.repeats_a_header_line() => {
-                DifferenceKind::Correction
-            }
-            (Field::Property([b'R', b'U']), None) if has_implied_rules(self.old) => {
-                DifferenceKind::Correction
-            }
-            (Field::Property([b'E', b'V']), None) if has_unclear_title(self.new) => {
-                DifferenceKind::Correction
-            }
-            (_, None) if field.is_result() => self.lost_end(),
-            (_, None) => DifferenceKind::Loss,
-            _ if field.is_date_or_player() && self.may_be_another_game() => DifferenceKind::Loss,
-            (Field::Property([b'R', b'E']), Some(new)) if is_less_specific(old, new) => {
-                DifferenceKind::Loss
-            }
-            _ => DifferenceKind::Correction,
-        }
-    }
-
-    /// Whether the moves leave room for doubt, now that a date or a player differs. Many games share
-    /// an opening, so a part of the moves proves nothing, and a very short game proves little.
+    /// Returns whether a different date or player may mean a different game. Many games share an
+    /// opening, so a part of the moves proves nothing, and a very short game proves little.
     fn may_be_another_game(&self) -> bool {
         let stones = self.old.moves.iter().filter(|played| played.point.is_some()).count();
         self.has_more_moves()
             || self.old.moves.is_empty()
-            || stones < MIN_IDENTIFYING_STONES
+            || (stones < MIN_IDENTIFYING_STONES
                 && self.differs_in(Field::is_date)
-                && self.differs_in(Field::is_player)
+                && self.differs_in(Field::is_player))
     }
 
-    /// Whether the fresh game has another value in one of these places, apart from a new encoding.
-    fn differs_in(&self, is_wanted: fn(&Field) -> bool) -> bool {
-        let wanted = self.old.values.iter().filter(|value| is_wanted(&value.field));
-        wanted.filter(|value| !is_overridden(&value.field, self.options)).any(|old| {
-            let new = self.new.value(old.field.clone());
-            new.is_some_and(|new| new != old.text && self.other_reading(&old.text, new).is_none())
-        })
-    }
-
-    /// `None` unless the two texts are the same bytes, read in two encodings.
-    fn other_reading(&self, old: &str, new: &str) -> Option<OtherReading> {
-        let explaining = explaining_encodings(old, new);
-        if explaining.is_empty() {
-            return None;
-        }
-        let unconfirmed = self.hints.unconfirmed_charset;
-        let by_guess = explaining.iter().filter(|&&(_, new_in)| Some(new_in) == unconfirmed);
-        let stored_in = Vec::from_iter(by_guess.map(|&(old_in, _)| old_in));
-        Some(if self.hints.has_encoding_mismatch {
-            OtherReading::Doubtful
-        } else if self.options.charset.is_some() {
-            OtherReading::Named
-        } else if stored_in.is_empty() {
-            OtherReading::Other
-        } else if unconfirmed == self.options.preferred_charset {
-            OtherReading::Doubtful
-        } else {
-            OtherReading::Guessed { stored_in }
+    /// Returns whether a selected field has changed by more than its encoding or a `--set`.
+    fn differs_in(&self, is_selected: fn(&Field) -> bool) -> bool {
+        self.old.values.iter().any(|Value { field, text }| {
+            is_selected(field)
+                && !field.is_overridden(self.options)
+                && self
+                    .new
+                    .value(field)
+                    .is_some_and(|new| new != text && self.encoding_change(text, new).is_none())
         })
     }
 }
 
-/// The values that are left when each of `others` has cancelled one that is the same.
-fn only_in<'a>(values: &'a [Value], others: &'a [Value]) -> impl Iterator<Item = &'a Value> {
-    let mut counts = HashMap::<_, isize>::default();
-    others.iter().for_each(|value| *counts.entry(value).or_default() += 1);
+/// Returns the items of `values` that are left after removing one for each equal item of `others`.
+fn multiset_difference<'a>(
+    values: &'a [Value],
+    others: &'a [Value],
+) -> impl Iterator<Item = &'a Value> {
+    let mut counts = HashMap::<&Value, isize>::default();
+    for value in others {
+        *counts.entry(value).or_default() += 1;
+    }
     values.iter().filter(move |value| {
         let count = counts.entry(value).or_default();
         *count -= 1;
@@ -209,27 +244,16 @@ fn only_in<'a>(values: &'a [Value], others: &'a [Value]) -> impl Iterator<Item =
     })
 }
 
-/// Whether this run's options set the property or leave it out.
-pub(super) fn is_overridden(field: &Field, options: &Options) -> bool {
-    let set = options.overrides.iter().map(GameInfo::id);
-    let mut chosen = set.chain(options.omitted.iter().copied());
-    field.id().is_some_and(|id| chosen.any(|it| it.as_str().as_bytes() == id))
+/// Returns whether the result `new` only says less than `old`, as `?` or `B+` does for `B+R`.
+fn is_less_specific_result(old: &str, new: &str) -> bool {
+    new == "?" || (new.ends_with('+') && old.starts_with(new))
 }
 
-/// Whether the result `new` is no correction of `old`, but only what is left of it.
-fn is_less_specific(old: &str, new: &str) -> bool {
-    new == "?" || new.ends_with('+') && old.starts_with(new)
-}
-
-/// Whether the line of a game's title has gone to `GC`, so that its text is not lost.
-fn has_unclear_title(game: &SgfGame) -> bool {
-    game.value(Field::Note(NoteLabel::Title)).is_some()
-}
-
-/// Whether a game has the rules that its komi and its result give, and so needed no `--set`.
-fn has_implied_rules(game: &SgfGame) -> bool {
-    let komi = game.property(b"KM").and_then(|it| it.parse::<f64>().ok());
+/// Returns whether a game's `RU` follows from its komi and result, and so did not come from `--set`.
+fn has_inferred_rules(game: &SgfGame) -> bool {
+    let komi = game.property(*b"KM").and_then(|komi| komi.parse::<f64>().ok());
     let komi = komi.map(|points| Score::from_thousandths((points * 1000.0) as i64));
-    let result = game.value(Field::Note(NoteLabel::Result)).and_then(|it| it.split_once(": "));
-    Rules::implied_by(komi, result.map_or("", |it| it.1)).map(Rules::name) == game.property(b"RU")
+    let result_note = game.note(NoteLabel::Result).unwrap_or_default();
+    let (_, result) = result_note.split_once(": ").unwrap_or_default();
+    Rules::implied_by(komi, result).map(Rules::name) == game.property(*b"RU")
 }

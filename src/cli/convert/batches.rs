@@ -1,4 +1,4 @@
-//! Reads all the inputs in order, and deals their records out in batches of bounded size.
+//! Reads the inputs in order, and groups their records into batches of bounded size for the workers.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,30 +9,33 @@ use crate::cli::config::Config;
 use crate::cli::diagnostic::Diagnostic;
 use crate::cli::find::{Input, InputKind};
 
-/// A batch is full at either of these. The count bounds what tiny records can hold in diagnostics.
+/// Without this limit, a batch of tiny records could hold a great many diagnostics.
 const MAX_BATCH_RECORDS: usize = 128;
 const MAX_BATCH_BYTES: usize = 256 << 10;
 
-/// Records in a row from one input: all of a small one, or a part of a long one.
+/// Consecutive records of one input: all of a small input, or part of a large one.
 pub struct Chunk {
     pub input: &'static Input,
+    /// The position of this chunk among all chunks of the run.
+    pub number: u64,
     pub format: Format,
     pub records: Vec<Result<RawRecord, Diagnostic>>,
     pub is_first: bool,
     pub is_last: bool,
 }
 
-type OpenInput = Splitter<Box<dyn Read + Send>>;
+type InputSplitter = Splitter<Box<dyn Read + Send>>;
 
+/// An iterator over batches, each of which has one or more chunks.
 pub struct Batches {
     config: &'static Config,
-    /// The inputs that have not ended. The first may be open.
+    /// The inputs that have not been read to their end.
     inputs: &'static [Input],
-    /// The first input, if it has been read in part.
-    open: Option<OpenInput>,
+    /// The splitter of `inputs[0]`, if that has been read in part.
+    partly_read: Option<InputSplitter>,
+    chunks_read: u64,
 }
 
-/// How much a batch holds.
 #[derive(Default)]
 struct BatchSize {
     records: usize,
@@ -41,38 +44,50 @@ struct BatchSize {
 
 impl Batches {
     pub fn new(inputs: &'static [Input], config: &'static Config) -> Self {
-        Self { config, inputs, open: None }
+        Self { config, inputs, partly_read: None, chunks_read: 0 }
     }
 
-    fn open(&self, input: &Input) -> Result<OpenInput, Diagnostic> {
+    fn open(&self, input: &Input) -> Result<InputSplitter, Diagnostic> {
         let reader: Box<dyn Read + Send> = match &input.kind {
-            InputKind::Refused(why) => return Err((**why).clone()),
+            InputKind::Rejected(diagnostic) => return Err((**diagnostic).clone()),
             InputKind::Stdin => Box::new(io::stdin()),
-            _ => Box::new(File::open(&input.path).map_err(Diagnostic::read_failed)?),
+            InputKind::File | InputKind::Special => {
+                Box::new(File::open(&input.path).map_err(Diagnostic::read_failed)?)
+            }
         };
         Ok(Splitter::new(reader, &self.config.options))
     }
 
-    fn read_chunk(&mut self, input: &'static Input, load: &mut BatchSize) -> Chunk {
-        let is_first = self.open.is_none();
-        let mut chunk =
-            Chunk { input, format: Format::Ngf, records: Vec::new(), is_first, is_last: true };
-        let mut splitter = match self.open.take().map_or_else(|| self.open(input), Ok) {
+    fn read_chunk(&mut self, input: &'static Input, size: &mut BatchSize) -> Chunk {
+        let mut chunk = Chunk {
+            input,
+            number: self.chunks_read,
+            format: Format::Ngf,
+            records: Vec::new(),
+            is_first: self.partly_read.is_none(),
+            is_last: true,
+        };
+        self.chunks_read += 1;
+        let mut splitter = match self.partly_read.take().map_or_else(|| self.open(input), Ok) {
             Ok(splitter) => splitter,
             Err(error) => {
-                load.records += 1;
-                return Chunk { records: vec![Err(error)], ..chunk };
+                size.records += 1;
+                chunk.records.push(Err(error));
+                return chunk;
             }
         };
         while let Some(record) = splitter.next() {
-            load.records += 1;
-            load.bytes += record.as_ref().map_or(0, RawRecord::byte_count);
+            size.records += 1;
+            size.bytes += record.as_ref().map_or(0, RawRecord::byte_count);
             chunk.records.push(record.map_err(Diagnostic::from));
             chunk.format = splitter.format();
-            // What has come down a pipe goes on at once, and never waits for more.
-            if !is_exhausted(&splitter) && (load.is_full() || next_read_may_block(input, &splitter))
-            {
-                (self.open, chunk.is_last) = (Some(splitter), false);
+
+            let (buffered_records, remaining_records) = splitter.size_hint();
+            // Records from a pipe are passed on before a read that could block.
+            let next_read_may_block = input.may_block() && buffered_records == 0;
+            if remaining_records != Some(0) && (size.is_full() || next_read_may_block) {
+                self.partly_read = Some(splitter);
+                chunk.is_last = false;
                 break;
             }
         }
@@ -80,13 +95,30 @@ impl Batches {
     }
 }
 
-/// Whether the next record may come only when another program has written more.
-fn next_read_may_block(input: &Input, splitter: &OpenInput) -> bool {
-    input.may_block() && splitter.size_hint().0 == 0
-}
+impl Iterator for Batches {
+    type Item = Vec<Chunk>;
 
-fn is_exhausted(splitter: &OpenInput) -> bool {
-    splitter.size_hint().1 == Some(0)
+    fn next(&mut self) -> Option<Vec<Chunk>> {
+        let mut batch = Vec::new();
+        let mut size = BatchSize::default();
+        while let [input, rest @ ..] = self.inputs {
+            // Stopping at half the size lets most inputs fit into one chunk. An input that may block
+            // starts a new batch, so that it does not delay the inputs before it.
+            if !batch.is_empty() && (size.is_half_full() || input.may_block()) {
+                break;
+            }
+            let chunk = self.read_chunk(input, &mut size);
+            if chunk.is_last {
+                self.inputs = rest;
+            }
+            batch.push(chunk);
+        }
+        (!batch.is_empty()).then_some(batch)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, self.inputs.is_empty().then_some(0))
+    }
 }
 
 impl BatchSize {
@@ -96,28 +128,5 @@ impl BatchSize {
 
     fn is_half_full(&self) -> bool {
         self.records >= MAX_BATCH_RECORDS / 2 || self.bytes >= MAX_BATCH_BYTES / 2
-    }
-}
-
-impl Iterator for Batches {
-    type Item = Vec<Chunk>;
-
-    fn next(&mut self) -> Option<Vec<Chunk>> {
-        let (mut batch, mut load) = (Vec::new(), BatchSize::default());
-        // Another input joins only while half the room is left, so most fit into one portion. One
-        // that may wait starts a new batch, so that it holds back no other.
-        while let [input, later @ ..] = self.inputs
-            && (batch.is_empty() || !load.is_half_full() && !input.may_block())
-        {
-            batch.push(self.read_chunk(input, &mut load));
-            if self.open.is_none() {
-                self.inputs = later;
-            }
-        }
-        (!batch.is_empty()).then_some(batch)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (0, self.inputs.is_empty().then_some(0))
     }
 }

@@ -1,10 +1,11 @@
-//! A line of the index. Its field names are a promise to scripts.
+//! A row of the index. Scripts depend on its field names.
 
 use ngf2sgf::sgf::Game;
 use ngf2sgf::{Format, ParsedRecord};
 use serde::Serialize;
 use serde_json::Number;
 
+use crate::cli::config::Config;
 use crate::cli::diagnostic::Code;
 use crate::cli::find::Input;
 
@@ -16,7 +17,7 @@ enum RecordStatus {
     Failed,
 }
 
-/// For a record that could not be read, all from `output` on is `None`.
+/// If the record could not be parsed, `output` and every field after it are `None`.
 #[derive(Default, Serialize)]
 pub struct IndexRow {
     input: String,
@@ -46,9 +47,10 @@ impl IndexRow {
         Self { input: input.name(), line, format: format.name(), codes, ..Self::default() }
     }
 
+    /// Creates a row whose status is `failed` until [`Self::succeeded`] is called.
     pub fn from_record(input: &Input, parsed: &ParsedRecord) -> Self {
         let ParsedRecord { record, first_line, format, charset, warnings, .. } = parsed;
-        let codes = warnings.iter().map(|warning| Code::Warning(warning.kind)).collect();
+        let codes = warnings.iter().map(|warning| Code::RecordWarning(warning.kind)).collect();
         Self {
             encoding: Some(charset.name()),
             size: Some(record.size.lines()),
@@ -59,16 +61,10 @@ impl IndexRow {
         }
     }
 
-    /// Adds the values of the SGF, which `--set` and `--unset` may have changed.
-    pub fn with_sgf_values(self, game: &Game, is_converted: bool, output: Option<String>) -> Self {
+    /// Adds the values from the SGF, where `--set` and `--unset` have been applied.
+    pub fn with_sgf_values(self, game: &Game) -> Self {
         let text = |id| game.get(id).map(String::from);
-        let number = |text: &str| {
-            let whole = text.parse::<i64>().ok().map(Number::from);
-            whole.or_else(|| Number::from_f64(text.parse().ok()?))
-        };
         Self {
-            status: if is_converted { RecordStatus::Ok } else { RecordStatus::Failed },
-            output: output.filter(|_| is_converted),
             black: text("PB"),
             black_rank: text("BR"),
             white: text("PW"),
@@ -77,8 +73,20 @@ impl IndexRow {
             date: text("DT"),
             result: text("RE"),
             rules: text("RU"),
-            komi: game.get("KM").and_then(number),
+            komi: game.get("KM").and_then(parse_number),
             ..self
         }
+    }
+
+    pub fn succeeded(self, input: &Input, config: &Config) -> Self {
+        Self { status: RecordStatus::Ok, output: input.output_file_name(config), ..self }
+    }
+}
+
+/// Parses an SGF number, so that `7` is written as `7` and not as `7.0`.
+fn parse_number(text: &str) -> Option<Number> {
+    match text.parse::<i64>() {
+        Ok(integer) => Some(integer.into()),
+        Err(_) => Number::from_f64(text.parse().ok()?),
     }
 }

@@ -1,6 +1,6 @@
-//! Reads the list of `--files-from`, as shells and file managers write it.
+//! Reads the list that `--files-from` names, in the forms that shells and file managers write.
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -9,25 +9,28 @@ use encoding_rs::Encoding;
 use super::search::is_apple_double;
 use crate::cli::paths::{escape_dash, is_dash};
 
-/// The paths in a file, or on standard input, without blank lines and a Mac's sidecars.
+/// Returns the paths in a file, or on standard input for `-`. Blank lines and AppleDouble files are
+/// skipped.
 pub fn read_file_list(list: &Path) -> io::Result<Vec<PathBuf>> {
     let mut bytes = Vec::new();
-    match is_dash(list) {
-        true => io::stdin().read_to_end(&mut bytes)?,
-        false => File::open(list)?.read_to_end(&mut bytes)?,
-    };
-    // Windows PowerShell's `>` writes UTF-16. Without a mark, the bytes are the names as they are.
-    if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
-        bytes = encoding.decode(&bytes).0.into_owned().into();
+    if is_dash(list) {
+        io::stdin().read_to_end(&mut bytes)?;
+    } else {
+        bytes = fs::read(list)?;
     }
-    // No path has a NUL in it. `find -print0` ends each with one, so a path may have line ends.
-    let ends: &[u8] = if bytes.contains(&0) { b"\0" } else { b"\n\r" };
-    let entries = bytes.split(|byte| ends.contains(byte));
+    // Windows PowerShell's `>` writes UTF-16 with a BOM. Without a BOM, the bytes are the paths.
+    if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
+        let (text, ..) = encoding.decode(&bytes);
+        bytes = text.into_owned().into();
+    }
+    // No path contains a NUL, so one shows that the list comes from `find -print0`.
+    let separators: &[u8] = if bytes.contains(&0) { b"\0" } else { b"\n\r" };
+    let entries = bytes.split(|byte| separators.contains(byte));
     let paths = entries.filter(|entry| !entry.trim_ascii().is_empty()).map(unquote);
     Ok(paths.map(escape_dash).filter(|path| !is_apple_double(path)).collect())
 }
 
-/// Takes off the quotes that Explorer's "Copy as path" adds, unless they are part of a file's name.
+/// Strips the quotes that Explorer's "Copy as path" adds, unless they are part of the file's name.
 fn unquote(entry: &[u8]) -> PathBuf {
     match entry.trim_ascii() {
         [b'"', inside @ .., b'"'] if !path_from_bytes(entry).exists() => path_from_bytes(inside),

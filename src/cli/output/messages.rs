@@ -1,275 +1,268 @@
-//! Puts into words what has become of a file, and what the user can do about it.
+//! The messages about what became of an output, and what the user can do about it.
 
+use std::io;
 use std::path::Path;
 
-use ngf2sgf::{Options, Printable};
+use ngf2sgf::Options;
 
-use super::policy::{Outcome, OutputKind, Pin, Refusal};
-use super::sink::cannot_write;
-use crate::cli::compare::difference::{DifferenceKind, Differences, EncodingFixes, Subject};
-use crate::cli::compare::{Comparison, Field, Gap};
-use crate::cli::diagnostic::{Diagnostic, encoding_label, pluralize, reconvert_advice};
-use crate::cli::paths::output_name;
+use super::policy::{Outcome, OutputKind, Refusal};
+use super::protect::Protection;
+use super::write::TempDirUnusable;
+use crate::cli::advice::{encoding_label, reconvert_advice};
+use crate::cli::compare::difference::{DifferenceKind, Differences, Subject};
+use crate::cli::compare::{Comparison, Gap, describe};
+use crate::cli::config::Config;
+use crate::cli::diagnostic::{Code, Diagnostic, Severity, pluralize};
+use crate::cli::paths::{output_name, parent_dir, printable};
+
+pub const MTIME_REFUSED: &str = "times could not be kept, because the disk refuses to set them, or lets only a file's owner do so";
 
 const MOVE_IT: &str = "rename or move it, and run again";
-const OTHER_NAME: &str = "choose another name for -o";
+const CHOOSE_ANOTHER_NAME: &str = "choose another name for -o";
 const MAKE_IT_WRITABLE: &str = "make it writable (or ask its owner to)";
 
-/// What there is to say of a file that causes no trouble. A dry run names more than a real one.
-pub fn notes(outcome: &Outcome, path: &Path, is_dry_run: bool) -> Vec<String> {
+/// Adds the path of an output to an error from writing it.
+pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
+    let is_from_dry_run = matches!(error.get_ref(), Some(inner) if inner.is::<TempDirUnusable>());
+    let verb = if is_from_dry_run { "compare" } else { "write" };
+    io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", output_name(path)))
+}
+
+/// Returns the notes to print for an outcome. A real run mentions only the files that it replaces.
+pub fn notes(outcome: &Outcome, path: &Path, config: &Config) -> Vec<String> {
     let note = |verb: &str, detail: &str| format!("{verb} {}{detail}", output_name(path));
-    let replaced = if is_dry_run { "would replace" } else { "replaced" };
-    vec![match outcome {
-        Outcome::Replace(Ok(Comparison::Unedited(found))) if found.weight().is_some() => {
-            note(replaced, &format!(": {}", list(found, "had")))
+    match outcome {
+        Outcome::Replaced(comparison) => {
+            let verb = if config.is_dry_run { "would replace" } else { "replaced" };
+            vec![note(verb, &replacement_detail(comparison))]
         }
-        Outcome::Replace(Ok(Comparison::Edited(_))) => note(replaced, ", which was edited"),
-        Outcome::Replace(Ok(_)) => note(replaced, ""),
-        Outcome::Replace(Err(_)) => note(replaced, ", which could not be read"),
-        Outcome::Write if is_dry_run => note("would write", ""),
-        Outcome::Keep { is_edited } if is_dry_run => {
-            note("would keep", if *is_edited { ", which is edited" } else { "" })
+        Outcome::Written if config.is_dry_run => vec![note("would write", "")],
+        Outcome::Skipped { is_edited } if config.is_dry_run => {
+            vec![note("would keep", if *is_edited { ", which is edited" } else { "" })]
         }
-        Outcome::Unchanged(found) if is_dry_run => {
-            let texts = mended_texts(&found.mended);
-            let detail = |text| format!(", which was read in another encoding: it has {text}");
-            return texts.map(|text| note("would keep", &detail(text))).collect();
+        Outcome::Unchanged(differences) if config.is_dry_run => {
+            describe::encoding_fixes(differences)
+                .map(|fix| {
+                    note(
+                        "would keep",
+                        &format!(", which was read in another encoding: it has {fix}"),
+                    )
+                })
+                .collect()
         }
-        _ => return Vec::new(),
-    }]
-}
-
-/// Why the SGF file of one input is kept.
-pub fn of_own_file(refusal: &Refusal, path: &Path) -> Diagnostic {
-    let advice = match refusal {
-        Refusal::Differs(found, pin) => {
-            advice_on_differences(found, *pin, MOVE_IT, &reconvert_advice(Some(path)))
-        }
-        _ => advice(refusal, MOVE_IT),
-    };
-    diagnostic(refusal, path, OutputKind::OwnFile, advice)
-}
-
-/// Why the file of `-o` is kept.
-pub fn of_collection(
-    refusal: &Refusal,
-    path: &Path,
-    options: &Options,
-    has_failure: bool,
-) -> Diagnostic {
-    let advice = match refusal {
-        Refusal::Differs(found, _)
-            if has_failure && found.weight() == Some(DifferenceKind::Loss) =>
-        {
-            Some("first mend the input that has failed, and run again".into())
-        }
-        Refusal::Differs(found, pin) => advice_on_collection(found, *pin, options),
-        Refusal::Edited | Refusal::Unreadable(_) => Some(OTHER_NAME.into()),
-        _ => advice(refusal, OTHER_NAME),
-    };
-    let advice = advice.map(|it| it + "; -f/--force would replace it anyway");
-    diagnostic(refusal, path, OutputKind::Collection, advice)
-}
-
-fn diagnostic(
-    refusal: &Refusal,
-    path: &Path,
-    role: OutputKind,
-    advice: Option<String>,
-) -> Diagnostic {
-    let mut diagnostic = Diagnostic::of(refusal.trouble(), cause(refusal, path));
-    (diagnostic.severity, diagnostic.message.advice) = (refusal.severity(role), advice);
-    diagnostic
-}
-
-/// Why the file in the place of the report or the index is kept.
-pub fn of_rows(refusal: &Refusal, path: &Path) -> String {
-    match refusal {
-        Refusal::WriteFailed(_) => cause(refusal, path),
-        Refusal::PartialJsonLines => cause(refusal, path) + "; delete it, and run again",
-        _ => cause(refusal, path) + "; choose another name for the report or the index",
+        Outcome::Written
+        | Outcome::Skipped { .. }
+        | Outcome::Unchanged(_)
+        | Outcome::Refused(_) => Vec::new(),
     }
 }
 
-fn cause(refusal: &Refusal, path: &Path) -> String {
-    use Refusal::*;
-    let reason = match refusal {
-        WriteFailed(error) => return cannot_write(path, error).to_string(),
-        Differs(found, _) if found.weight() == Some(DifferenceKind::EncodingFix) => {
-            format!("it is out of date, but was read in another encoding; {}", list(found, "has"))
+fn replacement_detail(comparison: &io::Result<Comparison>) -> String {
+    match comparison {
+        Ok(Comparison::Unedited(differences)) if differences.count > 0 => {
+            format!(": {}", describe::differences(differences, "had"))
         }
-        Differs(found, _) => list(found, "has"),
-        Pinned(Pin::ReadOnly) => "it is read-only, and is out of date".into(),
-        Pinned(Pin::Link) => "it is a symbolic link, and is out of date".into(),
-        Edited => "it is edited, or is not our SGF".into(),
-        Behind(Gap::Moves { game, shared, moves }) => format!(
+        Ok(Comparison::Unedited(_) | Comparison::Empty | Comparison::Same) => String::new(),
+        Ok(Comparison::Edited(_)) => ", which was edited".into(),
+        Err(_) => ", which could not be read".into(),
+    }
+}
+
+/// Explains why `rejected` is not converted, when `owner` has the same output.
+pub fn explain_collision(owner: &Path, rejected: &Path, output: &Path) -> Diagnostic {
+    let advice = if parent_dir(owner) == parent_dir(rejected) {
+        "rename it"
+    } else {
+        "rename it, or keep their folders: name a directory above both, or list them with --files-from"
+    };
+    let [owner, rejected, output] = [owner, rejected, output].map(printable);
+    let problem = format!("{owner} and {rejected} both map to {output}, so {rejected} is left out");
+    Diagnostic::error(Code::OutputCollision, problem).with_advice(Some(advice.into()))
+}
+
+pub fn explain_per_input_refusal(refusal: &Refusal, path: &Path) -> Diagnostic {
+    let advice = match refusal {
+        Refusal::Differs(differences, protection) => {
+            advice_on_differences(differences, *protection, MOVE_IT, &reconvert_advice(Some(path)))
+        }
+        _ => general_advice(refusal, MOVE_IT),
+    };
+    to_diagnostic(refusal, path, OutputKind::PerInput).with_advice(advice)
+}
+
+pub fn explain_collection_refusal(
+    refusal: &Refusal,
+    path: &Path,
+    config: &Config,
+    has_failed_input: bool,
+) -> Diagnostic {
+    let advice = match refusal {
+        Refusal::Differs(differences, _)
+            if has_failed_input && differences.worst_kind() == Some(DifferenceKind::Loss) =>
+        {
+            Some("first mend the input that has failed, and run again".into())
+        }
+        Refusal::Differs(differences, protection) => {
+            advice_on_collection(differences, *protection, &config.options)
+        }
+        Refusal::EditedCollection | Refusal::Unreadable(_) => Some(CHOOSE_ANOTHER_NAME.into()),
+        _ => general_advice(refusal, CHOOSE_ANOTHER_NAME),
+    };
+    let advice = advice.map(|advice| advice + "; -f/--force would replace it anyway");
+    to_diagnostic(refusal, path, OutputKind::Collection).with_advice(advice)
+}
+
+pub fn explain_json_lines_refusal(refusal: &Refusal, path: &Path) -> String {
+    let problem = problem(refusal, path);
+    match refusal {
+        Refusal::WriteFailed(_) => problem,
+        Refusal::PartialJsonLines => problem + "; delete it, and run again",
+        _ => problem + "; choose another name for the report or the index",
+    }
+}
+
+fn to_diagnostic(refusal: &Refusal, path: &Path, kind: OutputKind) -> Diagnostic {
+    let severity = if refusal.is_warning(kind) { Severity::Warning } else { Severity::Error };
+    Diagnostic { severity, ..Diagnostic::error(refusal.code(), problem(refusal, path)) }
+}
+
+fn problem(refusal: &Refusal, path: &Path) -> String {
+    let reason = match refusal {
+        Refusal::WriteFailed(error) => return cannot_write(path, error).to_string(),
+        Refusal::Differs(differences, _) => {
+            let list = describe::differences(differences, "has");
+            if differences.worst_kind() == Some(DifferenceKind::EncodingFix) {
+                format!("it is out of date, but was read in another encoding; {list}")
+            } else {
+                list
+            }
+        }
+        Refusal::Protected(protection) if protection.yields_to_force() => {
+            format!("it {protection}, and is out of date")
+        }
+        Refusal::Protected(protection) => format!("it {protection}, and is never replaced"),
+        Refusal::EditedCollection => "it is edited, or is not our SGF".into(),
+        Refusal::EditedPartial(Gap::Moves { game, shared, total }) => format!(
             "it is edited, and parts from the input at move {}{}, so it has {shared} of {}",
             shared + 1,
-            in_game(*game),
-            pluralize(*moves as u64, "move")
+            describe::game_suffix(*game),
+            pluralize(*total as u64, "move")
         ),
-        Behind(Gap::Games { stored, fresh }) => {
-            format!("it is edited, and has {stored} of the input's {fresh} games")
+        Refusal::EditedPartial(Gap::Games { present, total }) => {
+            format!("it is edited, and has {present} of the input's {total} games")
         }
-        OtherGame => "it holds another game".into(),
-        NotSgf => "it is not readable SGF".into(),
-        NotJsonLines => "it is not a report or an index".into(),
-        PartialJsonLines => "an interrupted run has left it incomplete".into(),
-        Protected(protection) => format!("it {protection}, and is never replaced"),
-        Changed => "it has changed during this run, so run again".into(),
-        Unreadable(error) => format!("it cannot be read: {error}"),
+        Refusal::OtherGame => "it holds another game".into(),
+        Refusal::NotSgf => "it is not readable SGF".into(),
+        Refusal::NotJsonLines => "it is not a report or an index".into(),
+        Refusal::PartialJsonLines => "an interrupted run has left it incomplete".into(),
+        Refusal::ChangedConcurrently => "it has changed during this run, so run again".into(),
+        Refusal::Unreadable(error) => format!("it cannot be read: {error}"),
     };
     format!("{} is kept: {reason}", output_name(path))
 }
 
-/// `elsewhere` says how to get the SGF and keep the file too.
-fn advice(refusal: &Refusal, elsewhere: &str) -> Option<String> {
-    use Refusal::*;
+/// `keep_both` says how to get the new SGF and keep the existing file too.
+fn general_advice(refusal: &Refusal, keep_both: &str) -> Option<String> {
     match refusal {
-        Pinned(Pin::ReadOnly) => Some(format!("{MAKE_IT_WRITABLE}, and run again")),
-        Behind(_) => Some(format!("to get all of the input too, {elsewhere}")),
-        Pinned(Pin::Link) | OtherGame | NotSgf => Some(elsewhere.into()),
+        Refusal::Protected(Protection::ReadOnly) => {
+            Some(format!("{MAKE_IT_WRITABLE}, and run again"))
+        }
+        Refusal::EditedPartial(_) => Some(format!("to get all of the input too, {keep_both}")),
+        Refusal::Protected(Protection::Symlink) | Refusal::OtherGame | Refusal::NotSgf => {
+            Some(keep_both.into())
+        }
         _ => None,
     }
 }
 
-/// `--encoding` would hold for all the inputs of a collection, so its mended names need
-/// `--prefer-encoding`. But that yields to a player's country, and to text that looks like UTF-8.
+/// `--encoding` would apply to every input of a collection, so its encoding fixes need
+/// `--prefer-encoding`. But that flag yields to a GIB player's country and to text that looks like
+/// UTF-8, so it may have been passed already without effect.
 fn advice_on_collection(
-    found: &Differences,
-    pin: Option<Pin>,
+    differences: &Differences,
+    protection: Option<Protection>,
     options: &Options,
 ) -> Option<String> {
-    let charset = found.mended.charsets.first().copied();
+    let charset = differences.encoding_fixes.charsets.first().copied();
     let label = charset.map(encoding_label).unwrap_or_default();
-    match (found.weight()?, charset) {
-        (DifferenceKind::EncodingFix, None) => {
-            Some(format!("its names were read in several encodings, so {OTHER_NAME}"))
+    if differences.worst_kind() == Some(DifferenceKind::EncodingFix) {
+        if charset.is_none() {
+            return Some(format!(
+                "its names were read in several encodings, so {CHOOSE_ANOTHER_NAME}"
+            ));
         }
-        (DifferenceKind::EncodingFix, _) if charset == options.preferred_charset => Some(format!(
-            "if every input is in that encoding, pass --encoding {label} in place of \
-             --prefer-encoding; if not, {OTHER_NAME}"
-        )),
-        _ => advice_on_differences(
-            found,
-            pin,
-            OTHER_NAME,
-            &format!("pass --prefer-encoding {label}"),
-        ),
+        if charset == options.preferred_charset {
+            return Some(format!(
+                "if every input is in that encoding, pass --encoding {label} in place of \
+                 --prefer-encoding; if not, {CHOOSE_ANOTHER_NAME}"
+            ));
+        }
     }
+    let repeat_fix = format!("pass --prefer-encoding {label}");
+    advice_on_differences(differences, protection, CHOOSE_ANOTHER_NAME, &repeat_fix)
 }
 
-/// `elsewhere` says how to get the SGF and keep the file too, and `encoding` how to get the mended
-/// names again.
+/// `keep_both` says how to get the new SGF and keep the existing file too. `repeat_fix` says how to
+/// convert with the encoding that the existing file was made with.
 fn advice_on_differences(
-    found: &Differences,
-    pin: Option<Pin>,
-    elsewhere: &str,
-    encoding: &str,
+    differences: &Differences,
+    protection: Option<Protection>,
+    keep_both: &str,
+    repeat_fix: &str,
 ) -> Option<String> {
-    let first = if pin.is_some() { &format!("{MAKE_IT_WRITABLE}, and ") } else { "" };
-    let set = |how: &str| set_hint(found, how);
-    let heaviest = found.examples.first()?;
-    Some(match heaviest.weight {
+    let first = match protection {
+        Some(Protection::ReadOnly) => format!("{MAKE_IT_WRITABLE}, and "),
+        _ => String::new(),
+    };
+    let set_hint = |how: &str| set_hint(differences, how);
+    let worst = differences.examples.first()?;
+    Some(match worst.kind {
         DifferenceKind::Loss => {
-            let how = match found.mended.charsets[..] {
-                [] => "instead".into(),
-                _ => format!("instead, and {encoding}"),
+            let how = if differences.encoding_fixes.charsets.is_empty() {
+                "instead".into()
+            } else {
+                format!("instead, and {repeat_fix}")
             };
-            format!("it may be the only copy, so {elsewhere}{}", set(&how))
+            format!("it may be the only copy, so {keep_both}{}", set_hint(&how))
         }
         DifferenceKind::Truncation => {
             "the input seems to be cut short, so move it elsewhere and keep it, and \
-                           download the game again to the same place, under the same name"
+             download the game again to the same place, under the same name"
                 .into()
         }
-        _ if pin == Some(Pin::Link) => format!("it is a symbolic link, so {elsewhere}"),
-        DifferenceKind::EncodingFix if found.has_correction() => {
-            format!("{first}{encoding} and -u{}", set("too"))
+        _ if protection == Some(Protection::Symlink) => {
+            format!("it is a symbolic link, so {keep_both}")
         }
-        DifferenceKind::EncodingFix => format!("{first}{encoding}"),
-        _ if found.has_doubtful_reading => format!(
-            "if the stored text is right, run with no named or preferred encoding; if not, \
-             {first}pass -u/--update{}",
-            set("too")
-        ),
-        _ if found.count == 1 && matches!(heaviest.subject, Subject::Copies { .. }) => {
-            format!("no move would be lost, so {first}pass -u/--update to keep only the whole copy")
+        DifferenceKind::EncodingFix if differences.has_correction() => {
+            format!("{first}{repeat_fix} and -u{}", set_hint("too"))
         }
-        _ => format!("{first}pass -u/--update to take the correction{}", set("instead")),
+        DifferenceKind::EncodingFix => format!("{first}{repeat_fix}"),
+        DifferenceKind::Correction | DifferenceKind::Redecoded => {
+            if differences.has_doubtful_decoding {
+                format!(
+                    "if the stored text is right, run with no named or preferred encoding; if not, \
+                     {first}pass -u/--update{}",
+                    set_hint("too")
+                )
+            } else if differences.count == 1
+                && matches!(worst.subject, Subject::IncompleteCopies { .. })
+            {
+                format!(
+                    "no move would be lost, so {first}pass -u/--update to keep only the whole copy"
+                )
+            } else {
+                format!("{first}pass -u/--update to take the correction{}", set_hint("instead"))
+            }
+        }
     })
 }
 
-/// Further advice if a stored value may have come from `--set`. Otherwise it is empty.
-fn set_hint(found: &Differences, how: &str) -> String {
-    let ids = found.settable_ids.iter().map(|id| id.escape_ascii().to_string());
-    match Vec::from_iter(ids).join(" or ") {
-        ids if ids.is_empty() => ids,
-        ids => format!("; if you set {ids}, pass the same --set again {how}"),
+/// Returns more advice if an existing value may have come from `--set`, and otherwise nothing.
+fn set_hint(differences: &Differences, how: &str) -> String {
+    let ids: Vec<_> =
+        differences.settable_ids.iter().map(|id| id.escape_ascii().to_string()).collect();
+    if ids.is_empty() {
+        return String::new();
     }
-}
-
-/// The heaviest few things that the stored file has, or had.
-fn list(found: &Differences, has: &str) -> String {
-    let listed = found.examples.iter().map(|it| difference(&it.subject) + &in_game(it.game));
-    let more = more(found.count - found.examples.len(), "difference");
-    Vec::from_iter(listed.chain(more).map(|what| format!("it {has} {what}"))).join("; ")
-}
-
-fn mended_texts(mended: &EncodingFixes) -> impl Iterator<Item = String> {
-    mended
-        .first
-        .iter()
-        .map(difference)
-        .chain(more(mended.count() - mended.first.len(), "such text"))
-}
-
-fn more(count: usize, noun: &str) -> Option<String> {
-    (count > 0).then(|| pluralize(count as u64, &format!("more {noun}")))
-}
-
-fn difference(subject: &Subject) -> String {
-    let versus = |stored: String, fresh: String| format!("{stored}, and the input has {fresh}");
-    let board = |(size, stones): (u8, usize)| {
-        format!("a {size}x{size} board with {}", pluralize(stones as u64, "handicap stone"))
-    };
-    let games = |count: usize, noun: &str, what: &str, title: &str| {
-        let which = if count > 1 { "such as" } else { "namely" };
-        format!(
-            "{} that the input {what}, {which} {}",
-            pluralize(count as u64, noun),
-            quoted(title)
-        )
-    };
-    match subject {
-        Subject::Games { count, title } => games(*count, "game", "lacks", title),
-        Subject::Copies { count, title } => {
-            games(*count, "cut or unfinished game", "has in full", title)
-        }
-        Subject::Boards([stored, fresh]) => versus(board(*stored), board(*fresh)),
-        Subject::Moves { counts, parting } => {
-            let [stored, fresh] = counts.map(|count| pluralize(count as u64, "move"));
-            let parting = parting.map(|at| format!(", which differ at move {at}"));
-            versus(stored, fresh + &parting.unwrap_or_default())
-        }
-        Subject::Value { field, stored, fresh } => {
-            let field = match field {
-                Field::Property(id) => id.escape_ascii().to_string(),
-                Field::Note(_) | Field::OtherNote(_) => "the GC line".into(),
-                Field::Comment(number) => format!("on move {number} the comment"),
-            };
-            versus(
-                format!("{field} {}", quoted(stored)),
-                fresh.as_deref().map_or("none".into(), quoted),
-            )
-        }
-    }
-}
-
-fn in_game(number: Option<usize>) -> String {
-    number.map(|number| format!(" (game {number})")).unwrap_or_default()
-}
-
-fn quoted(text: &str) -> String {
-    format!("\"{:.200}\"", Printable(text))
+    format!("; if you set {}, pass the same --set again {how}", ids.join(" or "))
 }

@@ -1,4 +1,5 @@
-//! Where the SGF goes: which file each input gets, what must not be overwritten, and safe writing.
+//! Everything that writes a file: which file each input gets, whether an existing file may be
+//! replaced, and how to replace it safely.
 
 pub mod messages;
 pub mod per_input;
@@ -8,6 +9,7 @@ pub mod preflight;
 pub mod protect;
 mod same_file;
 pub mod sink;
+mod stdio;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

@@ -1,165 +1,194 @@
-//! The table that says what happens to a file that exists. All of that policy is here.
+//! Decides whether an existing file is replaced. All of that policy is here, and none of the I/O.
 
 use std::io;
 
 use super::protect::Protection;
 use crate::cli::compare::difference::{DifferenceKind, Differences};
-use crate::cli::compare::{Comparison, Coverage, Gap, Rows};
+use crate::cli::compare::{Comparison, Coverage, Gap, JsonLinesContent};
 use crate::cli::config::{Config, OverwritePolicy};
-use crate::cli::diagnostic::{Code, Severity, Trouble};
+use crate::cli::diagnostic::Code;
 
-/// What a file is written for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OutputKind {
-    /// The SGF of one input, under `-d` and `--beside`.
-    OwnFile,
-    /// The file of `-o`.
+    /// The SGF file of one input, under `-d` and `--beside`.
+    PerInput,
+    /// The SGF file that `-o` names.
     Collection,
     /// The report or the index.
-    Rows,
+    JsonLines,
 }
 
-/// A sign that the user wants a file left as it is.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pin {
-    ReadOnly,
-    Link,
-}
-
-/// What holds a file in its place, whatever is in it.
-pub enum Hold {
-    Free,
-    /// A pin yields to `--force`.
-    Pinned(Pin),
-    Protected(Protection),
-}
-
+/// What becomes of an output file, or what would in a dry run.
 pub enum Outcome {
-    /// There is no file, or nothing in it that a user would miss.
-    Write,
-    /// The file is replaced. The comparison says what it has turned out to be.
-    Replace(io::Result<Comparison>),
-    /// The file would come out the same, apart from this mended text.
+    /// There was no file, or nothing in it that a user would miss.
+    Written,
+    /// An existing SGF file is replaced. The comparison is an error if the file was unreadable.
+    Replaced(io::Result<Comparison>),
+    /// The file is up to date. Any differences are encoding fixes, which are kept.
     Unchanged(Differences),
-    /// The file differs, and that is as the user wants it.
-    Keep {
-        is_edited: bool,
-    },
+    /// The file differs, and the user wants it kept.
+    Skipped { is_edited: bool },
+    /// The file is kept, with a warning or an error.
     Refused(Refusal),
 }
 
-/// Why a file stays as it is, although the run has something else for it.
+/// Why an output is not written.
 pub enum Refusal {
-    /// The file is untouched, but its differences weigh more than the flags allow.
-    Differs(Differences, Option<Pin>),
-    Pinned(Pin),
-    Edited,
-    Behind(Gap),
+    /// The file is unedited, but differs more than the flags allow. It may be read-only or a symlink
+    /// too, which affects the advice.
+    Differs(Differences, Option<Protection>),
+    Protected(Protection),
+    /// The file of `-o` is edited, or is not ours.
+    EditedCollection,
+    /// The file is edited, and lacks the end of its input.
+    EditedPartial(Gap),
     OtherGame,
     NotSgf,
     NotJsonLines,
     PartialJsonLines,
-    Protected(Protection),
-    /// Someone has saved the file since the run looked at it.
-    Changed,
+    /// Another program wrote to the file after this run had examined it.
+    ChangedConcurrently,
     Unreadable(io::Error),
     WriteFailed(io::Error),
 }
 
-/// Decides on an SGF file. The first row that fits counts.
+/// Decides what to do with an existing SGF file.
+///
+/// `check_protection` costs system calls, so it is not called for the two most common cases of a
+/// rerun: a file that is up to date, and a review that has the whole game.
 pub fn decide_sgf(
     comparison: io::Result<Comparison>,
-    role: OutputKind,
+    kind: OutputKind,
     config: &Config,
-    hold: impl FnOnce() -> io::Result<Hold>,
+    check_protection: impl FnOnce() -> io::Result<Option<Protection>>,
+) -> io::Result<Outcome> {
+    let is_forced = config.overwrite == OverwritePolicy::Force;
+    let is_edited = matches!(comparison, Ok(Comparison::Edited(_)));
+    let protection = match &comparison {
+        Ok(Comparison::Same) => return Ok(Outcome::Unchanged(Differences::default())),
+        Ok(Comparison::Edited(Coverage::Complete)) if !is_forced => None,
+        _ => check_protection()?,
+    };
+    if let Some(protection) = protection.filter(|protection| !protection.yields_to_force()) {
+        return Ok(Outcome::Refused(Refusal::Protected(protection)));
+    }
+    if is_forced {
+        return Ok(Outcome::Replaced(comparison));
+    }
+
+    let outcome = match comparison {
+        Err(error) => Outcome::Refused(Refusal::Unreadable(error)),
+        Ok(Comparison::Same) => Outcome::Unchanged(Differences::default()),
+        Ok(Comparison::Empty) => unless_protected(Outcome::Written, protection),
+        Ok(Comparison::Unedited(differences)) => {
+            decide_unedited(differences, protection, config.overwrite)
+        }
+        Ok(Comparison::Edited(coverage)) => decide_edited(coverage, kind),
+    };
+    let is_skipped = match &outcome {
+        Outcome::Unchanged(_) | Outcome::Skipped { .. } => false,
+        Outcome::Written | Outcome::Replaced(_) => config.overwrite == OverwritePolicy::Skip,
+        Outcome::Refused(refusal) => {
+            config.overwrite == OverwritePolicy::Skip
+                || (kind == OutputKind::PerInput && config.allows(refusal.code()))
+        }
+    };
+    Ok(if is_skipped { Outcome::Skipped { is_edited } } else { outcome })
+}
+
+fn decide_unedited(
+    differences: Differences,
+    protection: Option<Protection>,
+    overwrite: OverwritePolicy,
 ) -> Outcome {
-    use Comparison::{Edited, Empty, Same, Unedited};
-    use Outcome::{Keep, Refused, Replace, Unchanged, Write};
-    use OutputKind::OwnFile;
-    use OverwritePolicy::{Force, Lossless, Skip, Update};
-
-    // Most files of a rerun end in these two rows, before the disk is asked for their hold.
-    let pin = match (&comparison, role, config.existing) {
-        (Ok(Same), ..) => return Unchanged(Differences::default()),
-        (Ok(Edited(Coverage::Complete)), OwnFile, Lossless | Update | Skip) => {
-            return Keep { is_edited: true };
+    if differences.are_only_encoding_fixes() {
+        return Outcome::Unchanged(differences);
+    }
+    let may_replace = match differences.worst_kind() {
+        None | Some(DifferenceKind::Redecoded) => true,
+        Some(DifferenceKind::Correction) => overwrite == OverwritePolicy::Update,
+        Some(DifferenceKind::EncodingFix | DifferenceKind::Truncation | DifferenceKind::Loss) => {
+            false
         }
-        _ => match hold() {
-            Ok(Hold::Free) => None,
-            Ok(Hold::Pinned(pin)) => Some(pin),
-            Ok(Hold::Protected(protection)) => return Refused(Refusal::Protected(protection)),
-            Err(error) => return Refused(Refusal::WriteFailed(error)),
-        },
     };
-    let allows = |trouble| role == OwnFile && config.allows(Code::Trouble(trouble));
-    let most = if config.existing == Update {
-        DifferenceKind::Correction
+    if may_replace {
+        unless_protected(Outcome::Replaced(Ok(Comparison::Unedited(differences))), protection)
     } else {
-        DifferenceKind::Redecoded
-    };
-    match (comparison, role, config.existing, pin) {
-        (found, _, Force, _) => Replace(found),
-        (Ok(Unedited(found)), ..) if found.are_only_encoding_fixes() => Unchanged(found),
-        (found, _, Skip, _) => Keep { is_edited: matches!(found, Ok(Edited(_))) },
-
-        (Err(_), ..) if allows(Trouble::Unreadable) => Keep { is_edited: false },
-        (Err(error), ..) => Refused(Refusal::Unreadable(error)),
-
-        (Ok(Unedited(found)), ..) if found.weight() > Some(most) => {
-            Refused(Refusal::Differs(found, pin))
-        }
-        (Ok(Empty), .., None) => Write,
-        (found @ Ok(Unedited(_)), .., None) => Replace(found),
-        (Ok(Empty | Unedited(_)), ..) if allows(Trouble::Outdated) => Keep { is_edited: false },
-        (Ok(Empty | Unedited(_)), .., Some(pin)) => Refused(Refusal::Pinned(pin)),
-
-        (Ok(Edited(Coverage::Behind(_))), ..) if allows(Trouble::Edited) => {
-            Keep { is_edited: true }
-        }
-        (Ok(Edited(Coverage::Behind(gap))), OwnFile, ..) => Refused(Refusal::Behind(gap)),
-        (Ok(Edited(Coverage::OtherGame)), OwnFile, ..) => Refused(Refusal::OtherGame),
-        (Ok(Edited(Coverage::NotSgf)), OwnFile, ..) => Refused(Refusal::NotSgf),
-        _ => Refused(Refusal::Edited),
+        Outcome::Refused(Refusal::Differs(differences, protection))
     }
 }
 
-/// Decides on the file in the place of the report or the index.
-pub fn decide_json_lines(rows: io::Result<Rows>, config: &Config, hold: Hold) -> Outcome {
-    Outcome::Refused(match (rows, hold) {
-        (_, Hold::Protected(protection)) => Refusal::Protected(protection),
-        (Err(error), _) => Refusal::Unreadable(error),
-        (Ok(Rows::Other), _) => Refusal::NotJsonLines,
-        (Ok(Rows::Partial), _) => Refusal::PartialJsonLines,
-        (Ok(Rows::Complete), Hold::Pinned(pin)) if config.existing != OverwritePolicy::Force => {
-            Refusal::Pinned(pin)
+fn decide_edited(coverage: Coverage, kind: OutputKind) -> Outcome {
+    if kind == OutputKind::Collection {
+        return Outcome::Refused(Refusal::EditedCollection);
+    }
+    match coverage {
+        Coverage::Complete => Outcome::Skipped { is_edited: true },
+        Coverage::Partial(gap) => Outcome::Refused(Refusal::EditedPartial(gap)),
+        Coverage::OtherGame => Outcome::Refused(Refusal::OtherGame),
+        Coverage::NotSgf => Outcome::Refused(Refusal::NotSgf),
+    }
+}
+
+/// Decides what to do with an existing file at the path of the report or the index.
+pub fn decide_json_lines(
+    content: io::Result<JsonLinesContent>,
+    protection: Option<Protection>,
+    config: &Config,
+) -> Outcome {
+    if let Some(protection) = protection.filter(|protection| !protection.yields_to_force()) {
+        return Outcome::Refused(Refusal::Protected(protection));
+    }
+    match content {
+        Err(error) => Outcome::Refused(Refusal::Unreadable(error)),
+        Ok(JsonLinesContent::Other) => Outcome::Refused(Refusal::NotJsonLines),
+        Ok(JsonLinesContent::Partial) => Outcome::Refused(Refusal::PartialJsonLines),
+        Ok(JsonLinesContent::Complete) if config.overwrite == OverwritePolicy::Force => {
+            Outcome::Written
         }
-        (Ok(Rows::Complete), _) => return Outcome::Write,
-    })
+        Ok(JsonLinesContent::Complete) => unless_protected(Outcome::Written, protection),
+    }
+}
+
+fn unless_protected(outcome: Outcome, protection: Option<Protection>) -> Outcome {
+    match protection {
+        Some(protection) => Outcome::Refused(Refusal::Protected(protection)),
+        None => outcome,
+    }
 }
 
 impl Outcome {
+    pub fn write_failed(error: io::Error) -> Self {
+        Self::Refused(Refusal::WriteFailed(error))
+    }
+
     pub fn refusal(&self) -> Option<&Refusal> {
         if let Self::Refused(refusal) = self { Some(refusal) } else { None }
     }
 }
 
 impl Refusal {
-    pub fn trouble(&self) -> Trouble {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Pinned(_) => Trouble::Outdated,
-            Self::Behind(_) => Trouble::Edited,
-            Self::Protected(_) => Trouble::Protected,
-            Self::Unreadable(_) => Trouble::Unreadable,
-            Self::WriteFailed(_) => Trouble::WriteFailed,
-            _ => Trouble::Exists,
+            Self::Protected(protection) if protection.yields_to_force() => Code::OutputOutdated,
+            Self::Protected(_) => Code::OutputProtected,
+            Self::EditedPartial(_) => Code::OutputEdited,
+            Self::Unreadable(_) => Code::OutputUnreadable,
+            Self::WriteFailed(_) => Code::WriteFailed,
+            Self::Differs(..)
+            | Self::EditedCollection
+            | Self::OtherGame
+            | Self::NotSgf
+            | Self::NotJsonLines
+            | Self::PartialJsonLines
+            | Self::ChangedConcurrently => Code::OutputExists,
         }
     }
 
-    /// A file that the user has named is the point of the run, so keeping it is always an error.
-    pub fn severity(&self, role: OutputKind) -> Severity {
-        match (self, role) {
-            (Self::Pinned(_) | Self::Behind(_), OutputKind::OwnFile) => Severity::Warning,
-            _ => Severity::Error,
-        }
+    /// Returns whether the run still succeeds. A file that the user has named is the point of the
+    /// run, so only a per-input output can be kept with a mere warning.
+    pub fn is_warning(&self, kind: OutputKind) -> bool {
+        kind == OutputKind::PerInput
+            && matches!(self.code(), Code::OutputOutdated | Code::OutputEdited)
     }
 }

@@ -1,15 +1,15 @@
-//! Checks and prepares the files that the user has named for the whole run: the collection, the
-//! report and the index.
+//! Checks and prepares the collection, the report and the index before anything is converted.
 
 use std::path::Path;
 use std::{fs, io};
 
 use anyhow::Context;
 
-use super::messages;
+use super::messages::{cannot_write, explain_json_lines_refusal};
 use super::policy::OutputKind;
 use super::same_file::{fold_name, is_same_file};
-use super::sink::{Sink, cannot_write, is_replaceable, is_stdout, names_a_directory};
+use super::sink::{Sink, ends_in_slash, is_replaceable};
+use super::stdio::is_stdout;
 use super::write::{WriteContext, check_dir_writable};
 use crate::cli::config::{Config, Destination};
 use crate::cli::diagnostic::UsageError;
@@ -19,67 +19,72 @@ use crate::cli::paths::{
     resolve,
 };
 
-/// Fails if the collection, the report or the index would overwrite a protected file, or would go
-/// to the same file as another output of this run. It fails too if the gate would keep the file
-/// that is in the place of the report or the index.
+/// Fails with a [`UsageError`] if the collection, the report or the index would overwrite a protected
+/// file or another output of this run, or if the report or the index may not replace an existing file.
 pub fn check_run_outputs(
     config: &Config,
     inputs: &[Input],
-    gate: &WriteContext,
+    context: &WriteContext,
 ) -> anyhow::Result<()> {
-    let named = Vec::from_iter(config.run_outputs().filter(|(_, path)| !is_windows_device(path)));
-    for (at, &(what, path)) in named.iter().enumerate() {
-        refuse_if(why_protected(path, gate), path)?;
-        refuse_if(why_shared((what, path), &named[..at], inputs), path)?;
+    let outputs: Vec<_> =
+        config.run_outputs().filter(|(_, path)| !is_windows_device(path)).collect();
+    for (index, &(description, path)) in outputs.iter().enumerate() {
+        fail_on_problem(protection_problem(path, context), path)?;
+        fail_on_problem(collision_problem(description, path, &outputs[..index], inputs), path)?;
     }
     for path in config.report.iter().chain(&config.index) {
-        refuse_if(why_kept(path, gate), path)?;
+        fail_on_problem(existing_file_problem(path, context), path)?;
     }
     Ok(())
 }
 
-fn refuse_if(reason: io::Result<Option<String>>, path: &Path) -> anyhow::Result<()> {
-    let reason = reason.map_err(|error| cannot_write(path, &error))?;
-    reason.map_or(Ok(()), |reason| Err(UsageError(reason).into()))
-}
-
-fn why_protected(path: &Path, gate: &WriteContext) -> io::Result<Option<String>> {
-    let mut protection = if is_dash(path) { None } else { gate.protected.protection_of(path)? };
-    if protection.is_none() && is_stdout(path)? {
-        protection = gate.protected.protection_of_stdout()?;
+fn fail_on_problem(problem: io::Result<Option<String>>, path: &Path) -> anyhow::Result<()> {
+    match problem {
+        Ok(None) => Ok(()),
+        Ok(Some(message)) => Err(UsageError(message).into()),
+        Err(error) => Err(cannot_write(path, &error).into()),
     }
-    Ok(protection.map(|why| format!("{} {why}, and is never written to", output_name(path))))
 }
 
-/// Each named file comes with what a message calls its content.
-fn why_shared(
-    (what, path): (&str, &Path),
+fn protection_problem(path: &Path, context: &WriteContext) -> io::Result<Option<String>> {
+    let mut protection = if is_dash(path) { None } else { context.protected.check_path(path)? };
+    if protection.is_none() && is_stdout(path)? {
+        protection = context.protected.check_stdout()?;
+    }
+    Ok(protection
+        .map(|protection| format!("{} {protection}, and is never written to", output_name(path))))
+}
+
+/// Checks `path` against the `earlier` outputs of the run, and against the per-input outputs.
+fn collision_problem(
+    description: &str,
+    path: &Path,
     earlier: &[(&str, &Path)],
     inputs: &[Input],
 ) -> io::Result<Option<String>> {
-    let reason =
-        |other: &str| format!("{what} and {other} cannot both go to {}", output_name(path));
-    for &(other, other_path) in earlier {
-        let is_shared = match (is_stdout(path)?, is_stdout(other_path)?) {
+    let message =
+        |other: &str| format!("{description} and {other} cannot both go to {}", output_name(path));
+    for &(other_description, other_path) in earlier {
+        let collides = match (is_stdout(path)?, is_stdout(other_path)?) {
+            (true, true) => true,
             (false, false) => is_same_file(path, other_path)?,
-            (first, second) => first && second,
+            (true, false) | (false, true) => false,
         };
-        if is_shared {
-            return Ok(Some(reason(other)));
+        if collides {
+            return Ok(Some(message(other_description)));
         }
     }
-    Ok(is_an_output(path, inputs)?.then(|| reason("SGF")))
+    Ok(is_per_input_output(path, inputs)?.then(|| message("SGF")))
 }
 
-/// Whether the path leads to the file that one of the inputs is to get.
-fn is_an_output(path: &Path, inputs: &[Input]) -> io::Result<bool> {
+fn is_per_input_output(path: &Path, inputs: &[Input]) -> io::Result<bool> {
     let mut outputs = inputs.iter().filter_map(|input| input.output.as_deref()).peekable();
     if outputs.peek().is_none() {
         return Ok(false);
     }
-    // Comparing names first spares a look at the disk for each output.
-    let real = resolve(path)?;
-    let names = [path, &real].map(|path| fold_name(file_name(path)));
+    // Comparing the names first avoids system calls for every output.
+    let target = resolve(path)?;
+    let names = [path, &target].map(|path| fold_name(file_name(path)));
     for output in outputs.filter(|output| names.contains(&fold_name(file_name(output)))) {
         if is_same_file(path, output)? {
             return Ok(true);
@@ -88,53 +93,59 @@ fn is_an_output(path: &Path, inputs: &[Input]) -> io::Result<bool> {
     Ok(false)
 }
 
-/// Why the gate would keep the file that is in the place of the report or the index.
-fn why_kept(path: &Path, gate: &WriteContext) -> io::Result<Option<String>> {
+fn existing_file_problem(path: &Path, context: &WriteContext) -> io::Result<Option<String>> {
     if !is_replaceable(path)? {
         return Ok(None);
     }
-    let outcome = gate.foresee_rows(&resolve(path)?)?;
-    Ok(outcome.refusal().map(|refusal| messages::of_rows(refusal, path)))
+    let outcome = context.predict_json_lines(&resolve(path)?)?;
+    Ok(outcome.refusal().map(|refusal| explain_json_lines_refusal(refusal, path)))
 }
 
-/// Makes the directory of `-d` at once if the run has a report or an index, which may be meant to
-/// go inside it. A dry run only checks that it could.
+/// Creates the directory of `-d` in advance if the run has a report or an index, which may go inside
+/// it. A dry run only checks that it could.
 pub fn create_out_dir(config: &Config) -> anyhow::Result<()> {
     let Destination::Directory(directory) = &config.destination else { return Ok(()) };
     let context = || format!("cannot create {}", printable(directory));
     if config.run_outputs().next().is_none() || is_dir(directory).with_context(context)? {
         return Ok(());
     }
-    if config.is_dry_run { check_dir_writable(directory) } else { fs::create_dir_all(directory) }
-        .with_context(context)
+    let result = if config.is_dry_run {
+        check_dir_writable(directory)
+    } else {
+        fs::create_dir_all(directory)
+    };
+    result.with_context(context)
 }
 
-/// Whether the file's folder is missing only because a dry run has not made the directory of `-d`.
+/// Returns whether the parent of `path` is missing only because a dry run has not created the
+/// directory of `-d`.
 pub fn is_in_uncreated_out_dir(path: &Path, config: &Config) -> io::Result<bool> {
-    let folder = parent_dir(path);
-    let is_unmade =
-        |directory| Ok(is_missing(folder)? && resolve(directory)?.starts_with(resolve(folder)?));
+    let parent = parent_dir(path);
+    let would_create_parent =
+        |out_dir| Ok(is_missing(parent)? && resolve(out_dir)?.starts_with(resolve(parent)?));
     match &config.destination {
-        Destination::Directory(directory) if config.is_dry_run => {
-            is_unmade(directory).map_err(|error| cannot_write(path, &error))
+        Destination::Directory(out_dir) if config.is_dry_run => {
+            would_create_parent(out_dir).map_err(|error| cannot_write(path, &error))
         }
         _ => Ok(false),
     }
 }
 
-pub fn open_collection(
-    config: &'static Config,
-    gate: &'static WriteContext,
-) -> io::Result<Option<Sink>> {
-    let Some(path) = config.collection() else { return Ok(None) };
-    if names_a_directory(path).map_err(|error| cannot_write(path, &error))? {
+pub fn open_collection(context: &'static WriteContext) -> io::Result<Option<Sink>> {
+    let Some(path) = context.config.collection() else { return Ok(None) };
+    if names_directory(path).map_err(|error| cannot_write(path, &error))? {
         let error = io::Error::other("-o takes a file; pass -d to write into a directory");
         return Err(cannot_write(path, &error));
     }
-    Sink::open(path, OutputKind::Collection, gate).map(Some)
+    Sink::open(path, OutputKind::Collection, context).map(Some)
 }
 
-pub fn writes_to_stdout(config: &Config) -> io::Result<bool> {
+fn names_directory(path: &Path) -> io::Result<bool> {
+    Ok(!is_dash(path) && !is_windows_device(path) && (ends_in_slash(path) || is_dir(path)?))
+}
+
+/// Returns whether the collection, the report or the index goes to standard output.
+pub fn uses_stdout(config: &Config) -> io::Result<bool> {
     for (_, path) in config.run_outputs() {
         if is_stdout(path).map_err(|error| cannot_write(path, &error))? {
             return Ok(true);

@@ -1,124 +1,109 @@
-//! A file that the user named for the whole run: the collection, the report or the index.
+//! An output that belongs to the whole run: the collection, the report or the index. Unlike a
+//! per-input output, it may be a stream or a device.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path};
 
+use super::messages::cannot_write;
 use super::platform::close;
-use super::policy::{Outcome, OutputKind, Refusal};
-use super::same_file::Stream;
-use super::write::{PendingFile, TempDirUnusable, WriteContext};
-use crate::cli::convert::GameHints;
-use crate::cli::paths::{
-    if_found, is_dash, is_dir, is_windows_device, output_name, parent_dir, resolve,
-};
+use super::policy::{Outcome, OutputKind};
+use super::stdio::{Stream, is_inherited_descriptor, is_stdout};
+use super::write::{PendingFile, WriteContext};
+use crate::cli::compare::GameHints;
+use crate::cli::paths::{if_found, is_windows_device, parent_dir, resolve};
 
 pub struct Sink {
+    /// The path as the user gave it.
     pub path: &'static Path,
-    role: OutputKind,
-    gate: &'static WriteContext,
-    outlet: Backend,
+    backend: Backend,
 }
 
 enum Backend {
     Stdout,
-    /// A device, a pipe or a file that the shell has open. We add to it, and never replace it.
-    InPlace(File),
-    /// A plain file. What is gathered goes to the gate at the end of the run, for the name `target`.
-    PendingFile {
-        new: PendingFile,
-        target: PathBuf,
-    },
-    /// A dry run has nothing to compare, and must not write.
-    Nowhere,
+    /// A device, a pipe, or a file that the shell holds open. It is appended to and never replaced.
+    Direct(File),
+    /// A regular file, which is created or replaced at the end of the run.
+    Pending(PendingFile),
+    /// A dry run discards what it would write to a stream.
+    Null,
 }
 
 impl Backend {
-    fn open(path: &Path, role: OutputKind, gate: &WriteContext) -> io::Result<Self> {
+    fn open(path: &Path, kind: OutputKind, context: &'static WriteContext) -> io::Result<Self> {
         Ok(if is_replaceable(path)? {
-            let target = resolve(path)?;
-            Self::PendingFile { new: gate.start(&target, role)?, target }
-        } else if gate.is_dry(role) {
-            Self::Nowhere
+            Self::Pending(PendingFile::open(resolve(path)?, kind, context)?)
+        } else if context.is_dry_run(kind) {
+            Self::Null
         } else if is_stdout(path)? {
             Self::Stdout
         } else if is_windows_device(path) {
             // Appending leaves out `FILE_WRITE_DATA`, which a named pipe needs.
-            Self::InPlace(File::options().write(true).open(path)?)
+            Self::Direct(File::options().write(true).open(path)?)
         } else {
-            Self::InPlace(File::options().append(true).open(path)?)
+            Self::Direct(File::options().append(true).open(path)?)
         })
     }
 }
 
 impl Sink {
-    /// Prepares to write to a path, or to standard output for `-`. Every error of a sink has the
-    /// name of the file in its message.
+    /// Opens `path`, or standard output for `-`. The errors of a sink include its path.
     pub fn open(
         path: &'static Path,
-        role: OutputKind,
-        gate: &'static WriteContext,
+        kind: OutputKind,
+        context: &'static WriteContext,
     ) -> io::Result<Self> {
-        let outlet = Backend::open(path, role, gate).map_err(|error| cannot_write(path, &error))?;
-        Ok(Self { path, role, gate, outlet })
+        let backend =
+            Backend::open(path, kind, context).map_err(|error| cannot_write(path, &error))?;
+        Ok(Self { path, backend })
     }
 
     pub fn is_stdout(&self) -> bool {
-        matches!(self.outlet, Backend::Stdout)
+        matches!(self.backend, Backend::Stdout)
     }
 
-    /// Writes without buffering, so that a live pipe is never held up.
-    pub fn write(&mut self, bytes: Vec<u8>, game_hints: &[GameHints]) -> io::Result<()> {
-        let written = match &mut self.outlet {
-            Backend::Stdout => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()),
-            Backend::InPlace(file) => file.write_all(&bytes),
-            Backend::PendingFile { new, target } => {
-                self.gate.add(new, (bytes, game_hints), target, self.role)
-            }
-            Backend::Nowhere => Ok(()),
-        };
-        written.map_err(|error| cannot_write(self.path, &error))
+    pub fn is_regular_file(&self) -> bool {
+        self.directory().is_some()
     }
 
-    /// The directory of its file, or `None` if it writes straight to a stream or a device.
+    /// Returns the directory of the file, or `None` for a stream or a device.
     pub fn directory(&self) -> Option<&Path> {
-        match &self.outlet {
-            Backend::PendingFile { target, .. } => Some(parent_dir(target)),
-            _ => None,
+        match &self.backend {
+            Backend::Pending(file) => Some(parent_dir(file.path())),
+            Backend::Stdout | Backend::Direct(_) | Backend::Null => None,
         }
     }
 
-    /// Closes the file, which shows whether all writes succeeded. A plain file goes to the gate only
-    /// now, since the one in its place may have been edited during the run.
-    pub fn finish(self) -> Outcome {
-        let closed = match self.outlet {
-            Backend::PendingFile { new, target } => return self.gate.pass(new, &target, self.role),
-            Backend::Stdout => Stream::Stdout.as_file().and_then(|file| file.map_or(Ok(()), close)),
-            Backend::InPlace(file) => close(file),
-            Backend::Nowhere => Ok(()),
+    /// Writes without buffering, so that the reader of a pipe gets each game at once.
+    pub fn write(&mut self, bytes: Vec<u8>, game_hints: &[GameHints]) -> io::Result<()> {
+        let result = match &mut self.backend {
+            Backend::Stdout => io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush()),
+            Backend::Direct(file) => file.write_all(&bytes),
+            Backend::Pending(file) => file.append(bytes, game_hints),
+            Backend::Null => Ok(()),
         };
-        closed
-            .map_or_else(|error| Outcome::Refused(Refusal::WriteFailed(error)), |()| Outcome::Write)
+        result.map_err(|error| cannot_write(self.path, &error))
+    }
+
+    /// Commits a regular file, or closes a stream to learn whether every write succeeded.
+    pub fn finish(self) -> Outcome {
+        let result = match self.backend {
+            Backend::Pending(file) => return file.commit(),
+            Backend::Stdout => {
+                Stream::Stdout.duplicate().and_then(|file| file.map_or(Ok(()), close))
+            }
+            Backend::Direct(file) => close(file),
+            Backend::Null => Ok(()),
+        };
+        result.map_or_else(Outcome::write_failed, |()| Outcome::Written)
     }
 }
 
-/// Whether a path means standard output, or leads to the file behind it. `/dev/stdout` is known by
-/// its name, since macOS gives it another id than that file has.
-pub fn is_stdout(path: &Path) -> io::Result<bool> {
-    Ok(is_dash(path) || Stream::Stdout.path() == Some(path) || Stream::Stdout.is_at(path)?)
-}
-
-pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    let is_comparison = error.get_ref().is_some_and(|it| it.is::<TempDirUnusable>());
-    let verb = if is_comparison { "compare" } else { "write" };
-    io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", output_name(path)))
-}
-
-/// Whether a draft may take this name. It may if the path leads to a plain file or to nothing yet.
+/// Returns whether `path` is written by renaming a temporary file, which holds if it is a regular
+/// file or does not exist.
 ///
-/// A file that the shell holds open, as after `2>> log`, is not replaced, since that would lose
-/// what is in it. Any path that is not replaced is opened as it is, and the system says if that
-/// fails.
+/// A file that the shell holds open, as with `2>> log`, is not replaced, because that would lose its
+/// contents. Any path that is not replaced is simply opened, and the system reports what is wrong.
 pub fn is_replaceable(path: &Path) -> io::Result<bool> {
     if is_stdout(path)?
         || is_inherited_descriptor(path)?
@@ -127,18 +112,9 @@ pub fn is_replaceable(path: &Path) -> io::Result<bool> {
     {
         return Ok(false);
     }
-    Ok(if_found(fs::metadata(path))?.is_none_or(|file| file.is_file()))
+    Ok(if_found(fs::metadata(path))?.is_none_or(|metadata| metadata.is_file()))
 }
 
-fn is_inherited_descriptor(path: &Path) -> io::Result<bool> {
-    let is_descriptor = path.starts_with("/dev/fd") || Stream::Stderr.path() == Some(path);
-    Ok(is_descriptor || Stream::Stderr.is_at(path)?)
-}
-
-pub fn names_a_directory(path: &Path) -> io::Result<bool> {
-    Ok(!is_dash(path) && !is_windows_device(path) && (ends_in_slash(path) || is_dir(path)?))
-}
-
-fn ends_in_slash(path: &Path) -> bool {
-    path.to_string_lossy().ends_with(std::path::is_separator)
+pub fn ends_in_slash(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(path::is_separator)
 }

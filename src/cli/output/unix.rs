@@ -1,4 +1,5 @@
-//! The calls on files that differ between systems, for Linux and macOS.
+//! The Unix side of the file operations that differ between platforms. `windows.rs` has the same
+//! functions.
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
@@ -14,33 +15,33 @@ use nix::unistd::{AccessFlags, access, geteuid};
 
 use crate::cli::paths::if_found;
 
-/// The device of a file, and its number there. `None` if there is no such file.
+/// Returns the device and inode of `path`, or `None` if it does not exist.
 pub fn device_and_inode(path: &Path) -> io::Result<Option<(u64, u64)>> {
-    Ok(if_found(fs::metadata(path))?.map(|file| (file.dev(), file.ino())))
+    Ok(if_found(fs::metadata(path))?.map(|metadata| (metadata.dev(), metadata.ino())))
 }
 
-/// The same for an open file or pipe. Terminals and `/dev/null` get none, since several streams
-/// can share those without harm.
+/// Returns the device and inode of an open file or pipe. Returns `None` for a character device,
+/// because several streams can safely share a terminal or `/dev/null`.
 pub fn device_and_inode_of_open(file: &File) -> io::Result<Option<(u64, u64)>> {
-    let file = file.metadata()?;
-    Ok((!file.file_type().is_char_device()).then(|| (file.dev(), file.ino())))
+    let metadata = file.metadata()?;
+    Ok((!metadata.file_type().is_char_device()).then(|| (metadata.dev(), metadata.ino())))
 }
 
 pub fn is_disk_file(file: &File) -> io::Result<bool> {
     Ok(file.metadata()?.is_file())
 }
 
-/// Here a program always has its three streams.
+/// Never returns `None`, because Rust's runtime opens `/dev/null` for a closed standard stream.
 pub fn duplicate(stream: impl AsFd) -> io::Result<Option<File>> {
     Ok(Some(stream.as_fd().try_clone_to_owned()?.into()))
 }
 
-/// Creates a file that only its owner can open.
+/// Creates a file with mode 600.
 pub fn create_private(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create_new(true).mode(0o600).open(path)
 }
 
-/// Options that open no link, and wait for no pipe.
+/// Returns options that neither follow a symlink nor block on a FIFO.
 pub fn no_follow_options() -> OpenOptions {
     File::options().custom_flags((OFlag::O_NOFOLLOW | OFlag::O_NONBLOCK).bits()).clone()
 }
@@ -53,78 +54,82 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     Ok(access(path, AccessFlags::W_OK)?)
 }
 
-/// Fails unless this user may [`touch`] the file, as its owner and anyone who may write it can.
+/// Fails unless this user may [`touch`] the file, which takes ownership or write permission.
 pub fn check_touchable(path: &Path) -> io::Result<()> {
     if fs::metadata(path)?.uid() == geteuid().as_raw() { Ok(()) } else { check_writable(path) }
 }
 
-/// Sets a file's time to now.
+/// Sets the mtime to now. Unlike an explicit time, `UTIME_NOW` does not need ownership of the file.
 pub fn touch(path: &Path) -> io::Result<()> {
     let now = &TimeSpec::UTIME_NOW;
     Ok(utimensat(AT_FDCWD, path, now, now, UtimensatFlags::FollowSymlink)?)
 }
 
-/// Tries to give the draft the owner, group, mode and access list of the file at `path`, and says
-/// whether it has them all. Some disks refuse the calls that set them and others ignore those
-/// calls, so only a look at the result counts.
-pub fn copy_permissions(path: &Path, draft: &File) -> io::Result<bool> {
-    // A link to nothing has no rights to keep.
-    let Some(old) = if_found(fs::metadata(path))? else { return Ok(true) };
-    let _ = fchown(draft, Some(old.uid()), Some(old.gid()));
-    let owned = draft.metadata()?;
-    // With another owner or group, the mode would open the draft to other people.
-    if (owned.uid(), owned.gid()) != (old.uid(), old.gid()) || !copy_acl(path, draft)? {
+/// Tries to copy the owner, group, mode and ACL of `source` to `temp`, and returns whether all of
+/// them now match. Some filesystems reject these calls and others ignore them, so their results are
+/// dropped and the file is checked afterwards.
+pub fn try_copy_permissions(source: &Path, temp: &File) -> io::Result<bool> {
+    // A dangling symlink has no permissions to keep.
+    let Some(wanted) = if_found(fs::metadata(source))? else { return Ok(true) };
+    let _ = fchown(temp, Some(wanted.uid()), Some(wanted.gid()));
+    let actual = temp.metadata()?;
+    // With a different owner or group, the same mode would grant access to different people.
+    if actual.uid() != wanted.uid() || actual.gid() != wanted.gid() || !try_copy_acl(source, temp)?
+    {
         return Ok(false);
     }
-    let _ = draft.set_permissions(old.permissions());
-    Ok(draft.metadata()?.mode() == old.mode())
-}
-
-/// Whether a new file could get the owner and group of the file at `path`, as [`replace_file_atomically`] needs. A dry
-/// run must not write beside that file, so this tries an unnamed one in the temporary directory.
-pub fn can_replace_by_rename(path: &Path) -> bool {
-    let (Ok(old), Ok(probe)) = (fs::metadata(path), tempfile::tempfile()) else { return true };
-    fchown(&probe, Some(old.uid()), Some(old.gid())).is_ok()
+    let _ = temp.set_permissions(wanted.permissions());
+    Ok(temp.metadata()?.mode() == wanted.mode())
 }
 
 #[cfg(target_os = "linux")]
-fn copy_acl(path: &Path, draft: &File) -> io::Result<bool> {
+fn try_copy_acl(source: &Path, temp: &File) -> io::Result<bool> {
     use xattr::FileExt;
     const ACL_XATTR: &str = "system.posix_acl_access";
-    // As gnulib's `acl_errno_valid` knows, some filesystems without ACLs give EINVAL or EBUSY.
-    let none_if_unsupported = |error: io::Error| match error.kind() {
-        io::ErrorKind::InvalidInput | io::ErrorKind::ResourceBusy => Ok(None),
-        _ if is_unsupported(&error) => Ok(None),
-        _ => Err(error),
+    let none_if_unsupported = |error: io::Error| {
+        // As gnulib's `acl_errno_valid` notes, some filesystems without ACLs return EINVAL or EBUSY.
+        let is_quirk =
+            matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::ResourceBusy);
+        if is_quirk || is_unsupported(&error) { Ok(None) } else { Err(error) }
     };
-    let old = xattr::get_deref(path, ACL_XATTR).or_else(none_if_unsupported)?;
-    let _ = match &old {
-        Some(list) => draft.set_xattr(ACL_XATTR, list),
-        // The draft may have taken a list from its folder.
-        None => draft.remove_xattr(ACL_XATTR),
+    let wanted = xattr::get_deref(source, ACL_XATTR).or_else(none_if_unsupported)?;
+    let _ = match &wanted {
+        Some(acl) => temp.set_xattr(ACL_XATTR, acl),
+        // The temporary file may have inherited its directory's default ACL.
+        None => temp.remove_xattr(ACL_XATTR),
     };
-    Ok(draft.get_xattr(ACL_XATTR).or_else(none_if_unsupported)? == old)
+    Ok(temp.get_xattr(ACL_XATTR).or_else(none_if_unsupported)? == wanted)
 }
 
-/// Only Linux keeps a file's access list in an attribute.
+/// Only Linux exposes ACLs as an extended attribute, so elsewhere they are not copied.
 #[cfg(not(target_os = "linux"))]
-fn copy_acl(_: &Path, _: &File) -> io::Result<bool> {
+#[expect(clippy::unnecessary_wraps, reason = "the Linux version can fail")]
+fn try_copy_acl(_: &Path, _: &File) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Puts the draft in the place of the file at `path`, even a read-only one.
-pub fn replace_file_atomically(draft: &Path, path: &Path) -> io::Result<()> {
-    fs::rename(draft, path)
+/// Predicts whether a new file could get the owner and group of `path`. A dry run must not create
+/// files next to `path`, so this tries `fchown` on an unnamed file in the temporary directory.
+pub fn can_replace_by_rename(path: &Path) -> bool {
+    let (Ok(wanted), Ok(probe)) = (fs::metadata(path), tempfile::tempfile()) else { return true };
+    fchown(&probe, Some(wanted.uid()), Some(wanted.gid())).is_ok()
 }
 
-/// Closes a file, and fails if a write to it did. A network disk may say only now that it is full.
+/// Renames `temp` over `path`, even if that file is read-only.
+pub fn replace_by_rename(temp: &Path, path: &Path) -> io::Result<()> {
+    fs::rename(temp, path)
+}
+
+/// Closes a file and checks the result, which dropping it does not. A network filesystem may report
+/// a failed write only here.
 pub fn close(file: File) -> io::Result<()> {
     Ok(nix::unistd::close(file)?)
 }
 
-/// Whether the disk has no such call. macOS has two numbers for that, and NFS has one for locks.
+/// Returns whether an error means that the filesystem does not support the call. `ENOTSUP` and
+/// `EOPNOTSUPP` differ on macOS, and NFS returns `ENOLCK` if it has no locks.
 pub fn is_unsupported(error: &io::Error) -> bool {
-    let numbers = [Errno::ENOSYS, Errno::ENOTSUP, Errno::EOPNOTSUPP, Errno::ENOLCK];
+    let errnos = [Errno::ENOSYS, Errno::ENOTSUP, Errno::EOPNOTSUPP, Errno::ENOLCK];
     error.kind() == io::ErrorKind::Unsupported
-        || error.raw_os_error().is_some_and(|it| numbers.contains(&Errno::from_raw(it)))
+        || error.raw_os_error().is_some_and(|errno| errnos.contains(&Errno::from_raw(errno)))
 }

@@ -1,8 +1,8 @@
-//! What the players' program says, in each of its languages. The translations are model-written.
+//! The messages of `convert-games` in each of its languages. The translations are model-written.
 
 use std::env;
 
-/// The columns of the table, in their order.
+/// The languages, in the order of each sentence's translations below.
 #[derive(Clone, Copy)]
 pub enum Language {
     English,
@@ -12,9 +12,10 @@ pub enum Language {
 }
 
 impl Language {
-    /// `LANGUAGE` goes first everywhere, since Windows and macOS give no other way to choose.
+    /// `LANGUAGE` takes precedence on every platform, because Windows and macOS offer no other way to
+    /// choose a language for one program.
     pub fn from_environment() -> Self {
-        let chosen = env::var("LANGUAGE").ok().filter(|it| !it.is_empty());
+        let chosen = env::var("LANGUAGE").ok().filter(|value| !value.is_empty());
         let tag = chosen.or_else(sys_locale::get_locale).unwrap_or_default();
         match tag.split(|c: char| !c.is_ascii_alphabetic()).next() {
             Some("ko") => Self::Korean,
@@ -25,6 +26,7 @@ impl Language {
     }
 }
 
+/// Declares the `Sentence` enum from a table with one row of translations for each variant.
 macro_rules! sentences {
     ($($name:ident $row:expr,)*) => {
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,11 +42,12 @@ macro_rules! sentences {
 }
 
 impl Sentence {
-    /// A text with a `|` has its form for one before it, and its form for many after it.
-    pub fn counting(self, count: u64, language: Language) -> String {
+    /// Fills in `{count}`. A text with a `|` has the singular before it and the plural after it.
+    pub fn with_count(self, count: u64, language: Language) -> String {
         let text = self.text(language);
-        let (one, many) = text.split_once('|').unwrap_or((text, text));
-        if count == 1 { one } else { many }.replace("{count}", &count.to_string())
+        let (singular, plural) = text.split_once('|').unwrap_or((text, text));
+        let template = if count == 1 { singular } else { plural };
+        template.replace("{count}", &count.to_string())
     }
 }
 
@@ -55,43 +58,43 @@ sentences! {
         "棋譜が見つかりませんでした。",
         "没有找到棋谱。",
     ],
-    Invitation [
+    HowToUse [
         "Drag your games, or their folder, onto convert-games.",
         "기보 파일이나 폴더를 convert-games 위로 끌어다 놓으세요.",
         "棋譜ファイルまたはフォルダーを convert-games の上にドラッグしてください。",
         "请把棋谱文件或文件夹拖到 convert-games 上。",
     ],
-    New [
+    NewGames [
         "{count} game is new.|{count} games are new.",
         "기보 {count}개를 새로 변환했습니다.",
         "新しく変換した棋譜は {count} 局です。",
         "新转换了 {count} 局棋谱。",
     ],
-    Updated [
+    UpdatedGames [
         "{count} game was brought up to date.|{count} games were brought up to date.",
         "기보 {count}개를 최신 내용으로 갱신했습니다.",
         "更新した棋譜は {count} 局です。",
         "更新了 {count} 局棋谱。",
     ],
-    Failed [
+    FailedFiles [
         "{count} file has failed.|{count} files have failed.",
         "파일 {count}개는 변환하지 못했습니다.",
         "{count} 個のファイルは変換できませんでした。",
         "有 {count} 个文件未能转换。",
     ],
-    AlreadyThere [
+    ExistingOutputs [
         "{count} SGF file was already there.|{count} SGF files were already there.",
         "SGF 파일 {count}개는 이미 있었습니다.",
         "{count} 個の SGF ファイルはすでにありました。",
         "有 {count} 个 SGF 文件已经存在。",
     ],
-    NextToGames [
+    OutputLocation [
         "The SGF files are next to the games.",
         "SGF 파일은 기보와 같은 폴더에 있습니다.",
         "SGF ファイルは棋譜と同じフォルダーにあります。",
         "SGF 文件就在棋谱旁边。",
     ],
-    NeedYou [
+    NeedAttention [
         "{count} file needs you. It is listed above, with what to do.|\
          {count} files need you. Scroll up to see the rest of them, with what to do.",
         "확인이 필요한 파일은 모두 {count}개입니다. 나머지 파일과 해결 방법은 위로 스크롤해서 보세요.",
@@ -105,7 +108,7 @@ sentences! {
         "请按 Enter 键结束。",
     ],
 
-    // Each piece of advice follows its files. They are told in this order, the most urgent last.
+    // The advice is printed in this order, so that the most urgent is nearest to the prompt.
     GuessedNames [
         "The players' names in each file above are guesses. Any other readings of a name follow it in brackets.\n\
          If a name is wrong, open that SGF file in your Go program, and copy the right one into it.",
@@ -144,7 +147,7 @@ sentences! {
          如果里面有棋谱，请右键单击它，选择“全部解压缩”，再把新文件夹拖到 convert-games 上。\n\
          如果没有，请把它移出文件夹。",
     ],
-    Review [
+    MisnamedSgf [
         "Each file above is already SGF, and may be your own review.\n\
          In File Explorer, turn on View > Show > File name extensions (in Windows 10, View > File name extensions).\n\
          Then give the file the name that follows its arrow.",
@@ -172,7 +175,7 @@ sentences! {
          请右键单击它，选择“属性”，取消勾选“只读”。如果本来就没有勾选，请向文件的所有者申请写入权限。\n\
          然后把棋谱重新拖到 convert-games 上。",
     ],
-    InTheWay [
+    NotReplaced [
         "Each SGF file above was not replaced, because it has something that its game lacks, such as your own notes.\n\
          To get the game as it is now, give that SGF file another name, and drag your games onto convert-games again.",
         "위 SGF 파일에는 원본 기보에 없는 내용이 있어 덮어쓰지 않았습니다. 직접 쓴 메모일 수도 있습니다.\n\

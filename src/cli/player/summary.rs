@@ -1,142 +1,216 @@
-//! The last lines of the players' window, which are the only ones that a player reads. They list
-//! every file that needs the player, in groups. Below each group is one piece of advice.
+//! The summary that `convert-games` ends with, which is all that most players read. It lists every
+//! file that needs attention, grouped by what to do about it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use ngf2sgf::{ErrorKind, Printable};
 
 use super::sentences::{Language, Sentence};
 use crate::cli::compare::difference::DifferenceKind;
-use crate::cli::convert::DoubtfulName;
-use crate::cli::diagnostic::{Code, Trouble};
-use crate::cli::find::Input;
-use crate::cli::find::skipped::{Kind, SkippedFiles, extraction_dir};
-use crate::cli::output::policy::{Pin, Refusal};
+use crate::cli::config::Config;
+use crate::cli::convert::{ConvertedChunk, UncertainName};
+use crate::cli::diagnostic::{Code, Diagnostic};
+use crate::cli::find::Found;
+use crate::cli::find::skipped::{SkippedFiles, SkippedKind, extraction_dir};
+use crate::cli::output::policy::{Outcome, Refusal};
+use crate::cli::output::protect::Protection;
 use crate::cli::paths::{file_name, format_from_extension, printable, unused_sgf_path};
-use crate::cli::report::Tally;
-use crate::cli::report::input::{InputSummary, Status};
+use crate::cli::report::Reporter;
+use crate::cli::report::console::Console;
+use crate::cli::report::input::InputResult;
+use crate::cli::report::tally::Tally;
 
 #[derive(Default)]
-pub struct PlayerSummary {
-    /// Each piece of advice, from the least urgent to the most, with a line for each of its files.
+pub struct PlayerReporter {
+    /// Maps each piece of advice to a line for each of its files.
     groups: BTreeMap<Sentence, Vec<String>>,
-    already_there: u64,
-    /// Whether any input had a game in it, or had the name of one.
-    has_met_game: bool,
+    new_games: u64,
+    updated_games: u64,
+    existing_outputs: u64,
+    /// Whether any input had a game in it, or the extension of one.
+    has_seen_game: bool,
+    current: CurrentInput,
 }
 
-impl PlayerSummary {
-    pub fn add(
+/// What the chunks of the current input have shown so far.
+#[derive(Default)]
+struct CurrentInput {
+    uncertain_names: BTreeSet<UncertainName>,
+    has_incomplete_game: bool,
+}
+
+impl Reporter for PlayerReporter {
+    fn chunk_converted(&mut self, chunk: &mut ConvertedChunk) {
+        self.current.uncertain_names.extend(chunk.uncertain_names.drain(..));
+        self.current.has_incomplete_game |= chunk.has_incomplete_game;
+    }
+
+    fn input_finished(&mut self, result: &InputResult<'_>, _: &mut Console) {
+        let current = mem::take(&mut self.current);
+        let input = result.input.path.as_path();
+        let output = result.input.output.as_deref().unwrap_or(input);
+        self.has_seen_game |= result.summary.games > 0 || format_from_extension(input).is_some();
+        match &result.outcome {
+            None => {
+                if let Some(error) = result.summary.first_error() {
+                    self.list_failed_input(input, error);
+                }
+            }
+            Some(Outcome::Refused(refusal)) => {
+                let (advice, file) = advice_on_refusal(refusal, input, output);
+                self.list(advice, file, "");
+            }
+            Some(Outcome::Written) => {
+                self.new_games += result.summary.games;
+                self.list_written(&current, input, output);
+            }
+            Some(Outcome::Replaced(_)) => {
+                self.updated_games += result.summary.games;
+                self.list_written(&current, input, output);
+            }
+            Some(Outcome::Unchanged(_) | Outcome::Skipped { .. }) => {
+                // A new download that is just as incomplete changes nothing, but is worth saying.
+                if current.has_incomplete_game && mtime(input) > mtime(output) {
+                    self.list(Sentence::Damaged, input, "");
+                } else {
+                    self.existing_outputs += 1;
+                }
+            }
+        }
+    }
+
+    fn run_finished(
         &mut self,
-        Input { path, output, .. }: &Input,
-        summary: &InputSummary,
-        status: Status,
-        refusal: Option<&Refusal>,
+        tally: &Tally,
+        found: &Found,
+        config: &Config,
+        console: &mut Console,
     ) {
-        self.has_met_game |= summary.games > 0 || format_from_extension(path).is_some();
-        let output = output.as_deref().unwrap_or(path);
-        let time_of = |file: &Path| file.metadata().and_then(|it| it.modified()).ok();
-        if let Some(refusal) = refusal {
-            let (advice, file) = advice_on(refusal, path, output);
-            self.list(advice, file, "");
-        } else if let Some(error) = summary.first_error() {
-            match error.code {
-                Code::Error(ErrorKind::Read) => self.list(Sentence::CannotOpen, path, ""),
-                Code::Trouble(Trouble::Collision) => self.list(Sentence::NameTaken, path, ""),
-                _ if error.is_misnamed_sgf(path) => match unused_sgf_path(path) {
-                    Ok(free) => {
-                        let name = printable(file_name(&free).as_ref());
-                        self.list(Sentence::Review, path, &format!("  →  {name}"));
-                    }
-                    Err(_) => self.list(Sentence::CannotOpen, path, ""),
-                },
-                _ => self.list(Sentence::Damaged, path, ""),
+        self.list_archives(&found.skipped, &config.inputs);
+        console.info(&self.render(tally, Language::from_environment()));
+    }
+}
+
+impl PlayerReporter {
+    fn list(&mut self, advice: Sentence, file: &Path, suffix: &str) {
+        self.groups.entry(advice).or_default().push(format!("* {}{suffix}\n", printable(file)));
+    }
+
+    fn list_failed_input(&mut self, input: &Path, error: &Diagnostic) {
+        if error.is_misnamed_sgf(input) {
+            match unused_sgf_path(input) {
+                Ok(new_path) => {
+                    let new_name = printable(file_name(&new_path).as_ref());
+                    self.list(Sentence::MisnamedSgf, input, &format!("  →  {new_name}"));
+                }
+                Err(_) => self.list(Sentence::CannotOpen, input, ""),
             }
-        } else if status.is_change() {
-            if summary.lacks_moves {
-                self.list(Sentence::Damaged, path, "");
-            }
-            let names = Vec::from_iter(summary.doubtful_names.iter().map(with_readings)).join(", ");
-            if !names.is_empty() {
-                self.list(Sentence::GuessedNames, output, &format!(": {}", Printable(&names)));
-            }
-        } else if summary.lacks_moves && time_of(path) > time_of(output) {
-            // A new download that is no better changes nothing, but the player must hear of it.
-            self.list(Sentence::Damaged, path, "");
-        } else {
-            self.already_there += 1;
+            return;
+        }
+        let advice = match error.code {
+            Code::RecordError(ErrorKind::Read) => Sentence::CannotOpen,
+            Code::OutputCollision => Sentence::NameTaken,
+            _ => Sentence::Damaged,
+        };
+        self.list(advice, input, "");
+    }
+
+    fn list_written(&mut self, current: &CurrentInput, input: &Path, output: &Path) {
+        if current.has_incomplete_game {
+            self.list(Sentence::Damaged, input, "");
+        }
+        let names: Vec<_> = current.uncertain_names.iter().map(format_with_readings).collect();
+        if !names.is_empty() {
+            self.list(
+                Sentence::GuessedNames,
+                output,
+                &format!(": {}", Printable(&names.join(", "))),
+            );
         }
     }
 
-    fn list(&mut self, advice: Sentence, file: &Path, more: &str) {
-        self.groups.entry(advice).or_default().push(format!("* {}{more}\n", printable(file)));
-    }
-
-    /// An archive is listed until it has a folder of its name, and also if it is dropped without
-    /// that folder.
+    /// Lists each archive that has not been extracted, or that was dropped without its directory.
     fn list_archives(&mut self, skipped: &SkippedFiles, dropped: &[PathBuf]) {
-        for (kind, path) in &skipped.files {
-            let folder = extraction_dir(path);
-            match kind {
-                _ if folder.exists() && (dropped.contains(&folder) || !dropped.contains(path)) => {}
-                Kind::Zip => self.list(Sentence::Zip, path, ""),
-                Kind::Archive(_) => self.list(Sentence::Archive, path, ""),
-                Kind::Ugf | Kind::Misnamed => {}
+        for (kind, archive) in &skipped.files {
+            let advice = match kind {
+                SkippedKind::Zip => Sentence::Zip,
+                SkippedKind::Archive(_) => Sentence::Archive,
+                SkippedKind::Ugf | SkippedKind::Misnamed => continue,
+            };
+            let directory = extraction_dir(archive);
+            let is_dropped_alone = dropped.contains(archive) && !dropped.contains(&directory);
+            if is_dropped_alone || !directory.exists() {
+                self.list(advice, archive, "");
             }
         }
     }
 
-    pub fn words(mut self, tally: &Tally, skipped: &SkippedFiles, dropped: &[PathBuf]) -> String {
-        use Sentence::*;
-        self.list_archives(skipped, dropped);
-        let language = Language::from_environment();
-        let [new, replaced, failed] =
-            [Status::Ok, Status::Replaced, Status::Failed].map(|it| tally.of(it));
+    fn render(&self, tally: &Tally, language: Language) -> String {
+        // A sentence is left out if its count is 0.
         let counts = [
-            (NoGame, u64::from(!self.has_met_game)),
-            (Invitation, u64::from(!self.has_met_game && self.groups.is_empty())),
-            (New, new.games),
-            (Updated, replaced.games),
-            (Failed, failed.inputs),
-            (AlreadyThere, self.already_there),
-            (NextToGames, tally.inputs() - failed.inputs),
+            (Sentence::NoGame, u64::from(!self.has_seen_game)),
+            (Sentence::HowToUse, u64::from(!self.has_seen_game && self.groups.is_empty())),
+            (Sentence::NewGames, self.new_games),
+            (Sentence::UpdatedGames, self.updated_games),
+            (Sentence::FailedFiles, tally.failed),
+            (Sentence::ExistingOutputs, self.existing_outputs),
+            (Sentence::OutputLocation, tally.inputs() - tally.failed),
         ];
         let mut text = String::new();
-        for (sentence, count) in counts.into_iter().filter(|it| it.1 > 0) {
-            text += &format!("\n{}", sentence.counting(count, language));
+        for (sentence, count) in counts {
+            if count > 0 {
+                text.extend(["\n", &sentence.with_count(count, language)]);
+            }
         }
         for (advice, files) in &self.groups {
-            text += &format!("\n\n{}{}", files.concat(), advice.text(language));
+            text.extend(["\n\n", &files.concat(), advice.text(language)]);
         }
-        match self.groups.values().flatten().count() {
-            0 => text,
-            files => format!("{text}\n\n{}", NeedYou.counting(files as u64, language)),
+        let files = self.groups.values().flatten().count() as u64;
+        if files > 0 {
+            text.extend(["\n\n", &Sentence::NeedAttention.with_count(files, language)]);
         }
+        text
     }
 }
 
-/// Such as `헌루 ( 清风 / ь瑞 )`. The spaces let a double click select one reading.
-fn with_readings(DoubtfulName { name, other_readings }: &DoubtfulName) -> String {
-    match other_readings.is_empty() {
-        true => name.clone(),
-        false => format!("{name} ( {} )", other_readings.join(" / ")),
+fn mtime(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
+/// Formats a name like `헌루 ( 清风 / ь瑞 )`. The spaces let a double click select one reading.
+fn format_with_readings(UncertainName { name, other_readings }: &UncertainName) -> String {
+    if other_readings.is_empty() {
+        name.clone()
+    } else {
+        format!("{name} ( {} )", other_readings.join(" / "))
     }
 }
 
-/// The advice, and the file that it is about.
-fn advice_on<'a>(refusal: &Refusal, input: &'a Path, output: &'a Path) -> (Sentence, &'a Path) {
-    use Refusal::*;
+/// Returns the advice, and the file that it is about.
+fn advice_on_refusal<'a>(
+    refusal: &Refusal,
+    input: &'a Path,
+    output: &'a Path,
+) -> (Sentence, &'a Path) {
     match refusal {
-        Differs(found, _) if found.weight() == Some(DifferenceKind::Truncation) => {
+        Refusal::Differs(differences, _)
+            if differences.worst_kind() == Some(DifferenceKind::Truncation) =>
+        {
             (Sentence::Damaged, input)
         }
-        Protected(_) | Pinned(Pin::Link) => (Sentence::NameTaken, input),
-        Pinned(Pin::ReadOnly) => (Sentence::ReadOnly, output),
-        Unreadable(_) => (Sentence::CannotOpen, output),
-        WriteFailed(_) | Changed => (Sentence::CannotSave, output),
-        Differs(..) | Edited | Behind(_) | OtherGame | NotSgf | NotJsonLines | PartialJsonLines => {
-            (Sentence::InTheWay, output)
-        }
+        Refusal::Protected(Protection::ReadOnly) => (Sentence::ReadOnly, output),
+        Refusal::Protected(_) => (Sentence::NameTaken, input),
+        Refusal::Unreadable(_) => (Sentence::CannotOpen, output),
+        Refusal::WriteFailed(_) | Refusal::ChangedConcurrently => (Sentence::CannotSave, output),
+        Refusal::Differs(..)
+        | Refusal::EditedCollection
+        | Refusal::EditedPartial(_)
+        | Refusal::OtherGame
+        | Refusal::NotSgf
+        | Refusal::NotJsonLines
+        | Refusal::PartialJsonLines => (Sentence::NotReplaced, output),
     }
 }

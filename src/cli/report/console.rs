@@ -1,5 +1,7 @@
-//! Everything that goes to standard error: diagnostics, progress and the summary.
+//! Everything that goes to standard error: diagnostics, notes, the progress bar and the summary.
 
+use std::env;
+use std::fmt::Write as _;
 use std::io::{self, BufRead, BufReader, IsTerminal, Seek, Write};
 use std::time::{Duration, Instant};
 
@@ -8,184 +10,213 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ngf2sgf::Printable;
 use tempfile::SpooledTempFile;
 
-use crate::cli::config::{Audience, Config};
+use crate::cli::config::Config;
 use crate::cli::diagnostic::{Diagnostic, Severity, pluralize};
 use crate::cli::find::Input;
 
-const ERROR: Style = AnsiColor::Red.on_default().bold();
-const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-/// A run shorter than this shows no progress.
+const ERROR_STYLE: Style = AnsiColor::Red.on_default().bold();
+const WARNING_STYLE: Style = AnsiColor::Yellow.on_default().bold();
+/// A run that is shorter than this shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(250);
-/// Further held messages go to a temporary file, so that memory does not grow with them.
+/// Beyond this, deferred messages go to a temporary file, so that memory does not grow with them.
 const MAX_DEFERRED_BYTES_IN_MEMORY: usize = 512 << 10;
 
-#[derive(Default)]
 pub struct Console {
-    audience: Audience,
-    is_quiet: bool,
-    is_closed: bool,
-    /// The messages of which it is not yet known whether they are news, and their count of warnings.
-    held: Option<(SpooledTempFile, u64)>,
-    pub shown_warnings: u64,
-    inputs: u64,
-    /// When to start the progress bar. `None` if it has started, or if this run shows none.
-    bar_due: Option<Instant>,
-    bar: Option<ProgressBar>,
+    config: &'static Config,
+    total_inputs: u64,
+    progress: Progress,
+    deferred: Option<Deferred>,
+    pub printed_warnings: u64,
+    is_broken_pipe: bool,
+}
+
+enum Progress {
+    Disabled,
+    StartsAt(Instant),
+    Shown(ProgressBar),
+}
+
+/// Formatted diagnostics that may never be printed.
+struct Deferred {
+    text: SpooledTempFile,
+    warnings: u64,
 }
 
 impl Console {
-    pub fn new(config: &Config, inputs: usize, writes_to_stdout: bool) -> Self {
-        // A bar would garble output that goes to the same screen.
-        let has_room =
-            io::stderr().is_terminal() && !(writes_to_stdout && io::stdout().is_terminal());
-        let &Config { audience, is_quiet, .. } = config;
-        let bar_due = (has_room && !is_quiet).then(|| Instant::now() + PROGRESS_DELAY);
-        Self { audience, is_quiet, inputs: inputs as u64, bar_due, ..Self::default() }
+    pub fn new(config: &'static Config, total_inputs: usize, uses_stdout: bool) -> Self {
+        // A progress bar would garble output that goes to the same terminal.
+        let shares_terminal = uses_stdout && io::stdout().is_terminal();
+        let progress = if !config.is_quiet && !shares_terminal && io::stderr().is_terminal() {
+            Progress::StartsAt(Instant::now() + PROGRESS_DELAY)
+        } else {
+            Progress::Disabled
+        };
+        Self {
+            config,
+            total_inputs: total_inputs as u64,
+            progress,
+            deferred: None,
+            printed_warnings: 0,
+            is_broken_pipe: false,
+        }
     }
 
-    pub fn show(&mut self, input: Option<&Input>, diagnostics: &[Diagnostic]) {
-        self.shown_warnings += warnings_in(diagnostics);
-        let text = self.lines_of(input, diagnostics);
+    /// Prints diagnostics about an input or, for `None`, about the whole run.
+    pub fn print_diagnostics(&mut self, input: Option<&Input>, diagnostics: &[Diagnostic]) {
+        self.printed_warnings += count_warnings(diagnostics);
+        let text = self.format_diagnostics(input, diagnostics);
         if !text.is_empty() {
             self.print_above_bar(&text);
         }
     }
 
-    /// Keeps messages back until [`Self::release`]. If there is no room for them, they are shown.
-    pub fn hold(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
+    /// Holds diagnostics back until [`Self::flush_deferred`] or [`Self::discard_deferred`]. If they
+    /// cannot be stored, they are printed now.
+    pub fn defer(&mut self, input: &Input, diagnostics: &[Diagnostic]) {
         if diagnostics.is_empty() {
             return;
         }
-        let text = self.lines_of(Some(input), diagnostics);
-        let spool = || (SpooledTempFile::new(MAX_DEFERRED_BYTES_IN_MEMORY), 0);
-        let (lines, warnings) = self.held.get_or_insert_with(spool);
-        if lines.write_all(text.as_bytes()).is_ok() {
-            *warnings += warnings_in(diagnostics);
+        let text = self.format_diagnostics(Some(input), diagnostics);
+        let deferred = self.deferred.get_or_insert_with(|| Deferred {
+            text: SpooledTempFile::new(MAX_DEFERRED_BYTES_IN_MEMORY),
+            warnings: 0,
+        });
+        if deferred.text.write_all(text.as_bytes()).is_ok() {
+            deferred.warnings += count_warnings(diagnostics);
         } else {
-            self.release(true);
-            self.show(Some(input), diagnostics);
+            self.flush_deferred();
+            self.print_diagnostics(Some(input), diagnostics);
         }
     }
 
-    /// Shows the held messages if they are news, and otherwise drops them.
-    pub fn release(&mut self, is_change: bool) {
-        if let Some((mut lines, warnings)) = self.held.take().filter(|_| is_change)
-            && lines.rewind().is_ok()
+    pub fn flush_deferred(&mut self) {
+        if let Some(mut deferred) = self.deferred.take()
+            && deferred.text.rewind().is_ok()
         {
-            self.shown_warnings += warnings;
-            let lines = BufReader::new(lines).lines().map_while(Result::ok);
-            lines.for_each(|line| self.print_above_bar(&(line + "\n")));
+            self.printed_warnings += deferred.warnings;
+            for line in BufReader::new(deferred.text).lines().map_while(Result::ok) {
+                self.print_above_bar(&(line + "\n"));
+            }
         }
     }
 
-    fn lines_of(&self, input: Option<&Input>, diagnostics: &[Diagnostic]) -> String {
+    pub fn discard_deferred(&mut self) {
+        self.deferred = None;
+    }
+
+    fn format_diagnostics(&self, input: Option<&Input>, diagnostics: &[Diagnostic]) -> String {
         let mut text = String::new();
         for Diagnostic { line, severity, code, message, .. } in diagnostics {
             let (style, label) = match severity {
-                Severity::Warning if self.is_quiet => continue,
-                Severity::Warning => (WARNING, "warning"),
-                Severity::Error => (ERROR, "error"),
+                Severity::Warning if self.config.is_quiet => continue,
+                Severity::Warning => (WARNING_STYLE, "warning"),
+                Severity::Error => (ERROR_STYLE, "error"),
             };
-            let (name, line) =
-                (source_of(input), line.map(|it| format!(":{it}")).unwrap_or_default());
-            // Players get their advice in the last lines, and cannot pass a flag.
-            let message = match self.audience {
-                Audience::Command => &message.to_string(),
-                Audience::Player => &message.cause,
-            };
-            text +=
-                &format!("{name}{line}: {style}{label}{style:#}: {message} [{}]\n", code.name());
+            let source = source_name(input);
+            let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+            let message =
+                if self.config.hides_advice { &message.problem } else { &message.to_string() };
+            // Writing to a `String` cannot fail.
+            let _ = writeln!(
+                text,
+                "{source}{line}: {style}{label}{style:#}: {message} [{}]",
+                code.name()
+            );
         }
         text
     }
 
-    /// Says something that is neither an error nor a warning.
+    /// Prints a message that is neither an error nor a warning, unless the run is quiet.
     pub fn note(&mut self, input: Option<&Input>, text: &str) {
-        self.tell(&format!("{}: note: {text}", source_of(input)));
+        self.info(&format!("{}: note: {text}", source_name(input)));
     }
 
     /// Prints a line, unless the run is quiet.
-    pub fn tell(&mut self, line: &str) {
-        if !self.is_quiet {
+    pub fn info(&mut self, line: &str) {
+        if !self.config.is_quiet {
             self.print_above_bar(&format!("{line}\n"));
         }
     }
 
     fn print_above_bar(&mut self, text: &str) {
-        let printed = self
-            .bar
-            .as_ref()
-            .map_or_else(|| try_print(text), |bar| bar.suspend(|| try_print(text)));
-        self.is_closed = printed.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        let result = match &self.progress {
+            Progress::Shown(bar) => bar.suspend(|| try_print(text)),
+            Progress::Disabled | Progress::StartsAt(_) => try_print(text),
+        };
+        self.is_broken_pipe = result.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
     }
 
-    /// Whether standard error is a pipe that nobody reads any more.
-    pub fn is_closed(&self) -> bool {
-        self.is_closed
+    /// Returns whether standard error is a pipe whose reader has closed it.
+    pub fn is_broken_pipe(&self) -> bool {
+        self.is_broken_pipe
     }
 
-    pub fn show_progress(&mut self, inputs_done: u64, games: u64) {
-        if self.bar_due.take_if(|due| *due <= Instant::now()).is_some() {
-            // How long a single stream goes on is not known.
-            let template = if self.inputs > 1 {
+    pub fn update_progress(&mut self, finished_inputs: u64, games: u64) {
+        if matches!(self.progress, Progress::StartsAt(start) if start <= Instant::now()) {
+            // The length of a single stream is unknown, so it gets only a counter.
+            let template = if self.total_inputs > 1 {
                 "[{bar:24}] {pos}/{len} files, {msg}"
             } else {
                 "converting: {msg}"
             };
-            let style =
-                ProgressStyle::with_template(template).ok().map(|it| it.progress_chars("#-"));
-            self.bar = style.map(|style| ProgressBar::new(self.inputs).with_style(style));
+            let style = ProgressStyle::with_template(template).expect("both templates are valid");
+            self.progress = Progress::Shown(
+                ProgressBar::new(self.total_inputs).with_style(style.progress_chars("#-")),
+            );
         }
-        if let Some(bar) = &self.bar {
-            bar.update(|state| state.set_pos(inputs_done));
+        if let Progress::Shown(bar) = &self.progress {
+            bar.update(|state| state.set_pos(finished_inputs));
             bar.set_message(pluralize(games, "game"));
         }
     }
 
-    pub fn end_progress(&mut self) {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    pub fn clear_progress(&mut self) {
+        if let Progress::Shown(bar) = &self.progress {
+            bar.finish_and_clear();
+        }
+        self.progress = Progress::Disabled;
     }
 }
 
-/// A message that has no input is about the whole run.
-fn source_of(input: Option<&Input>) -> String {
+fn source_name(input: Option<&Input>) -> String {
     input.map_or("ngf2sgf".into(), |input| Printable(&input.name()).to_string())
 }
 
-fn warnings_in(diagnostics: &[Diagnostic]) -> u64 {
-    diagnostics.iter().filter(|it| it.severity == Severity::Warning).count() as u64
+fn count_warnings(diagnostics: &[Diagnostic]) -> u64 {
+    diagnostics.iter().filter(|diagnostic| !diagnostic.is_error()).count() as u64
 }
 
 pub fn print_fatal(error: &anyhow::Error) {
-    print(&format!("ngf2sgf: {ERROR}error{ERROR:#}: {error:#}\n"));
+    print(&format!("ngf2sgf: {ERROR_STYLE}error{ERROR_STYLE:#}: {error:#}\n"));
 }
 
-/// Prints a usage error. clap repeats the faulty argument unchanged, and an argument may be a file's
-/// name with control characters. Those characters are then escaped, and the colours are left out.
-pub fn print_usage(error: &clap::Error) {
-    let arguments: Vec<String> =
-        std::env::args_os().map(|it| it.to_string_lossy().into()).collect();
-    let mut text = error.render().ansi().to_string();
-    if arguments.iter().any(|argument| Printable(argument).to_string() != *argument) {
+/// Prints a clap error. clap echoes the bad argument as it is, so if any argument has control
+/// characters, the message is escaped and loses its colours.
+pub fn print_usage_error(error: &clap::Error) {
+    let needs_escaping = env::args_os().any(|argument| {
+        let argument = argument.to_string_lossy();
+        Printable(&argument).to_string() != argument
+    });
+    if needs_escaping {
         let plain = error.render().to_string();
-        text = plain
-            .split('\n')
-            .map(|line| Printable(line).to_string())
-            .collect::<Vec<_>>()
-            .join("\n");
+        let lines: Vec<_> = plain.split('\n').map(|line| Printable(line).to_string()).collect();
+        print(&lines.join("\n"));
+    } else {
+        print(&error.render().ansi().to_string());
     }
-    print(&text);
 }
 
 pub fn print(text: &str) {
-    // There is nowhere left to report a failure.
+    // If standard error fails, there is nowhere left to report that.
     let _ = try_print(text);
 }
 
-/// Colours are dropped unless the terminal and `NO_COLOR` allow them.
 fn try_print(text: &str) -> io::Result<()> {
     let mut stderr = anstream::stderr();
-    let plain = (stderr.current_choice() == anstream::ColorChoice::Never)
-        .then(|| anstream::adapter::strip_str(text).to_string());
-    stderr.write_all(plain.as_deref().unwrap_or(text).as_bytes())
+    if stderr.current_choice() == anstream::ColorChoice::Never {
+        // anstream would strip the colours too, but with one `write` for each piece of the line.
+        stderr.write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
+    } else {
+        stderr.write_all(text.as_bytes())
+    }
 }

@@ -1,59 +1,79 @@
-//! What has become of one input, as the report tells it.
-
-use std::collections::BTreeSet;
+//! The result of one input, and its row in the report.
 
 use serde::Serialize;
 
-use crate::cli::convert::{ConvertedChunk, DoubtfulName};
-use crate::cli::diagnostic::{Code, Diagnostic, Severity};
+use crate::cli::config::Config;
+use crate::cli::convert::ConvertedChunk;
+use crate::cli::diagnostic::Diagnostic;
 use crate::cli::find::Input;
 use crate::cli::output::policy::Outcome;
 
 const MAX_DIAGNOSTICS: usize = 100;
 
-/// What became of an input.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Ok,
-    /// Its output took the place of an older one. The report and the summary call that `ok` too.
-    #[serde(rename = "ok")]
-    Replaced,
     Unchanged,
     Skipped,
     Failed,
 }
 
 impl Status {
-    /// `verdict` is that on the input's own file, if it has one.
-    pub fn of(input: &Input, summary: &InputSummary, outcome: Option<&Outcome>) -> Self {
-        match outcome {
-            _ if summary.first_error().is_some() => Self::Failed,
-            None if input.warning().is_some() => Self::Skipped,
-            None | Some(Outcome::Write) => Self::Ok,
-            Some(Outcome::Replace(_)) => Self::Replaced,
-            Some(Outcome::Unchanged(_)) => Self::Unchanged,
-            Some(Outcome::Keep { .. } | Outcome::Refused(_)) => Self::Skipped,
-        }
-    }
-
-    /// Whether the input's warnings are worth telling. A rerun does not repeat them.
+    /// Returns `false` if the input neither failed nor had anything written for it.
     pub fn is_change(self) -> bool {
-        !matches!(self, Self::Unchanged | Self::Skipped)
+        matches!(self, Self::Ok | Self::Failed)
     }
 }
 
-/// A line of the report. Its field names are a promise to scripts.
-#[derive(Serialize)]
-pub struct ReportRow {
-    pub input: String,
-    pub output: Option<String>,
+pub struct InputResult<'a> {
+    pub input: &'a Input,
     pub status: Status,
-    #[serde(flatten)]
     pub summary: InputSummary,
+    /// What became of the input's own SGF file, if it has one and none of its records failed.
+    pub outcome: Option<Outcome>,
 }
 
-/// What the portions of one input have brought.
+impl<'a> InputResult<'a> {
+    pub fn new(input: &'a Input, summary: InputSummary, outcome: Option<Outcome>) -> Self {
+        let status = if summary.first_error().is_some() {
+            Status::Failed
+        } else {
+            match outcome {
+                None if input.warning().is_some() => Status::Skipped,
+                None | Some(Outcome::Written | Outcome::Replaced(_)) => Status::Ok,
+                Some(Outcome::Unchanged(_)) => Status::Unchanged,
+                Some(Outcome::Skipped { .. } | Outcome::Refused(_)) => Status::Skipped,
+            }
+        };
+        Self { input, status, summary, outcome }
+    }
+
+    /// Returns whether the input has an SGF file of its own, but its games were not written to it.
+    pub fn is_output_withheld(&self) -> bool {
+        self.input.output.is_some() && matches!(self.status, Status::Failed | Status::Skipped)
+    }
+}
+
+/// A row of the report. Scripts depend on its field names.
+#[derive(Serialize)]
+pub struct ReportRow<'a> {
+    input: String,
+    output: Option<String>,
+    status: Status,
+    #[serde(flatten)]
+    summary: &'a InputSummary,
+}
+
+impl<'a> ReportRow<'a> {
+    pub fn new(result: &'a InputResult<'_>, config: &Config) -> Self {
+        let InputResult { input, status, summary, .. } = result;
+        let output = if summary.games > 0 { input.output_file_name(config) } else { None };
+        Self { input: input.name(), output, status: *status, summary }
+    }
+}
+
+/// The totals of one input's chunks.
 #[derive(Default, Serialize)]
 pub struct InputSummary {
     pub games: u64,
@@ -61,45 +81,41 @@ pub struct InputSummary {
     diagnostics: Vec<Diagnostic>,
     diagnostics_omitted: u64,
     pub failed_games: u64,
-    #[serde(skip)]
-    pub doubtful_names: BTreeSet<DoubtfulName>,
-    #[serde(skip)]
-    pub lacks_moves: bool,
 }
 
 impl InputSummary {
-    pub fn add(&mut self, converted: ConvertedChunk) {
-        self.games += converted.games;
-        self.failed_games += converted.failed_games;
-        self.doubtful_names.extend(converted.doubtful_names);
-        self.lacks_moves |= converted.lacks_moves;
-        for charset in converted.charsets {
+    pub fn add_chunk(&mut self, chunk: ConvertedChunk) {
+        self.games += chunk.games;
+        self.failed_games += chunk.failed_games;
+        for charset in chunk.charsets {
             if !self.encodings.contains(&charset.name()) {
                 self.encodings.push(charset.name());
             }
         }
-        converted.diagnostics.into_iter().for_each(|diagnostic| self.add_diagnostic(diagnostic));
+        for diagnostic in chunk.diagnostics {
+            self.add_diagnostic(diagnostic);
+        }
     }
 
     pub fn first_error(&self) -> Option<&Diagnostic> {
-        self.diagnostics.iter().find(|it| it.severity == Severity::Error)
+        self.diagnostics.iter().find(|diagnostic| diagnostic.is_error())
     }
 
-    /// Adds to the list, which has a limit. Past it, a diagnostic takes the place of the last of
-    /// those that matter least, if it matters more. Otherwise it is only counted.
+    /// Adds a diagnostic. If the list is full, the least important one is dropped and counted, and of
+    /// equally important ones the latest.
     pub fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
-        if self.diagnostics.len() == MAX_DIAGNOSTICS {
-            self.diagnostics_omitted += 1;
-            // What became of the output matters most, and then the errors.
-            let rank = |it: &Diagnostic| {
-                (matches!(it.code, Code::Trouble(_)), it.severity == Severity::Error)
-            };
-            let ranks = self.diagnostics.iter().map(rank).enumerate().rev();
-            match ranks.min_by_key(|&(_, rank)| rank) {
-                Some((at, least)) if least < rank(&diagnostic) => _ = self.diagnostics.remove(at),
-                _ => return,
-            }
-        }
         self.diagnostics.push(diagnostic);
+        if self.diagnostics.len() <= MAX_DIAGNOSTICS {
+            return;
+        }
+        // What became of the output matters most, and then the errors.
+        let importance = |&index: &usize| {
+            let diagnostic = &self.diagnostics[index];
+            (!diagnostic.code.is_about_record(), diagnostic.is_error())
+        };
+        if let Some(least) = (0..self.diagnostics.len()).rev().min_by_key(importance) {
+            self.diagnostics.remove(least);
+            self.diagnostics_omitted += 1;
+        }
     }
 }

@@ -1,109 +1,114 @@
-//! Writes the report or the index, with one JSON object on each line.
+//! Writes the report or the index, as one JSON object per line.
 //!
-//! A line's `output` is `null` if its games were not written after all. That is known only when the
-//! input has ended or, under `-o`, the run. Until then the line waits.
+//! A row's `output` must be `null` if its games end up unwritten. That is known only at the end of the
+//! input or, under `-o`, of the run. So rows are deferred until then.
 
 use std::io::{self, BufRead, BufReader, Seek, Write};
-use std::path::Path;
 use std::{env, mem};
 
 use serde::Serialize;
 use serde_json::Value;
 use tempfile::SpooledTempFile;
 
-use crate::cli::output::messages;
-use crate::cli::output::sink::{Sink, cannot_write};
-use crate::cli::paths::{output_name, to_escaped_string};
+use crate::cli::output::messages::{cannot_write, explain_json_lines_refusal};
+use crate::cli::output::sink::Sink;
+use crate::cli::paths::output_name;
 
-/// Further waiting lines go to a temporary file, so that memory does not grow with them.
-const MAX_BYTES_IN_MEMORY: usize = 512 << 10;
-const WRITE_BYTES: usize = 64 << 10;
+/// Beyond this, deferred rows go to a temporary file, so that memory does not grow with them.
+const MAX_DEFERRED_BYTES_IN_MEMORY: usize = 512 << 10;
+const WRITE_BUFFER_BYTES: usize = 64 << 10;
 
-pub struct JsonLines {
-    /// The file, or the error of its first failed write. After an error no more rows are written,
+pub struct JsonLinesWriter {
+    /// The file, or the error from its first failed write. After an error no more rows are written,
     /// but the run goes on and reports the error at its end.
     sink: io::Result<Sink>,
-    /// False if the games go to no file that could be kept.
-    lines_wait: bool,
-    waiting: Option<SpooledTempFile>,
+    defers_rows: bool,
+    deferred: Option<SpooledTempFile>,
 }
 
-impl JsonLines {
-    pub fn new(sink: Sink, lines_wait: bool) -> Self {
-        Self { sink: Ok(sink), lines_wait, waiting: None }
+impl JsonLinesWriter {
+    /// If `defers_rows` is set, rows are written only by [`Self::flush_deferred`].
+    pub fn new(sink: Sink, defers_rows: bool) -> Self {
+        Self { sink: Ok(sink), defers_rows, deferred: None }
     }
 
-    pub fn add(&mut self, rows: &[impl Serialize]) {
+    pub fn push_rows(&mut self, rows: &[impl Serialize]) {
         let Ok(sink) = &mut self.sink else { return };
         let mut lines = Vec::new();
         for row in rows {
-            // Writing our own structs to memory cannot fail.
-            let _ = serde_json::to_writer(&mut lines, row);
+            serde_json::to_writer(&mut lines, row)
+                .expect("our rows serialize to memory without error");
             lines.push(b'\n');
         }
-        let added = if self.lines_wait {
-            let waiting = self.waiting.get_or_insert_with(|| {
+        let result = if self.defers_rows {
+            let deferred = self.deferred.get_or_insert_with(|| {
                 let directory = sink.directory().map_or_else(env::temp_dir, Into::into);
-                tempfile::spooled_tempfile_in(MAX_BYTES_IN_MEMORY, directory)
+                tempfile::spooled_tempfile_in(MAX_DEFERRED_BYTES_IN_MEMORY, directory)
             });
-            waiting.write_all(&lines).map_err(|error| cannot_write(sink.path, &error))
+            deferred.write_all(&lines).map_err(|error| cannot_write(sink.path, &error))
         } else {
             sink.write(lines, &[])
         };
-        if let Err(error) = added {
+        if let Err(error) = result {
             self.sink = Err(error);
         }
     }
 
-    /// Writes the waiting lines. `unwritten` is their SGF file, if that has not got their games.
-    pub fn settle(&mut self, unwritten: Option<&Path>) {
-        if let (Ok(sink), Some(waiting)) = (&mut self.sink, self.waiting.take())
-            && let Err(error) = write_waiting(waiting, unwritten, sink)
+    /// Writes the deferred rows. Unless `is_output_written`, their `output` is set to `null`.
+    pub fn flush_deferred(&mut self, is_output_written: bool) {
+        if let (Ok(sink), Some(deferred)) = (&mut self.sink, self.deferred.take())
+            && let Err(error) = copy_rows(deferred, is_output_written, sink)
         {
             self.sink = Err(error);
         }
     }
 
-    /// Whether the rows go to a pipe that nobody reads any more.
-    pub fn is_closed(&self) -> bool {
+    /// Returns whether the rows go to a pipe whose reader has closed it.
+    pub fn is_broken_pipe(&self) -> bool {
         self.sink.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// Gives up the rows of a run that was cut off. The error says what has become of their file.
-    pub fn abandon(self) -> io::Result<()> {
+    /// Drops the file of a run that stopped early. Always returns an error, which says so.
+    pub fn abort(self) -> io::Result<()> {
         let sink = self.sink?;
-        let fate = if sink.directory().is_some() { "is not written" } else { "lacks rows" };
+        let result = if sink.is_regular_file() { "is not written" } else { "lacks rows" };
         Err(io::Error::other(format!(
-            "{} {fate}, because the run was cut off",
+            "{} {result}, because the run was cut off",
             output_name(sink.path)
         )))
     }
 
-    /// Fails unless the file has all the rows.
+    /// Commits the file. Fails unless it has all the rows.
     pub fn finish(self) -> io::Result<()> {
         let sink = self.sink?;
-        let (path, outcome) = (sink.path, sink.finish());
-        outcome.refusal().map_or(Ok(()), |it| Err(io::Error::other(messages::of_rows(it, path))))
+        let path = sink.path;
+        match sink.finish().refusal() {
+            Some(refusal) => Err(io::Error::other(explain_json_lines_refusal(refusal, path))),
+            None => Ok(()),
+        }
     }
 }
 
-fn write_waiting(
-    mut lines: SpooledTempFile,
-    unwritten: Option<&Path>,
+fn copy_rows(
+    mut rows: SpooledTempFile,
+    is_output_written: bool,
     sink: &mut Sink,
 ) -> io::Result<()> {
-    // A user's text cannot look like this field, since its quotation marks are escaped.
-    let field =
-        unwritten.map(|path| format!(r#","output":{}"#, Value::from(to_escaped_string(path))));
-    let (path, mut chunk) = (sink.path, Vec::new());
-    lines.rewind().map_err(|error| cannot_write(path, &error))?;
-    for line in BufReader::new(lines).lines() {
+    let path = sink.path;
+    rows.rewind().map_err(|error| cannot_write(path, &error))?;
+    let mut buffer = Vec::new();
+    for line in BufReader::new(rows).lines() {
         let line = line.map_err(|error| cannot_write(path, &error))?;
-        let nulled = field.as_ref().map(|field| line.replacen(field, r#","output":null"#, 1));
-        writeln!(chunk, "{}", nulled.unwrap_or(line))?;
-        if chunk.len() > WRITE_BYTES {
-            sink.write(mem::take(&mut chunk), &[])?;
+        if is_output_written {
+            writeln!(buffer, "{line}")?;
+        } else {
+            let mut row: Value = serde_json::from_str(&line)?;
+            row["output"] = Value::Null;
+            writeln!(buffer, "{row}")?;
+        }
+        if buffer.len() > WRITE_BUFFER_BYTES {
+            sink.write(mem::take(&mut buffer), &[])?;
         }
     }
-    sink.write(chunk, &[])
+    sink.write(buffer, &[])
 }

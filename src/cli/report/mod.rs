@@ -1,66 +1,79 @@
-//! What a run tells: messages and a summary for people, and JSON Lines for scripts.
+//! Reports the results of a run: messages and a summary for people, and JSON Lines for scripts.
 
 pub mod console;
 pub mod input;
 pub mod json_lines;
+pub mod tally;
 
-use input::Status;
+use console::Console;
+use input::InputResult;
+use tally::Tally;
 
-use super::diagnostic::pluralize;
+use super::config::Config;
+use super::convert::ConvertedChunk;
+use super::diagnostic::{Code, pluralize};
+use super::find::Found;
 
-/// The counts of a run, from which its summary and its exit status follow.
-#[derive(Default)]
-pub struct Tally {
-    /// For each status, the inputs that ended with it and their games. A game counts if it is in
-    /// an output or, in a check, if it converted.
-    by_status: [Count; 5],
+/// What the command and `convert-games` print differently. Both print the diagnostics alike.
+pub trait Reporter {
+    fn chunk_converted(&mut self, _chunk: &mut ConvertedChunk) {}
+
+    /// Called after the input's diagnostics have been printed.
+    fn input_finished(&mut self, result: &InputResult<'_>, console: &mut Console);
+
+    /// Prints the summary. Not called if the run stops early.
+    fn run_finished(
+        &mut self,
+        tally: &Tally,
+        found: &Found,
+        config: &Config,
+        console: &mut Console,
+    );
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Count {
-    pub inputs: u64,
-    pub games: u64,
-}
+/// The reporter of the `ngf2sgf` command.
+pub struct CommandReporter;
 
-impl Tally {
-    pub fn count_input(&mut self, status: Status, games: u64) {
-        let count = &mut self.by_status[status as usize];
-        count.inputs += 1;
-        count.games += games;
+impl Reporter for CommandReporter {
+    fn input_finished(&mut self, result: &InputResult<'_>, console: &mut Console) {
+        let summary = &result.summary;
+        if result.is_output_withheld() && summary.games > 0 && summary.failed_games > 0 {
+            let games = pluralize(summary.games, "good game");
+            let note = format!("nothing is written for this input; -o would write its {games}");
+            console.note(Some(result.input), &note);
+        }
     }
 
-    pub fn of(&self, status: Status) -> Count {
-        self.by_status[status as usize]
-    }
+    fn run_finished(
+        &mut self,
+        tally: &Tally,
+        found: &Found,
+        config: &Config,
+        console: &mut Console,
+    ) {
+        // A rerun that changes nothing prints just one line.
+        let is_idle_rerun = config.has_per_input_outputs() && tally.ok + tally.failed == 0;
+        if !is_idle_rerun && !config.allows(Code::NothingFound) {
+            for input in &found.inputs {
+                console.print_diagnostics(Some(input), input.warning().cloned().as_slice());
+            }
+        }
 
-    pub fn inputs(&self) -> u64 {
-        self.by_status.iter().map(|count| count.inputs).sum()
-    }
-
-    pub fn games(&self) -> u64 {
-        self.by_status.iter().map(|count| count.games).sum()
-    }
-
-    pub fn has_changes(&self) -> bool {
-        self.inputs() > self.of(Status::Unchanged).inputs + self.of(Status::Skipped).inputs
-    }
-
-    pub fn has_failure(&self) -> bool {
-        self.of(Status::Failed).inputs > 0
-    }
-
-    pub fn summary(&self, warnings: u64) -> String {
-        let [new, replaced, unchanged, skipped, failed] = self.by_status.map(|count| count.inputs);
-        let meaning = match skipped {
-            0 => "",
-            _ => "; skipped means that the SGF file is kept as you left it",
-        };
-        format!(
-            "{}: {} ok, {unchanged} unchanged, {skipped} skipped, {failed} failed; {}, {}{meaning}",
-            pluralize(self.inputs(), "input"),
-            new + replaced,
-            pluralize(self.games(), "game"),
-            pluralize(warnings, "warning"),
-        )
+        let mut parts = Vec::new();
+        if config.collection().is_none() {
+            parts.push(tally.summary(console.printed_warnings));
+        }
+        // If there was nothing to convert, the errors have already listed the skipped files.
+        if found.inputs.iter().any(|input| !input.is_empty_source())
+            && let Some(skipped) = found.skipped.summary(config.search_mode)
+        {
+            parts.push(skipped);
+        }
+        if config.is_dry_run && config.has_per_input_outputs() {
+            parts.push("this is a dry run, so no SGF is written".into());
+        }
+        if !parts.is_empty() {
+            console.info(&parts.join(if is_idle_rerun { "; " } else { "\n" }));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A file that is in the way, as it was before it was compared.
+//! A snapshot of the file at an output's path, which shows later whether it has changed.
 
 use std::fs::{self, File, Metadata};
 use std::path::Path;
@@ -6,8 +6,9 @@ use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
 use super::in_place::lock;
-use crate::cli::output::platform::{check_writable, has_hard_links, no_follow_options};
-use crate::cli::output::policy::{Hold, Pin};
+use crate::cli::output::platform::{
+    can_replace_by_rename, check_writable, has_hard_links, no_follow_options,
+};
 use crate::cli::output::protect::{ProtectedFiles, Protection};
 use crate::cli::output::same_file::FileId;
 use crate::cli::paths::if_found;
@@ -15,76 +16,102 @@ use crate::cli::paths::if_found;
 pub struct ExistingFile<'a> {
     pub path: &'a Path,
     is_symlink: bool,
-    /// `None` for a link to nothing.
-    file: Option<Metadata>,
+    /// The metadata after following any symlink, or `None` if that symlink dangles.
+    metadata: Option<Metadata>,
     id: Option<FileId>,
 }
 
 impl<'a> ExistingFile<'a> {
-    pub fn at(path: &'a Path) -> io::Result<Option<Self>> {
-        let Some(named) = if_found(fs::symlink_metadata(path))? else { return Ok(None) };
-        let is_symlink = named.is_symlink();
-        let file = if is_symlink { if_found(fs::metadata(path))? } else { Some(named) };
-        Ok(Some(Self { path, is_symlink, file, id: FileId::of(path)? }))
+    /// Returns `None` if nothing is at `path`.
+    pub fn stat(path: &'a Path) -> io::Result<Option<Self>> {
+        let Some(entry) = if_found(fs::symlink_metadata(path))? else { return Ok(None) };
+        let is_symlink = entry.is_symlink();
+        let metadata = if is_symlink { if_found(fs::metadata(path))? } else { Some(entry) };
+        Ok(Some(Self { path, is_symlink, metadata, id: FileId::from_path(path)? }))
     }
 
-    /// The same, but not while another run is copying its text into the file.
+    /// Like [`Self::stat`], but first waits until no other run is copying into the file.
     pub fn stat_when_unlocked(path: &'a Path) -> io::Result<Option<Self>> {
-        // This only waits. If it cannot, the comparison or the copy reports what is wrong.
-        let _locked = no_follow_options()
-            .read(true)
-            .open(path)
-            .and_then(|file| lock(file, File::try_lock_shared));
-        Self::at(path)
+        // The lock is only for waiting. If it fails, the comparison or the copy reports the cause.
+        let file = no_follow_options().read(true).open(path);
+        let _guard = file.and_then(|file| lock(file, File::try_lock_shared));
+        Self::stat(path)
     }
 
-    /// Calls `read`, unless this is a pipe or a device, which could wait for ever.
-    pub fn read<T>(&self, read: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-        if self.is_regular() { read() } else { Err(io::ErrorKind::InvalidInput.into()) }
+    /// Opens the file for reading. Fails for a FIFO or a device, where that could block for ever.
+    pub fn open(&self) -> io::Result<File> {
+        if self.is_special() {
+            Err(io::ErrorKind::InvalidInput.into())
+        } else {
+            File::open(self.path)
+        }
     }
 
-    fn is_regular(&self) -> bool {
-        self.file.as_ref().is_none_or(Metadata::is_file)
+    fn is_special(&self) -> bool {
+        self.metadata.as_ref().is_some_and(|metadata| !metadata.is_file())
     }
 
-    pub fn hold(&self, protected: &ProtectedFiles<'_>) -> io::Result<Hold> {
-        Ok(match protected.protection_of(self.path)? {
-            Some(protection) => Hold::Protected(protection),
-            None if !self.is_regular() => Hold::Protected(Protection::NotRegular),
-            None if self.is_symlink => Hold::Pinned(Pin::Link),
-            None if self.is_read_only()? => Hold::Pinned(Pin::ReadOnly),
-            None => Hold::Free,
+    /// Returns the strongest reason to keep this file, if there is any.
+    pub fn protection(&self, protected: &ProtectedFiles<'_>) -> io::Result<Option<Protection>> {
+        Ok(if let Some(protection) = protected.check_path(self.path)? {
+            Some(protection)
+        } else if self.is_special() {
+            Some(Protection::NotRegularFile)
+        } else if self.is_symlink {
+            Some(Protection::Symlink)
+        } else if self.is_read_only()? {
+            Some(Protection::ReadOnly)
+        } else {
+            None
         })
     }
 
     fn is_read_only(&self) -> io::Result<bool> {
         use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
-        if self.file.as_ref().is_some_and(|it| it.permissions().readonly()) {
+        // Root passes `access(2)` on any file, so check the mode too.
+        if self.metadata.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
             return Ok(true);
         }
         match check_writable(self.path) {
+            Ok(()) => Ok(false),
             Err(error) if matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem) => Ok(true),
-            other => other.map(|()| false),
+            Err(error) => Err(error),
         }
     }
 
-    pub fn is_unchanged(&self) -> io::Result<bool> {
-        Ok(Self::at(self.path)?.is_some_and(|now| {
-            (now.is_symlink, stamp(now.file.as_ref()))
-                == (self.is_symlink, stamp(self.file.as_ref()))
-        }))
+    /// Returns whether the file has gone, or its size or mtime has changed, since this snapshot.
+    pub fn has_changed(&self) -> io::Result<bool> {
+        let Some(now) = Self::stat(self.path)? else { return Ok(true) };
+        Ok(now.is_symlink != self.is_symlink
+            || now.size() != self.size()
+            || now.mtime() != self.mtime())
     }
 
-    /// Waits until the file has been as it is for a second. A time in the future counts as now.
+    fn size(&self) -> Option<u64> {
+        self.metadata.as_ref().map(Metadata::len)
+    }
+
+    fn mtime(&self) -> Option<SystemTime> {
+        self.metadata.as_ref()?.modified().ok()
+    }
+
+    /// Sleeps until the mtime is a second old. An mtime in the future counts as now.
     pub fn wait_for_editor(&self) {
-        let modified = self.file.as_ref().and_then(|it| it.modified().ok());
-        let age = modified.and_then(|it| it.elapsed().ok()).unwrap_or_default();
+        let age = self.mtime().and_then(|mtime| mtime.elapsed().ok()).unwrap_or_default();
         thread::sleep(Duration::from_secs(1).saturating_sub(age));
     }
 
-    /// Fails, and says what to do, if a new text cannot be copied into this file.
-    pub fn check_copyable(&self) -> io::Result<()> {
-        // Writing into a link would change another file too, such as a backup.
+    /// Predicts, for a dry run, whether either a copy or a rename could replace the file.
+    pub fn check_replaceable(&self) -> io::Result<()> {
+        match self.check_copyable() {
+            Err(_) if can_replace_by_rename(self.path) => Ok(()),
+            result => result,
+        }
+    }
+
+    /// Fails, with advice, if new contents cannot be copied into this file.
+    fn check_copyable(&self) -> io::Result<()> {
+        // Writing through a link would change another file too, such as a backup.
         if self.is_symlink || has_hard_links(self.path)? {
             return Err(io::Error::other(
                 "it is a link, and a new file could not get its access rights; rename or move it, \
@@ -99,20 +126,18 @@ impl<'a> ExistingFile<'a> {
         })
     }
 
-    /// Opens and locks the very file that was compared, to write into it. `None` if it has changed.
-    pub fn open_to_write(&self) -> io::Result<Option<File>> {
-        let opened =
-            self.check_copyable().and_then(|()| no_follow_options().write(true).open(self.path));
-        // Of two runs, the one that gets the lock second must see what the first has written.
-        let locked = opened.and_then(|file| lock(file, File::try_lock));
-        match locked {
-            _ if !self.is_unchanged()? => Ok(None),
-            Ok(file) if FileId::of_open(&file)? != self.id => Ok(None),
-            locked => locked.map(Some),
+    /// Opens the file for writing and locks it. Returns `None` if it has changed since this snapshot.
+    pub fn lock_if_unchanged(&self) -> io::Result<Option<File>> {
+        let locked = self
+            .check_copyable()
+            .and_then(|()| no_follow_options().write(true).open(self.path))
+            .and_then(|file| lock(file, File::try_lock));
+        // This comes after the lock, so that the second of two runs sees what the first has written.
+        // It comes before the error, which a change may have caused.
+        if self.has_changed()? {
+            return Ok(None);
         }
+        let file = locked?;
+        Ok((FileId::from_file(&file)? == self.id).then_some(file))
     }
-}
-
-fn stamp(file: Option<&Metadata>) -> Option<(u64, Option<SystemTime>)> {
-    file.map(|it| (it.len(), it.modified().ok()))
 }

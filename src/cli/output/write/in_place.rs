@@ -1,27 +1,30 @@
-//! Copies a new text into the old file, where a rename would change who has access to it.
+//! Overwrites an existing file in place, for when a rename would change its owner or permissions.
 //!
-//! Unlike a rename, that takes several steps. A lock keeps other runs out of them, and their order
-//! keeps the old text whole until the disk is known to have room.
+//! This is not atomic. A lock keeps other runs out, and the old contents stay intact until the
+//! filesystem is known to have space for the new.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use super::mtime::KeptTime;
+use super::mtime;
 use crate::cli::output::platform::{close, is_unsupported};
 
-/// Locks a file until it is closed, on any disk that has locks. It gives up after ten seconds, since
-/// a script may hold the lock for as long as this run lasts.
+/// The wait for a lock is bounded, because a script may hold it for as long as this run lasts.
+const MAX_LOCK_ATTEMPTS: u32 = 1000;
+const LOCK_RETRY_DELAY: Duration = Duration::from_millis(10);
+
+/// Locks a file until it is closed. Does nothing on a filesystem without locks.
 pub fn lock(file: File, try_lock: fn(&File) -> Result<(), TryLockError>) -> io::Result<File> {
-    // POSIX calls it an invalid argument if a file cannot be locked.
-    let has_no_locks =
-        |it: &io::Error| is_unsupported(it) || it.kind() == io::ErrorKind::InvalidInput;
-    for _ in 0..1000 {
+    // POSIX specifies `EINVAL` for a file that does not support locking.
+    let lacks_locks =
+        |error: &io::Error| is_unsupported(error) || error.kind() == io::ErrorKind::InvalidInput;
+    for _ in 0..MAX_LOCK_ATTEMPTS {
         match try_lock(&file) {
             Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(10)),
-            Err(TryLockError::Error(error)) if has_no_locks(&error) => return Ok(file),
+            Err(TryLockError::WouldBlock) => thread::sleep(LOCK_RETRY_DELAY),
+            Err(TryLockError::Error(error)) if lacks_locks(&error) => return Ok(file),
             Err(TryLockError::Error(error)) => return Err(error),
         }
     }
@@ -29,36 +32,40 @@ pub fn lock(file: File, try_lock: fn(&File) -> Result<(), TryLockError>) -> io::
     Err(io::Error::new(io::ErrorKind::WouldBlock, message))
 }
 
-/// Gives the old file the length of the new text, or fails and leaves it whole.
+/// Sets a file's length and allocates the space. If there is none, the file keeps its old contents.
 ///
-/// It grows by blank lines, which are no edit of SGF or of rows. So even a kill does no harm here.
+/// It grows by newlines, because `set_len` would only make it sparse. Trailing newlines do not count
+/// as an edit of SGF or JSON Lines, so an interruption here does no harm.
 pub fn resize(mut file: &File, length: u64) -> io::Result<()> {
-    let old = file.metadata()?;
-    let Some(growth) = length.checked_sub(old.len()) else { return file.set_len(length) };
+    let before = file.metadata()?;
+    let Some(growth) = length.checked_sub(before.len()) else { return file.set_len(length) };
     file.seek(SeekFrom::End(0))?;
-    // A network disk says only at a close that it is full.
-    let grown = io::copy(&mut io::repeat(b'\n').take(growth), &mut file)
+    // A network filesystem may report that it is full only on `close`.
+    let result = io::copy(&mut io::repeat(b'\n').take(growth), &mut file)
         .and_then(|_| close(file.try_clone()?));
-    if grown.is_err() {
-        // The first error is the one to report. Only the file's owner can set its time back.
-        let _ = file.set_len(old.len());
-        let _ = old.modified().and_then(|time| file.set_modified(time));
+    if result.is_err() {
+        // Roll back as far as possible. Only the file's owner can restore its mtime.
+        let _ = file.set_len(before.len());
+        let _ = before.modified().and_then(|time| file.set_modified(time));
     }
-    grown
+    result
 }
 
-/// Writes a text over a file of the same length, which needs no further room, and closes the file.
+/// Copies `source` over a `target` of the same length, and closes the target.
 ///
-/// The first byte is spoilt until the end, so that a kill cannot leave a mixture that passes for a
-/// whole file.
-pub fn overwrite(mut file: File, mut text: File, modified: Option<KeptTime>) -> io::Result<()> {
+/// The first byte is `?` until the rest has been written, so that an interrupted copy cannot be
+/// mistaken for a complete file.
+pub fn overwrite(mut target: File, mut source: File, mtime: Option<SystemTime>) -> io::Result<()> {
+    // This stays empty if the source is.
     let mut first_byte = Vec::new();
-    (&text).take(1).read_to_end(&mut first_byte)?;
-    file.rewind()?;
-    file.write_all(&b"?"[..first_byte.len()])?;
-    io::copy(&mut text, &mut file)?;
-    file.rewind()?;
-    file.write_all(&first_byte)?;
-    modified.map_or(Ok(()), |time| time.give_to(&file))?;
-    close(file)
+    (&source).take(1).read_to_end(&mut first_byte)?;
+    target.rewind()?;
+    target.write_all(&b"?"[..first_byte.len()])?;
+    io::copy(&mut source, &mut target)?;
+    target.rewind()?;
+    target.write_all(&first_byte)?;
+    if let Some(time) = mtime {
+        mtime::set(&target, time)?;
+    }
+    close(target)
 }

@@ -1,4 +1,4 @@
-//! Sets the modification times of files. Some network shares refuse that, and must still work.
+//! Sets modification times. Some network shares refuse that, which must not fail the write.
 
 use std::fs::File;
 use std::io;
@@ -8,49 +8,36 @@ use std::time::SystemTime;
 
 use crate::cli::output::platform::{check_touchable, is_unsupported, touch};
 
-/// Remembers for a whole run whether `--keep-times` was refused, so that this is said only once.
-#[derive(Default)]
-pub struct Times {
-    has_met_refusal: AtomicBool,
-}
+/// Lets a run mention a refusal once, and not for every file.
+static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
 
-/// The time of an input, which its output is to get.
-#[derive(Clone, Copy)]
-pub struct KeptTime {
-    time: SystemTime,
-    times: &'static Times,
-}
-
-impl Times {
-    pub fn keep(&'static self, time: SystemTime) -> KeptTime {
-        KeptTime { time, times: self }
-    }
-
-    pub fn has_met_refusal(&self) -> bool {
-        self.has_met_refusal.load(Ordering::Relaxed)
-    }
-}
-
-impl KeptTime {
-    pub(super) fn give_to(self, file: &File) -> io::Result<()> {
-        match file.set_modified(self.time) {
-            Err(error) if is_refusal(&error) => {
-                self.times.has_met_refusal.store(true, Ordering::Relaxed);
-                Ok(())
-            }
-            outcome => outcome,
+/// Sets a file's mtime for `--keep-times`. A refusal is not an error, but see [`was_refused`].
+pub(super) fn set(file: &File, time: SystemTime) -> io::Result<()> {
+    match file.set_modified(time) {
+        Err(error) if is_refusal(&error) => {
+            WAS_REFUSED.store(true, Ordering::Relaxed);
+            Ok(())
         }
+        result => result,
     }
 }
 
-/// Gives a file that stays a new time. It fails if this user may not do that, but not if the disk
-/// refuses.
+/// Returns whether `--keep-times` could not be honoured for some file.
+pub fn was_refused() -> bool {
+    WAS_REFUSED.load(Ordering::Relaxed)
+}
+
+/// Sets the mtime of an unchanged output to now. Fails if this user lacks the permission, but not if
+/// the filesystem refuses.
 pub fn touch_output(path: &Path, is_dry_run: bool) -> io::Result<()> {
     check_touchable(path)?;
     if is_dry_run {
         return Ok(());
     }
-    touch(path).or_else(|error| if is_refusal(&error) { Ok(()) } else { Err(error) })
+    match touch(path) {
+        Err(error) if is_refusal(&error) => Ok(()),
+        result => result,
+    }
 }
 
 fn is_refusal(error: &io::Error) -> bool {

@@ -1,98 +1,240 @@
-//! The new text of a file, from its first bytes until it is written or found not to be needed.
+//! The new contents of a regular file, from the first byte until they are committed.
 
+use std::borrow::Cow;
 use std::io::{self, BufReader, Cursor};
-use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, mem};
 
-use ngf2sgf::Options;
-
+use super::context::{WriteContext, check_dir_writable};
 use super::existing::ExistingFile;
-use super::mtime::KeptTime;
-use super::temp_file::TempFile;
-use crate::cli::compare::{Comparison, compare};
-use crate::cli::convert::GameHints;
-use crate::cli::paths::is_missing;
+use super::persist::{self, Creation, Replacement};
+use super::temp_file::{TempDirUnusable, TempFile};
+use crate::cli::compare::{Comparison, GameHints, compare};
+use crate::cli::output::policy::{Outcome, OutputKind, Refusal, decide_sgf};
+use crate::cli::paths::{is_missing, parent_dir};
 
 const MAX_BYTES_IN_MEMORY: usize = 1 << 20;
 
-/// While the text is short it stays in memory, so a rerun writes nothing.
-#[derive(Default)]
+/// A file that does not appear at its path until [`Self::commit`]. Dropping it leaves no trace.
 pub struct PendingFile {
-    in_memory: Vec<u8>,
-    /// Once there is a draft, it has all of the text.
-    draft: Option<TempFile>,
+    context: &'static WriteContext,
+    path: Cow<'static, Path>,
+    kind: OutputKind,
+    /// The contents while they are small, so that a rerun over small files writes nothing.
+    buffer: Vec<u8>,
+    /// Once this exists it has all the contents, and `buffer` is empty.
+    temp: Option<TempFile>,
     length: u64,
     game_hints: Vec<GameHints>,
-    /// Whether a dry run has found no file to compare the text with, and so has not kept it.
-    pub(super) is_dropped: bool,
-    /// The modification time that the file is to get.
-    pub modified: Option<KeptTime>,
+    /// Whether a dry run has dropped the contents, because there was no file to compare them with.
+    is_discarded: bool,
+    /// The mtime to give the file, under `--keep-times`.
+    pub mtime: Option<SystemTime>,
 }
 
 impl PendingFile {
-    /// Adds text, with the caveats of the games in it. Past the limit, `start` makes a draft for it.
-    pub(super) fn append(
-        &mut self,
-        more: Vec<u8>,
-        game_hints: &[GameHints],
-        start: impl FnOnce() -> io::Result<TempFile>,
-    ) -> io::Result<()> {
-        self.game_hints.extend(
-            game_hints.iter().map(|&it| GameHints { offset: self.length + it.offset, ..it }),
-        );
-        self.length += more.len() as u64;
-        match &mut self.draft {
-            Some(draft) => return draft.write_all(&more),
-            None if self.in_memory.is_empty() => self.in_memory = more,
-            None => self.in_memory.extend(more),
+    pub fn new(
+        path: impl Into<Cow<'static, Path>>,
+        kind: OutputKind,
+        context: &'static WriteContext,
+    ) -> Self {
+        Self {
+            context,
+            path: path.into(),
+            kind,
+            buffer: Vec::new(),
+            temp: None,
+            length: 0,
+            game_hints: Vec::new(),
+            is_discarded: false,
+            mtime: None,
         }
-        if self.in_memory.len() > MAX_BYTES_IN_MEMORY {
-            self.draft = Some(self.take_draft(start)?);
+    }
+
+    /// Like [`Self::new`], but creates the temporary file at once, so that an unwritable path fails
+    /// before anything is converted.
+    pub fn open(
+        path: PathBuf,
+        kind: OutputKind,
+        context: &'static WriteContext,
+    ) -> io::Result<Self> {
+        let mut file = Self::new(path, kind, context);
+        if file.is_dry_run() {
+            // Unlike `-d`, these outputs do not create their directory, so it must exist.
+            fs::metadata(parent_dir(&file.path))?;
+            check_dir_writable(parent_dir(&file.path))?;
+        } else {
+            file.temp = Some(TempFile::for_replacing(&file.path)?);
+        }
+        Ok(file)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn is_dry_run(&self) -> bool {
+        self.context.is_dry_run(self.kind)
+    }
+
+    /// Appends bytes. The offsets in `game_hints` are relative to `bytes`.
+    pub fn append(&mut self, bytes: Vec<u8>, game_hints: &[GameHints]) -> io::Result<()> {
+        if !self.is_dry_run() {
+            return self.append_or_spill(bytes, game_hints, |path| {
+                creating_parent(path, TempFile::for_replacing)
+            });
+        }
+        self.is_discarded |= is_missing(&self.path)?;
+        if self.is_discarded {
+            return Ok(());
+        }
+        let result = self.append_or_spill(bytes, game_hints, |_| TempFile::in_temp_dir());
+        result.map_err(|error| io::Error::other(TempDirUnusable(error)))
+    }
+
+    fn append_or_spill(
+        &mut self,
+        bytes: Vec<u8>,
+        game_hints: &[GameHints],
+        create_temp: fn(&Path) -> io::Result<TempFile>,
+    ) -> io::Result<()> {
+        for hints in game_hints {
+            self.game_hints.push(GameHints { offset: self.length + hints.offset, ..*hints });
+        }
+        self.length += bytes.len() as u64;
+        if self.buffer.is_empty() {
+            self.buffer = bytes;
+        } else {
+            self.buffer.extend(bytes);
+        }
+        if self.temp.is_some() || self.buffer.len() > MAX_BYTES_IN_MEMORY {
+            self.temp = Some(self.take_temp(create_temp)?);
         }
         Ok(())
     }
 
-    pub(super) fn drafted(
-        mut self,
-        start: impl FnOnce() -> io::Result<TempFile>,
-    ) -> io::Result<Self> {
-        Ok(Self { draft: Some(self.take_draft(start)?), ..self })
+    /// Returns a temporary file with all the contents. Calls `create` if there is none yet.
+    fn take_temp(&mut self, create: fn(&Path) -> io::Result<TempFile>) -> io::Result<TempFile> {
+        let mut temp = match self.temp.take() {
+            Some(temp) => temp,
+            None => create(&self.path)?,
+        };
+        temp.write_all(&mem::take(&mut self.buffer))?;
+        Ok(temp)
     }
 
-    /// The draft with all of the text. If there is none yet, `start` makes it.
-    fn take_draft(&mut self, start: impl FnOnce() -> io::Result<TempFile>) -> io::Result<TempFile> {
-        let mut draft = self.draft.take().map_or_else(start, Ok)?;
-        draft.write_all(&mem::take(&mut self.in_memory)).map(|()| draft)
+    /// Creates the file, or replaces an existing one if the policy allows that. A dry run only
+    /// returns what would happen.
+    pub fn commit(self) -> Outcome {
+        self.try_commit().unwrap_or_else(Outcome::write_failed)
     }
 
-    /// Fails if a full disk has lost some of the text, which would mislead a comparison.
-    pub(super) fn check(&self) -> io::Result<()> {
-        self.draft.as_ref().map_or(Ok(()), TempFile::check)
-    }
-
-    /// Compares this SGF, which was made with `options`, with the file at `path`.
-    pub(super) fn compare_with(&self, path: &Path, options: &Options) -> io::Result<Comparison> {
-        match &self.draft {
-            None => compare(Cursor::new(&self.in_memory), &self.game_hints, path, options),
-            Some(draft) => {
-                compare(BufReader::new(draft.rewound()?), &self.game_hints, path, options)
+    fn try_commit(mut self) -> io::Result<Outcome> {
+        let path = self.path.clone();
+        if let Some(existing) = self.stat_existing(&path)? {
+            return self.commit_over(existing);
+        }
+        if self.is_dry_run() {
+            check_dir_writable(parent_dir(&path))?;
+            return Ok(Outcome::Written);
+        }
+        let temp = self.take_temp(|path| creating_parent(path, TempFile::for_creating))?;
+        match persist::create(temp, &path, self.mtime)? {
+            Creation::Done => Ok(Outcome::Written),
+            Creation::PathTaken { contents } => {
+                self.buffer = contents;
+                let existing = ExistingFile::stat(&path)?.ok_or(io::ErrorKind::NotFound)?;
+                self.commit_over(existing)
             }
         }
     }
 
-    /// Writes a new file, and gives `None`. If something has that name, the text is given back.
-    pub(super) fn claim(
-        mut self,
-        path: &Path,
-        start: impl FnOnce() -> io::Result<TempFile>,
-    ) -> io::Result<Option<Self>> {
-        let draft = self.take_draft(start)?.for_new_file(path)?.close(self.modified)?;
-        let text = draft.claim(path, || is_missing(path))?;
-        Ok(text.map(|in_memory| Self { in_memory, ..self }))
+    fn stat_existing<'a>(&self, path: &'a Path) -> io::Result<Option<ExistingFile<'a>>> {
+        if self.is_discarded {
+            return Ok(None);
+        }
+        match self.kind {
+            OutputKind::PerInput if self.context.is_out_dir_new => Ok(None),
+            OutputKind::PerInput => ExistingFile::stat(path),
+            OutputKind::Collection | OutputKind::JsonLines => {
+                ExistingFile::stat_when_unlocked(path)
+            }
+        }
     }
 
-    /// Takes the place of `old`. False if that file has changed.
-    pub(super) fn replace(mut self, old: &ExistingFile<'_>) -> io::Result<bool> {
-        self.take_draft(|| TempFile::in_place_of(old.path))?.replace(old, self.modified)
+    fn commit_over(mut self, mut existing: ExistingFile<'_>) -> io::Result<Outcome> {
+        // Contents that a full disk has truncated would mislead the comparison.
+        if let Some(temp) = &self.temp {
+            temp.check_writes()?;
+        }
+        let outcome = match self.kind {
+            OutputKind::JsonLines => self.context.decide_json_lines(&existing)?,
+            OutputKind::PerInput | OutputKind::Collection => {
+                let comparison = self.compare_when_saved(&mut existing)?;
+                let check_protection = || existing.protection(&self.context.protected);
+                decide_sgf(comparison, self.kind, self.context.config, check_protection)?
+            }
+        };
+        let has_changed = match outcome {
+            Outcome::Written | Outcome::Replaced(_) => {
+                self.replace(&existing)? == Replacement::TargetChanged
+            }
+            // A file that was read while an editor saved it may have been refused for nothing.
+            Outcome::Refused(_) => existing.has_changed()?,
+            Outcome::Unchanged(_) | Outcome::Skipped { .. } => false,
+        };
+        Ok(if has_changed { Outcome::Refused(Refusal::ChangedConcurrently) } else { outcome })
     }
+
+    /// Compares the contents with `existing`. The inner error is that of the comparison.
+    ///
+    /// An editor truncates its file for a moment while it saves. So an empty per-input output is
+    /// examined again after a short wait, and `existing` is updated if it has been filled.
+    fn compare_when_saved(
+        &self,
+        existing: &mut ExistingFile<'_>,
+    ) -> io::Result<io::Result<Comparison>> {
+        let is_empty =
+            |comparison: &io::Result<Comparison>| matches!(comparison, Ok(Comparison::Empty));
+        let first = self.compare_with(existing);
+        if self.kind != OutputKind::PerInput || !is_empty(&first) {
+            return Ok(first);
+        }
+        existing.wait_for_editor();
+        let Some(later) = ExistingFile::stat(existing.path)? else { return Ok(first) };
+        let second = self.compare_with(&later);
+        // Keeping the first `stat` makes a file that was truncated again count as changed.
+        if !is_empty(&second) {
+            *existing = later;
+        }
+        Ok(second)
+    }
+
+    fn compare_with(&self, existing: &ExistingFile<'_>) -> io::Result<Comparison> {
+        let old = existing.open()?;
+        let options = &self.context.config.options;
+        match &self.temp {
+            None => compare(&old, Cursor::new(&self.buffer), &self.game_hints, options),
+            Some(temp) => compare(&old, BufReader::new(temp.rewound()?), &self.game_hints, options),
+        }
+    }
+
+    fn replace(&mut self, existing: &ExistingFile<'_>) -> io::Result<Replacement> {
+        if self.is_dry_run() {
+            check_dir_writable(parent_dir(existing.path))?;
+            existing.check_replaceable()?;
+            return Ok(Replacement::Done);
+        }
+        let temp = self.take_temp(TempFile::for_replacing)?;
+        persist::replace(temp, existing, self.mtime)
+    }
+}
+
+/// Calls `create`. If that fails, creates the parent directory of `path` and calls it again.
+fn creating_parent(path: &Path, create: fn(&Path) -> io::Result<TempFile>) -> io::Result<TempFile> {
+    create(path).or_else(|_| {
+        fs::create_dir_all(parent_dir(path))?;
+        create(path)
+    })
 }
