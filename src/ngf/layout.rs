@@ -54,7 +54,7 @@ pub(super) struct Layout {
     /// The line number of each field. The first is 0 where the header has no title.
     pub lines: [u64; MAX_HEADER_LINES],
     /// Whether the blank lines allow another layout.
-    pub is_ambiguous: bool,
+    pub has_ambiguous_spacing: bool,
 }
 
 impl Layout {

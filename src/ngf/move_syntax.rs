@@ -13,7 +13,7 @@ pub(super) const MOVE_BYTES: usize = 9;
 pub(super) const LAST_COUNTED_MOVE: usize = 26 * 26 - 1;
 
 /// `PM` and the counter, by move number.
-pub(super) static MOVE_STARTS: [[u8; 4]; LAST_COUNTED_MOVE + 1] = {
+pub(super) static MOVE_PREFIXES: [[u8; 4]; LAST_COUNTED_MOVE + 1] = {
     let mut starts = [*b"PMAA"; LAST_COUNTED_MOVE + 1];
     let mut number = 0;
     while number <= LAST_COUNTED_MOVE {
@@ -55,7 +55,8 @@ impl MoveLine {
         let counter = digit(high).zip(digit(low)).map(|(high, low)| high * 26 + low);
         let line = Self { counter, play, has_long_counter: false };
         let is_entire_line = rest.is_empty() && !letters.contains(&b' ');
-        let is_damaged = is_entire_line && (line.color().is_some() || line.repeats_its_point());
+        let is_damaged =
+            is_entire_line && (line.color().is_some() || line.has_matching_coordinates());
         (is_damaged || line.is_well_formed()).then_some((line, rest))
     }
 
@@ -80,7 +81,7 @@ impl MoveLine {
     }
 
     /// The number of bytes that the move took up.
-    pub fn length(self) -> usize {
+    pub fn byte_count(self) -> usize {
         MOVE_BYTES + usize::from(self.has_long_counter)
     }
 
@@ -96,7 +97,7 @@ impl MoveLine {
         self.play[1..3] == *b"AA"
     }
 
-    pub fn repeats_its_point(self) -> bool {
+    pub fn has_matching_coordinates(self) -> bool {
         let [_, column, row, row_again, column_again] = self.play;
         (column, row) == (column_again, row_again)
     }
@@ -109,7 +110,7 @@ impl MoveLine {
 
     fn is_well_formed(self) -> bool {
         let has_letters = self.play[1..3].iter().all(u8::is_ascii_uppercase);
-        self.color().is_some() && self.repeats_its_point() && has_letters
+        self.color().is_some() && self.has_matching_coordinates() && has_letters
     }
 }
 
@@ -120,7 +121,7 @@ const CRLF_LINE_BYTES: usize = MOVE_BYTES + 2;
 /// Counts the lines at the start of a text that go on from the move with this number: in capitals,
 /// in sequence, on the board, with no padding and all with the same line end. It stops at a pass.
 pub(super) fn count_run(text: &[u8], previous: usize, size: BoardSize) -> usize {
-    let starts = MOVE_STARTS.get(previous + 1..).unwrap_or_default();
+    let starts = MOVE_PREFIXES.get(previous + 1..).unwrap_or_default();
     match has_crlf(text) {
         true => count_valid_lines::<CRLF_LINE_BYTES>(text, starts, size, b"\r\n"),
         false => count_valid_lines::<LF_LINE_BYTES>(text, starts, size, b"\n"),

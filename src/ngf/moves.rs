@@ -1,6 +1,6 @@
 //! Reads the moves of a record onto its board.
 
-use super::move_syntax::{LF_LINE_BYTES, MOVE_STARTS, MoveLine, count_run, parse_run};
+use super::move_syntax::{LF_LINE_BYTES, MOVE_PREFIXES, MoveLine, count_run, parse_run};
 use crate::builder::RecordBuilder;
 use crate::diagnostic::{Error, WarningKind};
 use crate::input::text::{Line, Lines, trim_padding};
@@ -58,14 +58,14 @@ fn add_move(move_line: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) ->
     };
     builder.record.moves.push(played);
     let number = builder.record.moves.len();
-    if let Some(&[_, _, high, low]) = MOVE_STARTS.get(number)
+    if let Some(&[_, _, high, low]) = MOVE_PREFIXES.get(number)
         && move_line.counter != Some(number as u16)
     {
         let [high, low] = [high, low].map(char::from);
         let why = format!("is out of sequence; expected the counter {high}{low} for move {number}");
         warn(line, WarningKind::MoveCounter, &why, builder);
     }
-    if !move_line.repeats_its_point() {
+    if !move_line.has_matching_coordinates() {
         let why = "has two different points; expected the same one twice";
         warn(line, WarningKind::CoordinateMismatch, why, builder);
     }

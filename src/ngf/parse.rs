@@ -19,14 +19,14 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     let mut caption = lines.clone().take(lines_above).find(|line| !line.is_blank());
     let mut raw_texts = split_off_header(layout, &mut lines);
     let title = &mut raw_texts[0].line;
-    let mut unclear_title = None;
+    let mut ambiguous_title = None;
     if is_binary(title.bytes) {
         // An archive of a kind that we do not know may put binary data before a record.
         caption = caption.or(Some(*title));
         title.bytes = &[];
-    } else if let Some((number, bytes)) = &text.unclear_title {
+    } else if let Some((number, bytes)) = &text.ambiguous_title {
         // That line may have text in another record's encoding, so it has no say in this one's.
-        unclear_title = Some(Line { number: *number, bytes });
+        ambiguous_title = Some(Line { number: *number, bytes });
         title.bytes = &[];
     }
     let header_lines = raw_texts.len();
@@ -43,10 +43,10 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     if let Some(line) = caption {
         builder.warn_caption(line);
     }
-    if let Some(line) = unclear_title {
-        keep_unclear_title(line, hints, &mut builder);
+    if let Some(line) = ambiguous_title {
+        warn_ambiguous_title(line, hints, &mut builder);
     }
-    if layout.is_ambiguous {
+    if layout.has_ambiguous_spacing {
         let message = "blank lines let the header be read in two ways, of which one starts on \
                        this line; expected twelve lines in a row";
         builder.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
@@ -64,7 +64,7 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     Ok(builder.finish(|number| line_of_move(lines.clone(), number)))
 }
 
-fn keep_unclear_title(line: Line<'_>, hints: CharsetHints, builder: &mut RecordBuilder) {
+fn warn_ambiguous_title(line: Line<'_>, hints: CharsetHints, builder: &mut RecordBuilder) {
     // If the rest of the record is ASCII, it does not show the line's encoding.
     let explicit = Some(builder.charset).filter(|&it| it != Charset::ASCII);
     let (raw_text, hints) =

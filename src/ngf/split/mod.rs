@@ -40,7 +40,7 @@
 //! last has an unclear title, since `Spring` may be the start of the cut header's next line.
 
 mod classified_line;
-mod header_shape;
+mod header_search;
 mod section;
 
 use crate::diagnostic::{Error, ErrorKind, Quoted};
@@ -54,7 +54,7 @@ use crate::ngf::move_syntax::{MOVE_BYTES, MoveLine, copy_run, count_run};
 use crate::record::BoardSize;
 pub use classified_line::is_number_or_move;
 use classified_line::{ClassifiedLine, Shape};
-use header_shape::{Candidate, PendingLines};
+use header_search::{Candidate, PendingLines};
 use section::{Section, detect_other_format};
 
 /// A damaged header is noticed only when its first move arrives. So when too many lines are
@@ -74,7 +74,7 @@ pub struct NgfText {
     pub first_line: u64,
     pub(in crate::ngf) layout: Layout,
     /// The number and the whole text of the title's line, if the title is unclear.
-    pub(in crate::ngf) unclear_title: Option<(u64, Vec<u8>)>,
+    pub(in crate::ngf) ambiguous_title: Option<(u64, Vec<u8>)>,
 }
 
 impl NgfText {
@@ -99,7 +99,7 @@ pub struct NgfSplitter {
     candidate: Option<Candidate>,
     /// The line of the candidate's title, if that is unclear. It is a copy, since the section may
     /// take a part of that line.
-    unclear_title: Option<(u64, Vec<u8>)>,
+    ambiguous_title: Option<(u64, Vec<u8>)>,
     has_seen_header: bool,
     pub ready: Vec<Result<NgfText, Error>>,
 }
@@ -112,8 +112,9 @@ impl RecordSplitter for NgfSplitter {
         if let Some(line) = ClassifiedLine::new(start, bytes) {
             let above = line.has_counter(1).then(|| self.header_above(number)).flatten();
             self.pending.push(line);
-            if let Some(header) =
-                above.map(Candidate::with_first_move).or_else(|| self.pending_lines().header())
+            if let Some(header) = above
+                .map(Candidate::with_first_move)
+                .or_else(|| self.pending_lines().header_at_end())
             {
                 self.consider_candidate(header)?;
             }
@@ -152,7 +153,7 @@ impl RecordSplitter for NgfSplitter {
         self.flush_pending()?;
         // The last line of the run is left to `push_line`, since it may be the next record's title.
         // So is any move past the limit, which `push_line` reports.
-        let count = (run - 1).min(limits::MAX_MOVES.saturating_sub(self.section.moves()));
+        let count = (run - 1).min(limits::MAX_MOVES.saturating_sub(self.section.move_count()));
         let is_directly_below = self.section.end().offset + 1 == self.buffer.len();
         if count == 0 || !is_directly_below || self.section.is_past_moves() {
             return Ok(0);
@@ -190,7 +191,7 @@ impl NgfSplitter {
             section: Section::default(),
             pending: Vec::with_capacity(MAX_PENDING_LINES),
             candidate: None,
-            unclear_title: None,
+            ambiguous_title: None,
             has_seen_header: false,
             ready: Vec::new(),
         }
@@ -256,7 +257,7 @@ impl NgfSplitter {
             self.pending.splice(..0, last.suffix(suffix_len, &self.buffer));
         }
         self.section = Section::with_header(&header, end);
-        self.section.unclear_title = self.unclear_title.take_if(|_| header.has_unclear_title);
+        self.section.ambiguous_title = self.ambiguous_title.take_if(|_| header.has_ambiguous_title);
         Ok(())
     }
 
@@ -287,12 +288,12 @@ impl NgfSplitter {
             return Ok(());
         };
         let title = self.section.consume_title_prefix(line, &self.buffer);
-        let may_be_cut = self.section.may_be_cut_in(&line, &self.buffer);
+        let may_be_truncated = self.section.may_be_truncated_in(&line, &self.buffer);
         let text = line.text(&self.buffer);
-        if !header.has_unclear_title && !header.is_title_clear(text, title, may_be_cut) {
-            header.has_unclear_title = true;
+        if !header.has_ambiguous_title && !header.is_title_clear(text, title, may_be_truncated) {
+            header.has_ambiguous_title = true;
             let mut lines = Lines { next_number: number, rest: &self.buffer[line.start.offset..] };
-            self.unclear_title = lines.next().map(|whole| (number, whole.bytes.to_vec()));
+            self.ambiguous_title = lines.next().map(|whole| (number, whole.bytes.to_vec()));
         }
         self.pending.splice(..1, title);
         self.check_move_limit(number)
@@ -301,7 +302,7 @@ impl NgfSplitter {
     /// Whether a header may follow the section. A `GI` header must have a title, and a header within
     /// an open comment must leave little doubt.
     fn can_start_record(&self, header: &Candidate) -> bool {
-        let has_title = header.has_unclear_title || header.layout.lines[0] > 0;
+        let has_title = header.has_ambiguous_title || header.layout.lines[0] > 0;
         (header.layout.dialect != Dialect::Gi || has_title)
             && (!self.section.is_in_comment() || header.ends_open_comment(self.pending_lines()))
     }
@@ -349,10 +350,10 @@ impl NgfSplitter {
     /// Hands on the text above `end` as a record, or as the error of having no header.
     fn emit(&mut self, end: Position) {
         let (bytes, first_line) = (&self.buffer[..end.offset], self.first_line);
-        let unclear_title = self.section.unclear_title.take();
+        let ambiguous_title = self.section.ambiguous_title.take();
         self.ready.push(match self.section.header() {
             Some(layout) => {
-                Ok(NgfText { bytes: bytes.to_vec(), first_line, layout, unclear_title })
+                Ok(NgfText { bytes: bytes.to_vec(), first_line, layout, ambiguous_title })
             }
             None => Err(no_header_error(Lines { next_number: first_line, rest: bytes })),
         });
@@ -363,7 +364,7 @@ impl NgfSplitter {
 
     fn check_move_limit(&self, line: u64) -> Result<(), Error> {
         let is_within =
-            self.section.moves() <= limits::MAX_MOVES || self.section.header().is_none();
+            self.section.move_count() <= limits::MAX_MOVES || self.section.header().is_none();
         if is_within { Ok(()) } else { Err(Limit::Moves.exceeded_at(line)) }
     }
 

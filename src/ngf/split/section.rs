@@ -1,14 +1,14 @@
 //! Follows the lines between two headers, to learn where the first one's record ends.
 
 use super::classified_line::{ClassifiedLine, Shape};
-use super::header_shape::Candidate;
+use super::header_search::Candidate;
 use crate::diagnostic::Error;
 use crate::gib::is_gib_signature;
 use crate::input::other_format;
 use crate::input::text::{Position, trim_padding};
 use crate::ngf::comments::CommentToken;
 use crate::ngf::layout::{Dialect, Layout};
-use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MOVE_STARTS, MoveLine};
+use crate::ngf::move_syntax::{LAST_COUNTED_MOVE, MOVE_PREFIXES, MoveLine};
 use crate::record::BoardSize;
 
 /// A header and the lines below it, or lines with no header above them.
@@ -26,13 +26,13 @@ pub(super) struct Section {
     /// The end of the last line that belongs to the record for certain.
     end: Position,
     /// The shape of the latest stray line, or `None` if the latest line was the record's own.
-    stray_line: Option<Shape>,
+    last_stray_shape: Option<Shape>,
     /// Whether the stray lines show a game, and so must not be left out as mere text.
     has_stray_game: bool,
     /// Whether the latest stray lines start a header: a title with a usual board size below it.
     has_stray_header: bool,
     /// The number and the whole text of the title's line, if this record's title is unclear.
-    pub unclear_title: Option<(u64, Vec<u8>)>,
+    pub ambiguous_title: Option<(u64, Vec<u8>)>,
 }
 
 impl Section {
@@ -56,7 +56,7 @@ impl Section {
         self.size
     }
 
-    pub fn moves(&self) -> usize {
+    pub fn move_count(&self) -> usize {
         self.moves
     }
 
@@ -94,13 +94,15 @@ impl Section {
     /// | before its last move             | a move               | `PMFClub night`  |
     /// | below a line of a `GI` header    | another such line    | `GIkeClub night` |
     /// | before its last comment          | a count or a comment | `IDBClub night`  |
-    pub fn may_be_cut_in(&self, line: &ClassifiedLine, buffer: &[u8]) -> bool {
+    pub fn may_be_truncated_in(&self, line: &ClassifiedLine, buffer: &[u8]) -> bool {
         if self.has_stray_header || self.is_in_comment {
             return true;
         }
         let text = line.text(buffer);
-        match (self.stray_line, text.first().map(u8::to_ascii_uppercase)) {
-            (None | Some(Shape::Move(_)), Some(b'P')) => self.may_be_cut_in_move(line.shape, text),
+        match (self.last_stray_shape, text.first().map(u8::to_ascii_uppercase)) {
+            (None | Some(Shape::Move(_)), Some(b'P')) => {
+                self.may_be_truncated_in_move(line.shape, text)
+            }
             (None, Some(b'G' | b'I')) => self.lacks_comments(),
             // One line that starts with `GI` may be a caption, but two in a row are a header.
             (Some(Shape::Gi), Some(b'G')) => self.has_stray_game || line.shape == Shape::Gi,
@@ -110,14 +112,15 @@ impl Section {
         }
     }
 
-    fn may_be_cut_in_move(&self, shape: Shape, text: &[u8]) -> bool {
+    fn may_be_truncated_in_move(&self, shape: Shape, text: &[u8]) -> bool {
         let lacks_moves = self.stated_moves.map_or(self.moves > 0, |stated| self.moves < stated);
         // The header's count may leave out the passes at the end.
         let has_next_counter = self.moves > 0
-            && MOVE_STARTS.get(self.moves + 1).is_some_and(|start| text.starts_with(start));
+            && MOVE_PREFIXES.get(self.moves + 1).is_some_and(|start| text.starts_with(start));
         // `PMFK` and the title `Baduk` make a damaged move.
-        let is_damaged_last_move =
-            self.last_move.is_some_and(|it| shape == Shape::Move(it) && !it.repeats_its_point());
+        let is_damaged_last_move = self
+            .last_move
+            .is_some_and(|it| shape == Shape::Move(it) && !it.has_matching_coordinates());
         lacks_moves || has_next_counter || is_damaged_last_move
     }
 
@@ -165,7 +168,7 @@ impl Section {
         let has_own_prefix = match (line.shape, CommentToken::parse(text, self.is_in_comment)) {
             (_, Some((CommentToken::Comment { .. }, _))) => self.may_have_comments(),
             (_, Some((CommentToken::Count(count), _))) => count == 0 && self.may_have_comments(),
-            (Shape::Move(played), None) => self.expects(played),
+            (Shape::Move(played), None) => self.can_be_next_move(played),
             _ => false,
         };
         let rest = if has_own_prefix { self.consume_prefix(&line, false, buffer) } else { text };
@@ -188,14 +191,14 @@ impl Section {
                 self.moves += 1;
                 self.passes += usize::from(played.is_pass());
                 self.last_move = Some(played);
-                if is_own || self.header.is_none() { &text[played.length()..] } else { text }
+                if is_own || self.header.is_none() { &text[played.byte_count()..] } else { text }
             }
             _ if self.may_have_comments() => self.consume_comments(text),
             _ => text,
         };
         if rest.len() < text.len() {
             self.end = Position { offset: line.end().offset - rest.len(), ..line.end() };
-            (self.stray_line, self.has_stray_header) = (None, false);
+            (self.last_stray_shape, self.has_stray_header) = (None, false);
         }
         rest
     }
@@ -227,7 +230,7 @@ impl Section {
 
     /// Whether this move can be the next of this record. If not, its line is a title that only
     /// looks like a move.
-    fn expects(&self, played: MoveLine) -> bool {
+    fn can_be_next_move(&self, played: MoveLine) -> bool {
         let lacks_moves = self.stated_moves.is_none_or(|stated| self.moves - self.passes < stated);
         match self.moves {
             0 => self.header.is_some() && lacks_moves && played.counter == Some(1),
@@ -241,7 +244,7 @@ impl Section {
     /// But the header's count may be too low. So a move directly below the last one is still this
     /// record's if it has the next counter, or if it repeats the last move.
     fn belongs_to_another_game(&self, played: MoveLine, restarts: bool) -> bool {
-        let is_directly_below = self.stray_line.is_none() && !self.is_past_moves();
+        let is_directly_below = self.last_stray_shape.is_none() && !self.is_past_moves();
         let is_uncounted = self.moves >= LAST_COUNTED_MOVE;
         let is_next = self.is_in_sequence(played)
             || self.last_move == Some(played)
@@ -285,7 +288,7 @@ impl Section {
     /// So is a move that is cut short, where it cannot be this record's.
     fn push_stray(&mut self, text: &[u8]) {
         let shape = Shape::classify(text);
-        let above = self.stray_line.replace(shape);
+        let above = self.last_stray_shape.replace(shape);
         self.has_stray_header |= above.is_some() && shape.is_usual_board_size();
         self.has_stray_game |= above.and_then(Shape::board_size).is_some()
             || (above, shape) == (Some(Shape::Gi), Shape::Gi)

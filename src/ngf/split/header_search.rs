@@ -23,9 +23,9 @@ pub(super) struct Candidate {
     pub layout: Layout,
     /// Whether there is a blank line between the title and the size. The blank line may then be the
     /// real title, and the text above it a caption.
-    pub has_gap: bool,
+    pub has_blank_below_title: bool,
     /// Whether the title's line may start with the end of a text that is cut short.
-    pub has_unclear_title: bool,
+    pub has_ambiguous_title: bool,
     pub stated_moves: Option<u16>,
     pub size: Option<BoardSize>,
     /// The total weight of its mismatches. A *mismatch* is a line that does not look like its
@@ -49,25 +49,26 @@ impl Candidate {
     pub fn starting_with(mut self, first: &ClassifiedLine) -> Self {
         let has_title = first.number() == self.layout.lines[0];
         self.layout.lines[0] = if has_title { first.number() } else { 0 };
-        self.layout.is_ambiguous |= self.has_gap && has_title;
+        self.layout.has_ambiguous_spacing |= self.has_blank_below_title && has_title;
         self
     }
 
     /// Whether `title` is this header's title for certain. It is what the record above has left of
-    /// a line with this `text`. `may_be_cut` says that the record above may break off in that line.
+    /// a line with this `text`. `may_be_truncated` says that the record above may break off in that line.
     pub fn is_title_clear(
         &self,
         text: &[u8],
         title: Option<ClassifiedLine>,
-        may_be_cut: bool,
+        may_be_truncated: bool,
     ) -> bool {
         match (self.layout.dialect, title) {
             // The blank line below is the title.
-            (_, None) if self.has_gap => true,
-            (Dialect::Current, _) | (Dialect::Gi, None) => !may_be_cut,
+            (_, None) if self.has_blank_below_title => true,
+            (Dialect::Current, _) | (Dialect::Gi, None) => !may_be_truncated,
             // `GI` marks the start of the title, unless the line has a second one.
             (Dialect::Gi, Some(title)) => {
-                title.shape == Shape::Gi && !(may_be_cut && memmem::find_iter(text, GI).count() > 1)
+                title.shape == Shape::Gi
+                    && !(may_be_truncated && memmem::find_iter(text, GI).count() > 1)
             }
         }
     }
@@ -131,7 +132,7 @@ pub(super) struct PendingLines<'a> {
 
 impl PendingLines<'_> {
     /// The header that ends with the last pending line, if there is one.
-    pub fn header(self) -> Option<Candidate> {
+    pub fn header_at_end(self) -> Option<Candidate> {
         let last = self.lines.last()?;
         match last.shape {
             Shape::Gi => self.gi_header(),
@@ -146,7 +147,7 @@ impl PendingLines<'_> {
         // If the move count is blank, the header ends below the last pending line.
         let mut ends =
             [last, below - 1, below.saturating_sub(2)].into_iter().filter(|&end| end >= last);
-        self.header().or_else(|| ends.find_map(|end| self.current_dialect_header(end, 1)))
+        self.header_at_end().or_else(|| ends.find_map(|end| self.current_dialect_header(end, 1)))
     }
 
     /// The last eleven lines as a header, if they all start with `GI`.
@@ -200,7 +201,7 @@ impl PendingLines<'_> {
                 .map(|it| Candidate { mismatch_penalty: it.mismatch_penalty + 1, ..it }),
         ];
         let mut best = *headers.iter().flatten().min_by_key(|header| header.mismatch_penalty)?;
-        best.layout.is_ambiguous = headers.iter().flatten().any(|other| {
+        best.layout.has_ambiguous_spacing = headers.iter().flatten().any(|other| {
             other.layout.lines[SIZE_INDEX..] != best.layout.lines[SIZE_INDEX..]
                 && other.mismatch_penalty <= best.mismatch_penalty + 2
         });
@@ -210,7 +211,7 @@ impl PendingLines<'_> {
             && !self.contains_line(title)
             && self.contains_line(title.saturating_sub(1))
         {
-            (best.layout.lines[0], best.has_gap) = (title - 1, true);
+            (best.layout.lines[0], best.has_blank_below_title) = (title - 1, true);
         }
         Some(best)
     }
@@ -262,9 +263,9 @@ impl PendingLines<'_> {
 fn new_candidate(dialect: Dialect, lines: [u64; MAX_HEADER_LINES], shapes: &[Shape]) -> Candidate {
     let fields = dialect.fields().iter().zip(shapes);
     Candidate {
-        layout: Layout { dialect, lines, is_ambiguous: false },
-        has_gap: false,
-        has_unclear_title: false,
+        layout: Layout { dialect, lines, has_ambiguous_spacing: false },
+        has_blank_below_title: false,
+        has_ambiguous_title: false,
         size: fields.clone().find(|it| *it.0 == Field::Size).and_then(|it| it.1.board_size()),
         stated_moves: shapes.last().and_then(|shape| shape.move_count()),
         mismatch_penalty: fields
