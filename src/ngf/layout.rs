@@ -1,5 +1,7 @@
 //! Which line of a header holds which field, in both dialects.
 
+use crate::input::text::Line;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
     Current,
@@ -47,20 +49,54 @@ impl Dialect {
     }
 }
 
-/// Which lines of the input make up a header.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Which lines of the input make up a header, and what is uncertain about them.
+#[derive(Clone, Debug)]
 pub(super) struct Layout {
     pub dialect: Dialect,
-    /// The line number of each field. The first is 0 where the header has no title.
+    /// The line number of each field. The first is 0 if the header has no title.
     pub lines: [u64; MAX_HEADER_LINES],
     /// Whether the blank lines allow another layout.
     pub has_ambiguous_spacing: bool,
+    pub ambiguous_title: Option<AmbiguousTitle>,
+}
+
+/// A title line that may start with the end of a truncated record, as in `PMFKB League`.
+///
+/// It is a copy of the complete line, since part of the line may go to the previous record's text.
+#[derive(Clone, Debug)]
+pub(super) struct AmbiguousTitle {
+    number: u64,
+    bytes: Vec<u8>,
+}
+
+impl AmbiguousTitle {
+    pub fn new(line: Line<'_>) -> Self {
+        Self { number: line.number, bytes: line.bytes.to_vec() }
+    }
+
+    pub fn as_line(&self) -> Line<'_> {
+        Line { number: self.number, bytes: &self.bytes }
+    }
 }
 
 impl Layout {
-    /// The first line that is not blank.
+    /// Returns the number of the title's line, or `None` if the header has no title.
+    pub fn title_line(&self) -> Option<u64> {
+        (self.lines[0] > 0).then_some(self.lines[0])
+    }
+
+    pub fn set_title_line(&mut self, number: Option<u64>) {
+        self.lines[0] = number.unwrap_or(0);
+    }
+
+    /// Returns the line number of the field after the title.
+    pub fn second_line(&self) -> u64 {
+        self.lines[1]
+    }
+
+    /// Returns the number of the title's line, or of the next field's if there is no title.
     pub fn first_line(&self) -> u64 {
-        if self.lines[0] > 0 { self.lines[0] } else { self.lines[1] }
+        self.title_line().unwrap_or(self.second_line())
     }
 
     pub fn last_line(&self) -> u64 {

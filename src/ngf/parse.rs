@@ -24,9 +24,9 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
         // An archive of a kind that we do not know may put binary data before a record.
         caption = caption.or(Some(*title));
         title.bytes = &[];
-    } else if let Some((number, bytes)) = &text.ambiguous_title {
+    } else if let Some(ambiguous) = &layout.ambiguous_title {
         // That line may have text in another record's encoding, so it has no say in this one's.
-        ambiguous_title = Some(Line { number: *number, bytes });
+        ambiguous_title = Some(ambiguous.as_line());
         title.bytes = &[];
     }
     let header_lines = raw_texts.len();

@@ -1,10 +1,8 @@
 //! Follows the lines between two headers, to learn where the first one's record ends.
 
+use super::candidate::Candidate;
 use super::classified_line::{ClassifiedLine, Shape};
-use super::header_search::Candidate;
-use crate::diagnostic::Error;
-use crate::gib::is_gib_signature;
-use crate::input::other_format;
+use super::no_header::detect_other_format;
 use crate::input::text::{Position, trim_padding};
 use crate::ngf::comments::CommentToken;
 use crate::ngf::layout::{Dialect, Layout};
@@ -31,13 +29,11 @@ pub(super) struct Section {
     has_stray_game: bool,
     /// Whether the latest stray lines start a header: a title with a usual board size below it.
     has_stray_header: bool,
-    /// The number and the whole text of the title's line, if this record's title is unclear.
-    pub ambiguous_title: Option<(u64, Vec<u8>)>,
 }
 
 impl Section {
     /// Starts the section of a header that ends at `end`.
-    pub fn with_header(header: &Candidate, end: Position) -> Self {
+    pub fn with_header(header: Candidate, end: Position) -> Self {
         let stated_moves = header.stated_moves.map(usize::from);
         Self {
             header: Some(header.layout),
@@ -48,8 +44,8 @@ impl Section {
         }
     }
 
-    pub fn header(&self) -> Option<Layout> {
-        self.header
+    pub fn has_header(&self) -> bool {
+        self.header.is_some()
     }
 
     pub fn size(&self) -> Option<BoardSize> {
@@ -124,10 +120,12 @@ impl Section {
         lacks_moves || has_next_counter || is_damaged_last_move
     }
 
-    /// Call this when the record has been handed on. The stray lines that are left then go on as a
-    /// section with no header.
-    pub fn clear_header(&mut self) {
-        (self.header, self.stated_moves, self.end.offset) = (None, None, 0);
+    /// Removes and returns the header, for a record that is being emitted. The stray lines that are
+    /// left continue as a section with no header.
+    pub fn take_header(&mut self) -> Option<Layout> {
+        self.stated_moves = None;
+        self.end.offset = 0;
+        self.header.take()
     }
 
     /// Adds a line. `next` is the line below it, if that is known.
@@ -205,7 +203,10 @@ impl Section {
 
     /// Only a `GI` record has comments. Lines with no header may be the remains of one.
     fn may_have_comments(&self) -> bool {
-        self.header.map_or(self.has_stray_game, |header| header.dialect == Dialect::Gi)
+        match &self.header {
+            Some(header) => header.dialect == Dialect::Gi,
+            None => self.has_stray_game,
+        }
     }
 
     fn lacks_comments(&self) -> bool {
@@ -298,14 +299,4 @@ impl Section {
                 && self.has_all_moves()
             || detect_other_format(text).is_some();
     }
-}
-
-/// The error to report if this line shows GIB, or starts a kind of file that we do not read. The
-/// line must have no padding.
-pub(super) fn detect_other_format(text: &[u8]) -> Option<Error> {
-    let gib = || {
-        is_gib_signature(text)
-            .then(|| other_format::mixed_formats_error("a Tygem GIB record", "NGF"))
-    };
-    other_format::detect_in_line(text).or_else(gib)
 }
