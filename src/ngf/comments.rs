@@ -4,41 +4,43 @@
 
 use memchr::memmem;
 
+use super::komi::StatedResult;
 use super::layout::GI;
 use super::move_syntax::MoveLine;
 use crate::builder::RecordBuilder;
 use crate::charset::{DecodedLine, RawText, TextKind};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
 use crate::input::text::{Line, Lines, trim_ascii, trim_leading_padding, trim_padding};
-use crate::language::result::{ParsedResult, parse_result_comment};
+use crate::language::result::parse_result_comment;
 
 const COMMENT_START: &[u8] = b"IDB[";
 const COMMENT_END: &[u8] = b"[EndTxt]";
 
-/// A part of a line.
+/// A part of a line in the comments of a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum CommentToken<'a> {
     /// The number of comments.
     Count(usize),
-    /// A comment, or as much of it as is on this line. It has a move number on the line where it
-    /// opens.
+    /// A comment, or as much of it as is on this line. `move_number` is `None` unless the
+    /// comment starts on this line.
     Comment { move_number: Option<usize>, text: &'a [u8], is_closed: bool },
 }
 
 impl<'a> CommentToken<'a> {
-    /// The token that a text starts with, and the text after it.
+    /// Parses the token at the start of `text`, and returns it with the rest of the text.
     ///
-    /// An open comment takes any line, except that a new comment ends one that was never closed.
+    /// Any line continues an open comment, unless it starts a new comment.
     pub fn parse(text: &'a [u8], is_in_comment: bool) -> Option<(Self, &'a [u8])> {
         let (move_number, text) = match parse_comment_start(text) {
             Some((move_number, rest)) => (Some(move_number), rest),
             None if is_in_comment => (None, text),
             None => return parse_count(text),
         };
-        let end = memmem::find(text, COMMENT_END);
-        let rest = end.map_or(&[][..], |end| &text[end + COMMENT_END.len()..]);
-        let text = &text[..end.unwrap_or(text.len())];
-        Some((Self::Comment { move_number, text, is_closed: end.is_some() }, rest))
+        let (text, rest, is_closed) = match memmem::find(text, COMMENT_END) {
+            Some(end) => (&text[..end], &text[end + COMMENT_END.len()..], true),
+            None => (text, &[][..], false),
+        };
+        Some((Self::Comment { move_number, text, is_closed }, rest))
     }
 }
 
@@ -46,6 +48,7 @@ pub(super) fn closes_comment(text: &[u8]) -> bool {
     memmem::find(text, COMMENT_END).is_some()
 }
 
+/// Parses a prefix such as `IDB[7]`, and returns the move number with the rest of the text.
 fn parse_comment_start(text: &[u8]) -> Option<(usize, &[u8])> {
     let rest = trim_leading_padding(text).strip_prefix(COMMENT_START)?;
     let close = memchr::memchr(b']', rest)?;
@@ -54,28 +57,35 @@ fn parse_comment_start(text: &[u8]) -> Option<(usize, &[u8])> {
 
 fn parse_count(text: &[u8]) -> Option<(CommentToken<'_>, &[u8])> {
     let digits = trim_leading_padding(text).strip_prefix(GI)?;
-    match (parse_usize(trim_padding(digits)), digits) {
-        (Some(count), _) => Some((CommentToken::Count(count), &[])),
-        // With no comments the record ends here, so `cat` may have stuck a title to it.
-        (None, [b'0', rest @ ..]) => Some((CommentToken::Count(0), rest)),
-        _ => None,
+    if let Some(count) = parse_usize(trim_padding(digits)) {
+        return Some((CommentToken::Count(count), &[]));
     }
+    // With no comments the record ends here, so `cat` may have joined a title to the count.
+    Some((CommentToken::Count(0), digits.strip_prefix(b"0")?))
 }
 
 fn parse_usize(digits: &[u8]) -> Option<usize> {
     str::from_utf8(digits).ok()?.trim().parse().ok()
 }
 
-/// All that follows the moves, not yet decoded.
+/// Everything that follows the moves, not yet decoded.
 #[derive(Default)]
 pub(super) struct Comments<'a> {
-    /// The stated number of comments, and its line.
-    count: Option<(usize, u64)>,
-    comments: Vec<Comment>,
-    /// The first line, and the first move, that are part of neither.
+    stated_count: Option<StatedCount>,
+    entries: Vec<Comment>,
+    /// The first text that is not a comment, the count or a move.
     stray_text: Option<Line<'a>>,
+    /// The first move that comes after the count or a comment.
     stray_move: Option<Line<'a>>,
+    /// The number of the record's last line that is not blank.
     last_line: u64,
+}
+
+/// The number of comments that the record states, and the line that states it.
+#[derive(Clone, Copy)]
+struct StatedCount {
+    count: usize,
+    line: u64,
 }
 
 struct Comment {
@@ -86,51 +96,53 @@ struct Comment {
 }
 
 impl<'a> Comments<'a> {
-    /// Takes the comments off the lines below a `GI` header, leaving the moves.
+    /// Splits the comments off the lines below a `GI` header, leaving only the moves in `body`.
     pub fn split_off(body: &mut Lines<'a>, is_double_spaced: bool) -> Self {
         let mut found = Self { last_line: body.next_number - 1, ..Self::default() };
-        let (mut lines, mut move_bytes) = (body.clone(), None);
-        while let (unread, Some(line)) = (lines.rest.len(), lines.next()) {
+        let mut lines = body.clone();
+        let mut moves_end = None;
+        loop {
+            let offset = body.rest.len() - lines.rest.len();
+            let Some(line) = lines.next() else { break };
             let text = trim_padding(line.bytes);
             if text.starts_with(GI) || CommentToken::parse(text, false).is_some() {
-                move_bytes.get_or_insert(body.rest.len() - unread);
+                moves_end.get_or_insert(offset);
             }
             let is_spacing =
                 is_double_spaced && text.is_empty() && (line.number - found.last_line) % 2 == 1;
-            if move_bytes.is_some() && !is_spacing {
+            if moves_end.is_some() && !is_spacing {
                 found.parse_line(line);
             }
             if !text.is_empty() {
                 found.last_line = line.number;
             }
         }
-        body.rest = &body.rest[..move_bytes.unwrap_or(body.rest.len())];
+        if let Some(end) = moves_end {
+            body.rest = &body.rest[..end];
+        }
         found
     }
 
     fn parse_line(&mut self, mut line: Line<'a>) {
-        let mut is_in_comment = self.comments.last().is_some_and(|last| !last.is_closed);
+        let mut is_in_comment = self.entries.last().is_some_and(|last| !last.is_closed);
         while let Some((token, rest)) = CommentToken::parse(line.bytes, is_in_comment) {
-            match (token, self.comments.last_mut()) {
-                (CommentToken::Count(count), _) if self.count.is_none() => {
-                    self.count = Some((count, line.number));
+            match (token, self.entries.last_mut()) {
+                (CommentToken::Count(count), _) if self.stated_count.is_none() => {
+                    self.stated_count = Some(StatedCount { count, line: line.number });
                 }
                 (CommentToken::Comment { move_number: Some(move_number), text, is_closed }, _) => {
                     let bytes = trim_ascii(text).to_vec();
-                    self.comments.push(Comment {
-                        line: line.number,
-                        move_number,
-                        bytes,
-                        is_closed,
-                    });
+                    self.entries.push(Comment { line: line.number, move_number, bytes, is_closed });
                 }
                 (CommentToken::Comment { text, is_closed, .. }, Some(open)) => {
-                    open.bytes.extend(b"\n".iter().chain(trim_ascii(text)));
+                    open.bytes.push(b'\n');
+                    open.bytes.extend_from_slice(trim_ascii(text));
                     open.is_closed = is_closed;
                 }
                 _ => break,
             }
-            (line.bytes, is_in_comment) = (rest, false);
+            line.bytes = rest;
+            is_in_comment = false;
         }
         if MoveLine::parse(trim_padding(line.bytes)).is_some() {
             self.stray_move.get_or_insert(line);
@@ -139,9 +151,10 @@ impl<'a> Comments<'a> {
         }
     }
 
+    /// Returns the text of each comment, for decoding.
     pub fn raw_texts(&self) -> impl Iterator<Item = RawText<'_>> {
-        let last = self.comments.iter().map(|comment| comment.move_number).max();
-        self.comments.iter().map(move |comment| RawText {
+        let last = self.entries.iter().map(|comment| comment.move_number).max();
+        self.entries.iter().map(move |comment| RawText {
             line: Line { number: comment.line, bytes: trim_ascii(&comment.bytes) },
             kind: if Some(comment.move_number) == last {
                 TextKind::LastComment
@@ -151,20 +164,27 @@ impl<'a> Comments<'a> {
         })
     }
 
-    /// Adds the decoded raw texts to a record that has its moves. Gives the result that a comment
-    /// on the last move states, with its line. Passes after that move do not count.
+    /// Adds the comments to a record that already has its moves. `texts` is the decoded output of
+    /// [`Self::raw_texts`].
+    ///
+    /// Returns the result that a comment on the last move states, if any. Trailing passes do not
+    /// count as the last move.
     pub fn add_to<'b>(
         &self,
         builder: &mut RecordBuilder,
         texts: &'b [DecodedLine<'b>],
-    ) -> Result<Option<(ParsedResult, &'b DecodedLine<'b>)>, Error> {
-        self.check(builder)?;
+    ) -> Result<Option<StatedResult<'b>>, Error> {
+        self.check_structure(builder)?;
         let RecordBuilder { record, warnings, .. } = builder;
-        let last_stone =
-            record.moves.iter().rposition(|it| it.point.is_some()).map_or(0, |at| at + 1);
+        let last_stone = record
+            .moves
+            .iter()
+            .rposition(|played| played.point.is_some())
+            .map_or(0, |index| index + 1);
         let mut result = None;
-        for (comment, line) in self.comments.iter().zip(texts) {
-            let (number, moves) = (comment.move_number, record.moves.len());
+        for (comment, line) in self.entries.iter().zip(texts) {
+            let number = comment.move_number;
+            let moves = record.moves.len();
             if !comment.is_closed {
                 let text = Quoted(&line.text);
                 let message = format!("the comment {text} is not closed; expected [EndTxt]");
@@ -177,17 +197,21 @@ impl<'a> Comments<'a> {
                 continue;
             }
             let text = record.comments.entry(number).or_default();
-            text.extend([if text.is_empty() { "" } else { "\n" }, &line.text]);
+            if !text.is_empty() {
+                text.push('\n');
+            }
+            text.push_str(&line.text);
             if number >= last_stone
                 && let Some(parsed) = parse_result_comment(&line.text)
             {
-                result = Some((parsed, line));
+                result = Some(StatedResult { parsed, line });
             }
         }
         Ok(result)
     }
 
-    fn check(&self, builder: &mut RecordBuilder) -> Result<(), Error> {
+    /// Fails on a move among the comments, and warns of stray text and a wrong or missing count.
+    fn check_structure(&self, builder: &mut RecordBuilder) -> Result<(), Error> {
         if let Some(line) = self.stray_move {
             let text = builder.quote(line);
             let message =
@@ -197,10 +221,10 @@ impl<'a> Comments<'a> {
         if let Some(line) = self.stray_text {
             builder.warn_trailing_text(line);
         }
-        let found = self.comments.len();
-        let (line, message) = match self.count {
-            Some((stated, _)) if stated == found => return Ok(()),
-            Some((stated, line)) => {
+        let found = self.entries.len();
+        let (line, message) = match self.stated_count {
+            Some(stated) if stated.count == found => return Ok(()),
+            Some(StatedCount { count: stated, line }) => {
                 (line, format!("found {found} comments; expected {stated}, as this line says"))
             }
             None => (

@@ -1,4 +1,4 @@
-//! The meaning of each header line.
+//! Parses the fields of a header.
 
 use std::time::Duration;
 
@@ -14,9 +14,10 @@ use crate::language::result::parse_result;
 use crate::language::text::{normalize, parse_integer};
 use crate::record::{Byoyomi, GameRecord, NoteLabel};
 
-/// The viewer takes this main time for a marker, not for minutes.
+/// The server's viewer treats this main time as a marker, not as minutes.
 const MAIN_TIME_MARKER: u32 = 599;
 
+/// The decoded lines of a header, one for each field of its dialect.
 pub(super) struct Header<'a> {
     fields: &'static [Field],
     lines: &'a [DecodedLine<'a>],
@@ -27,42 +28,26 @@ impl<'a> Header<'a> {
         Self { fields: dialect.fields(), lines }
     }
 
-    /// Reads the lines that put stones on the board, and gives the handicap.
+    /// Parses the size and the handicap into `record`, and returns the handicap.
     pub fn parse_board(&self, record: &mut GameRecord) -> Result<u8, Error> {
-        let (size, handicap) = (self.line(Field::Size), self.line(Field::Handicap));
+        let size = self.line(Field::Size);
+        let handicap = self.line(Field::Handicap);
         record.size = parse_size(&size.text, size.number)?;
         let (handicap, stones) = parse_handicap(&handicap.text, handicap.number, record.size)?;
         record.handicap_stones = stones;
         Ok(handicap)
     }
 
-    /// Reads the other lines, once the record has its moves.
+    /// Parses every field but the size and the handicap. The record must already have its moves.
     pub fn parse_game_info(
         &self,
         handicap: u8,
-        comment_result: StatedResult<'a>,
+        comment_result: Option<StatedResult<'a>>,
         builder: &mut RecordBuilder,
     ) {
-        let record = &mut builder.record;
-        for (field, line) in self.fields.iter().zip(self.lines).filter(|it| !it.1.text.is_empty()) {
-            match field {
-                Field::Event => record.event = Some(line.text.as_ref().into()),
-                Field::Place => record.place = Some(line.text.as_ref().into()),
-                Field::White => record.white = parse_player(&line.text),
-                Field::Black => record.black = parse_player(&line.text),
-                Field::Unknown => record.notes.push(line.text.as_ref().into()),
-                _ => {}
-            }
-        }
-        let result = match comment_result {
-            Some((parsed, line)) => Some((builder.set_result(Some(parsed), line), line)),
-            None => self.non_empty_line(Field::Result).map(|line| {
-                builder.add_note(NoteLabel::Result, line);
-                (builder.set_result(parse_result(&line.text), line), line)
-            }),
-        };
-        let result = result.and_then(|(parsed, line)| Some((parsed?, line)));
-        // Line 7 is the byo-yomi, unless it is a lone 1, which gives the komi to Black.
+        self.parse_text_fields(&mut builder.record);
+        let result = self.resolve_result(comment_result, builder);
+        // Line 7 is the byo-yomi, unless it is a lone 1, which awards the komi to Black.
         let mut byoyomi = self.non_empty_line(Field::Byoyomi).filter(|line| line.text != "0");
         let reverse_flag = byoyomi.filter(|line| parse_integer(&line.text) == Some(1_u8));
         match self.non_empty_line(Field::Komi) {
@@ -70,8 +55,10 @@ impl<'a> Header<'a> {
             None => builder.warn_missing_komi(self.line(Field::Komi).number),
         }
         // If there is no komi to reverse, the 1 stays, and is reported as an unreadable byo-yomi.
-        byoyomi.take_if(|_| reverse_flag.is_some() && builder.record.komi.is_some());
-        let is_counted_in_stones = result.is_some_and(|(parsed, _)| parsed.is_counted_in_stones);
+        if reverse_flag.is_some() && builder.record.komi.is_some() {
+            byoyomi = None;
+        }
+        let is_counted_in_stones = result.is_some_and(|result| result.parsed.is_counted_in_stones);
         builder.record.rules = implied_rules(builder.record.komi, is_counted_in_stones);
         if let Some(line) = self.non_empty_line(Field::Date) {
             parse_date_line(line, builder);
@@ -85,9 +72,43 @@ impl<'a> Header<'a> {
         check_move_count(self.line(Field::MoveCount), builder);
     }
 
-    /// The line of a field, which is empty if the dialect has none.
+    /// Parses the fields that accept any text.
+    fn parse_text_fields(&self, record: &mut GameRecord) {
+        for (field, line) in self.fields.iter().zip(self.lines) {
+            if line.text.is_empty() {
+                continue;
+            }
+            match field {
+                Field::Event => record.event = Some(line.text.as_ref().into()),
+                Field::Place => record.place = Some(line.text.as_ref().into()),
+                Field::White => record.white = parse_player(&line.text),
+                Field::Black => record.black = parse_player(&line.text),
+                Field::Unknown => record.notes.push(line.text.as_ref().into()),
+                _ => {}
+            }
+        }
+    }
+
+    /// Sets the record's result from `comment_result`, or else from the result line. Returns `None`
+    /// if there is no result, or if it is unreadable.
+    fn resolve_result(
+        &self,
+        comment_result: Option<StatedResult<'a>>,
+        builder: &mut RecordBuilder,
+    ) -> Option<StatedResult<'a>> {
+        let (parsed, line) = if let Some(StatedResult { parsed, line }) = comment_result {
+            (Some(parsed), line)
+        } else {
+            let line = self.non_empty_line(Field::Result)?;
+            builder.add_note(NoteLabel::Result, line);
+            (parse_result(&line.text), line)
+        };
+        Some(StatedResult { parsed: builder.set_result(parsed, line)?, line })
+    }
+
+    /// Returns the line of `field`, or an empty line if the dialect does not have that field.
     fn line(&self, field: Field) -> &'a DecodedLine<'a> {
-        let index = self.fields.iter().position(|&it| it == field);
+        let index = self.fields.iter().position(|&other| other == field);
         index.map_or(const { &DecodedLine::empty(0) }, |index| &self.lines[index])
     }
 
@@ -101,7 +122,8 @@ fn parse_date_line(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let expected = match parse_date(&normalized) {
         None => "a real day with the year first, such as 20140705",
         Some((date, rest)) => {
-            (builder.record.date, builder.record.time) = (Some(date), parse_time(rest));
+            builder.record.date = Some(date);
+            builder.record.time = parse_time(rest);
             if builder.record.time.is_some() || rest.is_empty() {
                 return;
             }
@@ -127,7 +149,7 @@ fn parse_main_time(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
 
 fn parse_byoyomi(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let numbers: Option<Vec<u32>> =
-        normalize(&line.text).split(' ').map(|it| it.parse().ok()).collect();
+        normalize(&line.text).split(' ').map(|word| word.parse().ok()).collect();
     match numbers.as_deref() {
         Some([0] | [0, 0]) => {}
         Some(&[seconds @ 1..=u32::MAX, periods @ 1..=u32::MAX]) => {
@@ -140,11 +162,12 @@ fn parse_byoyomi(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     }
 }
 
-/// The count may or may not include the passes. The price is that a record which does not count
-/// them looks whole if it has lost as many moves as it has passes. An empty count draws a warning,
-/// since it would hide a record cut short.
+/// Warns if the stated move count is wrong, or empty, which could hide a truncated record.
+///
+/// The count may or may not include the passes. As a result, a record that does not count them
+/// looks complete if it has lost as many moves as it has passes.
 fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
-    let (found, stones) = (builder.record.moves.len(), || builder.record.stone_count());
+    let found = builder.record.moves.len();
     match parse_integer::<usize>(&line.text) {
         None => builder.warn_unreadable(
             NoteLabel::MoveCount,
@@ -152,7 +175,7 @@ fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
             WarningKind::MoveCount,
             "a whole number",
         ),
-        Some(stated) if stated == found || stated == stones() => {}
+        Some(stated) if stated == found || stated == builder.record.stone_count() => {}
         Some(stated) => {
             let message = format!("found {found} moves; expected {stated}, as this line says");
             builder.warnings.add(line.number, WarningKind::MoveCount, message);

@@ -4,11 +4,13 @@ use crate::input::text::Line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
+    /// Twelve header lines, known only by their position.
     Current,
-    /// The older one, whose header lines start with `GI` and whose moves are followed by comments.
+    /// The older dialect, in which header lines start with `GI` and comments follow the moves.
     Gi,
 }
 
+/// The prefix of the header lines and the comment count in [`Dialect::Gi`].
 pub(super) const GI: &[u8] = b"GI";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +31,15 @@ pub(super) enum Field {
     Unknown,
 }
 
-/// The most lines that a header has.
 pub(super) const MAX_HEADER_LINES: usize = 12;
 
 impl Dialect {
-    /// The field on each line of the header.
+    /// Returns the field on each line of the header.
     pub fn fields(self) -> &'static [Field] {
-        use Field::*;
+        use Field::{
+            Black, Byoyomi, Date, Event, Handicap, Komi, MainTime, MoveCount, Place, Result, Size,
+            Unknown, White,
+        };
         match self {
             Self::Current => &[
                 Event, Size, White, Black, Place, Handicap, Byoyomi, Komi, Date, MainTime, Result,

@@ -1,4 +1,4 @@
-//! Reads NGF: both headers, in every language and encoding.
+//! Splits and parses NGF, in both dialects.
 
 mod comments;
 mod header;

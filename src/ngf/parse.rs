@@ -1,4 +1,4 @@
-//! Turns the bytes of one record into a game.
+//! Parses the text of one record into a game.
 
 use super::comments::Comments;
 use super::header::Header;
@@ -11,7 +11,8 @@ use crate::diagnostic::{Error, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
 use crate::record::NoteLabel;
 
-/// Fails if the size, the handicap or a move cannot be read. Any other fault is a warning.
+/// Parses one record. Fails if the size, the handicap or a move is unreadable. Any other problem is
+/// a warning.
 pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
     let layout = &text.layout;
     let mut lines = Lines { next_number: text.first_line, rest: &text.bytes };
@@ -21,20 +22,23 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     let title = &mut raw_texts[0].line;
     let mut ambiguous_title = None;
     if is_binary(title.bytes) {
-        // An archive of a kind that we do not know may put binary data before a record.
+        // An archive in an unknown format may put binary data before a record.
         caption = caption.or(Some(*title));
         title.bytes = &[];
     } else if let Some(ambiguous) = &layout.ambiguous_title {
-        // That line may have text in another record's encoding, so it has no say in this one's.
+        // The line may have text in another record's encoding, so keep it out of the detection.
         ambiguous_title = Some(ambiguous.as_line());
         title.bytes = &[];
     }
     let header_lines = raw_texts.len();
     let comments = (layout.dialect == Dialect::Gi).then(|| {
-        let is_double_spaced = layout.lines[..header_lines].windows(2).all(|it| it[1] - it[0] == 2);
+        let is_double_spaced =
+            layout.lines[..header_lines].windows(2).all(|pair| pair[1] - pair[0] == 2);
         Comments::split_off(&mut lines, is_double_spaced)
     });
-    raw_texts.extend(comments.iter().flat_map(Comments::raw_texts));
+    if let Some(comments) = &comments {
+        raw_texts.extend(comments.raw_texts());
+    }
 
     let mut warnings = Warnings::default();
     let decoding =
@@ -64,23 +68,25 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     Ok(builder.finish(|number| line_of_move(lines.clone(), number)))
 }
 
+/// Warns of an ambiguous title, and keeps its line as a note instead of as the event.
 fn warn_ambiguous_title(line: Line<'_>, hints: CharsetHints, builder: &mut RecordBuilder) {
     // If the rest of the record is ASCII, it does not show the line's encoding.
-    let explicit = Some(builder.charset).filter(|&it| it != Charset::ASCII);
-    let (raw_text, hints) =
-        (RawText { line, kind: TextKind::Other }, CharsetHints { explicit, ..hints });
+    let explicit = Some(builder.charset).filter(|&charset| charset != Charset::ASCII);
+    let hints = CharsetHints { explicit, ..hints };
+    let raw_text = RawText { line, kind: TextKind::Other };
     let decoding = decode_record(&[raw_text], hints, &mut Warnings::default());
     let expected = "a line of its own, but the text above is cut short and may end in this line";
     builder.warn_unreadable(NoteLabel::Title, &decoding.lines[0], WarningKind::Title, expected);
 }
 
-/// One raw text for each field of the dialect. Leaves the lines below the header.
+/// Returns the undecoded text of each header field, and advances `lines` past the header.
 fn split_off_header<'a>(layout: &Layout, lines: &mut Lines<'a>) -> Vec<RawText<'a>> {
     let mut raw_texts = Vec::with_capacity(MAX_HEADER_LINES);
     for (&number, field) in layout.lines.iter().zip(layout.dialect.fields()) {
         let skipped = number.checked_sub(lines.next_number);
-        let mut line =
-            skipped.and_then(|it| lines.nth(it as usize)).unwrap_or(Line { number, bytes: &[] });
+        let mut line = skipped
+            .and_then(|count| lines.nth(count as usize))
+            .unwrap_or(Line { number, bytes: &[] });
         if layout.dialect == Dialect::Gi {
             line.bytes =
                 trim_ascii(trim_leading_padding(line.bytes).get(GI.len()..).unwrap_or_default());

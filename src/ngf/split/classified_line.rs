@@ -1,13 +1,14 @@
-//! What the splitter remembers of a line that is not blank: where it is, and its shape.
+//! Classifies lines by what they look like, without regard to their context.
 
 use crate::input::text::{Position, trim_leading_padding, trim_trailing_padding};
 use crate::ngf::layout::GI;
 use crate::ngf::move_syntax::MoveLine;
 use crate::record::BoardSize;
 
+/// The position and the shape of a line that is not blank.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ClassifiedLine {
-    /// Where the line starts in the buffer. If the record above has taken the first part of the
+    /// Where the line starts in the buffer. If the previous record has consumed a prefix of the
     /// line, this is where the rest starts.
     pub start: Position,
     /// The number of bytes from `start`, without any padding at the end.
@@ -18,9 +19,9 @@ pub(super) struct ClassifiedLine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     Blank,
-    /// A whole number. One that is negative or too large counts as `u16::MAX`.
+    /// An integer. If it is negative or too large, it is `u16::MAX`.
     Number(u16),
-    /// `0` and then text, as when `cat` has stuck a title to the count of a record with no moves.
+    /// `0` and then text, as when `cat` has joined a title to the count of a record with no moves.
     ZeroThenText,
     /// Text that starts like a number, as a date does.
     StartsWithNumber,
@@ -30,11 +31,14 @@ pub(super) enum Shape {
 }
 
 impl ClassifiedLine {
-    /// Classifies the line whose bytes are at `start` in the buffer. `None` if they are only
-    /// padding.
+    /// Classifies the line whose bytes are at `start` in the buffer. Returns `None` if they are
+    /// only padding.
     pub fn new(start: Position, bytes: &[u8]) -> Option<Self> {
         let indented = trim_leading_padding(bytes);
-        let text = Some(trim_trailing_padding(indented)).filter(|text| !text.is_empty())?;
+        let text = trim_trailing_padding(indented);
+        if text.is_empty() {
+            return None;
+        }
         let length = bytes.len() - indented.len() + text.len();
         Some(Self { start, length, shape: Shape::classify(text) })
     }
@@ -47,29 +51,32 @@ impl ClassifiedLine {
         Position { offset: self.start.offset + self.length, ..self.start }
     }
 
-    /// The line without padding, out of the splitter's buffer.
+    /// Returns the line's text in `buffer`, without padding.
     pub fn text<'a>(&self, buffer: &'a [u8]) -> &'a [u8] {
         trim_leading_padding(&buffer[self.start.offset..self.end().offset])
     }
 
-    /// The last `length` bytes of the line, as a line of their own. `None` if they are only
-    /// padding.
+    /// Returns the last `length` bytes as a line of their own, or `None` if they are only padding.
     pub fn suffix(&self, length: usize, buffer: &[u8]) -> Option<Self> {
         let end = self.end().offset;
         Self::new(Position { offset: end - length, ..self.start }, &buffer[end - length..end])
     }
 
+    /// Returns whether the line is a move with this counter.
     pub fn has_counter(&self, counter: u16) -> bool {
         matches!(self.shape, Shape::Move(line) if line.counter == Some(counter))
     }
 }
 
 impl Shape {
+    /// Returns the shape of `text`, which must have no padding.
     pub fn classify(text: &[u8]) -> Self {
         match text {
             [] => Self::Blank,
             [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => Self::classify_numeric(text),
-            [b'P' | b'p', ..] => MoveLine::parse(text).map_or(Self::Text, |(it, _)| Self::Move(it)),
+            [b'P' | b'p', ..] => {
+                MoveLine::parse(text).map_or(Self::Text, |(move_line, _)| Self::Move(move_line))
+            }
             _ if text.starts_with(GI) => Self::Gi,
             _ => Self::Text,
         }
@@ -97,7 +104,7 @@ impl Shape {
         matches!(self, Self::Number(9 | 13 | 19))
     }
 
-    /// The number of moves that this line would state as the last line of a header.
+    /// Returns the number of moves that this line would state as the last line of a header.
     pub fn move_count(self) -> Option<u16> {
         match self {
             Self::Number(count) => Some(count),
@@ -107,7 +114,7 @@ impl Shape {
     }
 }
 
-/// Whether a line without padding is a whole number or a move, in either dialect.
+/// Returns whether a line without padding is an integer or a move, in either dialect.
 pub fn is_number_or_move(text: &[u8]) -> bool {
     matches!(
         Shape::classify(text.strip_prefix(GI).unwrap_or(text)),

@@ -38,7 +38,8 @@
 //! ```
 //!
 //! The result is a record (1 to 14), a `no-header` error (15 to 18) and a record (19 to 30). The
-//! last has an ambiguous title, since `Spring` may be the start of the truncated header's next line.
+//! last has an ambiguous title, since `Spring` may be the start of the truncated header's next
+//! line.
 //!
 //! [`NgfSplitter`] owns the candidate, and decides when to replace or accept it. [`RecordBuffer`]
 //! owns the text, and splits it where it is told to.

@@ -1,4 +1,4 @@
-//! Follows the lines between two headers, to learn where the first one's record ends.
+//! Tracks the lines between two headers, to find where the first header's record ends.
 
 use super::candidate::Candidate;
 use super::classified_line::{ClassifiedLine, Shape};
@@ -25,7 +25,7 @@ pub(super) struct Section {
     end: Position,
     /// The shape of the latest stray line, or `None` if the latest line was the record's own.
     last_stray_shape: Option<Shape>,
-    /// Whether the stray lines show a game, and so must not be left out as mere text.
+    /// Whether the stray lines contain a game, and so must not be skipped as plain text.
     has_stray_game: bool,
     /// Whether the latest stray lines start a header: a title with a usual board size below it.
     has_stray_header: bool,
@@ -68,22 +68,22 @@ impl Section {
         self.has_stray_game
     }
 
-    /// Whether the comments of a `GI` record have begun.
+    /// Returns whether the comments of a `GI` record have begun.
     pub fn is_past_moves(&self) -> bool {
         self.stated_comments.is_some() || self.comments > 0
     }
 
-    /// Whether the record has all that it says it has.
+    /// Returns whether the record has all the moves and comments that it states.
     pub fn is_complete(&self) -> bool {
         self.header.is_some() && !self.lacks_comments() && self.has_all_moves()
     }
 
-    /// Whether the section may break off within this line, where the next header should have its
-    /// title. Call this once the section has taken its own part of that line.
+    /// Returns whether the section may be truncated within `line`, where the next header should
+    /// have its title. Call this after [`Self::consume_title_prefix`].
     ///
     /// Only text that is unmistakably part of a record counts. Anything else is a caption.
     ///
-    /// | The section has stopped          | The line starts with | Such as          |
+    /// | The section stops                | The line starts with | Such as          |
     /// |----------------------------------|----------------------|------------------|
     /// | below a title and a usual size   | anything             | `kestClub night` |
     /// | in a comment                     | anything             | `goodClub night` |
@@ -102,7 +102,7 @@ impl Section {
             (None, Some(b'G' | b'I')) => self.lacks_comments(),
             // One line that starts with `GI` may be a caption, but two in a row are a header.
             (Some(Shape::Gi), Some(b'G')) => self.has_stray_game || line.shape == Shape::Gi,
-            // Above an empty title, the last line of the truncated text is taken for the title.
+            // Above an empty title, the last line of the truncated text is used as the title.
             (Some(_), _) => line.shape.is_usual_board_size(),
             (None, _) => false,
         }
@@ -110,13 +110,13 @@ impl Section {
 
     fn may_be_truncated_in_move(&self, shape: Shape, text: &[u8]) -> bool {
         let lacks_moves = self.stated_moves.map_or(self.moves > 0, |stated| self.moves < stated);
-        // The header's count may leave out the passes at the end.
+        // The header's count may omit the passes at the end.
         let has_next_counter = self.moves > 0
             && MOVE_PREFIXES.get(self.moves + 1).is_some_and(|start| text.starts_with(start));
         // `PMFK` and the title `Baduk` make a damaged move.
         let is_damaged_last_move = self
             .last_move
-            .is_some_and(|it| shape == Shape::Move(it) && !it.has_matching_coordinates());
+            .is_some_and(|last| shape == Shape::Move(last) && !last.has_matching_coordinates());
         lacks_moves || has_next_counter || is_damaged_last_move
     }
 
@@ -136,12 +136,13 @@ impl Section {
         buffer: &[u8],
     ) {
         let restarts = line.has_counter(1) && next.is_some_and(|next| next.has_counter(2));
-        if let rest @ [_, ..] = trim_padding(self.consume_prefix(line, restarts, buffer)) {
+        let rest = trim_padding(self.consume_prefix(line, restarts, buffer));
+        if !rest.is_empty() {
             self.push_stray(rest);
         }
     }
 
-    /// Adds `count` moves that stand directly below the last one, in sequence and without a pass.
+    /// Adds `count` moves that are directly below the last move, in sequence and without a pass.
     /// `last_line` is the text of the last of them, which ends at `end_offset` in the buffer.
     pub fn push_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
         self.moves += count;
@@ -149,14 +150,14 @@ impl Section {
         self.end = Position { line: self.end.line + count as u64, offset: end_offset };
     }
 
-    /// Takes what belongs to this record from the line where the next header should have its title,
-    /// and gives what is left as that title.
+    /// Consumes this record's part of the line where the next header should have its title, and
+    /// returns the rest as that title.
     ///
-    /// | The line              | This record takes | The title    |                            |
-    /// |-----------------------|-------------------|--------------|----------------------------|
-    /// | `Club night`          | nothing           | `Club night` | the usual case             |
-    /// | `PMAFBFFFF`           | its last move     | `None`       | the title is missing       |
-    /// | `PMAFBFFFFClub night` | its last move     | `Club night` | `cat` has joined two files |
+    /// | The line              | Consumed      | The title    |                            |
+    /// |-----------------------|---------------|--------------|----------------------------|
+    /// | `Club night`          | nothing       | `Club night` | the usual case             |
+    /// | `PMAFBFFFF`           | the last move | `None`       | the title is missing       |
+    /// | `PMAFBFFFFClub night` | the last move | `Club night` | `cat` has joined two files |
     pub fn consume_title_prefix(
         &mut self,
         line: ClassifiedLine,
@@ -173,7 +174,7 @@ impl Section {
         if rest.len() == text.len() { Some(line) } else { line.suffix(rest.len(), buffer) }
     }
 
-    /// Takes the start of a line, as far as it belongs to the record, and gives the rest.
+    /// Consumes the start of a line, as far as it belongs to the record, and returns the rest.
     /// `restarts` says that this line and the next are moves 1 and 2.
     fn consume_prefix<'a>(
         &mut self,
@@ -196,12 +197,13 @@ impl Section {
         };
         if rest.len() < text.len() {
             self.end = Position { offset: line.end().offset - rest.len(), ..line.end() };
-            (self.last_stray_shape, self.has_stray_header) = (None, false);
+            self.last_stray_shape = None;
+            self.has_stray_header = false;
         }
         rest
     }
 
-    /// Only a `GI` record has comments. Lines with no header may be the remains of one.
+    /// Returns whether this is a `GI` record, or a game with no header, which may have been one.
     fn may_have_comments(&self) -> bool {
         match &self.header {
             Some(header) => header.dialect == Dialect::Gi,
@@ -214,14 +216,13 @@ impl Section {
             && (self.is_in_comment || self.stated_comments != Some(self.comments))
     }
 
-    /// Whether the record has as many moves as its header states, with or without the passes. If
-    /// the last counter is not the number of moves, some were lost or repeated, and the answer is
-    /// no.
+    /// Returns whether the record has as many moves as its header states, with or without the
+    /// passes. Returns `false` if the last counter shows that moves were lost or repeated.
     fn has_all_moves(&self) -> bool {
-        let has_skipped = self.moves <= LAST_COUNTED_MOVE
+        let has_wrong_counter = self.moves <= LAST_COUNTED_MOVE
             && self.last_move.is_some_and(|last| last.counter != Some(self.moves as u16));
         let counts = self.moves - self.passes..=self.moves;
-        self.stated_moves.is_some_and(|stated| counts.contains(&stated)) && !has_skipped
+        self.stated_moves.is_some_and(|stated| counts.contains(&stated)) && !has_wrong_counter
     }
 
     fn is_in_sequence(&self, played: MoveLine) -> bool {
@@ -229,18 +230,20 @@ impl Section {
         last.is_some_and(|last| played.counter == Some(last + 1))
     }
 
-    /// Whether this move can be the next of this record. If not, its line is a title that only
-    /// looks like a move.
+    /// Returns whether `played` can be this record's next move. If not, its line is a title that
+    /// only looks like a move.
     fn can_be_next_move(&self, played: MoveLine) -> bool {
         let lacks_moves = self.stated_moves.is_none_or(|stated| self.moves - self.passes < stated);
-        match self.moves {
-            0 => self.header.is_some() && lacks_moves && played.counter == Some(1),
-            _ => self.is_in_sequence(played) || lacks_moves && played.counter != Some(1),
+        let is_first_move = played.counter == Some(1);
+        if self.moves == 0 {
+            self.header.is_some() && lacks_moves && is_first_move
+        } else {
+            self.is_in_sequence(played) || (lacks_moves && !is_first_move)
         }
     }
 
-    /// Whether a move belongs to another game, whose header is lost. It does if the counter starts
-    /// again, or if this record already has all its moves.
+    /// Returns whether a move belongs to another game, whose header is lost. It does if the counter
+    /// restarts, or if this record already has all its moves.
     ///
     /// But the header's count may be too low. So a move directly below the last one is still this
     /// record's if it has the next counter, or if it repeats the last move.
@@ -249,19 +252,22 @@ impl Section {
         let is_uncounted = self.moves >= LAST_COUNTED_MOVE;
         let is_next = self.is_in_sequence(played)
             || self.last_move == Some(played)
-            || is_uncounted && !restarts;
-        !(is_directly_below && is_next) && (self.has_all_moves() || restarts && self.moves > 0)
+            || (is_uncounted && !restarts);
+        if is_directly_below && is_next {
+            return false;
+        }
+        self.has_all_moves() || (restarts && self.moves > 0)
     }
 
-    /// Takes the comments, and the number of them, from the start of a line. Gives the rest of the
+    /// Consumes the comments and the comment count at the start of a line. Returns the rest of the
     /// line, which is stray.
     fn consume_comments<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
         while let Some((token, rest)) = CommentToken::parse(text, self.is_in_comment) {
             match token {
                 CommentToken::Count(count) if self.stated_comments.is_none() => {
-                    self.stated_comments = Some(count)
+                    self.stated_comments = Some(count);
                 }
-                // Only a closing mark proves that these lines were a comment, and not a lost game.
+                // Only `[EndTxt]` proves that these lines were a comment, and not a lost game.
                 CommentToken::Comment { move_number: None, is_closed: true, .. } => {
                     self.is_in_comment = false;
                     self.has_stray_game &= self.header.is_none();
@@ -284,19 +290,23 @@ impl Section {
         text
     }
 
-    /// Adds a stray line, and notes whether it shows another game. The signs of one are a board
-    /// size with a line below it, two `GI` lines in a row, a move, and the start of another format.
-    /// So is a move that is cut short, where it cannot be this record's.
+    /// Adds a stray line, and records whether it shows another game. Each of these does:
+    ///
+    /// - a board size with a line below it;
+    /// - two `GI` lines in a row;
+    /// - a move;
+    /// - a truncated move that cannot be this record's;
+    /// - the start of another format.
     fn push_stray(&mut self, text: &[u8]) {
         let shape = Shape::classify(text);
         let above = self.last_stray_shape.replace(shape);
         self.has_stray_header |= above.is_some() && shape.is_usual_board_size();
         self.has_stray_game |= above.and_then(Shape::board_size).is_some()
-            || (above, shape) == (Some(Shape::Gi), Shape::Gi)
+            || (above == Some(Shape::Gi) && shape == Shape::Gi)
             || matches!(shape, Shape::Move(_))
-            || MoveLine::is_truncated_after_counter(text)
+            || (MoveLine::is_truncated_after_counter(text)
                 && above.is_some()
-                && self.has_all_moves()
+                && self.has_all_moves())
             || detect_other_format(text).is_some();
     }
 }
