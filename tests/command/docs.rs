@@ -13,8 +13,8 @@ const REPORTS_PAGE: &str = include_str!("../../docs/reports.md");
 
 #[test]
 fn the_manual_and_the_docs_have_every_flag_and_code() {
-    let tree = Tree::of(&[]);
-    let (help, manual) = (tree.run("--help").stdout, tree.run("--man").stdout.replace(r"\-", "-"));
+    let dir = TestDir::new(&[]);
+    let (help, manual) = (dir.run("--help").stdout, dir.run("--man").stdout.replace(r"\-", "-"));
     for heading in ["Reading:", "Writing:", "Checking and reporting:", "Examples:", "Exit status:"]
     {
         assert!(help.contains(&format!("\n{heading}\n")), "{heading}");
@@ -26,7 +26,7 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
         );
     }
     // The codes come from the library and from runs of the command, and not from either text.
-    let tree = Tree::of(&[
+    let dir = TestDir::new(&[
         ("a.ngf", &game("a")),
         ("a.gib", &gib().0),
         ("a.sgf", "(;B[cg])"),
@@ -35,11 +35,11 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
         ("b.ngf", &game("b")),
         ("b.sgf/x", ""),
     ]);
-    tree.write("c.ngf", game("c"));
-    tree.write("c.sgf", "");
-    tree.make_read_only("c.sgf");
-    let runs = ["b.sgf", ". --beside", "a.ngf -d a.sgf"].map(|it| tree.run(it).stderr).concat()
-        + &crate::rerun::run_over_an_unreadable_output("--beside").stderr;
+    dir.write("c.ngf", game("c"));
+    dir.write("c.sgf", "");
+    dir.make_read_only("c.sgf");
+    let runs = ["b.sgf", ". --beside", "a.ngf -d a.sgf"].map(|it| dir.run(it).stderr).concat()
+        + &crate::rerun::run_with_unreadable_output("--beside").stderr;
     let printed = runs.lines().filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1));
     let errors = ErrorKind::ALL.iter().map(|it| it.code());
     let warnings = WarningKind::ALL.iter().map(|it| it.code());
@@ -61,9 +61,9 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
 #[cfg(unix)]
 #[test]
 #[ignore = "needs the folder .ci, which a published crate lacks"]
-fn the_zips_steps_are_those_of_the_windows_page_in_a_form_that_notepad_shows() {
+fn how_to_use_has_the_steps_of_the_windows_page_formatted_for_notepad() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/how-to-use");
-    let text = finish(Command::new(script), "").succeeds_silently().stdout;
+    let text = run_command(Command::new(script), "").succeeds_silently().stdout;
     let first_line = text.strip_prefix('\u{feff}').unwrap().lines().next().unwrap();
     assert!(["Translations", "한국어", "日本語", "中文"].iter().all(|it| first_line.contains(it)));
     for menu in ["\"More info\"", "\"Run anyway\"", "'압축 풀기'", "「すべて展開」", "“全部解压缩”"]
@@ -81,7 +81,7 @@ fn the_zips_steps_are_those_of_the_windows_page_in_a_form_that_notepad_shows() {
 /// will.
 #[cfg(unix)]
 #[track_caller]
-fn block<'a>(page: &'a str, language: &str, words: &str) -> &'a str {
+fn code_block<'a>(page: &'a str, language: &str, words: &str) -> &'a str {
     let blocks = page.split("```").filter_map(|it| it.strip_prefix(language)?.strip_prefix('\n'));
     let found = Vec::from_iter(blocks.filter(|it| it.contains(words)));
     assert_eq!(found.len(), 1, "{words}");
@@ -90,65 +90,68 @@ fn block<'a>(page: &'a str, language: &str, words: &str) -> &'a str {
 
 /// Runs a program with the command on its `PATH`.
 #[cfg(unix)]
-fn with_the_command(tree: &Tree, program: &[&str], last_argument: &str) -> Ran {
+fn run_on_path(dir: &TestDir, program: &[&str], last_argument: &str) -> RunResult {
     let bin = Path::new(env!("CARGO_BIN_EXE_ngf2sgf")).parent().unwrap();
     let mut command = Command::new(program[0]);
-    command.args(&program[1..]).arg(last_argument).current_dir(tree.path("."));
+    command.args(&program[1..]).arg(last_argument).current_dir(dir.path("."));
     command.env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()));
-    finish(command, "")
+    run_command(command, "")
 }
 
 #[cfg(unix)]
 #[test]
 #[ignore = "needs GNU make"]
-fn the_recipe_for_make_takes_any_name_keeps_reviews_and_hides_no_damaged_input() {
-    let tree = Tree::of(&[
-        ("Makefile", block(COMMAND_PAGE, "make", "ngf2sgf")),
+fn the_make_recipe_handles_any_name_keeps_reviews_and_reports_damaged_inputs() {
+    let dir = TestDir::new(&[
+        ("Makefile", code_block(COMMAND_PAGE, "make", "ngf2sgf")),
         ("games/a (1) [x].ngf", &game("a")),
         ("games/b.gib", &gib().0),
     ]);
-    let make = || with_the_command(&tree, &["make"], "-s");
+    let make = || run_on_path(&dir, &["make"], "-s");
     make().succeeds();
-    let review = tree.read("games/b.sgf").replace(";B[cg]", ";B[cg]C[mine]");
-    tree.write("games/b.sgf", &review);
-    set_time(&tree.path("games/b.sgf"), long_ago());
-    tree.write("games/a (1) [x].ngf", game("corrected"));
+    let review = dir.read("games/b.sgf").replace(";B[cg]", ";B[cg]C[mine]");
+    dir.write("games/b.sgf", &review);
+    set_mtime(&dir.path("games/b.sgf"), long_ago());
+    dir.write("games/a (1) [x].ngf", game("corrected"));
     make().succeeds();
-    make().has_no_news();
-    assert_eq!(events(&tree.read("games/a (1) [x].sgf")), ["corrected"]);
-    assert_eq!(tree.read("games/b.sgf"), review);
+    make().reports_no_changes();
+    assert_eq!(events(&dir.read("games/a (1) [x].sgf")), ["corrected"]);
+    assert_eq!(dir.read("games/b.sgf"), review);
 
-    tree.write("games/c.ngf", game("c") + &bad_game());
+    dir.write("games/c.ngf", game("c") + &game_with_error());
     for _ in 0..2 {
-        make().exits(2).says("games/c.ngf:19: error");
+        make().exits(2).stderr_contains("games/c.ngf:19: error");
     }
 }
 
 /// Runs a recipe in a fresh tree, and gives the tree and what was printed.
 #[cfg(unix)]
-fn run_recipe(recipe: &str, interpreter: &[&str]) -> (Tree, String) {
-    let turned = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
+fn run_recipe(recipe: &str, interpreter: &[&str]) -> (TestDir, String) {
+    let rotated = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
     let other = ngf_of("Bcc").with(EVENT, "c").with(WHITE, "=1+1").with(BLACK, "kestrel").text();
     let odd = ngf_of("Bdd").with(EVENT, "d").with(WHITE, "솔개 3단").with(BLACK, "-Ace-").text();
-    let tree = Tree::of(&[
+    let dir = TestDir::new(&[
         ("games/a.ngf", &ngf().with(EVENT, "a").with(RESULT, "Progressing!").text()),
-        ("games/old/B.NGF", &turned),
+        ("games/old/B.NGF", &rotated),
         ("games/c.ngf", &other),
         ("games/d.ngf", &odd),
-        ("games/._a.ngf", SIDECAR),
+        ("games/._a.ngf", APPLE_DOUBLE_HEADER),
         ("game.ngf", &game("a")),
         ("many.ngf", &many_games(3)),
     ]);
-    shell(&tree, "gzip -k many.ngf && zip -qr games.zip games").succeeds_silently();
-    tree.run("-q --check --index games.jsonl games").succeeds_silently();
-    let ran = with_the_command(&tree, interpreter, recipe);
-    assert!(ran.code == 0 && !ran.stderr.to_lowercase().contains("error"), "{recipe}{ran:?}");
-    (tree, ran.stdout)
+    shell(&dir, "gzip -k many.ngf && zip -qr games.zip games").succeeds_silently();
+    dir.run("-q --check --index games.jsonl games").succeeds_silently();
+    let result = run_on_path(&dir, interpreter, recipe);
+    assert!(
+        result.code == 0 && !result.stderr.to_lowercase().contains("error"),
+        "{recipe}{result:?}"
+    );
+    (dir, result.stdout)
 }
 
 #[cfg(unix)]
-fn sorted_events(tree: &Tree, names: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
-    sorted(&events(&names.into_iter().map(|name| tree.read(name)).collect::<String>()).join(" "))
+fn sorted_events(dir: &TestDir, names: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
+    sorted(&events(&names.into_iter().map(|name| dir.read(name)).collect::<String>()).join(" "))
 }
 
 #[cfg(unix)]
@@ -158,7 +161,7 @@ const BASH: [&str; 4] = ["bash", "-eo", "pipefail", "-c"];
 #[test]
 #[ignore = "needs jq, zip, unzip and GNU csplit"]
 fn the_shell_recipes_do_what_they_say() {
-    let run = |page, words| run_recipe(block(page, "sh", words), &BASH);
+    let run = |page, words| run_recipe(code_block(page, "sh", words), &BASH);
     assert_eq!(
         run(COMMAND_PAGE, "-d sgf").0.files("sgf"),
         ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]
@@ -175,10 +178,10 @@ fn the_shell_recipes_do_what_they_say() {
 #[cfg(unix)]
 #[test]
 #[ignore = "needs zip"]
-fn the_readmes_commands_do_what_they_say_beside_a_block_for_downloads() {
+fn the_readme_commands_work_and_download_blocks_are_ignored() {
     let download = "```sh\ncurl -LO https://example.org/ngf2sgf.tar.gz\n```\n";
     let readme = [download, include_str!("../../README.md"), download].concat();
-    let run = |words| run_recipe(block(&readme, "sh", words), &BASH).0;
+    let run = |words| run_recipe(code_block(&readme, "sh", words), &BASH).0;
     assert_eq!(events(&run("ngf2sgf games -d sgf\n").read("sgf/c.sgf")), ["c"]);
     let used = run("--dry-run");
     let made = ["game.sgf", "all.sgf", "many.sgf"].map(|name| sorted_events(&used, [name]));
@@ -188,30 +191,31 @@ fn the_readmes_commands_do_what_they_say_beside_a_block_for_downloads() {
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs jq, perl and zip"]
-fn the_corpus_has_each_finished_game_once_whatever_its_files_name() {
+fn the_corpus_has_each_finished_game_once_whatever_its_file_name() {
     use std::os::unix::ffi::OsStrExt;
-    let recipes = ["--index", "-d corpus"].map(|words| block(REPORTS_PAGE, "sh", words)).concat();
-    let (tree, _) = run_recipe(&recipes, &BASH);
-    assert_eq!(tree.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
+    let recipes =
+        ["--index", "-d corpus"].map(|words| code_block(REPORTS_PAGE, "sh", words)).concat();
+    let (dir, _) = run_recipe(&recipes, &BASH);
+    assert_eq!(dir.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
     // Since then, an earlier name has got a copy, and three games have come that are not finished.
-    tree.write("games/b.ngf", ngf().text());
-    tree.write("games/cut.ngf", ngf().first(14).text());
-    tree.write("games/live.ngf", ngf_of("Bcg Wgc Bgg").with(RESULT, "Progressing!").text());
-    tree.write("games/void.ngf", ngf_of("Bcg Wgc Baa").with(RESULT, "No result").text());
-    with_the_command(&tree, &BASH, &recipes).exits(0);
-    assert_eq!(tree.files("corpus/games"), ["b.sgf", "c.sgf", "d.sgf"]);
-    assert!(tree.files(".").iter().any(|it| it.ends_with("old/B.sgf")));
+    dir.write("games/b.ngf", ngf().text());
+    dir.write("games/cut.ngf", ngf().take_lines(14).text());
+    dir.write("games/live.ngf", ngf_of("Bcg Wgc Bgg").with(RESULT, "Progressing!").text());
+    dir.write("games/void.ngf", ngf_of("Bcg Wgc Baa").with(RESULT, "No result").text());
+    run_on_path(&dir, &BASH, &recipes).exits(0);
+    assert_eq!(dir.files("corpus/games"), ["b.sgf", "c.sgf", "d.sgf"]);
+    assert!(dir.files(".").iter().any(|it| it.ends_with("old/B.sgf")));
 
     // In Shift_JIS, `表` ends in the byte of a backslash.
     let names = [encode("대국", "euc-kr"), encode("表n", "sjis"), "대국\n".into()];
-    let path = |folder: &str, name: &[u8], ending| {
-        Path::new(folder).join(std::ffi::OsStr::from_bytes(name)).with_extension(ending)
+    let path = |folder: &str, name: &[u8], extension| {
+        Path::new(folder).join(std::ffi::OsStr::from_bytes(name)).with_extension(extension)
     };
     for (name, moves) in names.iter().zip(["Bab", "Bac", "Bad"]) {
-        tree.write(path("games", name, "ngf"), ngf_of(moves).text());
+        dir.write(path("games", name, "ngf"), ngf_of(moves).text());
     }
-    with_the_command(&tree, &BASH, &recipes).exits(0);
-    assert!(names.iter().all(|name| tree.path(path("corpus/games", name, "sgf")).exists()));
+    run_on_path(&dir, &BASH, &recipes).exits(0);
+    assert!(names.iter().all(|name| dir.path(path("corpus/games", name, "sgf")).exists()));
 }
 
 #[cfg(unix)]
@@ -219,13 +223,14 @@ fn the_corpus_has_each_finished_game_once_whatever_its_files_name() {
 #[ignore = "needs PowerShell and zip"]
 fn the_powershell_recipes_do_what_they_say() {
     let page = include_str!("../../docs/windows.md");
-    let run =
-        |words| run_recipe(block(page, "powershell", words), &["pwsh", "-NoProfile", "-Command"]);
+    let run = |words| {
+        run_recipe(code_block(page, "powershell", words), &["pwsh", "-NoProfile", "-Command"])
+    };
     assert_eq!(sorted_events(&run("-d sgf").0, ["game.sgf", "sgf/old/B.sgf"]), "a b");
     assert_eq!(events(&run("-split").0.read("game-3.sgf")), ["g2"]);
-    let (tree, duplicates) = run("--index");
+    let (dir, duplicates) = run("--index");
     assert_eq!(duplicates, "games/a.ngf = games/old/B.NGF\n");
-    assert_names_stay_text(&tree.read("games.csv"));
+    assert_names_stay_text(&dir.read("games.csv"));
 }
 
 #[cfg(unix)]

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::dry_run::run_after_a_dry_run;
+use crate::dry_run::dry_run_then_run;
 use crate::support::*;
 use crate::*;
 
@@ -63,7 +63,7 @@ fn event() -> impl Strategy<Value = Event> {
     ]
 }
 
-fn converted(input: &[u8], flags: &str) -> String {
+fn convert(input: &[u8], flags: &str) -> String {
     let mut options = ngf2sgf::Options::default();
     for pair in Vec::from_iter(flags.split(' ').filter(|it| !["", "-u"].contains(it))).chunks(2) {
         match pair[0] {
@@ -85,95 +85,95 @@ fn content(sgf: &str) -> (String, BTreeSet<(String, String)>) {
 }
 
 /// Whether one of the names can give both of these, with some flags.
-fn are_one_name(a: &str, b: &str) -> bool {
+fn are_decodings_of_one_name(a: &str, b: &str) -> bool {
     (0..NAMES.len()).any(|name| {
         let input = Download([name, 0, 0, 0, 0, 0]).bytes();
-        let sgfs =
-            Vec::from_iter(ENCODING_FLAGS.iter().chain(&[""]).map(|it| converted(&input, it)));
+        let sgfs = Vec::from_iter(ENCODING_FLAGS.iter().chain(&[""]).map(|it| convert(&input, it)));
         [a, b].iter().all(|text| sgfs.iter().any(|it| it.contains(&format!("PW[{text}]"))))
     })
 }
 
 fn loses_nothing(before: &str, after: &str, flags: &str) -> bool {
     let ((old_moves, old), (new_moves, new)) = (content(before), content(after));
-    let successor = |id: &str| new.iter().find(|it| it.0 == id).map(|it| &*it.1);
-    let has_ended = before.contains("RE[?]") && successor("RE").is_some_and(|it| it != "?");
+    let new_value = |id: &str| new.iter().find(|it| it.0 == id).map(|it| &*it.1);
+    let has_ended = before.contains("RE[?]") && new_value("RE").is_some_and(|it| it != "?");
     new_moves.starts_with(&old_moves)
         && old.difference(&new).all(|(id, text)| {
             let label = text.split(": ").next().unwrap();
             let is_named = flags.contains(&format!("set {id}"));
-            let gave_way = has_ended && (id == "RE" || label == "Result");
-            let is_mended =
-                flags.contains(" -e ") && successor(id).is_some_and(|it| are_one_name(text, it));
-            let is_corrected = flags.contains("-u ")
+            let is_superseded = has_ended && (id == "RE" || label == "Result");
+            let is_corrected_name = flags.contains(" -e ")
+                && new_value(id).is_some_and(|it| are_decodings_of_one_name(text, it));
+            let is_updated = flags.contains("-u ")
                 && (label == "Komi"
                     || new.iter().any(|it| it.0 == *id && (id != "GC" || it.1.starts_with(label))));
-            is_named || gave_way || is_mended || is_corrected
+            is_named || is_superseded || is_corrected_name || is_updated
         })
 }
 
-fn games_in(sgf: &str) -> Vec<String> {
+fn split_games(sgf: &str) -> Vec<String> {
     sgf.split("(;FF[4]").skip(1).map(|rest| format!("(;FF[4]{rest}")).collect()
 }
 
 /// Games with the same text count as one.
-fn without_copies(mut games: Vec<String>) -> Vec<String> {
+fn deduplicated(mut games: Vec<String>) -> Vec<String> {
     games.sort();
     games.dedup();
     games
 }
 
 /// Whether each old game has a new game of its own that `fits` it. It tries every way.
-fn can_pair(old: &[String], new: &[String], fits: &impl Fn(&str, &str) -> bool) -> bool {
+fn can_pair(old: &[String], new: &[String], matches: &impl Fn(&str, &str) -> bool) -> bool {
     let Some((first, rest)) = old.split_first() else { return true };
     let others = |at: usize| [&new[..at], &new[at + 1..]].concat();
-    (0..new.len()).any(|at| fits(first, &new[at]) && can_pair(rest, &others(at), fits))
+    (0..new.len()).any(|at| matches(first, &new[at]) && can_pair(rest, &others(at), matches))
 }
 
-fn differs_only_in_a_mended_name(stored: &str, fresh: &str) -> bool {
-    let ((old_moves, old), (new_moves, new)) = (content(stored), content(fresh));
+fn differs_only_in_a_corrected_name(read_output: &str, new_sgf: &str) -> bool {
+    let ((old_moves, old), (new_moves, new)) = (content(read_output), content(new_sgf));
     let differing = Vec::from_iter(old.symmetric_difference(&new));
-    old_moves == new_moves && matches!(differing[..], [a, b] if are_one_name(&a.1, &b.1))
+    old_moves == new_moves
+        && matches!(differing[..], [a, b] if are_decodings_of_one_name(&a.1, &b.1))
 }
 
 proptest! {
     #![proptest_config(Config { cases: 8, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(361), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn no_run_loses_what_its_flags_do_not_name_or_leaves_an_output_stale_in_silence(
+    fn no_run_loses_data_without_a_flag_or_silently_leaves_an_output_stale(
         starts in vec(any::<[u8; 6]>(), GAMES),
         steps in vec((vec(event(), GAMES), select(&OTHER_FLAGS[..]), 0..9_usize), 12),
     ) {
-        let tree = Tree::of(&[]);
+        let dir = TestDir::new(&[]);
         let mut downloads = Vec::from_iter(starts.iter().map(|it| Download(it.map(usize::from))));
-        let stored = |game: usize| fs::read_to_string(tree.path(format!("out/{game}.sgf"))).ok();
+        let read_output = |game: usize| fs::read_to_string(dir.path(format!("out/{game}.sgf"))).ok();
         for (events, flag, encoding) in steps {
             for (game, event) in events.into_iter().enumerate() {
                 let output = format!("out/{game}.sgf");
-                match (event, stored(game)) {
+                match (event, read_output(game)) {
                     (Event::Download { part, choice }, _) => downloads[game].0[part] = choice,
-                    (Event::Edit, Some(sgf)) => tree.write(output, sgf.replace("SZ[", "GN[mine]SZ[")),
-                    (Event::Delete, Some(_)) => fs::remove_file(tree.path(output)).unwrap(),
+                    (Event::Edit, Some(sgf)) => dir.write(output, sgf.replace("SZ[", "GN[mine]SZ[")),
+                    (Event::Delete, Some(_)) => fs::remove_file(dir.path(output)).unwrap(),
                     _ => {}
                 }
-                tree.write(format!("in/{game}.ngf"), downloads[game].bytes());
+                dir.write(format!("in/{game}.ngf"), downloads[game].bytes());
             }
             let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
-            let before = Vec::from_iter((0..GAMES).map(stored));
-            let ran = run_after_a_dry_run(&tree, &format!("in -d out {flags}"));
+            let before = Vec::from_iter((0..GAMES).map(read_output));
+            let result = dry_run_then_run(&dir, &format!("in -d out {flags}"));
             for (game, before) in before.into_iter().enumerate() {
-                let (after, fresh) = (stored(game).unwrap(), converted(&downloads[game].bytes(), &flags));
-                let is_named = ran.stderr.contains(&format!("out/{game}.sgf"));
+                let (after, new_sgf) = (read_output(game).unwrap(), convert(&downloads[game].bytes(), &flags));
+                let is_named = result.stderr.contains(&format!("out/{game}.sgf"));
                 match before {
-                    None => prop_assert_eq!(after, fresh),
+                    None => prop_assert_eq!(after, new_sgf),
                     Some(before) if before.contains("mine") => prop_assert_eq!(after, before),
                     Some(before) if before != after => {
-                        prop_assert!(is_named && after == fresh);
+                        prop_assert!(is_named && after == new_sgf);
                         prop_assert!(loses_nothing(&before, &after, &flags), "{flags}\n{before}{after}");
                     }
-                    Some(_) if after == fresh => prop_assert!(!is_named),
-                    Some(_) if is_named => prop_assert_eq!(ran.code, 1),
-                    Some(_) => prop_assert!(differs_only_in_a_mended_name(&after, &fresh), "{flags}\n{after}{fresh}"),
+                    Some(_) if after == new_sgf => prop_assert!(!is_named),
+                    Some(_) if is_named => prop_assert_eq!(result.code, 1),
+                    Some(_) => prop_assert!(differs_only_in_a_corrected_name(&after, &new_sgf), "{flags}\n{after}{new_sgf}"),
                 }
             }
         }
@@ -184,7 +184,7 @@ proptest! {
         starts in vec(any::<[u8; 6]>(), 4),
         steps in vec((event(), 0..4_usize, Just([0, 1, 2, 3]).prop_shuffle(), 0..5_usize, select(&OTHER_FLAGS[..]), 0..12_usize, 0..12_usize, 0..12_usize), 20),
     ) {
-        let tree = Tree::of(&[]);
+        let dir = TestDir::new(&[]);
         let mut downloads = Vec::from_iter(starts.iter().map(|it| Download(it.map(usize::from))));
         for (event, game, order, count, flag, encoding, copied, damaged) in steps {
             let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
@@ -199,33 +199,33 @@ proptest! {
             if has_failure && damaged < inputs.len() {
                 inputs.remove(damaged);
             }
-            inputs.iter().enumerate().for_each(|(at, bytes)| tree.write(format!("{at}.ngf"), bytes));
-            tree.write("joined.ngf", inputs.concat());
-            tree.write("damaged.ngf", if damaged % 2 == 0 { bad_game() } else { String::new() });
-            let fresh = converted(&inputs.concat(), &flags);
+            inputs.iter().enumerate().for_each(|(at, bytes)| dir.write(format!("{at}.ngf"), bytes));
+            dir.write("joined.ngf", inputs.concat());
+            dir.write("damaged.ngf", if damaged % 2 == 0 { game_with_error() } else { String::new() });
+            let new_sgf = convert(&inputs.concat(), &flags);
             let named = String::from_iter((0..inputs.len()).map(|at| format!("{at}.ngf ")));
             let named = named + if has_failure { "damaged.ngf " } else { "" };
             for (arguments, output, code) in [(named + "-o all.sgf", "all.sgf", i32::from(has_failure)), ("joined.ngf -d out".into(), "out/joined.sgf", 0)] {
-                let mut before = fs::read_to_string(tree.path(output)).unwrap_or_default();
+                let mut before = fs::read_to_string(dir.path(output)).unwrap_or_default();
                 if matches!(event, Event::Edit) && !before.is_empty() {
                     before = before.replacen("SZ[", "GN[mine]SZ[", 1);
-                    tree.write(output, &before);
+                    dir.write(output, &before);
                 }
-                let ran = run_after_a_dry_run(&tree, &format!("{arguments} {flags}"));
-                let (after, old, new) = (tree.read(output), without_copies(games_in(&before)), games_in(&fresh));
-                let history = format!("{arguments} {flags}\n{before}\n{fresh}\n{}", ran.stderr);
+                let result = dry_run_then_run(&dir, &format!("{arguments} {flags}"));
+                let (after, old, new) = (dir.read(output), deduplicated(split_games(&before)), split_games(&new_sgf));
+                let history = format!("{arguments} {flags}\n{before}\n{new_sgf}\n{}", result.stderr);
                 if before.contains("mine") {
-                    prop_assert!(after == before && (ran.code == 1 || output != "all.sgf"), "{history}");
-                } else if after == fresh {
-                    prop_assert!(ran.code == code && can_pair(&old, &new, &|a, b| loses_nothing(a, b, &flags)), "{history}");
+                    prop_assert!(after == before && (result.code == 1 || output != "all.sgf"), "{history}");
+                } else if after == new_sgf {
+                    prop_assert!(result.code == code && can_pair(&old, &new, &|a, b| loses_nothing(a, b, &flags)), "{history}");
                 } else {
-                    let is_mended = |a: &str, b: &str| a == b || differs_only_in_a_mended_name(a, b);
+                    let is_corrected_name = |a: &str, b: &str| a == b || differs_only_in_a_corrected_name(a, b);
                     prop_assert!(after == before && !can_pair(&old, &new, &|a, b| a == b), "{history}");
-                    let is_refused = ran.code == 1 && ran.stderr.contains("is kept");
-                    prop_assert!(is_refused || ran.code == code && can_pair(&without_copies(new), &old, &is_mended), "{history}");
+                    let is_refused = result.code == 1 && result.stderr.contains("is kept");
+                    prop_assert!(is_refused || result.code == code && can_pair(&deduplicated(new), &old, &is_corrected_name), "{history}");
                 }
-                if after != fresh && count > 1 {
-                    run_after_a_dry_run(&tree, &format!("{arguments} -f")).exits(code);
+                if after != new_sgf && count > 1 {
+                    dry_run_then_run(&dir, &format!("{arguments} -f")).exits(code);
                 }
             }
         }

@@ -12,12 +12,12 @@ fn fields(text: &str, names: &str) -> Value {
 
 #[test]
 fn each_record_has_one_object_in_order() {
-    let tree = Tree::of(&[("in/b.gib", &gib().0), ("in/c.ngf", "")]);
+    let dir = TestDir::new(&[("in/b.gib", &gib().0), ("in/c.ngf", "")]);
     let korean =
         ngf_of("Wee").with(WHITE, "솔개 3단").with(HANDICAP, 2).with(KOMI, 0).with(DATE, "soon");
-    tree.write("in/a.ngf", encode(&(game("a") + &bad_game() + &korean.text()), "euc-kr"));
-    tree.run("in -a -o all.sgf --index index").exits(1);
-    let index = tree.read("index");
+    dir.write("in/a.ngf", encode(&(game("a") + &game_with_error() + &korean.text()), "euc-kr"));
+    dir.run("in -a -o all.sgf --index index").exits(1);
+    let index = dir.read("index");
     let entries = json_lines(&index);
     let first = json!({
         "input": "in/a.ngf", "line": 1, "format": "NGF", "status": "ok", "codes": [], "output": "all.sgf",
@@ -40,11 +40,11 @@ fn each_record_has_one_object_in_order() {
 
 #[test]
 fn values_follow_the_flags() {
-    let ran = Tree::of(&[])
-        .feed("--check --index - --strict --set KM=+7.5 --unset PB", doubtful_game())
+    let result = TestDir::new(&[])
+        .run_with_stdin("--check --index - --strict --set KM=+7.5 --unset PB", game_with_warning())
         .exits(1);
     assert_eq!(
-        fields(&ran.stdout, "input status codes komi black white"),
+        fields(&result.stdout, "input status codes komi black white"),
         json!([["<stdin>", "failed", ["bad-komi"], 7.5, null, "kestrel"]])
     );
 }
@@ -54,8 +54,8 @@ fn a_game_names_its_output_only_if_that_was_written() {
     // The longest has more lines than wait in memory.
     for games in [1, 300, 4000] {
         let good = many_games(games).replace("kestrel", r#"a,"output":"b"#);
-        let tree = Tree::of(&[
-            ("in/a,.ngf", &(good.clone() + &bad_game())),
+        let dir = TestDir::new(&[
+            ("in/a,.ngf", &(good.clone() + &game_with_error())),
             ("in/b.ngf", &good),
             ("kept.sgf", "old"),
         ]);
@@ -65,8 +65,8 @@ fn a_game_names_its_output_only_if_that_was_written() {
             ("-o kept.sgf", json!(null), json!(null)),
             ("", json!(null), json!(null)),
         ] {
-            tree.run(&format!("in {arguments} --index index")).exits(1);
-            let entries = json_lines(&tree.read("index"));
+            dir.run(&format!("in {arguments} --index index")).exits(1);
+            let entries = json_lines(&dir.read("index"));
             let outputs: Vec<_> = entries.iter().map(|it| it["output"].clone()).collect();
             assert!(
                 outputs == [vec![first; games], vec![json!(null)], vec![last; games]].concat(),
@@ -75,7 +75,7 @@ fn a_game_names_its_output_only_if_that_was_written() {
             assert_eq!(entries[0]["white"], r#"a,"output":"b"#);
         }
         assert_eq!(
-            tree.files("."),
+            dir.files("."),
             ["in/a,.ngf", "in/b.ngf", "index", "kept.sgf", "new.sgf", "out/b.sgf"]
         );
     }
@@ -83,7 +83,7 @@ fn a_game_names_its_output_only_if_that_was_written() {
 
 #[test]
 fn the_index_is_as_safe_as_the_report() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("b.gib", "x"), ("c.txt", &game("c"))]);
+    let dir = TestDir::new(&[("a.ngf", &game("a")), ("b.gib", "x"), ("c.txt", &game("c"))]);
     for (arguments, why) in [
         ("--check --index b.gib", "is a GIB file"),
         ("c.txt --check --index ./c.txt", "is an input"),
@@ -92,7 +92,7 @@ fn the_index_is_as_safe_as_the_report() {
         ("--check --index x --report ./x", "cannot both go to"),
         ("--beside --index a.sgf", "cannot both go to"),
     ] {
-        tree.run(&format!("a.ngf {arguments}")).exits(2).says(why);
+        dir.run(&format!("a.ngf {arguments}")).exits(2).stderr_contains(why);
     }
-    assert_eq!(tree.files("."), ["a.ngf", "b.gib", "c.txt"]);
+    assert_eq!(dir.files("."), ["a.ngf", "b.gib", "c.txt"]);
 }

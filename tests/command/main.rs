@@ -1,30 +1,30 @@
 //! The real command, in temporary directory trees.
 
-#[cfg(target_os = "linux")]
-mod access;
 mod collection;
 mod collisions;
 #[cfg(target_os = "linux")]
-mod disks;
+mod concurrent_save;
 mod docs;
 mod dry_run;
 mod edited;
 #[cfg(target_os = "linux")]
-mod failed_calls;
+mod failed_syscalls;
+#[cfg(target_os = "linux")]
+mod filesystems;
 mod histories;
 mod index;
 mod inputs;
-mod names;
-mod news;
+mod name_encodings;
 mod parallel;
 mod per_file;
+#[cfg(target_os = "linux")]
+mod permissions;
 mod pipes;
 mod player;
 mod report;
 mod rerun;
+mod rerun_messages;
 mod reviews;
-#[cfg(target_os = "linux")]
-mod saving;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]
@@ -41,7 +41,7 @@ use std::time::{Duration, SystemTime};
 use support::{EVENT, SIZE, ngf, read_sgf};
 
 /// How the file starts in which a Mac keeps another's attributes.
-const SIDECAR: &str = "\0\x05\x16\x07\0\x02\0\0Mac OS X";
+const APPLE_DOUBLE_HEADER: &str = "\0\x05\x16\x07\0\x02\0\0Mac OS X";
 
 /// A clean record, known by its event.
 fn game(event: &str) -> String {
@@ -49,12 +49,12 @@ fn game(event: &str) -> String {
 }
 
 /// Fails on line 2.
-fn bad_game() -> String {
+fn game_with_error() -> String {
     ngf().with(SIZE, 40).text()
 }
 
 /// Warns on line 8.
-fn doubtful_game() -> String {
+fn game_with_warning() -> String {
     ngf().with(support::KOMI, "six").text()
 }
 
@@ -74,41 +74,41 @@ fn json_lines(text: &str) -> Vec<serde_json::Value> {
 
 /// Runs a shell line in which `$0` is the command.
 #[cfg(unix)]
-fn shell(tree: &Tree, line: &str) -> Ran {
+fn shell(dir: &TestDir, line: &str) -> RunResult {
     let mut command = Command::new("sh");
-    command.current_dir(tree.path(".")).args(["-c", line, env!("CARGO_BIN_EXE_ngf2sgf")]);
-    finish(command, "")
+    command.current_dir(dir.path(".")).args(["-c", line, env!("CARGO_BIN_EXE_ngf2sgf")]);
+    run_command(command, "")
 }
 
 /// Runs the command subject to file permissions, which root would otherwise bypass.
 #[cfg(unix)]
-fn run_unprivileged(tree: &Tree, arguments: &str) -> Ran {
-    let drop_rights = "setpriv --bounding-set -dac_override,-dac_read_search";
-    shell(tree, &format!(r#"$([ $(id -u) = 0 ] && echo {drop_rights}) "$0" {arguments}"#))
+fn run_unprivileged(dir: &TestDir, arguments: &str) -> RunResult {
+    let drop_capabilities = "setpriv --bounding-set -dac_override,-dac_read_search";
+    shell(dir, &format!(r#"$([ $(id -u) = 0 ] && echo {drop_capabilities}) "$0" {arguments}"#))
 }
 
 fn long_ago() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(1_200_000_000)
 }
 
-fn set_time(path: &Path, time: SystemTime) {
+fn set_mtime(path: &Path, time: SystemTime) {
     fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
 }
 
-struct Tree(tempfile::TempDir);
+struct TestDir(tempfile::TempDir);
 
 #[derive(Debug, PartialEq)]
-struct Ran {
+struct RunResult {
     code: i32,
     stdout: String,
     stderr: String,
 }
 
-impl Tree {
-    fn of(files: &[(&str, &str)]) -> Self {
-        let tree = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| tree.write(name, text));
-        tree
+impl TestDir {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let dir = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| dir.write(name, text));
+        dir
     }
 
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -121,11 +121,11 @@ impl Tree {
         fs::write(&path, &bytes).unwrap();
         // A run would wait for an output that has only just become empty.
         if bytes.as_ref().len() < 4 {
-            set_time(&path, long_ago());
+            set_mtime(&path, long_ago());
         }
     }
 
-    fn time(&self, name: &str) -> SystemTime {
+    fn mtime(&self, name: &str) -> SystemTime {
         self.path(name).metadata().unwrap().modified().unwrap()
     }
 
@@ -146,7 +146,7 @@ impl Tree {
     }
 
     /// The name, size and time of every file and directory.
-    fn state(&self) -> Vec<(PathBuf, u64, SystemTime)> {
+    fn snapshot(&self) -> Vec<(PathBuf, u64, SystemTime)> {
         let entries =
             walkdir::WalkDir::new(self.0.path()).sort_by_file_name().into_iter().flatten();
         let about =
@@ -168,26 +168,26 @@ impl Tree {
         command
     }
 
-    fn run(&self, arguments: &str) -> Ran {
-        self.feed(arguments, "")
+    fn run(&self, arguments: &str) -> RunResult {
+        self.run_with_stdin(arguments, "")
     }
 
-    fn feed(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Ran {
-        finish(self.command(arguments), stdin)
+    fn run_with_stdin(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> RunResult {
+        run_command(self.command(arguments), stdin)
     }
 }
 
-fn finish(command: Command, stdin: impl Into<Vec<u8>>) -> Ran {
+fn run_command(command: Command, stdin: impl Into<Vec<u8>>) -> RunResult {
     let output = assert_cmd::Command::from_std(command).write_stdin(stdin).output().unwrap();
     let stderr = String::from_utf8(output.stderr).unwrap();
-    Ran {
+    RunResult {
         code: output.status.code().unwrap_or(-1),
         stdout: String::from_utf8(output.stdout).unwrap(),
         stderr: if cfg!(windows) { stderr.replace('\\', "/") } else { stderr },
     }
 }
 
-impl Ran {
+impl RunResult {
     #[track_caller]
     fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "{}", self.stderr);
@@ -195,13 +195,13 @@ impl Ran {
     }
 
     #[track_caller]
-    fn says(self, part: &str) -> Self {
+    fn stderr_contains(self, part: &str) -> Self {
         assert!(self.stderr.contains(part), "{part:?} is not in {:?}", self.stderr);
         self
     }
 
     #[track_caller]
-    fn never_says(self, part: &str) -> Self {
+    fn stderr_lacks(self, part: &str) -> Self {
         assert!(!self.stderr.contains(part), "{part:?} is in {:?}", self.stderr);
         self
     }
@@ -209,14 +209,14 @@ impl Ran {
     /// Checks that no error or warning was printed.
     #[track_caller]
     fn succeeds(self) -> Self {
-        self.exits(0).never_says("error: ").never_says("warning: ")
+        self.exits(0).stderr_lacks("error: ").stderr_lacks("warning: ")
     }
 
     /// Checks that the summary is all that was printed.
     #[track_caller]
-    fn has_no_news(self) -> Self {
+    fn reports_no_changes(self) -> Self {
         assert_eq!(self.stderr.lines().count(), 1, "{}", self.stderr);
-        self.exits(0).says(": 0 ok, ")
+        self.exits(0).stderr_contains(": 0 ok, ")
     }
 
     #[track_caller]

@@ -5,20 +5,20 @@ use crate::*;
 
 #[test]
 fn each_input_has_one_object_in_order() {
-    let tree = Tree::of(&[
-        ("in/b.ngf", &bad_game()),
+    let dir = TestDir::new(&[
+        ("in/b.ngf", &game_with_error()),
         ("in/c.ngf", &game("c")),
         ("in/d.ngf", &game("d")),
         ("out/d.sgf", "mine"),
     ]);
-    tree.write(
+    dir.write(
         "in/a.ngf",
-        encode(&(doubtful_game() + &ngf().with(WHITE, "솔개 3단").text()), "euc-kr"),
+        encode(&(game_with_warning() + &ngf().with(WHITE, "솔개 3단").text()), "euc-kr"),
     );
-    tree.run("in/c.ngf -d out").exits(0);
-    tree.run("in -d out -q --skip-existing --report out/report.jsonl").exits(1);
+    dir.run("in/c.ngf -d out").exits(0);
+    dir.run("in -d out -q --skip-existing --report out/report.jsonl").exits(1);
 
-    let report = json_lines(&tree.read("out/report.jsonl"));
+    let report = json_lines(&dir.read("out/report.jsonl"));
     let warning = json!({"line": 8, "severity": "warning", "code": "bad-komi", "message": "the komi is \"six\"; expected a number such as 6 or 6.5"});
     let first = json!({
         "input": "in/a.ngf", "output": "out/a.sgf", "status": "ok", "games": 2,
@@ -36,7 +36,7 @@ fn each_input_has_one_object_in_order() {
 
 #[test]
 fn an_empty_directory_among_other_inputs_has_a_row_in_every_run() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("disk/notes.txt", ""), ("b.ngf", &game("b"))]);
+    let dir = TestDir::new(&[("a.ngf", &game("a")), ("disk/notes.txt", ""), ("b.ngf", &game("b"))]);
     let warning = json!(["warning", "nothing-found"]);
     for (flags, expected) in [
         ("-d out", &warning),
@@ -45,8 +45,8 @@ fn an_empty_directory_among_other_inputs_has_a_row_in_every_run() {
         ("--check", &warning),
         ("--check --strict --allow nothing-found", &json!([null, null])),
     ] {
-        let ran = tree.run(&format!("a.ngf disk b.ngf --report - {flags}")).exits(0);
-        let rows = json_lines(&ran.never_says("3 inputs").stdout);
+        let result = dir.run(&format!("a.ngf disk b.ngf --report - {flags}")).exits(0);
+        let rows = json_lines(&result.stderr_lacks("3 inputs").stdout);
         let [_, row, _] = &rows[..] else { panic!("{rows:?}") };
         let found = json!([row["input"], row["status"], row["output"], row["games"]]);
         assert_eq!(found, json!(["disk", "skipped", null, 0]));
@@ -59,8 +59,10 @@ fn an_empty_directory_among_other_inputs_has_a_row_in_every_run() {
 
 #[test]
 fn diagnostics_past_100_are_counted() {
-    let ran = Tree::of(&[]).feed("--check --report -", doubtful_game().repeat(130)).exits(0);
-    let entry = json_lines(&ran.stdout).remove(0);
+    let result = TestDir::new(&[])
+        .run_with_stdin("--check --report -", game_with_warning().repeat(130))
+        .exits(0);
+    let entry = json_lines(&result.stdout).remove(0);
     assert_eq!(entry["diagnostics"].as_array().unwrap().len(), 100);
     assert_eq!(
         json!([entry["input"], entry["output"], entry["diagnostics_omitted"]]),
@@ -70,11 +72,11 @@ fn diagnostics_past_100_are_counted() {
 
 #[test]
 fn a_collection_is_an_output_only_if_it_was_written() {
-    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    let dir = TestDir::new(&[("a.ngf", &game("a"))]);
     for expected in [json!("all.sgf"), json!(null)] {
-        tree.run("a.ngf gone.ngf -o all.sgf --report r").exits(1);
-        tree.write("all.sgf", "mine");
-        let report = json_lines(&tree.read("r"));
+        dir.run("a.ngf gone.ngf -o all.sgf --report r").exits(1);
+        dir.write("all.sgf", "mine");
+        let report = json_lines(&dir.read("r"));
         assert_eq!((&report[0]["output"], &report[1]["output"]), (&expected, &json!(null)));
         assert_eq!(report[1]["diagnostics"][0]["line"], json!(null));
     }
@@ -82,7 +84,7 @@ fn a_collection_is_an_output_only_if_it_was_written() {
 
 #[test]
 fn the_report_never_shares_a_path_with_an_output() {
-    let tree = Tree::of(&[("in/a.ngf", &game("a"))]);
+    let dir = TestDir::new(&[("in/a.ngf", &game("a"))]);
     for arguments in [
         "-o x --report in/../x",
         "-d out --report ./out/a.sgf",
@@ -90,23 +92,25 @@ fn the_report_never_shares_a_path_with_an_output() {
         "--beside --report in/a.sgf",
         "--report -",
     ] {
-        tree.run(&format!("in {arguments}")).exits(2).says("cannot both go to");
+        dir.run(&format!("in {arguments}")).exits(2).stderr_contains("cannot both go to");
     }
-    assert_eq!(tree.files("."), ["in/a.ngf"]);
+    assert_eq!(dir.files("."), ["in/a.ngf"]);
 }
 
 #[test]
 fn a_name_that_ends_in_a_slash_gets_no_file() {
-    let tree = Tree::of(&[("a.ngf", &game("a"))]);
-    tree.run("a.ngf --check --report new/").exits(1).says("cannot write new/");
-    assert_eq!(tree.files("."), ["a.ngf"]);
+    let dir = TestDir::new(&[("a.ngf", &game("a"))]);
+    dir.run("a.ngf --check --report new/").exits(1).stderr_contains("cannot write new/");
+    assert_eq!(dir.files("."), ["a.ngf"]);
 }
 
 #[test]
-fn errors_get_their_places_first_and_failed_games_are_counted() {
-    let input = doubtful_game().repeat(150) + &bad_game().repeat(2) + &doubtful_game();
+fn errors_take_priority_over_warnings_and_failed_games_are_counted() {
+    let input =
+        game_with_warning().repeat(150) + &game_with_error().repeat(2) + &game_with_warning();
     let entry =
-        json_lines(&Tree::of(&[]).feed("--check --report -", input).exits(1).stdout).remove(0);
+        json_lines(&TestDir::new(&[]).run_with_stdin("--check --report -", input).exits(1).stdout)
+            .remove(0);
     let codes: Vec<_> =
         entry["diagnostics"].as_array().unwrap().iter().map(|it| &it["code"]).collect();
     assert_eq!(codes, [vec!["bad-komi"; 98], vec!["bad-size"; 2]].concat());
@@ -117,9 +121,9 @@ fn errors_get_their_places_first_and_failed_games_are_counted() {
 }
 
 #[test]
-fn what_became_of_the_output_is_always_listed() {
-    let tree = Tree::of(&[("a.ngf", &doubtful_game().repeat(130)), ("a.sgf", "(;B[cg])")]);
-    let entry = json_lines(&tree.run("a.ngf --beside --report -").exits(0).stdout).remove(0);
+fn the_diagnostic_about_the_output_is_never_omitted() {
+    let dir = TestDir::new(&[("a.ngf", &game_with_warning().repeat(130)), ("a.sgf", "(;B[cg])")]);
+    let entry = json_lines(&dir.run("a.ngf --beside --report -").exits(0).stdout).remove(0);
     assert_eq!(
         json!([entry["diagnostics"][99]["code"], entry["diagnostics_omitted"]]),
         json!(["output-edited", 31])

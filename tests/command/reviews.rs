@@ -10,14 +10,14 @@ use crate::*;
 
 type Point = (u8, u8);
 /// The colour, and the point or a pass.
-type Played = (char, Option<Point>);
+type Move = (char, Option<Point>);
 
 #[derive(Clone, Debug)]
 struct Review {
     has_handicap: bool,
     /// All on different points. Every seventh move is a pass.
-    moves: Vec<Played>,
-    position: u8,
+    moves: Vec<Move>,
+    symmetry: u8,
     /// How a pass is written, if at all.
     pass: Option<&'static str>,
     plays_the_handicap: bool,
@@ -32,52 +32,53 @@ fn review() -> impl Strategy<Value = Review> {
     let passes = proptest::sample::select(&[None, Some(""), Some("tt")][..]);
     let stones = subsequence(points, 30..70).prop_shuffle();
     (stones, any::<[bool; 2]>(), 0..8_u8, passes, vec(any::<(Index, bool)>(), 0..6)).prop_map(
-        |(points, [has_handicap, plays_the_handicap], position, pass, variations)| {
+        |(points, [has_handicap, plays_the_handicap], symmetry, pass, variations)| {
             let colors = ['B', 'W'].into_iter().cycle().skip(has_handicap.into());
             let points = (1..).zip(points).map(|(number, it)| (number % 7 > 0).then_some(it));
             let moves = colors.zip(points).collect();
-            Review { has_handicap, moves, position, pass, plays_the_handicap, variations }
+            Review { has_handicap, moves, symmetry, pass, plays_the_handicap, variations }
         },
     )
 }
 
-fn letters((x, y): Point) -> String {
+fn coordinates((x, y): Point) -> String {
     [x, y].map(|line| char::from(b'a' + line)).into_iter().collect()
 }
 
 impl Review {
     fn input(&self) -> String {
-        let written = |&(color, point): &Played| {
-            format!("{color}{} ", point.map(letters).unwrap_or_default())
+        let written = |&(color, point): &Move| {
+            format!("{color}{} ", point.map(coordinates).unwrap_or_default())
         };
         let record = ngf_of(&String::from_iter(self.moves.iter().map(written)));
         record.with(HANDICAP, if self.has_handicap { 3 } else { 0 }).text()
     }
 
     /// Quarter turns, and then a mirror.
-    fn turned(&self, point: Point) -> String {
-        let (x, y) = (0..self.position % 4).fold(point, |(x, y), _| (18 - y, x));
-        letters(if self.position < 4 { (x, y) } else { (18 - x, y) })
+    fn transformed(&self, point: Point) -> String {
+        let (x, y) = (0..self.symmetry % 4).fold(point, |(x, y), _| (18 - y, x));
+        coordinates(if self.symmetry < 4 { (x, y) } else { (18 - x, y) })
     }
 
     /// The stone with the number `changed`, from 0, is played elsewhere.
-    fn saved(&self, changed: Option<usize>) -> String {
+    fn to_sgf(&self, changed: Option<usize>) -> String {
         let handicap = [(3, 3), (15, 3), (3, 15)].into_iter().filter(|_| self.has_handicap);
         let setup = if self.plays_the_handicap { ";B" } else { "AB" };
-        let mut sgf = String::from_iter(handicap.map(|it| format!("{setup}[{}]", self.turned(it))));
-        let (mut ending, mut stones) = (String::new(), 0..);
+        let mut sgf =
+            String::from_iter(handicap.map(|it| format!("{setup}[{}]", self.transformed(it))));
+        let (mut closing, mut stones) = (String::new(), 0..);
         for (at, &(color, point)) in self.moves.iter().enumerate() {
             let here = self.variations.iter().filter(|it| it.0.index(self.moves.len()) == at);
             for (_, is_main) in here {
-                let variation = format!("(;{color}[{}]C[Better :)])", self.turned((1, 0)));
+                let variation = format!("(;{color}[{}]C[Better :)])", self.transformed((1, 0)));
                 sgf += &format!("{}(;", if *is_main { &*variation } else { "" });
-                ending.insert_str(0, &format!("){}", if *is_main { "" } else { &*variation }));
+                closing.insert_str(0, &format!("){}", if *is_main { "" } else { &*variation }));
             }
             let point = point.map(|it| if stones.next() == changed { (2, 0) } else { it });
-            let written = point.map(|it| self.turned(it)).or(self.pass.map(String::from));
+            let written = point.map(|it| self.transformed(it)).or(self.pass.map(String::from));
             sgf.extend(written.map(|it| format!(";{color}[{it}]")));
         }
-        format!("(;GM[1]SZ[19]{sgf}{ending})")
+        format!("(;GM[1]SZ[19]{sgf}{closing})")
     }
 }
 
@@ -88,14 +89,14 @@ proptest! {
     fn no_review_of_the_game_fails_its_input_and_another_opening_always_does(
         reviews in vec((review(), proptest::option::of(0..26_usize)), 100),
     ) {
-        let tree = Tree::of(&[]);
+        let dir = TestDir::new(&[]);
         for (number, (review, changed)) in reviews.iter().enumerate() {
-            tree.write(format!("{number:03}.ngf"), review.input());
-            tree.write(format!("{number:03}.sgf"), review.saved(*changed));
+            dir.write(format!("{number:03}.ngf"), review.input());
+            dir.write(format!("{number:03}.sgf"), review.to_sgf(*changed));
         }
-        let before = tree.state();
-        let report = json_lines(&tree.run(". --beside -u --allow illegal-move --report -").stdout);
-        prop_assert_eq!((tree.state(), report.len()), (before, reviews.len()));
+        let before = dir.snapshot();
+        let report = json_lines(&dir.run(". --beside -u --allow illegal-move --report -").stdout);
+        prop_assert_eq!((dir.snapshot(), report.len()), (before, reviews.len()));
         for (row, (review, changed)) in report.iter().zip(&reviews) {
             let expected = match changed {
                 None => ("skipped", None),
@@ -103,7 +104,7 @@ proptest! {
                 Some(_) => ("failed", Some("output-exists")),
             };
             let found = (row["status"].as_str().unwrap(), row["diagnostics"][0]["code"].as_str());
-            prop_assert_eq!(found, expected, "{}", review.saved(*changed));
+            prop_assert_eq!(found, expected, "{}", review.to_sgf(*changed));
         }
     }
 }

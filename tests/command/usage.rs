@@ -4,72 +4,92 @@ use crate::support::*;
 use crate::*;
 
 #[test]
-fn fixtures_give_their_sgf_and_their_messages() {
+fn fixtures_produce_their_sgf_and_their_messages() {
     for path in fixtures("clean").into_iter().chain(fixtures("damaged")) {
         let name = path.file_name().unwrap().to_str().unwrap();
-        let tree = Tree::of(&[]);
-        tree.write(name, fs::read(&path).unwrap());
+        let dir = TestDir::new(&[]);
+        dir.write(name, fs::read(&path).unwrap());
         let stderr = fs::read_to_string(path.with_extension("stderr")).unwrap_or_default();
-        let expected =
-            Ran { code: stderr.contains(": error: ").into(), stdout: expected_sgf(&path), stderr };
-        assert_eq!(tree.run(name), expected);
+        let expected = RunResult {
+            code: stderr.contains(": error: ").into(),
+            stdout: expected_sgf(&path),
+            stderr,
+        };
+        assert_eq!(dir.run(name), expected);
     }
 }
 
 #[test]
 fn standard_input_is_the_default_and_has_a_name() {
-    let tree = Tree::of(&[]);
+    let dir = TestDir::new(&[]);
     for arguments in ["", "-"] {
-        let ran = tree.feed(arguments, game("a") + &bad_game() + &game("b")).exits(1);
-        assert_eq!(events(&ran.stdout), ["a", "b"]);
-        assert!(ran.stderr.starts_with("<stdin>:19: error: "), "{}", ran.stderr);
+        let result =
+            dir.run_with_stdin(arguments, game("a") + &game_with_error() + &game("b")).exits(1);
+        assert_eq!(events(&result.stdout), ["a", "b"]);
+        assert!(result.stderr.starts_with("<stdin>:19: error: "), "{}", result.stderr);
     }
-    tree.run("").exits(1).says("<stdin>: error: the input is empty");
+    dir.run("").exits(1).stderr_contains("<stdin>: error: the input is empty");
 }
 
 #[test]
 fn strict_fails_only_the_record_with_a_warning() {
-    let (tree, input) = (Tree::of(&[]), doubtful_game() + &game("a"));
-    assert_eq!(events(&tree.feed("", &*input).exits(0).says(":8: warning: ").stdout).len(), 2);
+    let (dir, input) = (TestDir::new(&[]), game_with_warning() + &game("a"));
     assert_eq!(
-        events(&tree.feed("--strict -q", &*input).exits(1).says(":8: error: ").stdout),
+        events(&dir.run_with_stdin("", &*input).exits(0).stderr_contains(":8: warning: ").stdout)
+            .len(),
+        2
+    );
+    assert_eq!(
+        events(
+            &dir.run_with_stdin("--strict -q", &*input)
+                .exits(1)
+                .stderr_contains(":8: error: ")
+                .stdout
+        ),
         ["a"]
     );
 }
 
 #[test]
 fn quiet_leaves_only_errors() {
-    let tree = Tree::of(&[("a.ngf", &doubtful_game()), ("b.ngf", &bad_game())]);
-    tree.run("-q --check a.ngf").succeeds_silently();
+    let dir = TestDir::new(&[("a.ngf", &game_with_warning()), ("b.ngf", &game_with_error())]);
+    dir.run("-q --check a.ngf").succeeds_silently();
     assert_eq!(
-        tree.run("-q --check a.ngf b.ngf").exits(1).says("b.ngf:2: error").stderr.lines().count(),
+        dir.run("-q --check a.ngf b.ngf")
+            .exits(1)
+            .stderr_contains("b.ngf:2: error")
+            .stderr
+            .lines()
+            .count(),
         1
     );
 }
 
 #[test]
 fn check_writes_nothing_and_ends_with_a_summary() {
-    let tree = Tree::of(&[("a.ngf", &doubtful_game()), ("b.ngf", &bad_game())]);
-    let ran = tree.run("--check .").exits(1);
+    let dir = TestDir::new(&[("a.ngf", &game_with_warning()), ("b.ngf", &game_with_error())]);
+    let result = dir.run("--check .").exits(1);
     assert!(
-        ran.stderr
+        result
+            .stderr
             .ends_with("\n2 inputs: 1 ok, 0 unchanged, 0 skipped, 1 failed; 1 game, 1 warning\n")
     );
-    assert_eq!((&*ran.stdout, tree.files(".").len()), ("", 2));
+    assert_eq!((&*result.stdout, dir.files(".").len()), ("", 2));
 }
 
 #[test]
 fn set_and_encoding_reach_the_output() {
     let input = encode(&ngf().with(WHITE, "马华 1D").text(), "gbk");
-    let ran =
-        Tree::of(&[]).feed("-e gb2312 --set RU=Chinese --set KM=7.5", input).succeeds_silently();
-    let game = read_sgf(&ran.stdout).remove(0);
+    let result = TestDir::new(&[])
+        .run_with_stdin("-e gb2312 --set RU=Chinese --set KM=7.5", input)
+        .succeeds_silently();
+    let game = read_sgf(&result.stdout).remove(0);
     assert_eq!(["PW", "RU", "KM"].map(|id| game.get(id)), ["马华", "Chinese", "7.5"].map(Some));
 }
 
 #[test]
 fn wrong_usage_exits_2_and_writes_nothing() {
-    let tree = Tree::of(&[("a.ngf", &game("a"))]);
+    let dir = TestDir::new(&[("a.ngf", &game("a"))]);
     for arguments in [
         "--nonsense",
         "a.ngf --set HA=2",
@@ -96,11 +116,11 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "--beside",
         "- --files-from -",
     ] {
-        assert_eq!(tree.run(arguments).exits(2).says("error").stdout, "");
+        assert_eq!(dir.run(arguments).exits(2).stderr_contains("error").stdout, "");
     }
-    assert_eq!(tree.files("."), ["a.ngf"]);
-    tree.run("a.ngf --allow bad-move").says("found an error's code");
-    tree.run("a.ngf --allow nonsense").says("found an unknown code");
+    assert_eq!(dir.files("."), ["a.ngf"]);
+    dir.run("a.ngf --allow bad-move").stderr_contains("found an error's code");
+    dir.run("a.ngf --allow nonsense").stderr_contains("found an unknown code");
 }
 
 #[test]
@@ -112,7 +132,7 @@ fn help_completions_and_the_manual_go_to_standard_output() {
         ("--completions powershell", "--skip-existing"),
         ("--man", ".TH ngf2sgf 1"),
     ] {
-        let stdout = Tree::of(&[]).run(arguments).succeeds_silently().stdout;
+        let stdout = TestDir::new(&[]).run(arguments).succeeds_silently().stdout;
         assert!(stdout.contains(part) && !stdout.contains('\x1b'), "{arguments}");
     }
 }
@@ -120,10 +140,10 @@ fn help_completions_and_the_manual_go_to_standard_output() {
 #[test]
 fn colour_needs_a_terminal_and_yields_to_no_color() {
     let has_colour = |variables: &[(&str, &str)]| {
-        let tree = Tree::of(&[]);
-        let mut command = tree.command("");
+        let dir = TestDir::new(&[]);
+        let mut command = dir.command("");
         command.envs(variables.iter().copied());
-        finish(command, bad_game()).stderr.contains("\x1b[")
+        run_command(command, game_with_error()).stderr.contains("\x1b[")
     };
     assert!(!has_colour(&[]));
     assert!(has_colour(&[("CLICOLOR_FORCE", "1")]));
@@ -132,25 +152,31 @@ fn colour_needs_a_terminal_and_yields_to_no_color() {
 
 #[test]
 fn control_characters_never_reach_the_terminal() {
-    let tree = Tree::of(&[]);
+    let dir = TestDir::new(&[]);
     for arguments in
         ["\x07\u{9b}.ngf", "--\x07\u{9b}", "--set \x07\u{9b}", "-o \x07\u{9b}/x", "-e utf8"]
     {
-        let stderr = tree.feed(arguments, ngf().with(RESULT, "a\x07\u{9b}b").text()).stderr;
+        let stderr =
+            dir.run_with_stdin(arguments, ngf().with(RESULT, "a\x07\u{9b}b").text()).stderr;
         assert!(stderr.contains("u{9b}") && !stderr.contains(['\x07', '\u{9b}']), "{stderr:?}");
     }
 }
 
 #[test]
 fn unset_and_the_preferred_encoding_reach_the_output() {
-    let (tree, input) = (Tree::of(&[]), encode(&ngf().with(WHITE, "치킨 1D").text(), "euc-kr"));
-    tree.feed("", &*input).exits(0).says(" --encoding").never_says("--prefer");
+    let (dir, input) = (TestDir::new(&[]), encode(&ngf().with(WHITE, "치킨 1D").text(), "euc-kr"));
+    dir.run_with_stdin("", &*input)
+        .exits(0)
+        .stderr_contains(" --encoding")
+        .stderr_lacks("--prefer");
     let confirmed = encode(&ngf().with(WHITE, "치킨 1단").text(), "euc-kr");
-    tree.feed("-e gbk", confirmed)
-        .says("name only the files that need it [encoding-mismatch]")
-        .never_says("--prefer");
-    let ran = tree.feed("--prefer-encoding cp949 --unset RU --unset PB", input).succeeds_silently();
-    let game = read_sgf(&ran.stdout).remove(0);
+    dir.run_with_stdin("-e gbk", confirmed)
+        .stderr_contains("name only the files that need it [encoding-mismatch]")
+        .stderr_lacks("--prefer");
+    let result = dir
+        .run_with_stdin("--prefer-encoding cp949 --unset RU --unset PB", input)
+        .succeeds_silently();
+    let game = read_sgf(&result.stdout).remove(0);
     assert_eq!(["PW", "RU", "PB"].map(|id| game.get(id)), [Some("치킨"), None, None]);
 }
 
@@ -160,36 +186,38 @@ fn under_strict_no_message_says_what_became_of_a_dropped_record() {
         ngf_of("Bcc Wcc"),
         ngf().with(RESULT, "白胜3子"),
         ngf().with(RESULT, "White wins by 2.5 >> White(42):Black(40)"),
-        ngf().with(14, "PMACWHDDD").inserting(18, "bye").inserting(1, "hello"),
+        ngf().with(14, "PMACWHDDD").insert(18, "bye").insert(1, "hello"),
     ];
     let input: String = records.iter().map(Ngf::text).collect();
-    let claims = |ran: Ran| ["kept", "used", "left out"].map(|claim| ran.stderr.contains(claim));
-    assert_eq!(claims(Tree::of(&[]).feed("", &*input).exits(0)), [true; 3]);
-    assert_eq!(claims(Tree::of(&[]).feed("--strict", &*input).exits(1)), [false; 3]);
+    let claims =
+        |result: RunResult| ["kept", "used", "left out"].map(|claim| result.stderr.contains(claim));
+    assert_eq!(claims(TestDir::new(&[]).run_with_stdin("", &*input).exits(0)), [true; 3]);
+    assert_eq!(claims(TestDir::new(&[]).run_with_stdin("--strict", &*input).exits(1)), [false; 3]);
 }
 
 #[test]
 fn allow_silences_one_kind_of_warning_even_under_strict() {
-    let (tree, input) = (Tree::of(&[]), ngf().with(KOMI, "six").with(DATE, "soon").text());
+    let (dir, input) = (TestDir::new(&[]), ngf().with(KOMI, "six").with(DATE, "soon").text());
     assert!(
-        !tree
-            .feed("--strict --allow bad-komi", &*input)
+        !dir.run_with_stdin("--strict --allow bad-komi", &*input)
             .exits(1)
-            .says("[bad-date]")
+            .stderr_contains("[bad-date]")
             .stderr
             .contains("komi")
     );
-    let ran = tree.feed("--strict --allow bad-komi --allow bad-date", &*input).succeeds_silently();
-    assert_eq!(events(&ran.stdout).len(), 1);
+    let result = dir
+        .run_with_stdin("--strict --allow bad-komi --allow bad-date", &*input)
+        .succeeds_silently();
+    assert_eq!(events(&result.stdout).len(), 1);
 }
 
 #[test]
-fn a_last_argument_that_looks_like_an_output_is_pointed_to_the_flag_if_its_name_is_free() {
-    let tree = Tree::of(&[("a.ngf", &game("a")), ("review.sgf", "(;GM[1])")]);
-    tree.run("a.ngf new.SGF").exits(1).says("put -o before its name");
+fn a_last_argument_that_looks_like_a_new_output_gets_the_advice_to_use_the_flag() {
+    let dir = TestDir::new(&[("a.ngf", &game("a")), ("review.sgf", "(;GM[1])")]);
+    dir.run("a.ngf new.SGF").exits(1).stderr_contains("put -o before its name");
     for arguments in ["new.sgf", "a.ngf review.sgf"] {
-        tree.run(arguments).exits(1).never_says("-o ");
+        dir.run(arguments).exits(1).stderr_lacks("-o ");
     }
-    assert_eq!(tree.files("."), ["a.ngf", "review.sgf"]);
-    tree.run("a.ngf -o new.SGF").succeeds_silently();
+    assert_eq!(dir.files("."), ["a.ngf", "review.sgf"]);
+    dir.run("a.ngf -o new.SGF").succeeds_silently();
 }

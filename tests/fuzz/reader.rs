@@ -17,12 +17,12 @@ use ngf2sgf::{Options, Reader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = Options::default();
-    let whole: Vec<_> = Reader::new(bytes, &options).collect();
-    let in_pieces = BufReader::with_capacity(1 + bytes.len() % 29, bytes);
-    assert_eq!(whole, Reader::new(in_pieces, &options).collect::<Vec<_>>());
-    assert!(!whole.is_empty());
+    let at_once: Vec<_> = Reader::new(bytes, &options).collect();
+    let chunked = BufReader::with_capacity(1 + bytes.len() % 29, bytes);
+    assert_eq!(at_once, Reader::new(chunked, &options).collect::<Vec<_>>());
+    assert!(!at_once.is_empty());
 
-    for parsed in whole.into_iter().flatten() {
+    for parsed in at_once.into_iter().flatten() {
         assert!(parsed.warnings.iter().all(|warning| warning.line > 0));
         assert!(!parsed.warnings.iter().any(|warning| warning.message.contains(char::is_control)));
         let mut longer = parsed.record.clone();

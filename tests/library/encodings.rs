@@ -71,25 +71,26 @@ fn ordinary_utf8_needs_no_confirmation() {
 }
 
 #[test]
-fn a_name_cut_within_a_character_costs_only_that_character() {
+fn a_name_truncated_within_a_character_loses_only_that_character() {
     for (label, name, rank) in [
         ("euc-kr", "솔개새", "3단"),
         ("gbk", "红隼鸟", "3段"),
         ("shift_jis", "鳶の鳥", "3段"),
         ("utf-8", "솔개새", "3단"),
     ] {
-        let mut cut_name = encode(name, label);
-        cut_name.pop();
-        let whole = encode(&ngf().with(WHITE, format!("@ {rank}")).text(), label);
-        let at = whole.iter().position(|&byte| byte == b'@').unwrap();
-        let (game, warnings) = convert_bytes([&whole[..at], &cut_name, &whole[at + 1..]].concat());
+        let mut truncated_name = encode(name, label);
+        truncated_name.pop();
+        let complete = encode(&ngf().with(WHITE, format!("@ {rank}")).text(), label);
+        let at = complete.iter().position(|&byte| byte == b'@').unwrap();
+        let (game, warnings) =
+            convert_bytes([&complete[..at], &truncated_name, &complete[at + 1..]].concat());
         assert_eq!(game.get("PW").unwrap(), name.chars().take(2).collect::<String>());
         assert_eq!((game.get("WR"), warnings), (Some("3d"), vec![("cut-name", 3)]));
     }
 }
 
 #[test]
-fn a_broken_byte_elsewhere_does_not_cost_the_encoding() {
+fn an_invalid_byte_elsewhere_does_not_change_the_detected_encoding() {
     let mut bytes = encode(&ngf().with(WHITE, "솔개 3단").text(), "euc-kr");
     bytes[0] = 0xff;
     let (game, warnings) = convert_bytes(bytes);
@@ -98,18 +99,18 @@ fn a_broken_byte_elsewhere_does_not_cost_the_encoding() {
 }
 
 #[test]
-fn a_named_encoding_overrides_detection_and_a_mark_overrides_both() {
+fn an_explicit_encoding_overrides_detection_and_a_bom_overrides_both() {
     let text = ngf().with(WHITE, "솔개 3단").text();
     assert_eq!(charset_of(&encode(&text, "euc-kr"), Some("gbk")), "GBK");
-    let marked = format!("\u{feff}{text}");
+    let with_bom = format!("\u{feff}{text}");
     for named in ["gbk", "utf-16le"] {
-        assert_eq!(charset_of(marked.as_bytes(), Some(named)), "UTF-8");
-        assert_eq!(charset_of(&encode(&marked, "utf-16be"), Some(named)), "UTF-16BE");
+        assert_eq!(charset_of(with_bom.as_bytes(), Some(named)), "UTF-8");
+        assert_eq!(charset_of(&encode(&with_bom, "utf-16be"), Some(named)), "UTF-16BE");
     }
 }
 
 #[test]
-fn labels_are_the_ones_people_type() {
+fn common_spellings_of_labels_are_accepted() {
     for (name, labels) in [
         ("EUC-KR", "euc-kr cp949 CP-949 ms949 uhc euckr"),
         ("Shift_JIS", "sjis cp932 shift_jis Shift-JIS windows-31j"),
@@ -141,8 +142,8 @@ fn with_options(bytes: &[u8], named: &str, preferred: &str) -> (String, Vec<&'st
 }
 
 #[test]
-fn a_named_encoding_is_obeyed_but_doubted_when_the_words_confirm_another() {
-    for (line, written_in, named, is_doubted) in [
+fn an_explicit_encoding_is_used_but_warns_if_the_text_confirms_another() {
+    for (line, written_in, named, warns) in [
         ("红隼 初段", "gbk", "cp949", true),
         ("솔개 3D", "utf-8", "gbk", true),
         ("红隼 3D", "gbk", "cp949", false),
@@ -153,7 +154,7 @@ fn a_named_encoding_is_obeyed_but_doubted_when_the_words_confirm_another() {
         let bytes = encode(&ngf().with(WHITE, line).text(), written_in);
         assert_eq!(
             with_options(&bytes, named, "").1.contains(&"encoding-mismatch"),
-            is_doubted,
+            warns,
             "{line}"
         );
         assert_eq!(charset_of(&bytes, Some(named)), named.parse::<Charset>().unwrap().name());
@@ -161,7 +162,7 @@ fn a_named_encoding_is_obeyed_but_doubted_when_the_words_confirm_another() {
 }
 
 #[test]
-fn a_preferred_encoding_settles_only_a_guess() {
+fn a_preferred_encoding_overrides_only_a_guess() {
     for (line, written_in, codes) in [
         ("치킨 5D", "euc-kr", &[][..]),
         ("뷁 5D", "euc-kr", &[]),
@@ -179,7 +180,7 @@ fn a_preferred_encoding_settles_only_a_guess() {
 }
 
 #[test]
-fn a_bad_byte_within_a_name_is_no_cut() {
+fn an_invalid_byte_within_a_name_is_not_truncation() {
     let mut input = ngf().with(WHITE, "kes~trel").text().into_bytes();
     input.iter_mut().filter(|byte| **byte == b'~').for_each(|byte| *byte = 0xff);
     let mut options = ngf2sgf::Options::default();

@@ -1,5 +1,5 @@
 use crate::support::*;
-use crate::{clean, convert, convert_bytes, outline};
+use crate::{convert, convert_bytes, convert_clean, outline};
 
 #[test]
 fn the_old_header_has_the_same_game() {
@@ -10,12 +10,13 @@ fn the_old_header_has_the_same_game() {
         .with(MAIN_TIME, "")
         .with(PLACE, "")
         .with(RESULT, "");
-    assert_eq!(clean(record.clone().gi(&["GI0"])), clean(record));
+    assert_eq!(convert_clean(record.clone().gi(&["GI0"])), convert_clean(record));
 }
 
 #[test]
 fn text_on_the_two_unknown_lines_is_kept() {
-    let game = clean(ngf().with(DATE, "").gi(&["GI0"]).with(4, "GIHall 2").with(5, "GIBoard 7"));
+    let game =
+        convert_clean(ngf().with(DATE, "").gi(&["GI0"]).with(4, "GIHall 2").with(5, "GIBoard 7"));
     assert_eq!(game.get("GC"), Some("Hall 2\nBoard 7"));
 }
 
@@ -31,7 +32,7 @@ fn comments_go_to_their_moves() {
         "x [a]\\[EndTxt]",
         "IDB[4][EndTxt]",
     ];
-    let game = clean(ngf().gi(&tail));
+    let game = convert_clean(ngf().gi(&tail));
     let comments: Vec<_> = game.comments.iter().map(|(&number, text)| (number, &**text)).collect();
     assert_eq!(comments, [(0, "welcome"), (3, "solid\nor\nPMABBREER\nGI1\n19\nx [a]\\")]);
 }
@@ -40,19 +41,22 @@ fn comments_go_to_their_moves() {
 fn a_comment_may_have_the_shape_of_a_header() {
     for line in ["19", "GI0"] {
         let text = [line; 14].join("\n");
-        assert_eq!(clean(ngf().gi(&["GI1", &format!("IDB[1]{text}[EndTxt]")])).comments[&1], text);
+        assert_eq!(
+            convert_clean(ngf().gi(&["GI1", &format!("IDB[1]{text}[EndTxt]")])).comments[&1],
+            text
+        );
     }
 }
 
 #[test]
-fn only_a_whole_result_on_the_last_move_is_the_result() {
+fn only_a_complete_result_on_the_last_move_is_the_result() {
     for (comment, result) in [
         ("IDB[5] 白胜2目半(快讯)[EndTxt]", Some("W+2.5")),
         ("IDB[4] 白胜2目半[EndTxt]", None),
         ("IDB[5] 这样下白胜2目半[EndTxt]", None),
         ("IDB[5] 白5目[EndTxt]", None),
     ] {
-        assert_eq!(clean(ngf().gi(&["GI1", comment])).get("RE"), result, "{comment}");
+        assert_eq!(convert_clean(ngf().gi(&["GI1", comment])).get("RE"), result, "{comment}");
     }
     let (game, warnings) =
         convert_bytes(encode(&ngf().gi(&["GI1", "IDB[5] 黑中盘胜[EndTxt]"]).text(), "gbk"));

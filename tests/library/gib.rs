@@ -6,7 +6,7 @@ use crate::{convert_bytes, error_of, outline};
 const GOOD: &str = "Club night/5";
 
 #[track_caller]
-fn clean(bytes: impl AsRef<[u8]>) -> Game {
+fn convert_clean(bytes: impl AsRef<[u8]>) -> Game {
     let (game, warnings) = convert_bytes(&bytes);
     assert_eq!(warnings, [], "{}", String::from_utf8_lossy(bytes.as_ref()));
     game
@@ -14,7 +14,7 @@ fn clean(bytes: impl AsRef<[u8]>) -> Game {
 
 #[test]
 fn every_value_has_its_property_and_no_photo_or_avatar_has_one() {
-    let game = clean(gib().with("GCMT:", "GCMT:Round 2, NOTE: late").0);
+    let game = convert_clean(gib().with("GCMT:", "GCMT:Round 2, NOTE: late").0);
     let root: Vec<_> =
         game.root.iter().skip(1).map(|(id, value)| format!("{id}={value}")).collect();
     let expected = "BR=3k|CA=UTF-8|DT=2019-04-12|EV=Club night|FF=4|\
@@ -56,13 +56,13 @@ fn values_are_read_as_the_server_packs_them() {
         ("\\]\n\\[GAMEBLACKNAME", "\\]\\[GAMEBLACKNAME", "PB", Some("marten")),
     ] {
         let record = if to.contains("GRLT") { gib().without("GAMERESULT") } else { gib() };
-        assert_eq!(clean(record.with(from, to).0).get(id), expected, "{to}");
+        assert_eq!(convert_clean(record.with(from, to).0).get(id), expected, "{to}");
     }
 }
 
 #[test]
 fn the_sentence_is_read_beside_the_result_code() {
-    for (sentence, code, result, rules, is_doubtful) in [
+    for (sentence, code, result, rules, warns) in [
         ("白2又1/4子胜", "1,ZIPSU:45", "W+4.5", "Chinese", false),
         ("白2又1/4子胜", "1,ZIPSU:0", "W+4.5", "Chinese", false),
         ("白2又1/4子胜", "1,ZIPSU:25", "W+2.5", "Chinese", true),
@@ -85,7 +85,7 @@ fn the_sentence_is_read_beside_the_result_code() {
     ] {
         let record = gib().with("black wins by resignation", sentence).with("3,ZIPSU:0", code);
         let (game, warnings) = convert_bytes(record.0);
-        let expected = Vec::from_iter(is_doubtful.then_some(("bad-result", 2)));
+        let expected = Vec::from_iter(warns.then_some(("bad-result", 2)));
         assert_eq!(
             (game.get("RE"), game.get("RU"), warnings),
             (Some(result), Some(rules), expected),
@@ -97,9 +97,9 @@ fn the_sentence_is_read_beside_the_result_code() {
 }
 
 #[test]
-fn the_tag_stands_in_for_the_other_packed_entries() {
+fn gametag_is_the_fallback_for_the_other_packed_entries() {
     let tag = "\\[GAMETAG=S0,R0,D0,G55,W1,Z35,T20-5-300,\t\tC2019:04:12:20:15,\t\tI:kite,L:0,M:wren,N:35,A:a,B:b,J:3,K:3\\]\n\\HE";
-    let game = clean(gib().short().without("INFO").with("\\HE", tag).0);
+    let game = convert_clean(gib().short().without("INFO").with("\\HE", tag).0);
     assert_eq!(
         ["KM", "RE", "TM", "OT", "DT", "PW", "WR", "PB", "BR"].map(|id| game.get(id).unwrap()),
         ["5.5", "W+3.5", "300", "5x20 byo-yomi", "2019-04-12", "kite", "18k", "wren", "9p"]
@@ -107,13 +107,13 @@ fn the_tag_stands_in_for_the_other_packed_entries() {
 }
 
 #[test]
-fn an_empty_packed_field_hides_nothing() {
+fn an_empty_packed_field_falls_back_to_gametag() {
     let tag = "\\[GAMETAG=R2,G55,W1,Z35,T20-5-300,C2018:01:02:03:04,L:0\\]\n\\HE";
     let mut record = gib_of("Wcc", &[]).short().without("INI").with("\\HE", tag);
     for field in ["GCDT:0", "GONGJE:65", "GRLT:3", "ZIPSU:0", "GTIME:600-30-3", "WLV:21"] {
         record = record.with(field, &field[..=field.find(':').unwrap()]);
     }
-    let game = clean(record.with("2019- 4-12-20-15- 7", " ").0);
+    let game = convert_clean(record.with("2019- 4-12-20-15- 7", " ").0);
     assert_eq!(
         ["HA", "KM", "RE", "TM", "OT", "DT", "WR"].map(|id| game.get(id).unwrap()),
         ["2", "5.5", "W+3.5", "300", "5x20 byo-yomi", "2018-01-02", "18k"]
@@ -122,14 +122,14 @@ fn an_empty_packed_field_hides_nothing() {
 
 #[test]
 fn a_record_with_no_ini_has_the_headers_handicap_or_none() {
-    assert_eq!(clean(gib().without("INI").with("GCDT:0,", "").0), clean(gib().0));
-    assert_eq!(clean(gib_of("", &[]).without("INI").0).moves, "");
-    let game = clean(gib_of("W Bcc", &[]).without("INI").with("GCDT:0", "GCDT:2").0);
+    assert_eq!(convert_clean(gib().without("INI").with("GCDT:0,", "").0), convert_clean(gib().0));
+    assert_eq!(convert_clean(gib_of("", &[]).without("INI").0).moves, "");
+    let game = convert_clean(gib_of("W Bcc", &[]).without("INI").with("GCDT:0", "GCDT:2").0);
     assert_eq!((game.get("AB"), &*game.moves), (Some("dp pd"), "W Bcc"));
 }
 
 #[test]
-fn an_empty_or_absent_komi_draws_a_warning() {
+fn an_empty_or_absent_komi_warns() {
     for field in ["GONGJE:,", ""] {
         let (game, warnings) = convert_bytes(gib().with("GONGJE:65,", field).0);
         assert_eq!((game.get("KM"), warnings), (None, vec![("bad-komi", 5)]));
@@ -140,7 +140,7 @@ fn an_empty_or_absent_komi_draws_a_warning() {
 fn a_komi_or_time_that_is_only_in_words_warns_and_is_kept() {
     let words = "\\[GAMECONDITION=덤 6집반\\]\n\\[GAMETIME=각 10분\\]\n\\HE";
     let record = || gib().with("GBKIND:3", "GBKIND:0").with("\\HE", words);
-    assert_eq!(clean(encode(&record().0, "euc-kr")), clean(gib().0));
+    assert_eq!(convert_clean(encode(&record().0, "euc-kr")), convert_clean(gib().0));
     for (from, to, id, note, warning) in [
         ("GONGJE:65,", "", "KM", "Komi: 덤 6집반", ("bad-komi", 9)),
         ("GTIME:600-30-3", "GTIME:", "TM", "Time limit: 각 10분", ("bad-main-time", 10)),
@@ -154,7 +154,7 @@ fn a_komi_or_time_that_is_only_in_words_warns_and_is_kept() {
 
 #[test]
 fn a_name_in_another_countrys_script_is_kept_with_its_nickname_in_a_warning() {
-    for (name, country, is_doubted) in [
+    for (name, country, warns) in [
         ("꾈粗", 2, true),
         ("꾈粗", 1, true),
         ("辣固89", 0, true),
@@ -176,7 +176,7 @@ fn a_name_in_another_countrys_script_is_kept_with_its_nickname_in_a_warning() {
                 .map(|it| (it.kind.code(), it.message.contains("W_0042")));
             assert_eq!(
                 Vec::from_iter(warnings),
-                Vec::from_iter(is_doubted.then_some(("wrong-script", true))),
+                Vec::from_iter(warns.then_some(("wrong-script", true))),
                 "{name}"
             );
         }
@@ -198,7 +198,7 @@ fn the_short_form_names_the_account_if_it_decodes_and_the_nickname_if_not() {
     ] {
         let record =
             gib().short().with("kestrel77", account).with("WNCD:3", &format!("WNCD:{country}"));
-        assert_eq!(clean(encode(&record.0, label)).get("PW"), Some(name), "{account}");
+        assert_eq!(convert_clean(encode(&record.0, label)).get("PW"), Some(name), "{account}");
     }
 }
 
@@ -215,7 +215,7 @@ fn words_or_the_country_confirm_the_encoding() {
         let record = gib()
             .with("kestrel (4D)", &format!("{name}({rank})"))
             .with("GBKIND:3", &format!("GBKIND:{service}"));
-        let game = clean(encode(&record.with("GCMT:", &format!("GCMT:{name}")).0, label));
+        let game = convert_clean(encode(&record.with("GCMT:", &format!("GCMT:{name}")).0, label));
         assert!(
             game.get("PW") == Some(name) && game.get("GC").unwrap().ends_with(name),
             "{game:?}"
@@ -223,11 +223,11 @@ fn words_or_the_country_confirm_the_encoding() {
     }
     let western = encode(&gib().with("kestrel (", "Müller (").0, "windows-1252");
     assert_eq!(convert_bytes(western).1, [("encoding-guess", 3)]);
-    assert_eq!(clean(gib().with("kestrel77", "敋瑳敲l").0).get("PW"), Some("kestrel"));
+    assert_eq!(convert_clean(gib().with("kestrel77", "敋瑳敲l").0).get("PW"), Some("kestrel"));
 }
 
 #[test]
-fn a_doubtful_value_warns() {
+fn a_suspicious_value_warns() {
     for (from, to, id, expected, warning) in [
         ("GRLT:3", "GRLT:77", "RE", Some("?"), ("bad-result", 5)),
         ("GRLT:3,ZIPSU:0", "GRLT:0,ZIPSU:65535", "RE", Some("B+"), ("bad-result", 5)),
@@ -252,15 +252,15 @@ fn a_doubtful_value_warns() {
 #[test]
 fn passes_go_to_the_side_to_move() {
     assert_eq!(
-        clean(gib_of("B Wcc B W Bdd", &["REM -1 -1 0 1", "DSC", "SUR 2"]).0).moves,
+        convert_clean(gib_of("B Wcc B W Bdd", &["REM -1 -1 0 1", "DSC", "SUR 2"]).0).moves,
         "B Wcc B W Bdd"
     );
-    let game = clean(
+    let game = convert_clean(
         gib_of("W Bcc", &[]).with("GCDT:0", "GCDT:3").with("INI 0 1 0 &4", "INI 0 1 3 &4Room 7").0,
     );
     assert_eq!((game.get("AB"), &*game.moves), (Some("dd dp pd"), "W Bcc"));
     assert_eq!(
-        clean(
+        convert_clean(
             gib_of("Bcc", &["IDX"]).with("\\GE", "STO 0 9 2 3 3\n\\GE").with("TCNT:1", "TCNT:0").0
         )
         .moves,
@@ -269,7 +269,7 @@ fn passes_go_to_the_side_to_move() {
 }
 
 #[test]
-fn a_doubtful_body_warns() {
+fn a_suspicious_body_warns() {
     let commentary =
         format!("\\GE\n\\RS\n\\[NOTE=x\\]\n{}\\RE", "STO 0 2 1 9 9\nsome words\n".repeat(60_000));
     for (record, expected) in [
@@ -288,7 +288,7 @@ fn a_doubtful_body_warns() {
 }
 
 #[test]
-fn what_decides_where_stones_stand_must_be_readable() {
+fn an_unreadable_size_handicap_or_move_is_an_error() {
     for (record, code, line) in [
         (gib().with("AUSZ", "LINE:40,AUSZ"), "bad-size", 5),
         (gib().with("INI 0 1 0", "INI 0 1 12"), "bad-handicap", 13),
@@ -318,15 +318,15 @@ fn what_decides_where_stones_stand_must_be_readable() {
 #[test]
 fn records_follow_each_other_however_they_are_joined() {
     let record = gib().0;
-    for joint in ["\n", "", "\n\0", "\r\n\n\u{feff}"] {
-        assert_eq!(outline(format!("{}{joint}{record}", record.trim_end())), [GOOD; 2]);
+    for separator in ["\n", "", "\n\0", "\r\n\n\u{feff}"] {
+        assert_eq!(outline(format!("{}{separator}{record}", record.trim_end())), [GOOD; 2]);
     }
     let headless = &record[record.find("\\GS").unwrap()..];
     assert_eq!(outline(format!("{record}{headless}{record}")), [GOOD, "no-header@20", GOOD]);
 }
 
 #[test]
-fn the_last_entry_of_a_cut_header_is_not_given_to_the_record_stuck_to_it() {
+fn the_last_entry_of_a_truncated_header_does_not_leak_into_the_next_record() {
     let text = format!("\\HS\n\\[GAMEBLACKNAME=otter (1K)\\]{}", gib().0);
     let records = Vec::from_iter(Reader::new(text.as_bytes(), &Options::default()));
     let alone = Reader::new(gib().0.as_bytes(), &Options::default()).next().unwrap().unwrap();
@@ -335,7 +335,7 @@ fn the_last_entry_of_a_cut_header_is_not_given_to_the_record_stuck_to_it() {
 }
 
 #[test]
-fn stones_with_no_start_of_a_body_draw_one_error() {
+fn moves_without_a_body_marker_cause_one_error() {
     for lost in ["\\GS INI", "\\GS INI &4 \\HE \\GE"] {
         let damaged = gib().without(lost).0;
         assert_eq!(outline(&damaged), ["no-header@1"]);
@@ -361,7 +361,7 @@ fn one_stream_holds_one_format() {
 }
 
 #[test]
-fn each_record_says_where_it_came_from_and_the_ngf_reader_takes_no_gib() {
+fn each_record_has_its_format_and_first_line() {
     for (text, format, second_line) in
         [(gib().0, Format::Gib, 20), (ngf().with(EVENT, "").text(), Format::Ngf, 18)]
     {

@@ -1,9 +1,9 @@
 use crate::support::*;
-use crate::{clean, convert, error_of};
+use crate::{convert, convert_clean, error_of};
 
 #[test]
 fn every_line_has_its_property() {
-    let game = clean(ngf().with(BYOYOMI, "40 5"));
+    let game = convert_clean(ngf().with(BYOYOMI, "40 5"));
     let root: Vec<_> =
         game.root.iter().skip(1).map(|(id, value)| format!("{id}={value}")).collect();
     let expected = "BR=3d|CA=UTF-8|DT=2019-04-12|EV=Club night|FF=4|\
@@ -69,7 +69,7 @@ fn the_last_word_is_a_rank_only_if_it_reads_as_one() {
         ("12345", "12345", None),
     ] {
         for (number, name_id, rank_id) in [(WHITE, "PW", "WR"), (BLACK, "PB", "BR")] {
-            let game = clean(ngf().with(number, line));
+            let game = convert_clean(ngf().with(number, line));
             assert_eq!((game.get(name_id), game.get(rank_id)), (Some(name), rank), "{line}");
         }
     }
@@ -88,7 +88,7 @@ fn dates_are_read_year_first() {
         "2008년 2월 9일",
         "2008-02-09T09:05",
     ] {
-        let game = clean(ngf().with(DATE, line));
+        let game = convert_clean(ngf().with(DATE, line));
         assert_eq!(game.get("DT"), Some("2008-02-09"), "{line}");
         assert_eq!(game.get("GC").unwrap().contains("Time: 09:05\n"), line.contains(':'), "{line}");
     }
@@ -121,7 +121,7 @@ fn an_unreadable_descriptive_line_warns_and_is_kept() {
 }
 
 #[test]
-fn a_bad_time_does_not_cost_the_day() {
+fn an_invalid_time_keeps_the_date() {
     let (game, warnings) = convert(ngf().with(DATE, "20190412 [25:61]"));
     assert_eq!((game.get("DT"), warnings), (Some("2019-04-12"), vec![("bad-date", 9)]));
     assert!(game.get("GC").unwrap().contains("[25:61]"));
@@ -129,8 +129,8 @@ fn a_bad_time_does_not_cost_the_day() {
 
 #[test]
 fn main_times_0_and_599_are_no_time_limit() {
-    assert_eq!(clean(ngf().with(MAIN_TIME, 0)).get("TM"), None);
-    let game = clean(ngf().with(MAIN_TIME, 599));
+    assert_eq!(convert_clean(ngf().with(MAIN_TIME, 0)).get("TM"), None);
+    let game = convert_clean(ngf().with(MAIN_TIME, 599));
     assert_eq!(game.get("TM"), None);
     assert!(game.get("GC").unwrap().contains("Main time: 599"));
 }
@@ -156,7 +156,9 @@ fn komi_gets_its_half_point_from_the_game_and_the_result() {
         (2, "0", "White wins by 2.5 >> White(42):Black(40)", "0.5"),
         (0, "6", "Black wins by 1.5 >> White(-3):Black(5)", "6.5"),
     ] {
-        let game = clean(ngf_of("").with(HANDICAP, handicap).with(KOMI, line).with(RESULT, result));
+        let game = convert_clean(
+            ngf_of("").with(HANDICAP, handicap).with(KOMI, line).with(RESULT, result),
+        );
         assert_eq!(game.get("KM"), Some(komi), "{handicap} {line} {result}");
     }
 }
@@ -189,11 +191,11 @@ fn handicap_stones_go_where_the_server_puts_them() {
         (25, "dv vd dd vv mm"),
     ] {
         let count = stones.split(' ').count().to_string();
-        let game = clean(ngf_of("Waa").with(SIZE, size).with(HANDICAP, &count));
+        let game = convert_clean(ngf_of("Waa").with(SIZE, size).with(HANDICAP, &count));
         assert_eq!(game.get("AB"), Some(&*sorted(stones)));
         assert_eq!((game.get("HA"), game.get("PL")), (Some(&*count), Some("W")));
     }
-    let game = clean(ngf().with(SIZE, 8).with(HANDICAP, 1));
+    let game = convert_clean(ngf().with(SIZE, 8).with(HANDICAP, 1));
     assert_eq!([game.get("HA"), game.get("AB"), game.get("PL")], [None; 3]);
 }
 
@@ -210,7 +212,7 @@ fn the_side_to_play_after_a_handicap_is_the_one_that_moves_first() {
 }
 
 #[test]
-fn white_first_on_an_empty_board_is_written_and_warned_of() {
+fn white_first_on_an_empty_board_is_written_with_a_warning() {
     for (moves, handicap) in [("Wcc Bee", 0), ("W", 0), ("Wcc", 1)] {
         let (game, warnings) = convert(ngf_of(moves).with(HANDICAP, handicap));
         assert_eq!((game.get("PL"), game.get("AB")), (Some("W"), None));
@@ -269,7 +271,7 @@ fn reverse_komi_is_read_from_line_7_and_from_the_totals() {
 }
 
 #[test]
-fn a_missing_komi_draws_a_warning_in_both_dialects() {
+fn a_missing_komi_warns_in_both_dialects() {
     let record = ngf().with(KOMI, "");
     assert_eq!(convert(record.clone()).1, [("bad-komi", 8)]);
     assert_eq!(convert(record.gi(&["GI0"])).1, [("bad-komi", 10)]);
@@ -286,7 +288,7 @@ fn the_rules_follow_from_the_counting_and_the_komi() {
         ("7.0", "Black wins", None),
     ] {
         assert_eq!(
-            clean(ngf().with(KOMI, komi).with(RESULT, result)).get("RU"),
+            convert_clean(ngf().with(KOMI, komi).with(RESULT, result)).get("RU"),
             rules,
             "{komi} {result}"
         );

@@ -9,10 +9,10 @@ const GOOD: &str = "Club night/5";
 
 #[test]
 fn a_line_may_have_64_kib() {
-    let with_place =
-        |bytes| ngf().text() + &ngf().inserting(15, &" ".repeat(bytes)).text() + &ngf().text();
-    assert_eq!(outline(with_place(65_536)), [GOOD; 3]);
-    assert_eq!(outline(with_place(65_537)), [GOOD, "limit-exceeded@32"]);
+    let with_line_length =
+        |bytes| ngf().text() + &ngf().insert(15, &" ".repeat(bytes)).text() + &ngf().text();
+    assert_eq!(outline(with_line_length(65_536)), [GOOD; 3]);
+    assert_eq!(outline(with_line_length(65_537)), [GOOD, "limit-exceeded@32"]);
 }
 
 #[test]
@@ -26,10 +26,10 @@ fn a_record_may_have_10_000_moves() {
 fn a_record_may_have_1_mib() {
     let record = ngf().text();
     let (header, moves) = record.split_at(record.find("PMAB").unwrap());
-    let of_size =
+    let with_size =
         |bytes: usize| format!("{header}{}{moves}{record}", "\n".repeat(bytes - record.len()));
-    assert_eq!(outline(of_size(1 << 20)), [GOOD; 2]);
-    assert_eq!(outline(of_size((1 << 20) + 2)), ["limit-exceeded@1"]);
+    assert_eq!(outline(with_size(1 << 20)), [GOOD; 2]);
+    assert_eq!(outline(with_size((1 << 20) + 2)), ["limit-exceeded@1"]);
 }
 
 struct Endless(std::iter::Cycle<std::vec::IntoIter<u8>>);
@@ -43,7 +43,7 @@ impl Read for Endless {
 
 #[test]
 fn endless_input_is_refused() {
-    let record = ngf().first(15).text();
+    let record = ngf().take_lines(15).text();
     for (start, repeated, cause) in [
         ("", "\0", "64 KiB"),
         ("", "just some words over and over\n", "no header"),
@@ -60,7 +60,7 @@ fn endless_input_is_refused() {
 }
 
 #[test]
-fn a_whole_record_is_saved_from_what_follows_it() {
+fn a_complete_record_survives_oversized_junk_after_it() {
     for junk in ["x".repeat(70_000), "words\n".repeat(200_000), "\n".repeat(5 << 20)] {
         let found = outline(ngf().text() + &junk);
         assert!(found.len() == 2 && found[0] == GOOD && found[1].starts_with("limit"), "{found:?}");

@@ -1,30 +1,30 @@
 //! The library, from bytes to SGF that sgf-parse reads back.
 
-mod cuts;
+mod damaged_streams;
 mod encodings;
+mod file_variants;
 mod gi_dialect;
 mod gib;
 mod header;
 mod limits;
 mod moves;
 mod names;
-mod neighbours;
 mod plain_board;
 mod properties;
 mod record;
 mod replay;
 mod results;
-mod saved;
 mod streams;
 #[path = "../support/mod.rs"]
 mod support;
+mod truncation;
 mod writer;
 
 use ngf2sgf::{Error, Options, Reader};
 use proptest::test_runner::{Config, RngSeed};
 use support::{Game, Ngf, read_sgf};
 
-type Codes = Vec<(&'static str, u64)>;
+type Warnings = Vec<(&'static str, u64)>;
 
 /// The seed is fixed, so every run tries the same cases. `PROPTEST_CASES` asks for more of them.
 fn seeded(cases: u32) -> Config {
@@ -33,19 +33,19 @@ fn seeded(cases: u32) -> Config {
 }
 
 /// The only game in the input, and the code and line of each warning.
-fn convert_bytes(bytes: impl AsRef<[u8]>) -> (Game, Codes) {
+fn convert_bytes(bytes: impl AsRef<[u8]>) -> (Game, Warnings) {
     let conversion = ngf2sgf::convert(bytes.as_ref(), &Options::default()).unwrap();
     let mut games = read_sgf(&conversion.sgf);
     assert_eq!(games.len(), 1);
     (games.remove(0), conversion.warnings.iter().map(|it| (it.kind.code(), it.line)).collect())
 }
 
-fn convert(ngf: Ngf) -> (Game, Codes) {
+fn convert(ngf: Ngf) -> (Game, Warnings) {
     convert_bytes(ngf.text())
 }
 
 #[track_caller]
-fn clean(ngf: Ngf) -> Game {
+fn convert_clean(ngf: Ngf) -> Game {
     let (game, warnings) = convert(ngf.clone());
     assert_eq!(warnings, [], "{ngf:?}");
     game
@@ -76,7 +76,7 @@ fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn clean_fixtures_give_their_sgf_without_a_warning() {
+fn clean_fixtures_produce_their_sgf_without_a_warning() {
     for path in support::fixtures("clean") {
         let conversion =
             ngf2sgf::convert(&std::fs::read(&path).unwrap(), &Options::default()).unwrap();

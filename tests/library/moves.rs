@@ -1,18 +1,18 @@
 use crate::support::*;
-use crate::{clean, convert, error_of};
+use crate::{convert, convert_clean, error_of};
 
 #[test]
 fn coordinates_run_from_the_top_left_and_skip_no_letter() {
-    let game = clean(ngf_of("Baa Waa").with(13, "PMABBBTTB").with(14, "PMACWIJJI"));
+    let game = convert_clean(ngf_of("Baa Waa").with(13, "PMABBBTTB").with(14, "PMACWIJJI"));
     assert_eq!(game.moves, "Bas Whi");
-    assert_eq!(clean(ngf_of("Btt Wyy").with(SIZE, 25)).moves, "Btt Wyy");
-    assert_eq!(clean(ngf_of("Baa Wbb").with(SIZE, 2).with(KOMI, 0)).moves, "Baa Wbb");
+    assert_eq!(convert_clean(ngf_of("Btt Wyy").with(SIZE, 25)).moves, "Btt Wyy");
+    assert_eq!(convert_clean(ngf_of("Baa Wbb").with(SIZE, 2).with(KOMI, 0)).moves, "Baa Wbb");
 }
 
 #[test]
 fn the_count_may_or_may_not_include_passes() {
     for count in [2, 4] {
-        assert_eq!(clean(ngf_of("Bcc W Bdd W").with(COUNT, count)).moves, "Bcc W Bdd W");
+        assert_eq!(convert_clean(ngf_of("Bcc W Bdd W").with(COUNT, count)).moves, "Bcc W Bdd W");
     }
     assert_eq!(convert(ngf_of("Bcc W Bdd W").with(COUNT, 3)).1, [("move-count", 12)]);
 }
@@ -21,7 +21,7 @@ fn the_count_may_or_may_not_include_passes() {
 fn the_counter_is_not_checked_past_zz() {
     let passes = "B W ".repeat(400);
     let longer = ngf_of(&passes).with(12 + 700, "PMBAYWAAAA");
-    assert_eq!(clean(longer).moves, passes.trim());
+    assert_eq!(convert_clean(longer).moves, passes.trim());
 }
 
 #[test]
@@ -34,10 +34,10 @@ fn small_faults_warn_and_lose_no_move() {
         (ngf().with(15, "PMABBHHHH"), vec![("move-counter", 15)]),
         (ngf().with(14, "PMACWHDDD"), vec![("coordinate-mismatch", 14)]),
         (ngf().with(17, "PMAFBFF"), vec![("cut-move", 17)]),
-        (ngf().inserting(18, "PMAG"), vec![("cut-move", 18)]),
+        (ngf().insert(18, "PMAG"), vec![("cut-move", 18)]),
         (ngf().with(17, "PMAFBFFFF the end"), vec![("trailing-text", 17)]),
         (
-            ngf().inserting(18, "").inserting(19, "PM me now").inserting(20, "bye"),
+            ngf().insert(18, "").insert(19, "PM me now").insert(20, "bye"),
             vec![("trailing-text", 19)],
         ),
     ] {
@@ -47,7 +47,7 @@ fn small_faults_warn_and_lose_no_move() {
 }
 
 #[test]
-fn text_stuck_to_the_last_move_is_quoted_without_that_move() {
+fn text_joined_to_the_last_move_is_quoted_without_that_move() {
     let text = ngf().with(17, "PMAFBFFFFbye").text();
     let warnings = ngf2sgf::convert(text.as_bytes(), &Default::default()).unwrap().warnings;
     assert!(warnings[0].message.starts_with("found \"bye\" after"), "{warnings:?}");
@@ -63,10 +63,10 @@ fn a_move_that_cannot_be_placed_is_an_error() {
         (ngf().with(17, "PMAFXFFFF"), 17),
         (ngf().with(15, "PMADBHH"), 15),
         (ngf().with(15, "PMADBHHHH!"), 15),
-        (ngf().inserting(13, "Moves:"), 13),
-        (ngf().inserting(16, "lunch"), 16),
+        (ngf().insert(13, "Moves:"), 13),
+        (ngf().insert(16, "lunch"), 16),
         // Move 2 is there twice, so the five moves above the text are not the whole game.
-        (ngf().inserting(15, "PMACWHDDH").inserting(18, "lunch"), 18),
+        (ngf().insert(15, "PMACWHDDH").insert(18, "lunch"), 18),
     ] {
         let error = error_of(record.text());
         assert_eq!((error.kind.code(), error.line), ("bad-move", Some(line)), "{record:?}");
@@ -74,13 +74,13 @@ fn a_move_that_cannot_be_placed_is_an_error() {
 }
 
 #[test]
-fn only_the_last_move_can_have_been_cut() {
-    let cut = |record: Ngf, lines: &[usize], length: usize| {
+fn only_the_last_move_may_be_truncated() {
+    let truncate = |record: Ngf, lines: &[usize], length: usize| {
         lines.iter().fold(record, |it, &line| it.clone().with(line, &it.0[line - 1][..length]))
     };
     for length in 4..9 {
         for lines in [&[13, 14, 15, 16, 17][..], &[16, 17], &[14]] {
-            let damaged = cut(ngf(), lines, length);
+            let damaged = truncate(ngf(), lines, length);
             let error = crate::error_of(damaged.text());
             assert_eq!((error.kind.code(), error.line), ("bad-move", Some(lines[0] as u64)));
             assert!(error.message.contains("is cut short"), "{error}");
@@ -96,10 +96,10 @@ fn only_the_last_move_can_have_been_cut() {
             );
         }
     }
-    let with_a_note = cut(ngf(), &[17], 7).inserting(17, "a note");
+    let with_a_note = truncate(ngf(), &[17], 7).insert(17, "a note");
     assert_eq!(crate::error_of(with_a_note.text()).kind.code(), "bad-move");
     // Moves whose header is lost do not cost the game above them.
-    let headless = cut(ngf(), &[13, 14, 15, 16, 17], 7).0[COUNT..].join("\n");
+    let headless = truncate(ngf(), &[13, 14, 15, 16, 17], 7).0[COUNT..].join("\n");
     assert_eq!(crate::outline(ngf().text() + &headless), ["Club night/5", "no-header@18"]);
 }
 
@@ -107,8 +107,8 @@ fn only_the_last_move_can_have_been_cut() {
 fn a_game_that_lacks_moves_says_so_in_its_sgf() {
     let counted = |count: &str| gib_of("Bcc W Bdd", &[]).with("TCNT:2", &format!("TCNT:{count}")).0;
     for (record, expected) in [
-        (ngf().first(14).text(), Some("2 of 5")),
-        (ngf().first(12).gi(&["GI0"]).text(), Some("0 of 5")),
+        (ngf().take_lines(14).text(), Some("2 of 5")),
+        (ngf().take_lines(12).gi(&["GI0"]).text(), Some("0 of 5")),
         (ngf().with(17, "PMAF").text(), Some("4 of 5")),
         (ngf().with(17, "PMAFBFF").text(), None),
         (ngf().with(COUNT, 4).text(), None),

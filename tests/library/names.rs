@@ -16,7 +16,7 @@ fn read_name(name: &str, label: &str) -> (String, bool) {
 }
 
 /// The characters of an encoding's everyday set whose two bytes are also one UTF-8 character.
-fn also_utf8(label: &str, last_lead: u8) -> Vec<char> {
+fn chars_also_valid_as_utf8(label: &str, last_lead: u8) -> Vec<char> {
     let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
     let pairs = (0xc2..=last_lead).flat_map(|lead| (0xa1..=0xbf).map(move |trail| [lead, trail]));
     let text: String =
@@ -28,8 +28,11 @@ fn also_utf8(label: &str, last_lead: u8) -> Vec<char> {
 fn of_3000_legacy_names_that_are_also_utf8_as_many_are_silently_wrong_as_the_manual_says() {
     let words =
         ["king", "go", "pro", "baduk", "Star", "lee", "kim", "sky", "Tiger", "abc", "77", "2020"];
-    for (label, last_lead, stated) in [("gbk", 0xd7, 2), ("euc-kr", 0xc8, 11), ("big5", 0xc6, 17)] {
-        let native = proptest::collection::vec(select(also_utf8(label, last_lead)), 1..4);
+    for (label, last_lead, documented) in
+        [("gbk", 0xd7, 2), ("euc-kr", 0xc8, 11), ("big5", 0xc6, 17)]
+    {
+        let native =
+            proptest::collection::vec(select(chars_also_valid_as_utf8(label, last_lead)), 1..4);
         let names =
             (native, select(words.to_vec()), 0..4_usize).prop_map(|(native, word, shape)| {
                 let native = String::from_iter(native);
@@ -44,7 +47,7 @@ fn of_3000_legacy_names_that_are_also_utf8_as_many_are_silently_wrong_as_the_man
                 wrong.push(found);
             }
         }
-        assert_eq!(wrong.len(), stated, "{label}: {wrong:?}");
+        assert_eq!(wrong.len(), documented, "{label}: {wrong:?}");
     }
 }
 
@@ -57,9 +60,9 @@ fn ordinary_names_in_utf8_are_right_and_nearly_all_silent() {
         Ελένη|Γιώργος Παπάς|ΝΙΚΟΣ|Иван|Пётр Ильич|иван|А. Петров|Ян|Олексій|Љубица|Nguyễn|Lê Văn Tám|Vũ|Ngô Thư|\
         Phương|Đào|Hà|Võ|Đức|דוד|محمد|Արամ";
     // Every byte of these is above A0, and their accents are at the edge of a word.
-    let doubted = ["émile", "Tomáš", "İsmail", "Ян", "иван", "Vũ"];
+    let warned = ["émile", "Tomáš", "İsmail", "Ян", "иван", "Vũ"];
     for name in names.split('|') {
-        assert_eq!(read_name(name, "utf-8"), (name.into(), !doubted.contains(&name)));
+        assert_eq!(read_name(name, "utf-8"), (name.into(), !warned.contains(&name)));
     }
     for title in ["Tournoi à Paris", "1º Torneio 9×9", "Го в Москве", "ΔxΣ ± Ωy × μ² ÷ αβ ¬ π§"]
     {
@@ -76,7 +79,7 @@ fn odd_names_in_utf8_are_right_with_a_warning() {
 }
 
 #[test]
-fn nicknames_in_the_five_languages_are_right_or_doubted() {
+fn nicknames_in_the_five_languages_are_right_or_warn() {
     for (label, names) in [
         (
             "euc-kr",
@@ -124,7 +127,7 @@ fn a_rank_may_be_in_brackets_in_two_words_or_touch_an_east_asian_name() {
         ("wren (KR)", "wren (KR)", None),
         ("wren3D", "wren3D", None),
     ] {
-        let game = crate::clean(ngf().with(WHITE, line));
+        let game = crate::convert_clean(ngf().with(WHITE, line));
         assert_eq!((game.get("PW"), game.get("WR")), (Some(name), rank), "{line}");
     }
 }

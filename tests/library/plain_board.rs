@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use ngf2sgf::record::Color;
 use ngf2sgf::replay::Violation;
 
-pub type Spot = (u8, u8);
+pub type Point = (u8, u8);
 
 #[derive(Clone)]
 pub struct PlainBoard {
     size: u8,
-    pub stones: BTreeMap<Spot, Color>,
+    pub stones: BTreeMap<Point, Color>,
     /// The position before the last move, which a ko recapture would bring back.
-    earlier: BTreeMap<Spot, Color>,
+    earlier: BTreeMap<Point, Color>,
 }
 
 impl PlainBoard {
@@ -20,19 +20,19 @@ impl PlainBoard {
         Self { size, stones: BTreeMap::new(), earlier: BTreeMap::new() }
     }
 
-    pub fn play(&mut self, color: Color, spot: Option<Spot>) -> Result<(), Violation> {
+    pub fn play(&mut self, color: Color, point: Option<Point>) -> Result<(), Violation> {
         let mut next = self.clone();
-        if let Some(spot) = spot {
-            if next.stones.insert(spot, color).is_some() {
+        if let Some(point) = point {
+            if next.stones.insert(point, color).is_some() {
                 return Err(Violation::Occupied);
             }
-            for neighbour in self.neighbours(spot) {
+            for neighbour in self.neighbours(point) {
                 if next.stones.get(&neighbour) == Some(&color.opponent()) {
                     let dead = next.dead_chain(neighbour);
                     next.stones.retain(|stone, _| !dead.contains(stone));
                 }
             }
-            if !next.dead_chain(spot).is_empty() {
+            if !next.dead_chain(point).is_empty() {
                 return Err(Violation::Suicide);
             }
             if next.stones == self.earlier {
@@ -43,16 +43,16 @@ impl PlainBoard {
         Ok(())
     }
 
-    fn neighbours(&self, (x, y): Spot) -> Vec<Spot> {
+    fn neighbours(&self, (x, y): Point) -> Vec<Point> {
         let all = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
         all.into_iter().filter(|&(x, y)| x < self.size && y < self.size).collect()
     }
 
     /// The chain at `start`, or nothing if it has a liberty.
-    fn dead_chain(&self, start: Spot) -> BTreeSet<Spot> {
+    fn dead_chain(&self, start: Point) -> BTreeSet<Point> {
         let (mut chain, mut open) = (BTreeSet::from([start]), vec![start]);
-        while let Some(spot) = open.pop() {
-            for next in self.neighbours(spot) {
+        while let Some(point) = open.pop() {
+            for next in self.neighbours(point) {
                 match self.stones.get(&next) {
                     None => return BTreeSet::new(),
                     Some(color) if *color == self.stones[&start] && chain.insert(next) => {

@@ -9,7 +9,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::plain_board::{PlainBoard, Spot};
+use crate::plain_board::{PlainBoard, Point};
 use crate::seeded;
 use crate::support::*;
 
@@ -28,11 +28,11 @@ const ALPHABETS: [(&str, &str, &str); 9] = [
 ];
 
 /// Points to try, most of them near a corner so that stones meet. `None` is a pass.
-fn attempts() -> impl Strategy<Value = (u8, Vec<Option<Spot>>)> {
+fn attempts() -> impl Strategy<Value = (u8, Vec<Option<Point>>)> {
     (2..=25_u8, 2..=7_u8, any::<bool>()).prop_flat_map(|(size, span, is_far)| {
         let line = move || (0..span.min(size)).prop_map(move |line| if is_far { size - 1 - line } else { line });
-        let spot = prop_oneof![20 => (line(), line()).prop_map(Some), 2 => (0..size, 0..size).prop_map(Some), 1 => Just(None)];
-        (Just(size), vec(spot, 0..200))
+        let point = prop_oneof![20 => (line(), line()).prop_map(Some), 2 => (0..size, 0..size).prop_map(Some), 1 => Just(None)];
+        (Just(size), vec(point, 0..200))
     })
 }
 
@@ -41,11 +41,11 @@ fn color_of(index: usize) -> Color {
 }
 
 fn legal_game() -> impl Strategy<Value = (Ngf, String)> {
-    attempts().prop_map(|(size, spots)| {
+    attempts().prop_map(|(size, points)| {
         let (mut board, mut moves) = (PlainBoard::new(size), Vec::new());
-        for spot in spots {
-            if board.play(color_of(moves.len()), spot).is_ok() {
-                let place = spot.map_or(vec![], |(x, y)| vec![b'a' + x, b'a' + y]);
+        for point in points {
+            if board.play(color_of(moves.len()), point).is_ok() {
+                let place = point.map_or(vec![], |(x, y)| vec![b'a' + x, b'a' + y]);
                 moves
                     .push(["B", "W"][moves.len() % 2].to_owned() + str::from_utf8(&place).unwrap());
             }
@@ -62,7 +62,7 @@ fn awkward_name(picks: &[Index], alphabet: &str) -> String {
 }
 
 /// Mostly pieces of records, since random bytes alone would never get past the search for a header.
-fn mangled_input() -> impl Strategy<Value = Vec<u8>> {
+fn corrupted_input() -> impl Strategy<Value = Vec<u8>> {
     let ngfs = [
         ngf(),
         ngf_of(""),
@@ -81,7 +81,7 @@ fn mangled_input() -> impl Strategy<Value = Vec<u8>> {
         vec(any::<u8>(), 0..4)
     ];
     let edits = vec((any::<Index>(), 0..12_usize, piece), 0..8);
-    let mangled = (vec(select(records), 1..4), select(vec!["\n", "\r\n"]), edits).prop_map(
+    let corrupted = (vec(select(records), 1..4), select(vec!["\n", "\r\n"]), edits).prop_map(
         |(records, end, edits)| {
             let mut bytes = records.concat().replace('\n', end).into_bytes();
             for (at, removed, piece) in edits {
@@ -94,20 +94,20 @@ fn mangled_input() -> impl Strategy<Value = Vec<u8>> {
     let as_utf16 = |bytes: Vec<u8>| {
         encode(&format!("\u{feff}{}", String::from_utf8_lossy(&bytes)), "utf-16le")
     };
-    prop_oneof![8 => mangled.clone(), 1 => mangled.prop_map(as_utf16), 1 => vec(any::<u8>(), 0..400)]
+    prop_oneof![8 => corrupted.clone(), 1 => corrupted.prop_map(as_utf16), 1 => vec(any::<u8>(), 0..400)]
 }
 
 /// The text as a file. In UTF-16 it has a byte order mark.
-fn saved(text: &str, line_end: &str, label: &str) -> Vec<u8> {
-    let mark = if label.starts_with("utf-16") { "\u{feff}" } else { "" };
-    encode(&(mark.to_owned() + &text.replace('\n', line_end)), label)
+fn encode_file(text: &str, line_end: &str, label: &str) -> Vec<u8> {
+    let bom = if label.starts_with("utf-16") { "\u{feff}" } else { "" };
+    encode(&(bom.to_owned() + &text.replace('\n', line_end)), label)
 }
 
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_legal_game_comes_back_the_same(
+    fn a_legal_game_round_trips(
         (record, moves) in legal_game(),
         (label, alphabet, result) in select(&ALPHABETS[..]),
         is_named in any::<bool>(),
@@ -121,7 +121,7 @@ proptest! {
         let mut options = Options::default();
         // Nothing in a record can confirm windows-1252.
         options.charset = label.parse().ok().filter(|_| is_named || result.is_ascii());
-        let conversion = ngf2sgf::convert(&saved(&text, line_end, label), &options).unwrap();
+        let conversion = ngf2sgf::convert(&encode_file(&text, line_end, label), &options).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
         prop_assert_eq!(games[0].get("RE"), Some("B+R"));
@@ -130,7 +130,7 @@ proptest! {
     }
 
     #[test]
-    fn a_legal_gib_game_comes_back_the_same(
+    fn a_legal_gib_game_round_trips(
         (record, moves) in legal_game(),
         (label, alphabet, result) in select(&ALPHABETS[..8]),
         line_end in select(vec!["\n", "\r\n", "\r"]),
@@ -139,7 +139,7 @@ proptest! {
         let name = awkward_name(&picks, alphabet);
         let text = gib_of(&moves, &[]).with("GONGJE:65", &format!("GONGJE:0,LINE:{}", record.0[SIZE - 1]));
         let text = text.with("kestrel (", &format!("{name} (")).with("black wins by resignation", result).0;
-        let conversion = ngf2sgf::convert(&saved(&text, line_end, label), &Options::default()).unwrap();
+        let conversion = ngf2sgf::convert(&encode_file(&text, line_end, label), &Options::default()).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
         prop_assert_eq!((games[0].get("PW"), &games[0].moves), (Some(&*name), &moves));
@@ -147,7 +147,7 @@ proptest! {
 
     /// Padding keeps a line from both shortcuts, the splitter's and the parser's.
     #[test]
-    fn the_shortcuts_over_moves_agree_with_the_plain_path(
+    fn the_fast_paths_for_moves_agree_with_the_slow_path(
         (record, _) in legal_game(),
         line_end in select(vec!["\n", "\r\n"]),
         faults in vec((any::<Index>(), 0..9_usize, select(b"ABWZPMbw@[_1".to_vec())), 0..3),
@@ -167,13 +167,13 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_replay_agrees_with_a_plain_one((size, spots) in attempts()) {
+    fn the_fast_replay_agrees_with_a_plain_one((size, points) in attempts()) {
         let (mut plain, mut record) = (PlainBoard::new(size), GameRecord::default());
         record.size = BoardSize::new(size).unwrap();
-        for spot in spots {
+        for point in points {
             let color = color_of(record.moves.len());
-            record.moves.push(Move { color, point: spot.and_then(|(x, y)| record.size.point(x, y)) });
-            let expected = plain.play(color, spot).map_err(|violation| (record.moves.len(), violation));
+            record.moves.push(Move { color, point: point.and_then(|(x, y)| record.size.point(x, y)) });
+            let expected = plain.play(color, point).map_err(|violation| (record.moves.len(), violation));
             prop_assert_eq!(replay(&record).map(drop).map_err(|it| (it.number, it.violation)), expected);
             if expected.is_err() {
                 record.moves.pop();
@@ -190,10 +190,10 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn any_bytes_give_an_error_or_valid_sgf(bytes in mangled_input(), sound in select(vec![ngf().text(), gib().0])) {
+    fn any_bytes_produce_an_error_or_valid_sgf(bytes in corrupted_input(), valid in select(vec![ngf().text(), gib().0])) {
         // The sound record makes sure that the property cannot pass on errors alone.
         let is_utf16 = bytes.starts_with(b"\xff\xfe");
-        let bytes = [encode(&format!("\u{feff}{sound}"), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
+        let bytes = [encode(&format!("\u{feff}{valid}"), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
         let results: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();
         prop_assert!(results[0].is_ok());
         for result in results {
@@ -211,10 +211,10 @@ proptest! {
     }
 
     #[test]
-    fn the_way_reads_split_the_input_changes_nothing(bytes in mangled_input(), capacity in 1..40_usize) {
-        let whole: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();
-        let split: Vec<_> = Reader::new(BufReader::with_capacity(capacity, &bytes[..]), &Options::default()).collect();
-        prop_assert_eq!(whole, split);
+    fn the_chunk_size_of_reads_changes_nothing(bytes in corrupted_input(), capacity in 1..40_usize) {
+        let at_once: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();
+        let chunked: Vec<_> = Reader::new(BufReader::with_capacity(capacity, &bytes[..]), &Options::default()).collect();
+        prop_assert_eq!(at_once, chunked);
     }
 }
 
@@ -222,29 +222,29 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn a_cut_record_is_never_silently_whole((record, _) in legal_game(), is_gi in any::<bool>(), is_second in any::<bool>()) {
+    fn a_truncated_record_always_warns_or_fails((record, _) in legal_game(), is_gi in any::<bool>(), is_second in any::<bool>()) {
         let record = if is_gi { record.gi(&["GI1", "IDB[0] a", "b[EndTxt]"]) } else { record };
         let before = if is_second { ngf().text() } else { String::new() };
         let text = record.text().replace('\n', "\r\n");
-        let whole = ngf2sgf::convert((before.clone() + &text).as_bytes(), &Options::default());
-        prop_assert_eq!(whole.unwrap().warnings, []);
+        let complete = ngf2sgf::convert((before.clone() + &text).as_bytes(), &Options::default());
+        prop_assert_eq!(complete.unwrap().warnings, []);
         for length in 1..text.trim_end().len() {
-            let cut = ngf2sgf::convert((before.clone() + &text[..length]).as_bytes(), &Options::default());
-            prop_assert!(cut.map_or(true, |cut| !cut.warnings.is_empty()), "{}", &text[..length]);
+            let truncated = ngf2sgf::convert((before.clone() + &text[..length]).as_bytes(), &Options::default());
+            prop_assert!(truncated.map_or(true, |truncated| !truncated.warnings.is_empty()), "{}", &text[..length]);
         }
     }
 
     #[test]
-    fn a_cut_gib_record_is_never_silently_whole_and_gains_no_move(
+    fn a_truncated_gib_record_always_warns_or_fails_and_gains_no_move(
         (_, moves) in legal_game(),
         before in select(vec![String::new(), gib().0]),
         after in select(vec![String::new(), gib().0]),
     ) {
         let text = gib_of(&moves, &[]).with("AUSZ", "LINE:25,AUSZ").0.replace(" \n", "\r\n");
         for length in 1..text.trim_end().len() {
-            let Ok(cut) = ngf2sgf::convert([&before, &text[..length], &after].concat().as_bytes(), &Options::default()) else { continue };
-            prop_assert!(!cut.warnings.is_empty(), "{}", &text[..length]);
-            let games = read_sgf(&cut.sgf);
+            let Ok(truncated) = ngf2sgf::convert([&before, &text[..length], &after].concat().as_bytes(), &Options::default()) else { continue };
+            prop_assert!(!truncated.warnings.is_empty(), "{}", &text[..length]);
+            let games = read_sgf(&truncated.sgf);
             prop_assert!(games.iter().all(|game| game.moves == MOVES || moves.starts_with(&game.moves)), "{}", &text[..length]);
         }
     }

@@ -33,21 +33,21 @@ fn the_fingerprint_is_the_documented_hash() {
 }
 
 #[test]
-fn the_fingerprint_ignores_the_view_the_header_and_the_format_but_no_move() {
+fn the_fingerprint_ignores_symmetry_header_and_format_but_no_move() {
     let moves = "Bjj Wdd B Wqc Bfr";
     let expected = fingerprint(ngf_of(moves));
-    for view in 0..8 {
-        let turn = |played: &str| {
+    for symmetry in 0..8 {
+        let transform = |played: &str| {
             let &[color, x, y] = played.as_bytes() else { return played.into() };
             let flip =
-                |line: u8, bit: u8| if view & bit == 0 { line } else { b's' - (line - b'a') };
+                |line: u8, bit: u8| if symmetry & bit == 0 { line } else { b's' - (line - b'a') };
             let (x, y) =
-                if view & 4 == 0 { (flip(x, 1), flip(y, 2)) } else { (flip(y, 2), flip(x, 1)) };
+                if symmetry & 4 == 0 { (flip(x, 1), flip(y, 2)) } else { (flip(y, 2), flip(x, 1)) };
             String::from_utf8(vec![color, x, y]).unwrap()
         };
-        let turned = moves.split(' ').map(turn).collect::<Vec<_>>().join(" ") + " W B";
-        assert_eq!(fingerprint(ngf_of(&turned).with(WHITE, "kite").with(KOMI, 0)), expected);
-        assert_eq!(record_of(&gib_of(&turned, &[]).0).fingerprint().to_string(), expected);
+        let transformed = moves.split(' ').map(transform).collect::<Vec<_>>().join(" ") + " W B";
+        assert_eq!(fingerprint(ngf_of(&transformed).with(WHITE, "kite").with(KOMI, 0)), expected);
+        assert_eq!(record_of(&gib_of(&transformed, &[]).0).fingerprint().to_string(), expected);
     }
     for other in [
         ngf_of("Bjj Wdd B Wqc"),
@@ -69,8 +69,8 @@ fn values_display_as_in_sgf_and_ranks_sort_by_strength() {
     ];
     assert_eq!(texts, ["4d*", "W+2.5", "19"]);
     let ranks = ["30k", "2k", "1k", "1d?", "1d", "1d*", "9d", "1p", "9p"];
-    assert!(ranks.map(|it| it.parse::<Rank>().unwrap()).is_sorted_by(|a, b| a < b));
-    assert_eq!(ranks.map(|it| it.parse::<Rank>().unwrap().to_string()), ranks);
+    assert!(ranks.map(|value| value.parse::<Rank>().unwrap()).is_sorted_by(|a, b| a < b));
+    assert_eq!(ranks.map(|value| value.parse::<Rank>().unwrap().to_string()), ranks);
     assert!(["", "0k", "3", "wren 3d"].iter().all(|text| text.parse::<Rank>().is_err()));
 }
 
@@ -84,15 +84,15 @@ fn a_game_goes_to_any_writer() {
 }
 
 #[test]
-fn a_failed_read_keeps_its_cause_and_the_error_its_traits() {
-    fn has_released_traits<
+fn a_read_error_keeps_its_source_and_the_error_type_keeps_its_traits() {
+    fn assert_traits<
         T: Clone + Eq + Send + Sync + std::panic::RefUnwindSafe + std::panic::UnwindSafe,
     >(
-        it: T,
+        value: T,
     ) -> T {
-        it
+        value
     }
-    let error = has_released_traits(ngf2sgf::Error::from(io::Error::from(io::ErrorKind::TimedOut)));
+    let error = assert_traits(ngf2sgf::Error::from(io::Error::from(io::ErrorKind::TimedOut)));
     assert_eq!(
         error.source().unwrap().downcast_ref::<io::Error>().unwrap().kind(),
         io::ErrorKind::TimedOut
@@ -108,7 +108,7 @@ fn the_main_time_is_one_value_in_both_formats() {
 }
 
 #[test]
-fn the_parts_obey_the_same_options_as_the_one_call() {
+fn the_mapper_obeys_the_same_options_as_convert() {
     let (text, mut options) = (ngf().text(), Options::default());
     options.overrides.push("GN=Final".parse().unwrap());
     options.omitted.push("RU".parse().unwrap());

@@ -1,7 +1,7 @@
 use ngf2sgf::Options;
 
 use crate::support::*;
-use crate::{clean, convert};
+use crate::{convert, convert_clean};
 
 /// ```text
 /// . X O .
@@ -29,7 +29,7 @@ fn the_warning_names_the_line_the_move_and_the_point() {
     ] {
         assert_eq!(warning_of(ngf_of(moves)), expected);
     }
-    let on_handicap_stone = ngf_of("Wcc").with(SIZE, 9).with(HANDICAP, 3).inserting(13, "");
+    let on_handicap_stone = ngf_of("Wcc").with(SIZE, 9).with(HANDICAP, 3).insert(13, "");
     assert_eq!(warning_of(on_handicap_stone), "line 14: move 1 (White C7) is on an occupied point");
 }
 
@@ -40,13 +40,13 @@ fn only_the_first_illegal_move_is_reported_and_all_are_kept() {
 }
 
 #[test]
-fn legal_captures_draw_no_warning() {
+fn legal_captures_do_not_warn() {
     for moves in [
         &format!("{KO} Wjj Bjk Wbb"),
         &format!("{KO} W B Wbb"),
         // A snapback: Black takes one stone, and White plays there again to take five.
         "Bca Wda Bcb Wdb Bab Wcc Bss Wac Bsr Wbc Bbb Waa Bba Waa",
     ] {
-        assert_eq!(clean(ngf_of(moves)).moves, moves);
+        assert_eq!(convert_clean(ngf_of(moves)).moves, moves);
     }
 }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use crate::support::*;
-use crate::{clean, convert, seeded};
+use crate::{convert, convert_clean, seeded};
 
 /// Made-up sentences, with model-labelled results.
 const SENTENCES: &[(&str, &str)] = &[
@@ -53,7 +53,7 @@ const SENTENCES: &[(&str, &str)] = &[
 fn results_are_read_by_their_parts() {
     for (expected, lines) in SENTENCES {
         for line in lines.split('|') {
-            let game = clean(ngf().with(RESULT, line));
+            let game = convert_clean(ngf().with(RESULT, line));
             assert_eq!(game.get("RE"), Some(*expected), "{line}");
             assert!(game.get("GC").unwrap().contains(line), "{line}");
         }
@@ -61,7 +61,7 @@ fn results_are_read_by_their_parts() {
 }
 
 #[test]
-fn a_doubtful_result_warns_and_keeps_what_is_sure() {
+fn an_ambiguous_result_warns_and_keeps_what_is_certain() {
     for (line, expected) in [
         ("Called off for rain", "?"),
         ("Black wins, White wins", "?"),

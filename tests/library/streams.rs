@@ -31,12 +31,12 @@ fn any_two_records_can_be_concatenated() {
         for (second, second_outline) in &records {
             let (first, second) = (first.text(), second.text());
             let expected = [*first_outline, *second_outline];
-            for joint in ["\n", "\r\n\n\n\n", "\n\x1a", ""] {
+            for separator in ["\n", "\r\n\n\n\n", "\n\x1a", ""] {
                 // A number stuck to a count is another count.
-                if joint.is_empty() && first.ends_with("0\n") && second.starts_with("19") {
+                if separator.is_empty() && first.ends_with("0\n") && second.starts_with("19") {
                     continue;
                 }
-                let text = format!("{}{joint}{second}", first.trim_end());
+                let text = format!("{}{separator}{second}", first.trim_end());
                 assert_eq!(outline(&text), expected, "{text}");
             }
         }
@@ -82,7 +82,7 @@ fn a_damaged_record_fails_alone() {
         (ngf_of("Bcc").without(KOMI), "no-header@18"),
         (Ngf(ngf().0[COUNT..].to_vec()), "no-header@18"),
         (ngf().gi(&["GI0"]).without(4), "no-header@18"),
-        (ngf().inserting(15, "lunch"), "bad-move@32"),
+        (ngf().insert(15, "lunch"), "bad-move@32"),
     ];
     for (record, error) in damaged {
         for last in [titled("Z"), titled("Z").with(SIZE, 9), titled("Z").gi(&["GI0"])] {
@@ -95,9 +95,9 @@ fn a_damaged_record_fails_alone() {
 }
 
 #[test]
-fn a_header_cut_short_fails_alone() {
+fn a_truncated_header_fails_alone() {
     for (lines, size) in (3..COUNT).flat_map(|lines| [(lines, 9), (lines, 19)]) {
-        let text = titled("A").text() + &ngf().first(lines).text();
+        let text = titled("A").text() + &ngf().take_lines(lines).text();
         assert_eq!(outline(&text), ["A/5", "no-header@18"]);
         // The last of the remains may be reported as a caption of the next record.
         let found = outline(text + &titled("Z").with(SIZE, size).text());
@@ -108,12 +108,12 @@ fn a_header_cut_short_fails_alone() {
 }
 
 #[test]
-fn a_record_cut_short_does_not_swallow_the_next() {
-    let cut_moves = titled("A").first(14);
+fn a_truncated_record_does_not_swallow_the_next() {
+    let truncated_moves = titled("A").take_lines(14);
     let no_tail = titled("A").gi(&[]);
     let open_comment = titled("A").gi(&["GI1", "IDB[1] hm"]);
     for (first, expected, next) in [
-        (cut_moves, "A/2 move-count@12", "Z/5"),
+        (truncated_moves, "A/2 move-count@12", "Z/5"),
         (no_tail, "A/5 comment-count@16", "Z/5"),
         (open_comment, "A/5 cut-comment@18", "/5 bad-title@19"),
     ] {
@@ -131,22 +131,22 @@ fn text_before_or_between_records_is_reported() {
         outline(record.clone() + &ngf_of("").with(SIZE, "big").text()),
         ["A/5", "bad-size@19"]
     );
-    assert_eq!(outline(ngf().first(5).text() + &record), ["no-header@1", "/5 bad-title@6"]);
+    assert_eq!(outline(ngf().take_lines(5).text() + &record), ["no-header@1", "/5 bad-title@6"]);
 }
 
-struct Broken;
+struct FailingReader;
 
-impl Read for Broken {
+impl Read for FailingReader {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
         Err(io::Error::other("unplugged"))
     }
 }
 
 #[test]
-fn a_record_is_whole_once_the_next_header_is_and_a_read_error_ends_the_input() {
-    let text = ngf().text() + &ngf().first(COUNT).text();
+fn a_record_is_emitted_once_the_next_header_is_complete_and_a_read_error_ends_the_input() {
+    let text = ngf().text() + &ngf().take_lines(COUNT).text();
     let mut reader =
-        Reader::new(BufReader::new(text.as_bytes().chain(Broken)), &Options::default());
+        Reader::new(BufReader::new(text.as_bytes().chain(FailingReader)), &Options::default());
     assert_eq!(reader.next().unwrap().unwrap().record.moves.len(), 5);
     assert_eq!(reader.next().unwrap().unwrap_err().to_string(), "cannot read: unplugged");
     assert!(reader.next().is_none());

@@ -1,7 +1,7 @@
 use ngf2sgf::Options;
 use ngf2sgf::sgf::GameInfo;
 
-use crate::clean;
+use crate::convert_clean;
 use crate::support::*;
 
 fn sgf_with(overrides: &[&str]) -> String {
@@ -13,7 +13,7 @@ fn sgf_with(overrides: &[&str]) -> String {
 #[test]
 fn text_cannot_break_out_of_its_value() {
     let name = r"x];B[aa]C[\";
-    let game = clean(ngf().with(WHITE, format!("{name} 1D")));
+    let game = convert_clean(ngf().with(WHITE, format!("{name} 1D")));
     assert_eq!((game.get("PW"), &*game.moves), (Some(name), MOVES));
     assert!(sgf_with(&[r"GN=[a]:\"]).contains(r"GN[[a\]:\\]"));
 }
@@ -51,7 +51,7 @@ fn every_game_info_property_can_be_set() {
 }
 
 #[test]
-fn an_invalid_property_cannot_be_made() {
+fn an_invalid_property_fails_to_parse() {
     let ids = "HA=2|SZ=9|C=x|B=aa|AP=x|ID=1|BS=1|XX=1|ru=x|RU|=x";
     let values = "RU=|GC= |KM=six|KM=6,5|KM=.5|KM=1e3|TM=NaN|RE=won|RE=B+-3|DT=today|DT=2019-02-30|DT=2019-4-2|DT=2019,05|DT=04-12|DT=2019-04-12-01";
     for text in ids.split('|').chain(values.split('|')) {

@@ -12,7 +12,7 @@ use ngf2sgf::Reader;
 use ngf2sgf::record::{Color, GameRecord};
 
 /// Each clean fixture's record, and its SGF in a file.
-fn converted(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)> {
+fn convert_fixtures(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)> {
     let convert = |path: PathBuf| {
         let record = Reader::new(&*fs::read(&path).unwrap(), &Default::default())
             .next()
@@ -51,11 +51,12 @@ fn assert_same_position(record: &GameRecord, black_and_white: &[&str]) {
 #[test]
 #[ignore = "needs GNU Go, on the PATH or named by $GNUGO"]
 fn gnu_go_reaches_our_final_position() {
-    for (record, sgf) in converted(&tempfile::tempdir().unwrap()) {
+    for (record, sgf) in convert_fixtures(&tempfile::tempdir().unwrap()) {
         let mut gnugo = Command::new(env::var_os("GNUGO").unwrap_or("gnugo".into()));
         let commands = format!("loadsgf {}\nlist_stones black\nlist_stones white\n", sgf.display());
-        let ran = gnugo.args(["--mode", "gtp"]).write_stdin(commands).assert().success().stderr("");
-        let stdout = String::from_utf8_lossy(&ran.get_output().stdout);
+        let assert =
+            gnugo.args(["--mode", "gtp"]).write_stdin(commands).assert().success().stderr("");
+        let stdout = String::from_utf8_lossy(&assert.get_output().stdout);
         let replies =
             stdout.split_terminator("\n\n").map(|reply| reply.strip_prefix('=').expect(reply));
         assert_same_position(&record, &replies.collect::<Vec<_>>()[1..]);
@@ -66,10 +67,11 @@ fn gnu_go_reaches_our_final_position() {
 #[ignore = "needs sgfmill, in python3 or in the Python named by $PYTHON"]
 fn sgfmill_reads_every_value_and_reaches_our_final_position() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/readers/load_with_sgfmill.py");
-    for (record, sgf) in converted(&tempfile::tempdir().unwrap()) {
+    for (record, sgf) in convert_fixtures(&tempfile::tempdir().unwrap()) {
         let mut python = Command::new(env::var_os("PYTHON").unwrap_or("python3".into()));
-        let ran = python.env("PYTHONUTF8", "1").arg(script).arg(&sgf).assert().success().stderr("");
-        let stdout = String::from_utf8_lossy(&ran.get_output().stdout);
+        let assert =
+            python.env("PYTHONUTF8", "1").arg(script).arg(&sgf).assert().success().stderr("");
+        let stdout = String::from_utf8_lossy(&assert.get_output().stdout);
         let lines: Vec<_> = stdout.lines().collect();
         assert_eq!(
             lines[..2],

@@ -62,12 +62,12 @@ impl Ngf {
     }
 
     /// Puts in a line that then has this number.
-    pub fn inserting(mut self, line: usize, text: &str) -> Self {
+    pub fn insert(mut self, line: usize, text: &str) -> Self {
         self.0.insert(line - 1, text.into());
         self
     }
 
-    pub fn first(mut self, lines: usize) -> Self {
+    pub fn take_lines(mut self, lines: usize) -> Self {
         self.0.truncate(lines);
         self
     }
@@ -179,13 +179,13 @@ pub fn expected_sgf(fixture: &Path) -> String {
 }
 
 /// A file of `fixtures/released`, which has inputs and the SGF that earlier releases made of them.
-pub fn released(name: &str) -> Vec<u8> {
+pub fn released_fixture(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/released").join(name))
         .unwrap()
 }
 
 /// The SGF as another release with checksums would have stamped it.
-pub fn of_other_release(sgf: &str) -> String {
+pub fn with_other_version(sgf: &str) -> String {
     sgf.replace(concat!("ngf2sgf:", env!("CARGO_PKG_VERSION")), "ngf2sgf:9.9.9")
 }
 

@@ -11,8 +11,8 @@ fn last_game(bytes: &[u8]) -> Option<ParsedRecord> {
 
 /// Checks that `second` converts as it does alone, except that its title may go to the notes.
 #[track_caller]
-fn assert_converts_after(cut: &[u8], second: &[u8]) {
-    let joined = [cut, second].concat();
+fn assert_converts_after(truncated: &[u8], second: &[u8]) {
+    let joined = [truncated, second].concat();
     let text = String::from_utf8_lossy(&joined);
     let alone = last_game(second).unwrap().record;
     let Some(mut found) = last_game(&joined) else { panic!("lost the last game of\n{text}") };
@@ -32,24 +32,24 @@ fn in_both_dialects(record: Ngf) -> [Ngf; 3] {
 }
 
 #[test]
-fn after_any_cut_of_ngf_the_next_title_is_right_or_unreadable() {
+fn after_ngf_truncated_anywhere_the_next_title_is_right_or_moved_to_the_notes() {
     // The columns are the first letters of the titles, so a title can complete a move.
     let moves = "Bbg Wfh Baa W Bob Whf Bdd";
     let titles = ["Club night", "", "PM Cup", "Baduk", "GIants", "9x9 night", "2006 Cup", "A"];
     let seconds =
         titles.map(|title| in_both_dialects(ngf().with(EVENT, title).with(WHITE, "kite")));
     for first in in_both_dialects(ngf_of(moves)).map(|it| it.text()) {
-        for (above, line_end) in [("", "\n"), (&*ngf().text(), "\r\n")] {
+        for (previous, line_end) in [("", "\n"), (&*ngf().text(), "\r\n")] {
             let first = first.replace('\n', line_end);
             // Less than this looks like a caption, or like the start of a title.
-            let unmistakable = match first.starts_with("GI") {
+            let min_length = match first.starts_with("GI") {
                 true => first.find("\nGI").unwrap() + "\nGI".len(),
                 false => first.find("\n19").unwrap() + "\n19".len() + line_end.len(),
             };
-            for at in unmistakable..=first.len() {
+            for at in min_length..=first.len() {
                 for second in seconds.as_flattened() {
-                    let cut = above.to_owned() + &first[..at];
-                    assert_converts_after(cut.as_bytes(), second.text().as_bytes());
+                    let truncated = previous.to_owned() + &first[..at];
+                    assert_converts_after(truncated.as_bytes(), second.text().as_bytes());
                 }
             }
         }
@@ -57,14 +57,14 @@ fn after_any_cut_of_ngf_the_next_title_is_right_or_unreadable() {
 }
 
 #[test]
-fn after_a_cut_in_the_first_line_a_gi_record_still_converts() {
-    for cut in ["G", "Club ni"] {
-        assert_converts_after(cut.as_bytes(), ngf().gi(&["GI0"]).text().as_bytes());
+fn after_a_truncated_first_line_a_gi_record_still_converts() {
+    for truncated in ["G", "Club ni"] {
+        assert_converts_after(truncated.as_bytes(), ngf().gi(&["GI0"]).text().as_bytes());
     }
 }
 
 #[test]
-fn after_any_cut_of_gib_the_next_record_converts() {
+fn after_gib_truncated_anywhere_the_next_record_converts() {
     let commented = gib().0 + "\\RS\nnotes\n\\RE\n";
     for first in [commented, gib().short().0.replace('\n', "\r\n")] {
         for second in [gib(), gib().short()].map(|it| it.with("Club night", "Cup").0) {
@@ -76,8 +76,8 @@ fn after_any_cut_of_gib_the_next_record_converts() {
 }
 
 #[test]
-fn a_cut_move_goes_to_the_notes_with_the_title_that_it_is_stuck_to() {
-    let joined = ngf().first(14).text() + "PMAD" + &ngf().with(EVENT, "Rated game").text();
+fn a_truncated_move_goes_to_the_notes_with_the_title_on_its_line() {
+    let joined = ngf().take_lines(14).text() + "PMAD" + &ngf().with(EVENT, "Rated game").text();
     assert_eq!(outline(&joined), ["Club night/2 move-count@12", "/5 bad-title@15"]);
     assert_eq!(last_game(joined.as_bytes()).unwrap().record.notes[0], "Title: PMADRated game");
     // The header need not count the passes at the end.
@@ -89,42 +89,42 @@ fn a_cut_move_goes_to_the_notes_with_the_title_that_it_is_stuck_to() {
 }
 
 #[test]
-fn the_end_of_a_whole_record_is_no_title_for_a_gi_header_that_lacks_a_line() {
-    let whole = ngf().gi(&["GI1", "IDB[1] GI[EndTxt]"]).text();
-    let joined = whole + &ngf().gi(&["GI0"]).without(4).text();
+fn the_end_of_a_complete_record_is_not_the_title_of_a_short_gi_header() {
+    let complete = ngf().gi(&["GI1", "IDB[1] GI[EndTxt]"]).text();
+    let joined = complete + &ngf().gi(&["GI0"]).without(4).text();
     assert_eq!(outline(&joined), ["Club night/5", "no-header@19"]);
 }
 
 #[test]
-fn a_title_stays_if_the_record_above_cannot_go_on_in_it() {
-    let (whole, cut) = (ngf().text(), ngf().first(14).text());
-    for (above, title) in [
-        (&*whole, "PM Cup"),
-        (whole.trim_end(), "PM Cup"),
-        (&whole, "19th Cup"),
+fn a_title_is_kept_if_it_cannot_continue_the_previous_record() {
+    let (complete, truncated) = (ngf().text(), ngf().take_lines(14).text());
+    for (previous, title) in [
+        (&*complete, "PM Cup"),
+        (complete.trim_end(), "PM Cup"),
+        (&complete, "19th Cup"),
         (&ngf_of("Bcc W Bdd").text(), "Pro league"),
         (&ngf().gi(&["GI0"]).text(), "Go night"),
         ("", "PM Cup"),
-        (&cut, "Rated game"),
-        (&cut, "Go night"),
-        (&cut, ""),
+        (&truncated, "Rated game"),
+        (&truncated, "Go night"),
+        (&truncated, ""),
     ] {
-        let joined = above.to_owned() + &ngf().with(EVENT, title).text();
+        let joined = previous.to_owned() + &ngf().with(EVENT, title).text();
         assert_eq!(outline(&joined).pop(), Some(format!("{title}/5")), "{joined}");
     }
 }
 
 #[test]
-fn a_caption_never_costs_the_record_below_it_its_title() {
+fn a_record_below_a_caption_keeps_its_title() {
     let titles =
         ["19th Open", "1st Spring Cup", "9x9 night", "Pro league", "Go night", "Insei league"];
-    let (complete, truncated) = (ngf().text(), ngf().first(14).text());
+    let (complete, truncated) = (ngf().text(), ngf().take_lines(14).text());
     let lacks_comments = ngf().gi(&["GI1"]).text();
-    for above in ["", &complete, &truncated, &lacks_comments] {
+    for previous in ["", &complete, &truncated, &lacks_comments] {
         for caption in ["My best game", "3", "19", "Round\n3", "GIANT win", "\n==> b.ngf <=="] {
             for title in titles {
                 let record = ngf().with(EVENT, title);
-                let joined = format!("{above}{caption}\n{}", record.text());
+                let joined = format!("{previous}{caption}\n{}", record.text());
                 let found = last_game(joined.as_bytes()).unwrap();
                 assert_eq!(found.record.event.as_deref(), Some(title), "{joined}");
                 assert!(found.warnings.iter().all(|it| it.kind == WarningKind::Caption));
@@ -134,7 +134,7 @@ fn a_caption_never_costs_the_record_below_it_its_title() {
 }
 
 #[test]
-fn a_cut_in_another_encoding_spoils_no_name() {
+fn a_truncated_record_in_another_encoding_corrupts_no_name() {
     let first = encode(&ngf().gi(&["GI1", "IDB[1] 좋은 수입니다[EndTxt]"]).text(), "euc-kr");
     for second in in_both_dialects(ngf().with(WHITE, "红隼 1D")) {
         for at in first.len() - 24..first.len() {
@@ -143,5 +143,5 @@ fn a_cut_in_another_encoding_spoils_no_name() {
     }
     // Here the title is the only text beyond ASCII.
     let second = encode(&ngf().with(EVENT, "바둑왕전").text(), "euc-kr");
-    assert_converts_after((ngf().first(14).text() + "PMA").as_bytes(), &second);
+    assert_converts_after((ngf().take_lines(14).text() + "PMA").as_bytes(), &second);
 }

@@ -1,7 +1,7 @@
 //! Files as editors, mail and other systems leave them.
 
 use crate::support::*;
-use crate::{clean, convert, convert_bytes, error_of};
+use crate::{convert, convert_bytes, convert_clean, error_of};
 
 fn variants(text: &str) -> Vec<Vec<u8>> {
     let each_line = |before: &str, after: &str| {
@@ -10,7 +10,7 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
     let lower_moves = text.lines().map(|line| {
         if line.starts_with("PM") { line.to_lowercase() + "\n" } else { format!("{line}\n") }
     });
-    let marked = format!("\u{feff}{text}");
+    let with_bom = format!("\u{feff}{text}");
     let texts = [
         each_line("", "\r\n"),
         each_line("", "\r"),
@@ -28,9 +28,9 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
         format!("{}\x1a\0\0", text.trim_end()),
         text.replace(' ', "\u{a0}"),
         lower_moves.collect(),
-        marked.clone(),
+        with_bom.clone(),
     ];
-    let utf16 = ["utf-16le", "utf-16be"].map(|label| encode(&marked, label));
+    let utf16 = ["utf-16le", "utf-16be"].map(|label| encode(&with_bom, label));
     texts.into_iter().map(String::into_bytes).chain(utf16).collect()
 }
 
@@ -44,7 +44,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
         ngf().with(WHITE, "솔개 3단").with(RESULT, "흑 불계승"),
         ngf().gi(&["GI1", "IDB[2] one", "", "two[EndTxt]"]),
     ] {
-        let expected = clean(record.clone());
+        let expected = convert_clean(record.clone());
         for bytes in variants(&record.text()) {
             let (game, warnings) = convert_bytes(&bytes);
             assert_eq!(
@@ -58,7 +58,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
 }
 
 #[test]
-fn a_legacy_no_break_space_is_no_guess() {
+fn a_legacy_no_break_space_triggers_no_encoding_guess() {
     let bytes = encode(&ngf().text().replace(' ', "\u{a0}"), "windows-1252");
     assert_eq!(convert_bytes(bytes), convert(ngf()));
 }
@@ -66,35 +66,39 @@ fn a_legacy_no_break_space_is_no_guess() {
 #[test]
 fn blank_lines_may_stand_between_any_two_lines() {
     for line in 3..=18 {
-        assert_eq!(clean(ngf().inserting(line, "").inserting(line, " ")), clean(ngf()), "{line}");
+        assert_eq!(
+            convert_clean(ngf().insert(line, "").insert(line, " ")),
+            convert_clean(ngf()),
+            "{line}"
+        );
     }
     assert_eq!(convert_bytes(ngf().text().replace('\n', "\n\n\n")), convert(ngf()));
 }
 
 #[test]
 fn a_blank_line_below_the_title_is_ambiguous() {
-    assert_eq!(convert(ngf().inserting(2, "")), (clean(ngf()), vec![("ambiguous-header", 1)]));
+    assert_eq!(convert(ngf().insert(2, "")), (convert_clean(ngf()), vec![("ambiguous-header", 1)]));
 }
 
 /// Without its title, and with the blank line as a field, this header has White's name as its size.
 #[test]
 fn a_blank_line_is_ambiguous_if_the_header_almost_reads_as_well_with_it() {
     let named = |name| ngf().with(WHITE, name);
-    let expected = (clean(named(9)), vec![("ambiguous-header", 1)]);
-    assert_eq!(convert(named(9).inserting(COUNT, "")), expected);
-    assert_eq!(clean(named(40).inserting(DATE, "")), clean(named(40)));
+    let expected = (convert_clean(named(9)), vec![("ambiguous-header", 1)]);
+    assert_eq!(convert(named(9).insert(COUNT, "")), expected);
+    assert_eq!(convert_clean(named(40).insert(DATE, "")), convert_clean(named(40)));
 }
 
 #[test]
 fn a_caption_warns_and_changes_nothing() {
     for record in [ngf(), ngf().with(EVENT, ""), ngf().gi(&["GI0"])] {
-        let captioned = record.clone().inserting(1, "").inserting(1, "From my notebook");
-        assert_eq!(convert(captioned), (clean(record), vec![("caption", 1)]));
+        let captioned = record.clone().insert(1, "").insert(1, "From my notebook");
+        assert_eq!(convert(captioned), (convert_clean(record), vec![("caption", 1)]));
     }
 }
 
 #[test]
-fn line_numbers_hold_for_every_line_end() {
+fn line_numbers_are_right_for_every_line_ending() {
     for end in ["\n", "\r", "\r\n", "\r\r\n"] {
         let text = ngf().with(EVENT, "").with(16, "PMAEXDDDD").text().replace('\n', end);
         assert_eq!(error_of(text).line, Some(16), "{end:?}");
@@ -133,7 +137,7 @@ fn other_kinds_of_file_are_named() {
         assert!(error_of(text).message.ends_with("expected a Go record in NGF or GIB"), "{text}");
     }
     assert!(error_of(ngf().without(KOMI).text()).message.contains("twelve lines"));
-    assert_eq!(clean(ngf().with(EVENT, "(;-) <html>")).get("EV"), Some("(;-) <html>"));
+    assert_eq!(convert_clean(ngf().with(EVENT, "(;-) <html>")).get("EV"), Some("(;-) <html>"));
 }
 
 #[test]
@@ -145,7 +149,7 @@ fn binary_data_is_never_a_title() {
 }
 
 #[test]
-fn utf16_without_its_mark_is_an_error_until_it_is_named() {
+fn utf16_without_a_bom_needs_an_explicit_encoding() {
     // Every number in this header has one digit, so it looks like a header even with its zeros.
     let small = ngf().with(SIZE, 9).with(EVENT, "").with(WHITE, "솔개").with(BLACK, "수달");
     let small = small.with(PLACE, "기원").with(DATE, "").with(MAIN_TIME, 0).with(RESULT, "");

@@ -1,4 +1,4 @@
-"""Mount a folder as a difficult disk, and return: mount_disk.py full|caseless|idless STORE MOUNTPOINT
+"""Mount a folder as a difficult disk, and return: mount_filesystem.py full|caseless|idless STORE MOUNTPOINT
 
 On the full disk, as on NFS, a write seems to succeed and the next close fails. The caseless disk
 keeps the case of a name but ignores it, and numbers each spelling as a file of its own, as exFAT does.
@@ -91,4 +91,4 @@ class Disk:
 if __name__ == "__main__":
     kind, store, mountpoint = sys.argv[1:]
     disk = Disk(Path(store).resolve(), kind == "full")
-    fuse.FUSE(disk, mountpoint, nothreads=True, use_ino=kind == "idless", entry_timeout=0, attr_timeout=0)
+    fuse.FUSE(disk, mountpoint, nothreads=True, use_ino=kind == "no-inodes", entry_timeout=0, attr_timeout=0)

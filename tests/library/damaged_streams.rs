@@ -34,13 +34,13 @@ const JUNK: [&str; 20] = [
 
 #[derive(Clone, Debug)]
 enum Damage {
-    CutEnd(Index),
-    CutStart(Index),
+    TruncateEnd(Index),
+    TruncateStart(Index),
     RemoveLines(Index, usize),
     Replace(Index, &'static str),
     Insert(Index, &'static str),
     Join(Index),
-    Double(Index),
+    Duplicate(Index),
     Swap(Index),
     OnlyJunk(Vec<&'static str>),
 }
@@ -48,13 +48,13 @@ enum Damage {
 fn damage() -> impl Strategy<Value = Damage> {
     let (at, junk) = (any::<Index>, || select(&JUNK[..]));
     prop_oneof![
-        3 => at().prop_map(Damage::CutEnd),
-        2 => at().prop_map(Damage::CutStart),
+        3 => at().prop_map(Damage::TruncateEnd),
+        2 => at().prop_map(Damage::TruncateStart),
         2 => (at(), 1..4_usize).prop_map(|(at, count)| Damage::RemoveLines(at, count)),
         1 => (at(), junk()).prop_map(|(at, junk)| Damage::Replace(at, junk)),
         1 => (at(), junk()).prop_map(|(at, junk)| Damage::Insert(at, junk)),
         1 => at().prop_map(Damage::Join),
-        1 => at().prop_map(Damage::Double),
+        1 => at().prop_map(Damage::Duplicate),
         1 => at().prop_map(Damage::Swap),
         2 => vec(junk(), 1..4).prop_map(Damage::OnlyJunk),
     ]
@@ -64,8 +64,8 @@ fn damaged(record: &Ngf, damage: &Damage) -> String {
     let (text, mut lines) = (record.text(), record.0.clone());
     let line = |at: &Index| at.index(record.0.len() - 1);
     match damage {
-        Damage::CutEnd(at) => return text[..at.index(text.len())].into(),
-        Damage::CutStart(at) => return text[at.index(text.len())..].into(),
+        Damage::TruncateEnd(at) => return text[..at.index(text.len())].into(),
+        Damage::TruncateStart(at) => return text[at.index(text.len())..].into(),
         Damage::RemoveLines(at, count) => {
             drop(lines.drain(line(at)..record.0.len().min(line(at) + count)))
         }
@@ -75,14 +75,14 @@ fn damaged(record: &Ngf, damage: &Damage) -> String {
             let below = lines.remove(line(at) + 1);
             lines[line(at)] += &below;
         }
-        Damage::Double(at) => lines.insert(line(at), lines[line(at)].clone()),
+        Damage::Duplicate(at) => lines.insert(line(at), lines[line(at)].clone()),
         Damage::Swap(at) => lines.swap(line(at), line(at) + 1),
         Damage::OnlyJunk(junk) => return junk.join("\n") + "\n",
     }
     Ngf(lines).text()
 }
 
-fn sound_record() -> impl Strategy<Value = Ngf> {
+fn valid_record() -> impl Strategy<Value = Ngf> {
     let moves = [
         "",
         "Bcc",
@@ -115,7 +115,7 @@ fn sound_record() -> impl Strategy<Value = Ngf> {
 
 /// Records, some of them damaged. Each is known by its White player.
 fn stream() -> impl Strategy<Value = Vec<(Ngf, Option<Damage>)>> {
-    vec((sound_record(), proptest::option::weighted(0.5, damage())), 2..5).prop_map(|records| {
+    vec((valid_record(), proptest::option::weighted(0.5, damage())), 2..5).prop_map(|records| {
         let named = |(number, (record, damage)): (usize, (Ngf, _))| {
             (
                 Ngf(record
@@ -130,7 +130,7 @@ fn stream() -> impl Strategy<Value = Vec<(Ngf, Option<Damage>)>> {
     })
 }
 
-fn games_of(text: &str) -> Vec<GameRecord> {
+fn parse_games(text: &str) -> Vec<GameRecord> {
     Reader::new(text.as_bytes(), &Options::default())
         .flatten()
         .map(|parsed| parsed.record)
@@ -141,12 +141,12 @@ proptest! {
     #![proptest_config(seeded(4000))]
 
     #[test]
-    fn a_sound_record_on_a_line_of_its_own_converts_whatever_stands_around_it(records in stream()) {
+    fn a_valid_record_that_starts_a_line_converts_whatever_surrounds_it(records in stream()) {
         let pieces: Vec<_> = records.iter().map(|(record, damage)| match damage {
             Some(damage) => damaged(record, damage).trim_end_matches('\n').to_owned() + "\n",
             None => record.text(),
         }).collect();
-        let (text, found) = (pieces.concat(), games_of(&pieces.concat()));
+        let (text, found) = (pieces.concat(), parse_games(&pieces.concat()));
         // A line of GIB above the first header, or in it, makes the input GIB. The run then fails.
         let mut splitter = ngf2sgf::Splitter::new(text.as_bytes(), &Options::default());
         let has_error = splitter.any(|raw| raw.and_then(|raw| raw.parse()).is_err());
@@ -155,7 +155,7 @@ proptest! {
             return Ok(());
         }
         for (index, (record, _)) in records.iter().enumerate().filter(|(_, it)| it.1.is_none()) {
-            let alone = games_of(&record.text()).remove(0);
+            let alone = parse_games(&record.text()).remove(0);
             // Nothing tells a record's own next move from a stray one directly below it.
             let (below, last) = (pieces[index + 1..].concat(), record.0.last().unwrap());
             let next = format!("PMA{}", char::from(b'B' + alone.moves.len() as u8));
@@ -182,10 +182,10 @@ proptest! {
     }
 
     #[test]
-    fn no_game_goes_missing_without_an_error(records in stream(), is_stuck in any::<bool>()) {
+    fn no_game_goes_missing_without_an_error(records in stream(), omits_newline in any::<bool>()) {
         let pieces: Vec<_> = records.iter().map(|(record, damage)| {
             let text = damage.as_ref().map_or(record.text(), |damage| damaged(record, damage));
-            text.trim_end_matches('\n').to_owned() + if is_stuck { "" } else { "\n" }
+            text.trim_end_matches('\n').to_owned() + if omits_newline { "" } else { "\n" }
         }).collect();
         // A game shows in a whole header, or in its opening moves.
         let header = |record: &Ngf| Ngf(record.0[..COUNT - 1].to_vec()).text();
@@ -218,8 +218,8 @@ const ENCODINGS: [(&str, &str, &str); 13] = [
     ("utf-16be", "", "황조롱이"),
 ];
 
-fn file_of(record: &str, (label, mark, name): (&str, &str, &str), line_end: &str) -> Vec<u8> {
-    encode(&(mark.to_owned() + &record.replace("kestrel", name).replace('\n', line_end)), label)
+fn encode_file(record: &str, (label, bom, name): (&str, &str, &str), line_end: &str) -> Vec<u8> {
+    encode(&(bom.to_owned() + &record.replace("kestrel", name).replace('\n', line_end)), label)
 }
 
 fn records_of_both_formats() -> Vec<String> {
@@ -228,7 +228,7 @@ fn records_of_both_formats() -> Vec<String> {
 }
 
 /// Whether the files, joined, give all their games or an error.
-fn lose_no_game(files: &[Vec<u8>]) -> bool {
+fn loses_no_game(files: &[Vec<u8>]) -> bool {
     let found: Result<Vec<_>, _> = Reader::new(&files.concat()[..], &Options::default()).collect();
     found.map_or(true, |games| games.len() == files.len())
 }
@@ -240,8 +240,9 @@ fn no_game_goes_missing_where_two_encodings_or_formats_meet() {
     for (first, first_encoding) in files() {
         for (second, encoding) in files() {
             for first in [&first[..], first.trim_end()] {
-                let files = [file_of(first, first_encoding, "\n"), file_of(second, encoding, "\n")];
-                assert!(lose_no_game(&files), "{first_encoding:?} {encoding:?}\n{first}{second}");
+                let files =
+                    [encode_file(first, first_encoding, "\n"), encode_file(second, encoding, "\n")];
+                assert!(loses_no_game(&files), "{first_encoding:?} {encoding:?}\n{first}{second}");
             }
         }
     }
@@ -254,15 +255,15 @@ proptest! {
     fn no_game_goes_missing_among_files_of_any_encodings_and_line_ends(
         files in vec((select(records_of_both_formats()), select(&ENCODINGS[..]), select(vec!["\n", "\r\n", "\r"]), any::<bool>()), 2..5),
     ) {
-        let files: Vec<_> = files.iter().map(|(record, encoding, line_end, is_unended)| {
-            file_of(if *is_unended { record.trim_end() } else { record }, *encoding, line_end)
+        let files: Vec<_> = files.iter().map(|(record, encoding, line_end, omits_newline)| {
+            encode_file(if *omits_newline { record.trim_end() } else { record }, *encoding, line_end)
         }).collect();
-        prop_assert!(lose_no_game(&files));
+        prop_assert!(loses_no_game(&files));
     }
 }
 
 #[test]
-fn other_encodings_after_utf16_are_to_be_converted_separately() {
+fn other_encodings_after_utf16_get_the_advice_to_convert_separately() {
     for (record, line) in [(ngf().text(), 18), (gib().0, 20)] {
         // The longest decodes as a line that is past the limit.
         for after in
@@ -285,7 +286,7 @@ fn utf16_text_with_the_bytes_of_line_ends_is_only_text() {
 }
 
 #[test]
-fn the_faults_that_cost_a_neighbour_its_game_stay_mended() {
+fn known_cases_of_damage_do_not_lose_an_adjacent_game() {
     let (current, gi) = (ngf().text(), ngf().gi(&["GI1", "IDB[5] hm[EndTxt]"]).text());
     let pm = ngf().with(EVENT, "PM league").with(WHITE, "pmking 3D").with(BLACK, "pmlord 2D");
     for (text, expected) in [
@@ -305,6 +306,6 @@ fn the_faults_that_cost_a_neighbour_its_game_stay_mended() {
 fn the_example_in_the_splitters_docs_holds() {
     let first = ngf_of("Bqd Wdd").with(EVENT, "Rated game");
     let last = ngf_of("").with(EVENT, "Spring cup").with(SIZE, 9);
-    let text = first.text() + &ngf().with(SIZE, 9).first(4).text() + &last.text();
+    let text = first.text() + &ngf().with(SIZE, 9).take_lines(4).text() + &last.text();
     assert_eq!(outline(text), ["Rated game/2", "no-header@15", "/0 bad-title@19"]);
 }

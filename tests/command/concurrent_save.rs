@@ -6,9 +6,9 @@ use std::process::Stdio;
 use crate::*;
 
 /// Whether the main thread of a process is in a timed sleep, which is how a run waits.
-fn is_waiting(process: u32) -> bool {
-    let place = fs::read_to_string(format!("/proc/{process}/wchan")).unwrap_or_default();
-    place.contains("nanosleep")
+fn is_sleeping(pid: u32) -> bool {
+    let wchan = fs::read_to_string(format!("/proc/{pid}/wchan")).unwrap_or_default();
+    wchan.contains("nanosleep")
 }
 
 /// Runs over an output that has just been emptied, and calls `save` if the run waits for it.
@@ -17,17 +17,17 @@ fn run_while_saving(
     time: SystemTime,
     save: impl FnOnce(fs::File),
 ) -> (Option<i32>, String) {
-    let tree = Tree::of(&[("a.ngf", &game("a"))]);
-    let editor = fs::File::create(tree.path("a.sgf")).unwrap();
+    let dir = TestDir::new(&[("a.ngf", &game("a"))]);
+    let editor = fs::File::create(dir.path("a.sgf")).unwrap();
     editor.set_modified(time).unwrap();
-    let mut child = tree.command(&format!("a.ngf {flags}")).stderr(Stdio::null()).spawn().unwrap();
+    let mut child = dir.command(&format!("a.ngf {flags}")).stderr(Stdio::null()).spawn().unwrap();
     while child.try_wait().unwrap().is_none() {
-        if is_waiting(child.id()) {
+        if is_sleeping(child.id()) {
             save(editor);
             break;
         }
     }
-    (child.wait().unwrap().code(), tree.read("a.sgf"))
+    (child.wait().unwrap().code(), dir.read("a.sgf"))
 }
 
 const REVIEW: &str = "(;B[cg]C[mine];W[gc];B[gg];W[cc];B[ee])";
