@@ -47,7 +47,8 @@ fn an_unchanged_file_keeps_its_contents_and_gets_a_new_mtime() {
 
 #[test]
 fn a_file_that_would_lose_something_is_kept_unless_forced() {
-    let (input, short) = (many_games(2), ngf_of("Bcg").with(EVENT, "g0").text());
+    let input = many_games(2);
+    let short = ngf_of("Bcg").with(EVENT, "g0").text();
     let unedited = sgf_of(&input);
     for (existing, why, forced) in [
         (
@@ -98,8 +99,8 @@ fn a_changed_value_needs_update_and_a_corrected_name_is_kept() {
 
 /// The flags that the advice of a run's error names. `set` is what the user once gave to `--set`.
 fn advised_flags(result: &RunResult, set: &str) -> String {
-    let error = result.stderr.lines().find(|it| it.contains("error: ")).unwrap();
-    let words = Vec::from_iter(error.split([' ', ';']));
+    let error = result.stderr.lines().find(|line| line.contains("error: ")).unwrap();
+    let words: Vec<_> = error.split([' ', ';']).collect();
     let mut flags = Vec::new();
     for pair in words.windows(2) {
         match pair[0] {
@@ -115,7 +116,7 @@ fn advised_flags(result: &RunResult, set: &str) -> String {
 #[test]
 fn the_advice_on_corrected_names_leads_to_a_clean_run_with_every_name_right() {
     for set in ["", "--set RU=Japanese", "--set GN=Cup", "--set PC=서울"] {
-        let dir = TestDir::new(&[("in/b.gib", &gib().with("kestrel (4D)", "황조롱이 (4D)").0)]);
+        let dir = TestDir::new(&[("in/b.gib", &gib().with("kestrel (4D)", "황조롱이 (4D)").text)]);
         dir.write("in/a.ngf", ambiguous_gbk(ngf()));
         let wanted = format!("in --prefer-encoding gbk {set}");
         dir.run(&format!("{wanted} -o all.sgf")).succeeds_silently();
@@ -164,12 +165,13 @@ fn the_advice_on_a_guessed_encoding_fixes_the_collection() {
     let result = dir.run(". -o all.sgf").exits(0).stderr_contains(r#"-e gbk gives "清风""#);
     result.stderr_contains("run again with -u, and give the right label to --prefer-encoding");
     dir.run(". -o all.sgf -u --prefer-encoding gbk").succeeds();
-    assert!(["清风", "황조롱이"].iter().all(|it| dir.read("all.sgf").contains(it)));
+    assert!(["清风", "황조롱이"].iter().all(|name| dir.read("all.sgf").contains(name)));
 }
 
 #[test]
 fn update_drops_a_truncated_copy_whose_input_was_deleted() {
-    let (tygem, old) = (gib().0, ngf().gi(&["GI1", "IDB[5] Black wins by resign[EndTxt]"]));
+    let tygem = gib().text;
+    let old = ngf().gi(&["GI1", "IDB[5] Black wins by resign[EndTxt]"]);
     for (truncated, complete) in [
         (ngf().take_lines(14).text(), ngf().text()),
         (ngf_of("Bcg").with(RESULT, "Progressing!").text(), ngf().text()),
@@ -181,7 +183,9 @@ fn update_drops_a_truncated_copy_whose_input_was_deleted() {
             let dir = TestDir::new(&[("a.ngf", &truncated), ("b.ngf", &complete)]);
             dir.run(". -o all.sgf").exits(0);
             fs::remove_file(dir.path("a.ngf")).unwrap();
-            new.iter().for_each(|(name, text)| dir.write(name, text));
+            for (name, text) in &new {
+                dir.write(name, text);
+            }
             let result = dir.run(". -o all.sgf").exits(1).stderr_lacks("the only copy");
             result
                 .stderr_contains("has 1 cut or unfinished game that the input has in full")
@@ -220,7 +224,7 @@ fn the_report_and_the_index_replace_only_a_report_or_an_index() {
         ["--report", "--index"].map(|flag| dir.run(&format!("a.ngf --check {flag} -")).stdout);
     for theirs in [
         "my notes".into(),
-        gib().0,
+        gib().text,
         sgf_of(&game("a")),
         "{\"input\":\"2+2\",\"output\":\"4\"}\n".into(),
         report.clone() + "my notes\n",

@@ -24,7 +24,8 @@ fn the_first_of_two_colliding_inputs_gets_the_output() {
 
 #[test]
 fn an_output_stays_with_the_input_whose_game_it_has() {
-    let (gib, other) = (gib().0, ngf_of("Baa").text());
+    let gib = gib().text;
+    let other = ngf_of("Baa").text();
     for edit in ["SZ[", "C[mine]SZ["] {
         for flags in ["", "--force"] {
             let dir = TestDir::new(&[("g.gib", &gib)]);
@@ -70,7 +71,8 @@ fn an_input_that_is_named_twice_is_converted_once_for_each_output() {
 
 #[test]
 fn the_input_that_best_matches_the_output_owns_it() {
-    let (own, longer) = (ngf(), ngf_of(&format!("{MOVES} Waa")));
+    let own = ngf();
+    let longer = ngf_of(&format!("{MOVES} Waa"));
     let existing = sgf_of(&own.text());
     let edited = existing.replace("SZ[", "C[mine]SZ[");
     let other_players = own.clone().with(WHITE, "kite").text();
@@ -117,7 +119,9 @@ fn finding_the_owner_holds_no_input_in_memory() {
 fn the_output_is_not_read_again_for_each_input() {
     let existing = sgf_of(&many_games(1000));
     let dir = TestDir::new(&[("out/x.sgf", &existing)]);
-    (0..100).for_each(|number| dir.write(format!("in/{number}/x.ngf"), game("a")));
+    for number in 0..100 {
+        dir.write(format!("in/{number}/x.ngf"), game("a"));
+    }
     // A shell's count of the bytes that it has read includes those of its commands.
     let result = shell(&dir, r#""$0" in/*/x.ngf -d out; grep rchar /proc/$$/io"#)
         .stderr_contains("100 failed");

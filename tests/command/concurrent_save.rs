@@ -35,7 +35,8 @@ const REVIEW: &str = "(;B[cg]C[mine];W[gc];B[gg];W[cc];B[ee])";
 #[test]
 #[ignore = "needs a kernel that shows in /proc what a process waits for"]
 fn a_review_that_is_being_saved_is_waited_for() {
-    let (now, next_year) = (SystemTime::now, Duration::from_secs(400 * 24 * 3600));
+    let now = SystemTime::now;
+    let next_year = Duration::from_secs(400 * 24 * 3600);
     let save = |mut editor: fs::File| editor.write_all(REVIEW.as_bytes()).unwrap();
     assert_eq!(run_while_saving("--beside", now(), save), (Some(0), REVIEW.into()));
     assert_eq!(run_while_saving("-d .", now() + next_year, save), (Some(0), REVIEW.into()));

@@ -14,7 +14,8 @@ const REPORTS_PAGE: &str = include_str!("../../docs/reports.md");
 #[test]
 fn the_manual_and_the_docs_have_every_flag_and_code() {
     let dir = TestDir::new(&[]);
-    let (help, manual) = (dir.run("--help").stdout, dir.run("--man").stdout.replace(r"\-", "-"));
+    let help = dir.run("--help").stdout;
+    let manual = dir.run("--man").stdout.replace(r"\-", "-");
     for heading in ["Reading:", "Writing:", "Checking and reporting:", "Examples:", "Exit status:"]
     {
         assert!(help.contains(&format!("\n{heading}\n")), "{heading}");
@@ -28,7 +29,7 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     // The codes come from the library and from runs of the command, and not from either text.
     let dir = TestDir::new(&[
         ("a.ngf", &game("a")),
-        ("a.gib", &gib().0),
+        ("a.gib", &gib().text),
         ("a.sgf", "(;B[cg])"),
         ("d.ngf", &game("d")),
         ("d.sgf", "mine"),
@@ -38,11 +39,16 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     dir.write("c.ngf", game("c"));
     dir.write("c.sgf", "");
     dir.make_read_only("c.sgf");
-    let runs = ["b.sgf", ". --beside", "a.ngf -d a.sgf"].map(|it| dir.run(it).stderr).concat()
+    let runs = ["b.sgf", ". --beside", "a.ngf -d a.sgf"]
+        .map(|arguments| dir.run(arguments).stderr)
+        .concat()
         + &crate::rerun::run_with_unreadable_output("--beside").stderr;
-    let printed = runs.lines().filter_map(|line| Some(line.strip_suffix(']')?.rsplit_once('[')?.1));
-    let errors = ErrorKind::ALL.iter().map(|it| it.code());
-    let warnings = WarningKind::ALL.iter().map(|it| it.code());
+    let printed = runs.lines().filter_map(|line| {
+        let (_, code) = line.strip_suffix(']')?.rsplit_once('[')?;
+        Some(code)
+    });
+    let errors = ErrorKind::ALL.iter().map(|kind| kind.code());
+    let warnings = WarningKind::ALL.iter().map(|kind| kind.code());
     let codes: BTreeSet<_> = errors.chain(warnings).chain(printed).collect();
     let in_manual =
         manual[manual.find("ERROR CODES").unwrap()..manual.find("ENVIRONMENT").unwrap()].lines();
@@ -52,7 +58,8 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     );
 
     let words = help.split([' ', ',', ';', '\n']);
-    let flags = words.filter(|it| it.starts_with("--") && !["--help", "--version"].contains(it));
+    let flags =
+        words.filter(|word| word.starts_with("--") && !["--help", "--version"].contains(word));
     for name in flags.chain(codes) {
         assert!(COMMAND_PAGE.contains(&format!("`{name}")), "{name}");
     }
@@ -65,7 +72,9 @@ fn how_to_use_has_the_steps_of_the_windows_page_formatted_for_notepad() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/how-to-use");
     let text = run_command(Command::new(script), "").succeeds_silently().stdout;
     let first_line = text.strip_prefix('\u{feff}').unwrap().lines().next().unwrap();
-    assert!(["Translations", "한국어", "日本語", "中文"].iter().all(|it| first_line.contains(it)));
+    assert!(
+        ["Translations", "한국어", "日本語", "中文"].iter().all(|word| first_line.contains(word))
+    );
     for menu in ["\"More info\"", "\"Run anyway\"", "'압축 풀기'", "「すべて展開」", "“全部解压缩”"]
     {
         assert!(text.contains(menu), "{menu}");
@@ -73,7 +82,7 @@ fn how_to_use_has_the_steps_of_the_windows_page_formatted_for_notepad() {
     assert!(!text.replace("\r\n", "").contains(['\n', '*', '`', '#']) && !text.contains("]("));
     assert!(!text.contains("PowerShell"));
     let page = include_str!("../../docs/windows.md").replace(['*', '`'], "");
-    let steps = Vec::from_iter(page.lines().filter(|line| line.get(1..3) == Some(". ")));
+    let steps: Vec<_> = page.lines().filter(|line| line.get(1..3) == Some(". ")).collect();
     assert!(steps.len() == 20 && steps.iter().all(|step| text.contains(step)));
 }
 
@@ -82,8 +91,9 @@ fn how_to_use_has_the_steps_of_the_windows_page_formatted_for_notepad() {
 #[cfg(unix)]
 #[track_caller]
 fn code_block<'a>(page: &'a str, language: &str, words: &str) -> &'a str {
-    let blocks = page.split("```").filter_map(|it| it.strip_prefix(language)?.strip_prefix('\n'));
-    let found = Vec::from_iter(blocks.filter(|it| it.contains(words)));
+    let blocks =
+        page.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'));
+    let found: Vec<_> = blocks.filter(|block| block.contains(words)).collect();
     assert_eq!(found.len(), 1, "{words}");
     found[0]
 }
@@ -105,7 +115,7 @@ fn the_make_recipe_handles_any_name_keeps_reviews_and_reports_damaged_inputs() {
     let dir = TestDir::new(&[
         ("Makefile", code_block(COMMAND_PAGE, "make", "ngf2sgf")),
         ("games/a (1) [x].ngf", &game("a")),
-        ("games/b.gib", &gib().0),
+        ("games/b.gib", &gib().text),
     ]);
     let make = || run_on_path(&dir, &["make"], "-s");
     make().succeeds();
@@ -126,7 +136,7 @@ fn the_make_recipe_handles_any_name_keeps_reviews_and_reports_damaged_inputs() {
 
 /// Runs a recipe in a fresh tree, and gives the tree and what was printed.
 #[cfg(unix)]
-fn run_recipe(recipe: &str, interpreter: &[&str]) -> (TestDir, String) {
+fn run_recipe(recipe: &str, interpreter: &[&str]) -> RecipeRun {
     let rotated = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
     let other = ngf_of("Bcc").with(EVENT, "c").with(WHITE, "=1+1").with(BLACK, "kestrel").text();
     let odd = ngf_of("Bdd").with(EVENT, "d").with(WHITE, "솔개 3단").with(BLACK, "-Ace-").text();
@@ -146,7 +156,13 @@ fn run_recipe(recipe: &str, interpreter: &[&str]) -> (TestDir, String) {
         result.code == 0 && !result.stderr.to_lowercase().contains("error"),
         "{recipe}{result:?}"
     );
-    (dir, result.stdout)
+    RecipeRun { dir, stdout: result.stdout }
+}
+
+#[cfg(unix)]
+struct RecipeRun {
+    dir: TestDir,
+    stdout: String,
 }
 
 #[cfg(unix)]
@@ -163,16 +179,16 @@ const BASH: [&str; 4] = ["bash", "-eo", "pipefail", "-c"];
 fn the_shell_recipes_do_what_they_say() {
     let run = |page, words| run_recipe(code_block(page, "sh", words), &BASH);
     assert_eq!(
-        run(COMMAND_PAGE, "-d sgf").0.files("sgf"),
+        run(COMMAND_PAGE, "-d sgf").dir.files("sgf"),
         ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]
     );
-    assert_eq!(sorted_events(&run(COMMAND_PAGE, "unzip").0, ["all.sgf"]), "a b c d");
-    assert_eq!(events(&run(COMMAND_PAGE, "csplit").0.read("game-00002.sgf")), ["g2"]);
-    assert_eq!(json_lines(&run(REPORTS_PAGE, "--index").0.read("games.jsonl")).len(), 4);
-    assert_eq!(run(REPORTS_PAGE, "kestrel").1, "games/a.ngf:1\ngames/c.ngf:1\n");
-    assert_eq!(run(REPORTS_PAGE, "length > 1").1, "games/a.ngf:1 = games/old/B.NGF:1\n");
-    assert_names_stay_text(&run(REPORTS_PAGE, "@csv").0.read("games.csv"));
-    assert_eq!(run(REPORTS_PAGE, "--report").1, "");
+    assert_eq!(sorted_events(&run(COMMAND_PAGE, "unzip").dir, ["all.sgf"]), "a b c d");
+    assert_eq!(events(&run(COMMAND_PAGE, "csplit").dir.read("game-00002.sgf")), ["g2"]);
+    assert_eq!(json_lines(&run(REPORTS_PAGE, "--index").dir.read("games.jsonl")).len(), 4);
+    assert_eq!(run(REPORTS_PAGE, "kestrel").stdout, "games/a.ngf:1\ngames/c.ngf:1\n");
+    assert_eq!(run(REPORTS_PAGE, "length > 1").stdout, "games/a.ngf:1 = games/old/B.NGF:1\n");
+    assert_names_stay_text(&run(REPORTS_PAGE, "@csv").dir.read("games.csv"));
+    assert_eq!(run(REPORTS_PAGE, "--report").stdout, "");
 }
 
 #[cfg(unix)]
@@ -181,7 +197,7 @@ fn the_shell_recipes_do_what_they_say() {
 fn the_readme_commands_work_and_download_blocks_are_ignored() {
     let download = "```sh\ncurl -LO https://example.org/ngf2sgf.tar.gz\n```\n";
     let readme = [download, include_str!("../../README.md"), download].concat();
-    let run = |words| run_recipe(code_block(&readme, "sh", words), &BASH).0;
+    let run = |words| run_recipe(code_block(&readme, "sh", words), &BASH).dir;
     assert_eq!(events(&run("ngf2sgf games -d sgf\n").read("sgf/c.sgf")), ["c"]);
     let used = run("--dry-run");
     let made = ["game.sgf", "all.sgf", "many.sgf"].map(|name| sorted_events(&used, [name]));
@@ -195,7 +211,7 @@ fn the_corpus_has_each_finished_game_once_whatever_its_file_name() {
     use std::os::unix::ffi::OsStrExt;
     let recipes =
         ["--index", "-d corpus"].map(|words| code_block(REPORTS_PAGE, "sh", words)).concat();
-    let (dir, _) = run_recipe(&recipes, &BASH);
+    let dir = run_recipe(&recipes, &BASH).dir;
     assert_eq!(dir.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
     // Since then, an earlier name has got a copy, and three games have come that are not finished.
     dir.write("games/b.ngf", ngf().text());
@@ -204,7 +220,7 @@ fn the_corpus_has_each_finished_game_once_whatever_its_file_name() {
     dir.write("games/void.ngf", ngf_of("Bcg Wgc Baa").with(RESULT, "No result").text());
     run_on_path(&dir, &BASH, &recipes).exits(0);
     assert_eq!(dir.files("corpus/games"), ["b.sgf", "c.sgf", "d.sgf"]);
-    assert!(dir.files(".").iter().any(|it| it.ends_with("old/B.sgf")));
+    assert!(dir.files(".").iter().any(|name| name.ends_with("old/B.sgf")));
 
     // In Shift_JIS, `表` ends in the byte of a backslash.
     let names = [encode("대국", "euc-kr"), encode("表n", "sjis"), "대국\n".into()];
@@ -226,9 +242,9 @@ fn the_powershell_recipes_do_what_they_say() {
     let run = |words| {
         run_recipe(code_block(page, "powershell", words), &["pwsh", "-NoProfile", "-Command"])
     };
-    assert_eq!(sorted_events(&run("-d sgf").0, ["game.sgf", "sgf/old/B.sgf"]), "a b");
-    assert_eq!(events(&run("-split").0.read("game-3.sgf")), ["g2"]);
-    let (dir, duplicates) = run("--index");
+    assert_eq!(sorted_events(&run("-d sgf").dir, ["game.sgf", "sgf/old/B.sgf"]), "a b");
+    assert_eq!(events(&run("-split").dir.read("game-3.sgf")), ["g2"]);
+    let RecipeRun { dir, stdout: duplicates } = run("--index");
     assert_eq!(duplicates, "games/a.ngf = games/old/B.NGF\n");
     assert_names_stay_text(&dir.read("games.csv"));
 }

@@ -17,8 +17,8 @@ pub fn dry_run_then_run(dir: &TestDir, arguments: &str) -> RunResult {
     assert_eq!((dry.code, &dry.stdout), (real.code, &real.stdout), "{dry:?}\n{real:?}");
     let file_messages = |result: &RunResult| {
         let text = result.stderr.replace("would replace ", "replaced ");
-        let lines = text.lines().filter(|it| it.contains(": replaced ") || it.ends_with(']'));
-        Vec::from_iter(lines.map(String::from))
+        let lines = text.lines().filter(|line| line.contains(": replaced ") || line.ends_with(']'));
+        lines.map(String::from).collect::<Vec<_>>()
     };
     assert_eq!(file_messages(&dry), file_messages(&real));
     real
@@ -35,7 +35,8 @@ fn lists_what_would_be_written_replaced_or_kept() {
     for name in ["corrected", "edited", "new", "same"] {
         dir.write(format!("{name}.ngf"), ngf().text());
     }
-    let (before, komi) = (dir.snapshot(), r#"KM "5.5", and the input has "6.5""#);
+    let before = dir.snapshot();
+    let komi = r#"KM "5.5", and the input has "6.5""#;
     for (flags, code, corrected, edited) in [
         (
             "",

@@ -94,7 +94,8 @@ pub fn long_game(stones: usize) -> (Ngf, Vec<String>) {
     let letter = |line: usize| char::from(b'a' + line as u8);
     let played = |at: usize| (["B", "W"][at % 2], letter(at % 9 * 2), letter(at / 9 * 2));
     let moves = (0..stones).map(played);
-    let record = ngf_of(&String::from_iter(moves.clone().map(|(it, x, y)| format!("{it}{x}{y} "))));
+    let words: Vec<_> = moves.clone().map(|(color, x, y)| format!("{color}{x}{y}")).collect();
+    let record = ngf_of(&words.join(" "));
     (record, moves.map(|(color, x, y)| format!(";{color}[{x}{y}]")).collect())
 }
 

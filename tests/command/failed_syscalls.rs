@@ -23,7 +23,7 @@ fn describe_files(dir: &TestDir) -> BTreeMap<String, String> {
         let file = path.exists().then(|| (permissions_of(&path), dir.read(&name)));
         (name, format!("{} {file:?}", path.is_symlink()))
     };
-    dir.files(".").into_iter().filter(|it| it != "calls").map(describe).collect()
+    dir.files(".").into_iter().filter(|name| name != "calls").map(describe).collect()
 }
 
 /// Fails each call of a run in turn. The run must end as it does undisturbed, or fail and leave
@@ -40,20 +40,22 @@ fn fail_each_syscall(files: &[(&str, &str)], setup: &str, arguments: &str) {
     let dir = new_dir();
     let before = describe_files(&dir);
     let baseline = under_strace(&dir, &format!("-e {QUERY_SYSCALLS}"), arguments);
-    let (after, calls) = (describe_files(&dir), dir.read("calls"));
+    let after = describe_files(&dir);
+    let calls = dir.read("calls");
     // The earlier calls load the program.
-    let first_own_call = calls.lines().position(|it| it.contains("\"a.")).unwrap();
+    let first_own_call = calls.lines().position(|line| line.contains("\"a.")).unwrap();
     let mut counts = BTreeMap::new();
     for (at, line) in calls.lines().enumerate() {
         let Some((call, _)) = line.split_once('(') else { continue };
-        let nth = *counts.entry(call).and_modify(|it| *it += 1).or_insert(1);
+        let nth = *counts.entry(call).and_modify(|count| *count += 1).or_insert(1);
         if at < first_own_call {
             continue;
         }
         let dir = new_dir();
         let result =
             under_strace(&dir, &format!("-e inject={call}:error=EIO:when={nth}"), arguments);
-        let (left, context) = (describe_files(&dir), format!("{arguments}\n{line}\n{result:?}"));
+        let left = describe_files(&dir);
+        let context = format!("{arguments}\n{line}\n{result:?}");
         if !result.stderr.contains("Input/output error") {
             assert_eq!((&result, &left), (&baseline, &after), "{context}");
         }
@@ -107,7 +109,8 @@ fn no_failed_syscall_changes_an_outputs_permissions_or_destination() {
 #[test]
 #[ignore = "needs strace, and a disk with access lists"]
 fn no_failed_syscall_assigns_an_output_to_another_input() {
-    let (own, outdated) = (gib_of("Baa Wbb", &[]).0, sgf_of(&gib_of("Baa", &[]).0));
+    let own = gib_of("Baa Wbb", &[]).text;
+    let outdated = sgf_of(&gib_of("Baa", &[]).text);
     let files = [("a.ngf", &*game("a")), ("a.gib", &own), ("a.sgf", &outdated)];
     fail_each_syscall(&files, ":", "a.ngf a.gib --beside -q");
 }
@@ -142,14 +145,15 @@ fn a_filesystem_that_cannot_set_mtimes_gets_its_sgf_and_one_note() {
     {
         let dir =
             TestDir::new(&[("in/a.ngf", &game("a")), ("in/b.ngf", &game("b")), ("out/a.sgf", "")]);
-        let (inject, code) = (format!("-e inject=utimensat:error={error}"), i32::from(!is_refusal));
+        let inject = format!("-e inject=utimensat:error={error}");
+        let code = i32::from(!is_refusal);
         let result = under_strace(&dir, &inject, "in -d out --keep-times").exits(code);
         assert_eq!(
             result.stderr.matches("times could not be kept").count(),
             usize::from(is_refusal)
         );
-        let written =
-            String::from_iter(dir.files("out").iter().map(|it| dir.read(format!("out/{it}"))));
+        let written: String =
+            dir.files("out").iter().map(|name| dir.read(format!("out/{name}"))).collect();
         assert_eq!(written, if is_refusal { dir.run("in").stdout } else { String::new() });
 
         dir.run("in -o all.sgf").succeeds_silently();

@@ -8,7 +8,9 @@ fn dir_with_mount(variable: &str, files: &[(&str, &str)]) -> (TestDir, tempfile:
     let mount = tempfile::tempdir_in(std::env::var_os(variable).expect(variable)).unwrap();
     let dir = TestDir::new(&[]);
     std::os::unix::fs::symlink(mount.path(), dir.path("disk")).unwrap();
-    files.iter().for_each(|(name, text)| dir.write(name, text));
+    for (name, text) in files {
+        dir.write(name, text);
+    }
     (dir, mount)
 }
 
@@ -18,8 +20,8 @@ fn no_output_is_published_if_close_fails_with_enospc() {
     let files = [("in/a.ngf", &*game("a")), ("in/b.ngf", &many_games(5000))];
     let (dir, _mount) = dir_with_mount("FULL_FS", &files);
     let old_names = ["a.sgf", "rows"];
-    let old_texts =
-        ["in/a.ngf --unset RU", "in/a.ngf --check --report -"].map(|it| dir.run(it).stdout);
+    let old_texts = ["in/a.ngf --unset RU", "in/a.ngf --check --report -"]
+        .map(|arguments| dir.run(arguments).stdout);
     for (name, text) in old_names.iter().zip(&old_texts) {
         dir.write("disk/before", text);
         fs::rename(dir.path("disk/before"), dir.path("disk").join(name)).unwrap();
@@ -50,7 +52,8 @@ fn the_temporary_file_is_kept_only_if_the_copy_fails_midway() {
     let (dir, _mount) = dir_with_mount("FULL_FS", &[("a.ngf", &game("a"))]);
     let run_over = |flags: &str| {
         dir.write("disk/nearly-full/before", dir.run(&format!("a.ngf {flags}")).stdout);
-        let [before, output] = ["before", "a.sgf"].map(|it| dir.path("disk/nearly-full").join(it));
+        let [before, output] =
+            ["before", "a.sgf"].map(|name| dir.path("disk/nearly-full").join(name));
         fs::rename(before, output).unwrap();
         dir.run("a.ngf -u -d disk/nearly-full").exits(1).stderr_contains("No space left")
     };

@@ -27,12 +27,15 @@ const OTHER_FLAGS: [&str; 9] =
 
 /// A choice for each part of a record.
 #[derive(Clone, Copy, Debug, Default)]
-struct Download([usize; 6]);
+struct Download {
+    choices: [usize; 6],
+}
 
 impl Download {
     fn bytes(self) -> Vec<u8> {
-        let pick = |part: usize, options: &[&'static str]| options[self.0[part] % options.len()];
-        let (name, label) = NAMES[self.0[0] % NAMES.len()];
+        let pick =
+            |part: usize, options: &[&'static str]| options[self.choices[part] % options.len()];
+        let (name, label) = NAMES[self.choices[0] % NAMES.len()];
         let record = ngf_of(pick(1, &["", "Bcg Wgc", "Bcg Wgc Bgg", MOVES, MOVES, "Bcg Wcc"]))
             .with(WHITE, format!("{name} 1D"))
             .with(KOMI, pick(2, &["6", "5", "six"]))
@@ -65,12 +68,13 @@ fn event() -> impl Strategy<Value = Event> {
 
 fn convert(input: &[u8], flags: &str) -> String {
     let mut options = ngf2sgf::Options::default();
-    for pair in Vec::from_iter(flags.split(' ').filter(|it| !["", "-u"].contains(it))).chunks(2) {
+    let words: Vec<_> = flags.split(' ').filter(|word| !["", "-u"].contains(word)).collect();
+    for pair in words.chunks(2) {
         match pair[0] {
             "-e" => options.charset = pair[1].parse().ok(),
             "--prefer-encoding" => options.preferred_charset = pair[1].parse().ok(),
-            "--set" => options.overrides.extend(pair[1].parse()),
-            _ => options.omitted.extend(pair[1].parse::<ngf2sgf::sgf::InfoId>()),
+            "--set" => options.overrides.push(pair[1].parse().unwrap()),
+            _ => options.omitted.push(pair[1].parse().unwrap()),
         }
     }
     ngf2sgf::convert(input, &options).unwrap().sgf
@@ -80,33 +84,39 @@ fn convert(input: &[u8], flags: &str) -> String {
 fn content(sgf: &str) -> (String, BTreeSet<(String, String)>) {
     let Game { mut root, moves, comments } = read_sgf(sgf).remove(0);
     root.remove("AP");
-    let lines = root.iter().flat_map(|(id, text)| text.lines().map(|it| (id.clone(), it.into())));
+    let lines =
+        root.iter().flat_map(|(id, text)| text.lines().map(|line| (id.clone(), line.into())));
     (moves, lines.chain(comments.into_iter().map(|(at, text)| (format!("C{at}"), text))).collect())
 }
 
 /// Whether one of the names can give both of these, with some flags.
 fn are_decodings_of_one_name(a: &str, b: &str) -> bool {
     (0..NAMES.len()).any(|name| {
-        let input = Download([name, 0, 0, 0, 0, 0]).bytes();
-        let sgfs = Vec::from_iter(ENCODING_FLAGS.iter().chain(&[""]).map(|it| convert(&input, it)));
-        [a, b].iter().all(|text| sgfs.iter().any(|it| it.contains(&format!("PW[{text}]"))))
+        let input = Download { choices: [name, 0, 0, 0, 0, 0] }.bytes();
+        let sgfs: Vec<_> =
+            ENCODING_FLAGS.iter().chain(&[""]).map(|flags| convert(&input, flags)).collect();
+        [a, b].iter().all(|text| sgfs.iter().any(|sgf| sgf.contains(&format!("PW[{text}]"))))
     })
 }
 
 fn loses_nothing(before: &str, after: &str, flags: &str) -> bool {
-    let ((old_moves, old), (new_moves, new)) = (content(before), content(after));
-    let new_value = |id: &str| new.iter().find(|it| it.0 == id).map(|it| &*it.1);
-    let has_ended = before.contains("RE[?]") && new_value("RE").is_some_and(|it| it != "?");
+    let (old_moves, old) = content(before);
+    let (new_moves, new) = content(after);
+    let new_value =
+        |id: &str| new.iter().find(|(new_id, _)| new_id == id).map(|(_, value)| value.as_str());
+    let has_ended = before.contains("RE[?]") && new_value("RE").is_some_and(|value| value != "?");
     new_moves.starts_with(&old_moves)
         && old.difference(&new).all(|(id, text)| {
             let label = text.split(": ").next().unwrap();
             let is_named = flags.contains(&format!("set {id}"));
             let is_superseded = has_ended && (id == "RE" || label == "Result");
             let is_corrected_name = flags.contains(" -e ")
-                && new_value(id).is_some_and(|it| are_decodings_of_one_name(text, it));
+                && new_value(id).is_some_and(|value| are_decodings_of_one_name(text, value));
             let is_updated = flags.contains("-u ")
                 && (label == "Komi"
-                    || new.iter().any(|it| it.0 == *id && (id != "GC" || it.1.starts_with(label))));
+                    || new.iter().any(|(new_id, value)| {
+                        new_id == id && (id != "GC" || value.starts_with(label))
+                    }));
             is_named || is_superseded || is_corrected_name || is_updated
         })
 }
@@ -130,10 +140,11 @@ fn can_pair(old: &[String], new: &[String], matches: &impl Fn(&str, &str) -> boo
 }
 
 fn differs_only_in_a_corrected_name(read_output: &str, new_sgf: &str) -> bool {
-    let ((old_moves, old), (new_moves, new)) = (content(read_output), content(new_sgf));
-    let differing = Vec::from_iter(old.symmetric_difference(&new));
+    let (old_moves, old) = content(read_output);
+    let (new_moves, new) = content(new_sgf);
+    let differing: Vec<_> = old.symmetric_difference(&new).collect();
     old_moves == new_moves
-        && matches!(differing[..], [a, b] if are_decodings_of_one_name(&a.1, &b.1))
+        && matches!(differing[..], [(_, a), (_, b)] if are_decodings_of_one_name(a, b))
 }
 
 proptest! {
@@ -145,13 +156,13 @@ proptest! {
         steps in vec((vec(event(), GAMES), select(&OTHER_FLAGS[..]), 0..9_usize), 12),
     ) {
         let dir = TestDir::new(&[]);
-        let mut downloads = Vec::from_iter(starts.iter().map(|it| Download(it.map(usize::from))));
+        let mut downloads: Vec<_> = starts.iter().map(|choices| Download { choices: choices.map(usize::from) }).collect();
         let read_output = |game: usize| fs::read_to_string(dir.path(format!("out/{game}.sgf"))).ok();
         for (events, flag, encoding) in steps {
             for (game, event) in events.into_iter().enumerate() {
                 let output = format!("out/{game}.sgf");
                 match (event, read_output(game)) {
-                    (Event::Download { part, choice }, _) => downloads[game].0[part] = choice,
+                    (Event::Download { part, choice }, _) => downloads[game].choices[part] = choice,
                     (Event::Edit, Some(sgf)) => dir.write(output, sgf.replace("SZ[", "GN[mine]SZ[")),
                     (Event::Delete, Some(_)) => fs::remove_file(dir.path(output)).unwrap(),
                     _ => {}
@@ -159,10 +170,11 @@ proptest! {
                 dir.write(format!("in/{game}.ngf"), downloads[game].bytes());
             }
             let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
-            let before = Vec::from_iter((0..GAMES).map(read_output));
+            let before: Vec<_> = (0..GAMES).map(read_output).collect();
             let result = dry_run_then_run(&dir, &format!("in -d out {flags}"));
             for (game, before) in before.into_iter().enumerate() {
-                let (after, new_sgf) = (read_output(game).unwrap(), convert(&downloads[game].bytes(), &flags));
+                let after = read_output(game).unwrap();
+                let new_sgf = convert(&downloads[game].bytes(), &flags);
                 let is_named = result.stderr.contains(&format!("out/{game}.sgf"));
                 match before {
                     None => prop_assert_eq!(after, new_sgf),
@@ -185,26 +197,30 @@ proptest! {
         steps in vec((event(), 0..4_usize, Just([0, 1, 2, 3]).prop_shuffle(), 0..5_usize, select(&OTHER_FLAGS[..]), 0..12_usize, 0..12_usize, 0..12_usize), 20),
     ) {
         let dir = TestDir::new(&[]);
-        let mut downloads = Vec::from_iter(starts.iter().map(|it| Download(it.map(usize::from))));
+        let mut downloads: Vec<_> = starts.iter().map(|choices| Download { choices: choices.map(usize::from) }).collect();
         for (event, game, order, count, flag, encoding, copied, damaged) in steps {
             let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
             if let Event::Download { part, choice } = event {
-                downloads[game].0[part] = choice;
+                downloads[game].choices[part] = choice;
             }
             let mut order = order[..if count == 0 { 3 } else { 4 }].to_vec();
-            order.extend(order.get(copied).copied());
-            let mut inputs = Vec::from_iter(order.iter().map(|&game| downloads[game].bytes()));
+            if let Some(&game) = order.get(copied) {
+                order.push(game);
+            }
+            let mut inputs: Vec<_> = order.iter().map(|&game| downloads[game].bytes()).collect();
             // The damaged input is one of the games, or one more.
             let has_failure = damaged < 6;
             if has_failure && damaged < inputs.len() {
                 inputs.remove(damaged);
             }
-            inputs.iter().enumerate().for_each(|(at, bytes)| dir.write(format!("{at}.ngf"), bytes));
+            for (index, bytes) in inputs.iter().enumerate() {
+                dir.write(format!("{index}.ngf"), bytes);
+            }
             dir.write("joined.ngf", inputs.concat());
             dir.write("damaged.ngf", if damaged % 2 == 0 { game_with_error() } else { String::new() });
             let new_sgf = convert(&inputs.concat(), &flags);
-            let named = String::from_iter((0..inputs.len()).map(|at| format!("{at}.ngf ")));
-            let named = named + if has_failure { "damaged.ngf " } else { "" };
+            let names: Vec<_> = (0..inputs.len()).map(|index| format!("{index}.ngf ")).collect();
+            let named = names.concat() + if has_failure { "damaged.ngf " } else { "" };
             for (arguments, output, code) in [(named + "-o all.sgf", "all.sgf", i32::from(has_failure)), ("joined.ngf -d out".into(), "out/joined.sgf", 0)] {
                 let mut before = fs::read_to_string(dir.path(output)).unwrap_or_default();
                 if matches!(event, Event::Edit) && !before.is_empty() {
@@ -212,7 +228,9 @@ proptest! {
                     dir.write(output, &before);
                 }
                 let result = dry_run_then_run(&dir, &format!("{arguments} {flags}"));
-                let (after, old, new) = (dir.read(output), deduplicated(split_games(&before)), split_games(&new_sgf));
+                let after = dir.read(output);
+                let old = deduplicated(split_games(&before));
+                let new = split_games(&new_sgf);
                 let history = format!("{arguments} {flags}\n{before}\n{new_sgf}\n{}", result.stderr);
                 if before.contains("mine") {
                     prop_assert!(after == before && (result.code == 1 || output != "all.sgf"), "{history}");
@@ -222,7 +240,7 @@ proptest! {
                     let is_corrected_name = |a: &str, b: &str| a == b || differs_only_in_a_corrected_name(a, b);
                     prop_assert!(after == before && !can_pair(&old, &new, &|a, b| a == b), "{history}");
                     let is_refused = result.code == 1 && result.stderr.contains("is kept");
-                    prop_assert!(is_refused || result.code == code && can_pair(&deduplicated(new), &old, &is_corrected_name), "{history}");
+                    prop_assert!(is_refused || (result.code == code && can_pair(&deduplicated(new), &old, &is_corrected_name)), "{history}");
                 }
                 if after != new_sgf && count > 1 {
                     dry_run_then_run(&dir, &format!("{arguments} -f")).exits(code);

@@ -12,7 +12,7 @@ fn fields(text: &str, names: &str) -> Value {
 
 #[test]
 fn each_record_has_one_object_in_order() {
-    let dir = TestDir::new(&[("in/b.gib", &gib().0), ("in/c.ngf", "")]);
+    let dir = TestDir::new(&[("in/b.gib", &gib().text), ("in/c.ngf", "")]);
     let korean =
         ngf_of("Wee").with(WHITE, "솔개 3단").with(HANDICAP, 2).with(KOMI, 0).with(DATE, "soon");
     dir.write("in/a.ngf", encode(&(game("a") + &game_with_error() + &korean.text()), "euc-kr"));
@@ -67,7 +67,7 @@ fn a_game_names_its_output_only_if_that_was_written() {
         ] {
             dir.run(&format!("in {arguments} --index index")).exits(1);
             let entries = json_lines(&dir.read("index"));
-            let outputs: Vec<_> = entries.iter().map(|it| it["output"].clone()).collect();
+            let outputs: Vec<_> = entries.iter().map(|entry| entry["output"].clone()).collect();
             assert!(
                 outputs == [vec![first; games], vec![json!(null)], vec![last; games]].concat(),
                 "{arguments}"

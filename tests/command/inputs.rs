@@ -48,7 +48,7 @@ fn an_empty_directory_fails_a_strict_run_unless_it_is_allowed() {
 
 #[test]
 fn gib_is_detected_by_content_and_searched_for_like_ngf() {
-    let gib = support::gib().0;
+    let gib = support::gib().text;
     let dir = TestDir::new(&[("in/a.ngf", &game("a")), ("in/b.GiB", &gib), ("c.txt", &gib)]);
     assert_eq!(
         events(&dir.run_with_stdin("c.txt -", gib.repeat(2)).succeeds_silently().stdout),
@@ -62,7 +62,7 @@ fn gib_is_detected_by_content_and_searched_for_like_ngf() {
         .exits(1)
         .stderr_contains("in/a.gib: error: in/a.ngf and in/a.gib both map");
     assert_eq!(events(&(dir.read("in/a.sgf") + &dir.read("in/b.sgf"))), ["a", "Club night"]);
-    dir.write("in/a.gib", support::gib().with("STO 0 2 1 2 6", "STO 0 2 1 2").0);
+    dir.write("in/a.gib", support::gib().with("STO 0 2 1 2 6", "STO 0 2 1 2").text);
     dir.run("in --check --strict").exits(1).stderr_contains("in/a.gib:");
 }
 
@@ -71,7 +71,7 @@ fn all_converts_every_file_that_holds_a_record_and_no_other() {
     let dir = TestDir::new(&[
         ("in/a.ngf", &game("a")),
         ("in/b.TXT", &game("b")),
-        ("in/c.gib.dll", &support::gib().with("Club night", "c").0),
+        ("in/c.gib.dll", &support::gib().with("Club night", "c").text),
         ("in/d", &support::ngf_of("").with(EVENT, "d").text()),
         ("in/notes.txt", "We played PMABBREER."),
         ("in/numbers.txt", &"9\n".repeat(30)),
@@ -119,7 +119,8 @@ fn sgf_with_a_record_extension_gets_the_advice_to_rename_it_to_an_unused_name() 
 
 #[test]
 fn utf16_without_a_bom_gets_the_advice_to_pass_its_encoding() {
-    let (dir, input) = (TestDir::new(&[]), support::encode(&game("a"), "utf-16le"));
+    let dir = TestDir::new(&[]);
+    let input = support::encode(&game("a"), "utf-16le");
     dir.run_with_stdin("", &*input).exits(1).stderr_contains("; pass -e utf-16le");
     assert_eq!(events(&dir.run_with_stdin("-e utf-16le", input).succeeds_silently().stdout), ["a"]);
 }
@@ -220,7 +221,7 @@ fn listed_files_keep_their_paths_and_stay_inside_the_output_directory() {
     }
 
     let absolute = dir.path("in/c/y.ngf");
-    let name = dir.0.path().file_name().unwrap().to_str().unwrap();
+    let name = dir.root.path().file_name().unwrap().to_str().unwrap();
     dir.write("list", format!("{}\n../{name}/in/a/x.ngf\n", absolute.display()));
     dir.run("in/c --files-from list -d new/out").exits(0).stderr_contains("3 ok");
     assert_eq!((dir.files("new/out").len(), dir.files("new").len()), (3, 3));
@@ -257,8 +258,11 @@ fn a_list_may_end_its_paths_with_nul_or_put_them_in_quotes() {
 
 #[test]
 fn named_sgf_files_are_skipped_if_there_are_games_to_convert() {
-    let dir =
-        TestDir::new(&[("a.gib", &support::gib().0), ("b.ngf", &game("b")), ("c.ngf", &game("c"))]);
+    let dir = TestDir::new(&[
+        ("a.gib", &support::gib().text),
+        ("b.ngf", &game("b")),
+        ("c.ngf", &game("c")),
+    ]);
     dir.run("--beside a.gib b.ngf c.ngf").exits(0).stderr_contains("3 ok");
     dir.write("b.sgf", "");
     dir.write("notes.SGF", format!("(;C[\n{}])", game("quoted")));

@@ -63,6 +63,11 @@ fn many_games(count: usize) -> String {
     (0..count).map(|number| game(&format!("g{number}"))).collect()
 }
 
+fn has_extension(name: &str, extension: &str) -> bool {
+    Path::new(name).extension().is_some_and(|found| found == extension)
+}
+
+/// Returns the `EV` of each game.
 fn events(sgf: &str) -> Vec<String> {
     read_sgf(sgf).into_iter().map(|mut game| game.root.remove("EV").unwrap()).collect()
 }
@@ -95,7 +100,10 @@ fn set_mtime(path: &Path, time: SystemTime) {
     fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
 }
 
-struct TestDir(tempfile::TempDir);
+/// A temporary directory in which the command runs.
+struct TestDir {
+    root: tempfile::TempDir,
+}
 
 #[derive(Debug, PartialEq)]
 struct RunResult {
@@ -106,13 +114,15 @@ struct RunResult {
 
 impl TestDir {
     fn new(files: &[(&str, &str)]) -> Self {
-        let dir = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| dir.write(name, text));
+        let dir = Self { root: tempfile::tempdir().unwrap() };
+        for (name, text) in files {
+            dir.write(name, text);
+        }
         dir
     }
 
     fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.root.path().join(name)
     }
 
     fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
@@ -148,10 +158,12 @@ impl TestDir {
     /// The name, size and time of every file and directory.
     fn snapshot(&self) -> Vec<(PathBuf, u64, SystemTime)> {
         let entries =
-            walkdir::WalkDir::new(self.0.path()).sort_by_file_name().into_iter().flatten();
-        let about =
-            |entry: walkdir::DirEntry| (entry.path().metadata().unwrap(), entry.into_path());
-        entries.map(about).map(|(it, path)| (path, it.len(), it.modified().unwrap())).collect()
+            walkdir::WalkDir::new(self.root.path()).sort_by_file_name().into_iter().flatten();
+        let describe = |entry: walkdir::DirEntry| {
+            let metadata = entry.path().metadata().unwrap();
+            (entry.into_path(), metadata.len(), metadata.modified().unwrap())
+        };
+        entries.map(describe).collect()
     }
 
     fn make_read_only(&self, name: &str) {
@@ -163,7 +175,7 @@ impl TestDir {
     /// The command, with arguments that are split at spaces.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ngf2sgf"));
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.current_dir(self.root.path()).args(arguments.split_whitespace());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }

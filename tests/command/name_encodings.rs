@@ -1,5 +1,7 @@
 //! What a rerun does with a name that was read in another encoding.
 
+use std::collections::BTreeSet;
+
 use crate::rerun::*;
 use crate::support::*;
 use crate::*;
@@ -23,7 +25,8 @@ fn a_corrected_name_changes_only_with_an_explicit_encoding() {
                 .stderr_contains("1 unchanged")
                 .stderr_contains("0 warnings");
         }
-        assert_eq!(rerun_beside(&input, &corrected, "-f").1, sgf_with(&input, "").as_bytes());
+        let (_, forced) = rerun_beside(&input, &corrected, "-f");
+        assert_eq!(forced, sgf_with(&input, "").as_bytes());
     }
     let input = ambiguous_gbk(ngf());
     for wrong in ["", "-e big5", "-e sjis", "-e tis-620", "-e cp1252"] {
@@ -95,7 +98,8 @@ fn an_output_with_corrected_names_fails_if_anything_else_differs_and_the_advice_
 #[test]
 fn the_advice_on_a_guessed_encoding_fixes_the_output_in_its_directory() {
     for (folder, shown) in [("a", "sgf/a"), ("a&b", "\"sgf/a&b\"")] {
-        let (dir, input) = (TestDir::new(&[]), format!("games/{folder}/x.ngf"));
+        let dir = TestDir::new(&[]);
+        let input = format!("games/{folder}/x.ngf");
         dir.write(&input, ambiguous_gbk(ngf()));
         let result = dir.run("games -d sgf").exits(0);
         let shown = if cfg!(windows) { format!("\"sgf/{folder}\"") } else { shown.into() };
@@ -119,7 +123,7 @@ fn a_dry_run_lists_each_corrected_name_once() {
     let names = ["바둑왕", "솔개", "돌부처", "치킨", "왜가리", "대국왕", "참새", "솔개"];
     let records =
         names.iter().enumerate().map(|(at, name)| ngf().with(WHITE, name).with(EVENT, at));
-    let input = encode(&String::from_iter(records.map(|it| it.text())), "euc-kr");
+    let input = encode(&records.map(|record| record.text()).collect::<String>(), "euc-kr");
     let existing = sgf_with(&input, "--prefer-encoding gbk");
     assert_kept(&input, &existing, "").reports_no_changes();
     let dir = TestDir::new(&[("a.sgf", &existing)]);
@@ -144,7 +148,7 @@ fn a_dry_run_lists_a_hundred_corrected_names_and_counts_the_rest() {
     let records = (0..130).map(|number| {
         ngf().with(WHITE, format!("바둑왕{}", number % 120)).with(EVENT, number + 1000)
     });
-    let input = encode(&String::from_iter(records.map(|it| it.text())), "euc-kr");
+    let input = encode(&records.map(|record| record.text()).collect::<String>(), "euc-kr");
     let result = assert_kept(&input, sgf_with(&input, "-e gbk"), "-n")
         .exits(0)
         .stderr_contains("it has 20 more such texts");
@@ -154,7 +158,7 @@ fn a_dry_run_lists_a_hundred_corrected_names_and_counts_the_rest() {
 /// Each label and its reading in a warning.
 fn suggested_decodings(result: &RunResult) -> Vec<(&str, &str)> {
     let decodings =
-        result.stderr.split(" -e ").skip(1).map(|it| it.split_once(" gives \"").unwrap());
+        result.stderr.split(" -e ").skip(1).map(|rest| rest.split_once(" gives \"").unwrap());
     decodings.map(|(label, rest)| (label, rest.split('"').next().unwrap())).collect()
 }
 
@@ -174,15 +178,17 @@ fn a_guessed_name_is_right_or_suggested_and_each_label_yields_its_suggestion() {
             // The title is beyond ASCII too, but it is the name that a player knows.
             let in_ngf =
                 ngf().with(BLACK, format!("{name}  1D")).with(EVENT, name.to_owned() + "1").text();
-            let in_gib = gib().with("marten (3K)", &format!("{name} (3K)")).0;
-            let packed = gib().short().with("marten88", name).with("BNICK:marten", "BNICK:").0;
-            for input in [in_ngf, in_gib, packed].map(|it| encode(&it, label)) {
+            let in_gib = gib().with("marten (3K)", &format!("{name} (3K)")).text;
+            let packed = gib().short().with("marten88", name).with("BNICK:marten", "BNICK:").text;
+            for input in [in_ngf, in_gib, packed].map(|text| encode(&text, label)) {
                 let black = |result: &RunResult| read_sgf(&result.stdout)[0].root["PB"].clone();
                 let result = dir.run_with_stdin("", input.clone()).exits(0);
-                let (guess, shown) = (black(&result), suggested_decodings(&result));
-                let texts = Vec::from_iter(shown.iter().map(|it| it.1).chain([&*guess]));
+                let guess = black(&result);
+                let shown = suggested_decodings(&result);
+                let texts: Vec<_> =
+                    shown.iter().map(|&(_, decoding)| decoding).chain([&*guess]).collect();
                 assert!(texts.contains(&name) && shown.len() <= 3, "{name} {result:?}");
-                assert_eq!(std::collections::BTreeSet::from_iter(&texts).len(), texts.len());
+                assert_eq!(texts.iter().collect::<BTreeSet<_>>().len(), texts.len());
                 for (label, decoding) in shown {
                     let named = dir.run_with_stdin(&format!("-e {label}"), input.clone());
                     assert_eq!(black(&named.stderr_lacks("invalid-bytes")), decoding);
@@ -211,7 +217,7 @@ fn a_name_with_no_other_decoding_gets_only_the_advice() {
 fn the_likeliest_other_decoding_comes_first_and_has_no_control_characters() {
     let dir = TestDir::new(&[]);
     let result = dir.run_with_stdin("", encode(&ngf().with(WHITE, "棋迷 1D").text(), "big5"));
-    let labels = Vec::from_iter(suggested_decodings(&result).into_iter().map(|it| it.0));
+    let labels: Vec<_> = suggested_decodings(&result).into_iter().map(|(label, _)| label).collect();
     assert_eq!(labels, ["windows-874", "euc-kr", "gbk"]);
 
     let input = encode(&ngf().with(WHITE, "清风\x1b[2J 1D").text(), "gbk");
@@ -249,8 +255,8 @@ fn an_encoding_that_the_record_contradicts_changes_a_name_only_with_update() {
         encode(&ngf().with(WHITE, "바둑왕").with(BLACK, "솔개 3단").text(), "euc-kr"),
         ngf().with(WHITE, "바둑왕짱 1D").text().into(),
         // Only the country confirms these.
-        encode(&korean.0, "euc-kr"),
-        encode(&packed.0, "euc-kr"),
+        encode(&korean.text, "euc-kr"),
+        encode(&packed.text, "euc-kr"),
     ] {
         let existing = sgf_with(&input, "");
         assert!(existing.contains("PW[바둑왕"), "{existing}");

@@ -165,7 +165,7 @@ fn keep_times_copies_the_inputs_mtime_to_new_outputs() {
             dir.run(&format!("a.ngf {arguments}")).exits(0);
         }
         let is_old = ["plain/a.sgf", "new/a.sgf", "a.sgf", "forced/a.sgf"]
-            .map(|it| dir.mtime(it) == long_ago());
+            .map(|name| dir.mtime(name) == long_ago());
         assert_eq!(is_old, [false, true, true, true]);
     }
 }
@@ -173,7 +173,9 @@ fn keep_times_copies_the_inputs_mtime_to_new_outputs() {
 #[test]
 fn runs_that_race_into_one_directory_all_succeed() {
     let dir = TestDir::new(&[("in/long.ngf", &many_games(5000))]);
-    (0..300).for_each(|number| dir.write(format!("in/{number}.ngf"), game("a")));
+    for number in 0..300 {
+        dir.write(format!("in/{number}.ngf"), game("a"));
+    }
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| dir.run("in -d out").exits(0).stderr_contains("0 failed"));

@@ -13,12 +13,12 @@ const DEFAULT_ACL: &str = "system.posix_acl_default";
 /// An access list as Linux stores it, from entries such as `u::6 u:7:6 g::4 m::6 o::0`.
 pub fn acl(entries: &str) -> Vec<u8> {
     let bytes = entries.split(' ').flat_map(|entry| {
-        let [kind, id, permissions] = Vec::from_iter(entry.split(':'))[..] else {
+        let [kind, id, permissions] = entry.split(':').collect::<Vec<_>>()[..] else {
             panic!("{entry}")
         };
         let tag = 1_u16 << ("u_g_mo".find(kind).unwrap() + usize::from(!id.is_empty()));
-        let (permissions, id) =
-            (permissions.parse::<u16>().unwrap(), id.parse().unwrap_or(u32::MAX));
+        let permissions = permissions.parse::<u16>().unwrap();
+        let id = id.parse().unwrap_or(u32::MAX);
         [&tag.to_le_bytes()[..], &permissions.to_le_bytes(), &id.to_le_bytes()].concat()
     });
     2_u32.to_le_bytes().into_iter().chain(bytes).collect()
@@ -35,8 +35,11 @@ fn a_replaced_file_keeps_its_acl_and_inherits_none_from_its_directory() {
             let dir = TestDir::new(&[("a.ngf", &text), ("a.sgf", "")]);
             let output = dir.path("a.sgf");
             xattr::set(dir.path(""), DEFAULT_ACL, &shared_with(99)).unwrap();
-            own.iter().for_each(|own| xattr::set(&output, ACCESS_ACL, own).unwrap());
-            let (before, inode) = (permissions_of(&output), output.metadata().unwrap().ino());
+            if let Some(own) = &own {
+                xattr::set(&output, ACCESS_ACL, own).unwrap();
+            }
+            let before = permissions_of(&output);
+            let inode = output.metadata().unwrap().ino();
             dir.run(&format!("a.ngf {arguments}")).exits(0);
             assert_eq!(permissions_of(&output), before);
             assert_ne!(output.metadata().unwrap().ino(), inode, "it was copied and not renamed");
@@ -91,16 +94,18 @@ fn a_file_is_replaced_by_rename_if_its_permissions_can_be_kept_and_otherwise_in_
                 if is_report {
                     dir.write("a.sgf", "\n".repeat(999));
                 }
-                let (before, inode) = (permissions_of(&output), output.metadata().unwrap().ino());
+                let before = permissions_of(&output);
+                let inode = output.metadata().unwrap().ino();
                 let result = shell(&dir, &format!("{AS_USER} {flags}")).succeeds();
-                let is_mtime_lost = flags.contains("times") && ids.0 != 1001;
+                let (owner, _) = ids;
+                let is_mtime_lost = flags.contains("times") && owner != 1001;
                 assert_eq!(result.stderr.contains("times could not be kept"), is_mtime_lost);
                 assert_eq!(permissions_of(&output), before, "{access} {flags}");
                 assert_eq!(output.metadata().unwrap().ino() != inode, is_renamed, "{access}");
                 let expected =
                     dir.run(if is_report { "a.ngf --check --report -" } else { "a.ngf" });
                 assert!(dir.read("a.sgf") == expected.stdout && dir.files(".").len() == 3);
-                if flags.contains("times") && ids.0 == 1001 {
+                if flags.contains("times") && owner == 1001 {
                     assert_eq!(dir.mtime("a.sgf"), dir.mtime("a.ngf"));
                 }
             }
@@ -240,10 +245,11 @@ fn no_space_for_the_copy_leaves_the_old_file_intact_and_no_temporary_file() {
 fn a_kill_during_the_copy_leaves_a_complete_or_a_detectably_partial_file() {
     let mut partial_files = 0;
     for (call, nth) in
-        ["write", "copy_file_range"].into_iter().flat_map(|it| (1..8).map(move |nth| (it, nth)))
+        ["write", "copy_file_range"].into_iter().flat_map(|call| (1..8).map(move |nth| (call, nth)))
     {
         let dir = shared_directory(&game("a"), (0, 0), "666");
-        let (old, new_sgf) = (dir.read("a.sgf"), dir.run("a.ngf").stdout);
+        let old = dir.read("a.sgf");
+        let new_sgf = dir.run("a.ngf").stdout;
         let strace = format!("strace -o /dev/null -e inject={call}:signal=KILL:when={nth}");
         shell(&dir, &format!("{strace} {AS_USER} --beside"));
         if ![old.trim_end(), new_sgf.trim_end()].contains(&dir.read("a.sgf").trim_end()) {
@@ -305,7 +311,9 @@ fn unsupported_locking_is_ignored_but_a_failed_lock_is_an_error() {
 #[test]
 #[ignore = "needs root"]
 fn two_users_who_share_a_directory_keep_their_permissions() {
-    let (first, second, stranger) = (1001, 1002, 1003);
+    let first = 1001;
+    let second = 1002;
+    let stranger = 1003;
     for shared in ["u::7 u:1001:7 u:1002:7 g::0 m::7 o::0", "u::7 u:1002:7 g::5 m::7 o::0"] {
         let dir = TestDir::new(&[("a.ngf", &game("a"))]);
         let program = env!("CARGO_BIN_EXE_ngf2sgf");
@@ -322,8 +330,9 @@ fn two_users_who_share_a_directory_keep_their_permissions() {
         };
         for (games, user) in (1..).zip([first, second, first, second]) {
             let files = ["sgf/a.sgf", "sgf/r", "sgf/all"];
-            let access =
-                || files.map(|it| dir.path(it).exists().then(|| permissions_of(&dir.path(it))));
+            let access = || {
+                files.map(|name| dir.path(name).exists().then(|| permissions_of(&dir.path(name))))
+            };
             let before = access();
             dir.write("a.ngf", game("a").repeat(games));
             run_as(user, user, "./run a.ngf -d sgf --report sgf/r")

@@ -27,7 +27,8 @@ fn a_game_is_emitted_as_soon_as_the_next_header_has_arrived() {
     for (jobs, line_end) in [("-j 1", "\n"), ("-j 3", "\r\n"), ("-j 3", "\r")] {
         let dir = TestDir::new(&[]);
         let mut child = spawn_piped(&dir, jobs);
-        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut stdin = child.stdin.take().unwrap();
+        let stdout = child.stdout.take().unwrap();
         let header = ngf().take_lines(support::COUNT).text().replace('\n', line_end);
         let moves = ngf().text().replace('\n', line_end)[header.len()..].to_owned();
         let last_lines = with_timeout(move || {
@@ -70,7 +71,8 @@ fn a_closed_pipe_ends_the_run_quietly_with_the_status_so_far() {
     for (first, code, messages) in [(game("a"), 0, 0), (game_with_error(), 1, 1)] {
         let dir = TestDir::new(&[("a.ngf", &first), ("z.ngf", &game_with_error())]);
         let mut child = spawn_piped(&dir, "a.ngf - z.ngf -j 2");
-        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut stdin = child.stdin.take().unwrap();
+        let stdout = child.stdout.take().unwrap();
         stdin.write_all(many_games(2).as_bytes()).unwrap();
         BufReader::new(stdout)
             .lines()

@@ -6,7 +6,8 @@ use crate::*;
 
 /// Puts the binary into the tree under a name without its `.exe`.
 fn install(dir: &TestDir, name: &str) -> PathBuf {
-    let (built, program) = (env!("CARGO_BIN_EXE_ngf2sgf"), dir.path(format!("{name}.exe")));
+    let built = env!("CARGO_BIN_EXE_ngf2sgf");
+    let program = dir.path(format!("{name}.exe"));
     fs::create_dir_all(program.parent().unwrap()).unwrap();
     // Unix cannot start a copy while another test's new process still holds it open for writing.
     if cfg!(unix) {
@@ -44,7 +45,7 @@ fn with_nothing_dropped_it_converts_the_folder_that_it_is_in() {
         let file = |name| format!("{folder}/{name}");
         let dir = TestDir::new(&[
             (&file("a.ngf"), &ngf_of("Bcg").text()),
-            (&file("sub/b.GIB"), &gib().0),
+            (&file("sub/b.GIB"), &gib().text),
             ("outside.ngf", &game("outside")),
         ]);
         let program = install(&dir, &file(name));
@@ -83,8 +84,12 @@ fn every_argument_is_a_path_and_any_name_works() {
     let program = install(&dir, "tools/convert-games");
     let odd = ["a^b", "R&D", "%PATH%", "wow!", "[1]", "대국 1", "--force", "-"].map(String::from);
     let files: Vec<_> = (0..300).map(|number| format!("{number}.ngf")).collect();
-    files.iter().for_each(|name| dir.write(name, game("a")));
-    odd.iter().for_each(|name| dir.write(format!("{name}/{name}.ngf"), game("odd")));
+    for name in &files {
+        dir.write(name, game("a"));
+    }
+    for name in &odd {
+        dir.write(format!("{name}/{name}.ngf"), game("odd"));
+    }
     drop_on(&program, &dir, &[&files[..], &odd].concat())
         .exits(0)
         .stderr_contains("308 games are new");
@@ -106,12 +111,16 @@ fn the_program_itself_counts_as_nothing_dropped() {
 
 #[test]
 fn everything_in_a_folder_can_be_dropped_twice() {
-    let dir =
-        TestDir::new(&[("a.ngf", &game_with_warning()), ("b.gib", &gib().0), ("photos/x.jpg", "")]);
+    let dir = TestDir::new(&[
+        ("a.ngf", &game_with_warning()),
+        ("b.gib", &gib().text),
+        ("photos/x.jpg", ""),
+    ]);
     dir.write("me.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF");
     dir.write("note.txt", "Play on Friday");
     let program = install(&dir, "convert-games");
-    let all = || Vec::from_iter(dir.path("").read_dir().unwrap().map(|it| it.unwrap().path()));
+    let all =
+        || dir.path("").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
     drop_on(&program, &dir, &all())
         .exits(0)
         .stderr_contains("2 games are new")
@@ -151,13 +160,16 @@ fn with_no_game_it_prints_only_the_instructions() {
 fn a_folder_search_finds_records_with_likely_file_names() {
     let names = ["a.TXT", "b.gib.dll", "c.ngf(1)", "d.NGF.txt", "e.bak"];
     let dir = TestDir::new(&[("in/notes.txt", "Friday"), ("in/f.ngf.crdownload", "")]);
-    names.iter().for_each(|name| dir.write(format!("in/{name}"), game("a")));
+    for name in names {
+        dir.write(format!("in/{name}"), game("a"));
+    }
     let program = install(&dir, "convert-games");
     drop_on(&program, &dir, &["in"])
         .exits(0)
         .stderr_contains("4 games are new")
         .stderr_lacks("you");
-    let outputs = Vec::from_iter(dir.files("in").into_iter().filter(|it| it.ends_with(".sgf")));
+    let outputs: Vec<_> =
+        dir.files("in").into_iter().filter(|name| has_extension(name, "sgf")).collect();
     assert_eq!(outputs, ["a.sgf", "b.gib.sgf", "c.sgf", "d.NGF.sgf"]);
     drop_on(&program, &dir, &["in"]).exits(0).stderr_contains("4 SGF files were already there");
 }
@@ -173,7 +185,8 @@ fn an_archive_gets_the_advice_to_extract_it_until_that_is_done() {
             .stderr_contains("Extract All")
             .stderr_lacks("Drag your");
     };
-    ["in", "in/week.zip"].into_iter().for_each(is_advised);
+    is_advised("in");
+    is_advised("in/week.zip");
     dir.write("in/week/a.ngf", game("a"));
     drop_on(&program, &dir, &["in"]).exits(0).stderr_contains("1 game is new").stderr_lacks("zip");
     drop_on(&program, &dir, &["in/week", "in/week.zip"]).exits(0).stderr_lacks("zip");
@@ -194,14 +207,15 @@ fn summary_paragraphs(result: &RunResult) -> Vec<String> {
 
 /// The files of a group, and its advice.
 fn files_and_advice(group: &str) -> (Vec<&str>, String) {
-    let files = Vec::from_iter(group.lines().map_while(|line| line.strip_prefix("* ")));
+    let files: Vec<_> = group.lines().map_while(|line| line.strip_prefix("* ")).collect();
     let advice = group.lines().skip(files.len()).collect();
     (files, advice)
 }
 
 #[test]
 fn following_the_final_advice_leads_to_a_run_with_no_changes() {
-    let (complete, truncated) = (ngf().text(), ngf().take_lines(14).text());
+    let complete = ngf().text();
+    let truncated = ngf().take_lines(14).text();
     let dir = TestDir::new(&[
         ("in/0.ngf", &truncated),
         ("in/1.ngf", &game_with_error()),
@@ -211,7 +225,7 @@ fn following_the_final_advice_leads_to_a_run_with_no_changes() {
         ("in/3.sgf", &sgf_of(&ngf_of("Bcg").text())),
         ("in/4.ngf", &complete),
         ("in/4.sgf", "(;B[aa])"),
-        ("in/5.gib", &gib_of("Baa", &[]).0),
+        ("in/5.gib", &gib_of("Baa", &[]).text),
         ("in/5.ngf", &complete),
         ("in/5.sgf", "(;B[aa]C[mine])"),
         ("in/6.ngf", &truncated),
@@ -256,7 +270,9 @@ fn following_the_final_advice_leads_to_a_run_with_no_changes() {
     for name in ["0.ngf", "1.ngf", "6.ngf", "8.ngf"] {
         fs::rename(dir.path("in").join(name), dir.path(name)).unwrap();
     }
-    ["in/0.ngf", "in/1.ngf", "in/6.ngf"].iter().for_each(|name| dir.write(name, &complete));
+    for name in ["in/0.ngf", "in/1.ngf", "in/6.ngf"] {
+        dir.write(name, &complete);
+    }
     for (from, to) in [
         ("2.sgf", "mine.sgf"),
         ("4.sgf", "other.sgf"),
@@ -297,7 +313,9 @@ fn a_truncated_game_is_listed_again_only_if_a_new_download_is_truncated_too() {
     drop_on(&program, &dir, &["in"]).exits(0).stderr_contains("* in/cut.ngf\n");
     set_mtime(&dir.path("in/cut.sgf"), dir.mtime("in/cut.ngf"));
     drop_on(&program, &dir, &["in"]).exits(0).stderr_lacks("cut.ngf");
-    ["in/cut.sgf", "in/whole.sgf"].iter().for_each(|it| set_mtime(&dir.path(it), long_ago()));
+    for name in ["in/cut.sgf", "in/whole.sgf"] {
+        set_mtime(&dir.path(name), long_ago());
+    }
     drop_on(&program, &dir, &["in"])
         .exits(0)
         .stderr_contains("* in/cut.ngf\n")
@@ -311,10 +329,9 @@ fn guessed_names_are_shown_with_their_files_once() {
     let program = install(&dir, "convert-games");
     let result =
         drop_on(&program, &dir, &["in"]).exits(0).stderr_contains("1 file needs you. It is");
-    assert_eq!(
-        files_and_advice(&summary_paragraphs(&result)[1]).0,
-        ["in/a.sgf: 바둑왕 ( 官迪空 / 夥舜諾 / นูตฯฟี )"]
-    );
+    let paragraphs = summary_paragraphs(&result);
+    let (files, _) = files_and_advice(&paragraphs[1]);
+    assert_eq!(files, ["in/a.sgf: 바둑왕 ( 官迪空 / 夥舜諾 / นูตฯฟี )"]);
     drop_on(&program, &dir, &["in"]).exits(0).stderr_lacks("바둑왕");
 }
 
@@ -325,7 +342,7 @@ fn each_guessed_name_has_its_own_decodings() {
     let tygem = gib().short().with("kestrel77", "清风").with("marten88", "清风2");
     dir.write(
         "in/b.gib",
-        encode(&tygem.with("WNICK:W_0042", "WNICK:").with("BNICK:marten", "BNICK:").0, "gbk"),
+        encode(&tygem.with("WNICK:W_0042", "WNICK:").with("BNICK:marten", "BNICK:").text, "gbk"),
     );
     let result = drop_on(&install(&dir, "convert-games"), &dir, &["in"]).exits(0);
     for name in ["a", "b"] {
@@ -336,8 +353,9 @@ fn each_guessed_name_has_its_own_decodings() {
 
 #[test]
 fn every_file_of_every_kind_is_listed_by_its_full_name_in_every_language() {
-    let (complete, truncated, outdated) =
-        (ngf().text(), ngf().take_lines(14).text(), sgf_of(&ngf_of("Bcg").text()));
+    let complete = ngf().text();
+    let truncated = ngf().take_lines(14).text();
+    let outdated = sgf_of(&ngf_of("Bcg").text());
     let other = sgf_of(&ngf_of("Baa").text());
     let name = |kind: &str, number| format!("in/{} {kind}{number:02}", "바둑 기보 ★ ".repeat(12));
     // The kinds of each group, in their order. Each has the ending of the file that is listed.
@@ -369,7 +387,7 @@ fn every_file_of_every_kind_is_listed_by_its_full_name_in_every_language() {
                 ("locked", "sgf", &outdated),
                 ("behind", "sgf", "(;B[cg]C[mine])"),
                 ("other", "sgf", &other),
-                ("taken", "gib", &gib().0),
+                ("taken", "gib", &gib().text),
                 ("bad", "ngf", &game_with_error()),
                 ("cut", "ngf", &truncated),
                 ("partly", "ngf", &(game("a") + &game_with_error())),
@@ -398,9 +416,10 @@ fn every_file_of_every_kind_is_listed_by_its_full_name_in_every_language() {
                 files.iter().zip(expected).all(|(line, start)| line.starts_with(&start)),
                 "{group}"
             );
+            let (first_kind, _) = kinds[0];
             assert_eq!(
                 advice.contains(drag),
-                !["guess", "review"].contains(&kinds[0].0),
+                !["guess", "review"].contains(&first_kind),
                 "{advice}"
             );
             assert_eq!(advice.is_ascii(), language == "en");

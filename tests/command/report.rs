@@ -27,7 +27,7 @@ fn each_input_has_one_object_in_order() {
     });
     assert_eq!(report[0], first);
     let rest: Vec<_> =
-        report[1..].iter().map(|it| json!([it["status"], it["output"], it["games"]])).collect();
+        report[1..].iter().map(|row| json!([row["status"], row["output"], row["games"]])).collect();
     assert_eq!(
         json!(rest),
         json!([["failed", null, 0], ["unchanged", "out/c.sgf", 1], ["skipped", "out/d.sgf", 1]])
@@ -111,8 +111,12 @@ fn errors_take_priority_over_warnings_and_failed_games_are_counted() {
     let entry =
         json_lines(&TestDir::new(&[]).run_with_stdin("--check --report -", input).exits(1).stdout)
             .remove(0);
-    let codes: Vec<_> =
-        entry["diagnostics"].as_array().unwrap().iter().map(|it| &it["code"]).collect();
+    let codes: Vec<_> = entry["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|diagnostic| &diagnostic["code"])
+        .collect();
     assert_eq!(codes, [vec!["bad-komi"; 98], vec!["bad-size"; 2]].concat());
     assert_eq!(
         json!([entry["games"], entry["failed_games"], entry["diagnostics_omitted"]]),

@@ -130,7 +130,7 @@ fn games_are_paired_in_any_order() {
     let live = |game: &Ngf| game.clone().with(RESULT, "Progressing!");
     let of_kite = |game: &Ngf| game.clone().with(WHITE, "kite");
     let in_korean = complete.clone().with(EVENT, "승강급").with(RESULT, "흑 불계승");
-    let joined = |games: &[Ngf]| String::from_iter(games.iter().map(Ngf::text));
+    let joined = |games: &[Ngf]| games.iter().map(Ngf::text).collect::<String>();
     for (existing, mut input, flags) in [
         (
             vec![complete.clone(), other.clone()],
@@ -164,7 +164,7 @@ fn games_are_paired_in_any_order() {
     assert_kept_as_only_copy(complete.text(), &both, "")
         .stderr_contains("1 game that the input lacks");
 
-    let reversed = String::from_iter((0..5000).rev().map(|number| game(&format!("g{number}"))));
+    let reversed: String = (0..5000).rev().map(|number| game(&format!("g{number}"))).collect();
     for flags in ["", "--set RU=AGA"] {
         assert_replaced(&reversed, &sgf_of(&many_games(5000)), flags)
             .stderr_contains("replaced a.sgf\n");
@@ -173,7 +173,9 @@ fn games_are_paired_in_any_order() {
 
 #[test]
 fn duplicate_existing_games_count_as_one() {
-    let (complete, short, other) = (ngf().text(), opening().text(), ngf_of("Baa").text());
+    let complete = ngf().text();
+    let short = opening().text();
+    let other = ngf_of("Baa").text();
     assert_replaced(&complete, &sgf_of(&complete.repeat(2)), "");
     assert_replaced(other.clone() + &complete, &sgf_of(&[&*short, &other, &short].concat()), "");
     assert_kept_as_only_copy(&other, &sgf_of(&[&*complete, &other, &complete].concat()), "")
@@ -233,7 +235,8 @@ fn a_truncated_game_is_replaced_by_a_longer_download_and_never_replaces_one() {
     assert_needs_update(opening().text(), &sgf_of(&truncate(14)), "")
         .stderr_contains("Incomplete: 2 of 5 moves");
 
-    let (complete_gib, comment) = (gib().0, commented("[5] Black wins by resign"));
+    let complete_gib = gib().text;
+    let comment = commented("[5] Black wins by resign");
     for (input, complete) in [
         (&*truncate(14), &ngf().text()),
         (&complete_gib[..complete_gib.rfind("STO").unwrap()], &complete_gib),
@@ -276,8 +279,9 @@ fn a_refusal_lists_a_few_values_and_suggests_set_for_those_the_user_may_have_set
 
 #[test]
 fn a_game_may_have_any_number_of_values() {
-    let lines = String::from_iter((0..40_000).map(|number| format!("IDB[9] {number}[EndTxt]\n")));
-    let [old, new] = [5, 6].map(|komi| ngf().with(KOMI, komi).gi(&["GI40000", &lines]).text());
+    let lines: Vec<_> = (0..40_000).map(|number| format!("IDB[9] {number}[EndTxt]\n")).collect();
+    let [old, new] =
+        [5, 6].map(|komi| ngf().with(KOMI, komi).gi(&["GI40000", &lines.concat()]).text());
     assert_needs_update(new, &sgf_of(&old), "")
         .stderr_contains(r#"it has KM "5.5", and the input has "6.5"; pass"#);
 }
@@ -341,7 +345,7 @@ fn no_value_may_go_missing() {
         (commented("[2] Too slow"), commented("[2] Too"), "Too slow"),
         (commented("[9] Late"), no_comment.text(), "Comment on move 9: Late"),
         (no_comment.clone().with(4, "GIHall").text(), no_comment.text(), "Hall"),
-        (gib().with("GCMT:", "GCMT:Final").0, gib().0, "Remark: Final"),
+        (gib().with("GCMT:", "GCMT:Final").text, gib().text, "Remark: Final"),
     ] {
         assert_kept_as_only_copy(input, &sgf_of(&existing), "").stderr_contains(what);
     }
@@ -356,7 +360,7 @@ fn update_drops_a_note_that_only_quotes_an_unreadable_line() {
     for (from, to) in
         [("600-30-3", "6-3"), ("WLV:21", "WLV:99"), ("DUM:0", "DUM:x"), ("GRLT:3", "GRLT:77")]
     {
-        assert_needs_update(gib().short().0, &sgf_of(&gib().short().with(from, to).0), "");
+        assert_needs_update(gib().short().text, &sgf_of(&gib().short().with(from, to).text), "");
     }
 }
 
@@ -371,7 +375,8 @@ fn an_unknown_result_is_replaced_by_a_known_one() {
 
 #[test]
 fn set_and_unset_may_change_their_property_but_an_earlier_set_is_not_undone() {
-    let (input, plain) = (ngf().text(), sgf_of(&ngf().text()));
+    let input = ngf().text();
+    let plain = sgf_of(&ngf().text());
     for flags in ["--set PW=Ma", "--unset PB", "--unset GC", "--set GC=x", "--unset RE"] {
         assert_replaced(&input, &plain, flags);
         assert_kept_as_only_copy(ngf().with(PLACE, "").text(), &plain, flags)
@@ -408,7 +413,8 @@ fn another_game_with_the_same_opening_replaces_nothing() {
 #[test]
 fn below_twenty_stones_another_date_with_another_player_is_another_game() {
     let redated = |record: &Ngf| record.clone().with(DATE, "20230101 [20:15]");
-    let (short, long) = (long_game(19).0, long_game(20).0);
+    let (short, _) = long_game(19);
+    let (long, _) = long_game(20);
     // Passes are no stones.
     for record in [opening(), short.clone(), ngf_of(&"B W ".repeat(10))] {
         let existing = sgf_of(&record.text());
@@ -459,7 +465,8 @@ fn line_endings_a_bom_and_trailing_whitespace_are_not_edits() {
 
 #[test]
 fn whitespace_anywhere_else_is_an_edit() {
-    let (input, one) = (ngf().text().repeat(3), sgf_of(&ngf().text()));
+    let input = ngf().text().repeat(3);
+    let one = sgf_of(&ngf().text());
     let far_below = format!("{one}{}mine", " ".repeat(9 << 20));
     for existing in [
         format!("\n{one}"),
@@ -590,10 +597,11 @@ fn the_outputs_of_earlier_releases_fail_no_run() {
             .stderr_contains(&format!("1 {status}"));
 
         let longer = [&input, game("a").as_bytes()].concat();
-        match release {
-            "0.3.0" => assert_replaced(longer, &existing, ""),
-            _ => assert_kept(longer, &existing, "-u").exits(0).stderr_contains("[output-edited]"),
-        };
+        if release == "0.3.0" {
+            assert_replaced(longer, &existing, "");
+        } else {
+            assert_kept(longer, &existing, "-u").exits(0).stderr_contains("[output-edited]");
+        }
     }
     let wrong_side_to_play = String::from_utf8(released_fixture("black-first-0.3.0.sgf")).unwrap();
     assert_replaced(released_fixture("black-first.ngf"), &wrong_side_to_play, "")
@@ -604,7 +612,8 @@ fn the_outputs_of_earlier_releases_fail_no_run() {
 fn one_edited_game_makes_the_whole_file_edited() {
     // This edit happens to give what the input gives now.
     let corrected = sgf_of(&ngf().with(WHITE, "falcons 4D*").text()).replace("falcons", "kestrel");
-    let (input, short) = (ngf().text().repeat(2), sgf_of(&opening().text()));
+    let input = ngf().text().repeat(2);
+    let short = sgf_of(&opening().text());
     assert_kept(&input, corrected.repeat(2), "")
         .reports_no_changes()
         .stderr_contains("1 unchanged");

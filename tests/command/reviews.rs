@@ -1,5 +1,7 @@
 //! Outputs that are edited at random, as Go programs and their users do.
 
+use std::fmt::Write;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, subsequence};
@@ -28,13 +30,14 @@ struct Review {
 fn review() -> impl Strategy<Value = Review> {
     // These points leave out the top row, the handicap points and the board's axes of symmetry.
     let points = (0..19_u8).flat_map(|x| (1..19_u8).map(move |y| (x, y)));
-    let points = Vec::from_iter(points.filter(|&(x, y)| x != y && x + y != 18 && x != 9 && y != 9));
+    let points: Vec<_> =
+        points.filter(|&(x, y)| x != y && x + y != 18 && x != 9 && y != 9).collect();
     let passes = proptest::sample::select(&[None, Some(""), Some("tt")][..]);
     let stones = subsequence(points, 30..70).prop_shuffle();
     (stones, any::<[bool; 2]>(), 0..8_u8, passes, vec(any::<(Index, bool)>(), 0..6)).prop_map(
         |(points, [has_handicap, plays_the_handicap], symmetry, pass, variations)| {
             let colors = ['B', 'W'].into_iter().cycle().skip(has_handicap.into());
-            let points = (1..).zip(points).map(|(number, it)| (number % 7 > 0).then_some(it));
+            let points = (1..).zip(points).map(|(number, point)| (number % 7 > 0).then_some(point));
             let moves = colors.zip(points).collect();
             Review { has_handicap, moves, symmetry, pass, plays_the_handicap, variations }
         },
@@ -50,7 +53,7 @@ impl Review {
         let written = |&(color, point): &Move| {
             format!("{color}{} ", point.map(coordinates).unwrap_or_default())
         };
-        let record = ngf_of(&String::from_iter(self.moves.iter().map(written)));
+        let record = ngf_of(&self.moves.iter().map(written).collect::<String>());
         record.with(HANDICAP, if self.has_handicap { 3 } else { 0 }).text()
     }
 
@@ -62,21 +65,29 @@ impl Review {
 
     /// The stone with the number `changed`, from 0, is played elsewhere.
     fn to_sgf(&self, changed: Option<usize>) -> String {
-        let handicap = [(3, 3), (15, 3), (3, 15)].into_iter().filter(|_| self.has_handicap);
-        let setup = if self.plays_the_handicap { ";B" } else { "AB" };
-        let mut sgf =
-            String::from_iter(handicap.map(|it| format!("{setup}[{}]", self.transformed(it))));
-        let (mut closing, mut stones) = (String::new(), 0..);
+        let mut sgf = String::new();
+        if self.has_handicap {
+            let setup = if self.plays_the_handicap { ";B" } else { "AB" };
+            for point in [(3, 3), (15, 3), (3, 15)] {
+                write!(sgf, "{setup}[{}]", self.transformed(point)).unwrap();
+            }
+        }
+        let mut closing = String::new();
+        let mut stones = 0..;
         for (at, &(color, point)) in self.moves.iter().enumerate() {
-            let here = self.variations.iter().filter(|it| it.0.index(self.moves.len()) == at);
+            let here =
+                self.variations.iter().filter(|(start, _)| start.index(self.moves.len()) == at);
             for (_, is_main) in here {
                 let variation = format!("(;{color}[{}]C[Better :)])", self.transformed((1, 0)));
-                sgf += &format!("{}(;", if *is_main { &*variation } else { "" });
+                write!(sgf, "{}(;", if *is_main { &*variation } else { "" }).unwrap();
                 closing.insert_str(0, &format!("){}", if *is_main { "" } else { &*variation }));
             }
-            let point = point.map(|it| if stones.next() == changed { (2, 0) } else { it });
-            let written = point.map(|it| self.transformed(it)).or(self.pass.map(String::from));
-            sgf.extend(written.map(|it| format!(";{color}[{it}]")));
+            let point = point.map(|point| if stones.next() == changed { (2, 0) } else { point });
+            let written =
+                point.map(|point| self.transformed(point)).or(self.pass.map(String::from));
+            if let Some(value) = written {
+                write!(sgf, ";{color}[{value}]").unwrap();
+            }
         }
         format!("(;GM[1]SZ[19]{sgf}{closing})")
     }

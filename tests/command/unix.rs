@@ -209,8 +209,11 @@ fn a_replaced_file_keeps_its_mode_and_owner() {
             // Only root can do this. For anyone else, the owner stays the same anyway.
             let _ = chown(dir.path(name), Some(1234), Some(5678));
             fs::set_permissions(dir.path(name), fs::Permissions::from_mode(mode)).unwrap();
-            let permissions =
-                || dir.path(name).metadata().map(|it| (it.mode(), it.uid(), it.gid()));
+            let permissions = || {
+                dir.path(name)
+                    .metadata()
+                    .map(|metadata| (metadata.mode(), metadata.uid(), metadata.gid()))
+            };
             let before = permissions().unwrap();
             dir.run(&format!("a.ngf {arguments}")).exits(0);
             assert!(permissions().unwrap() == before && dir.read(name) != old, "{arguments}");
@@ -298,7 +301,7 @@ fn a_full_filesystem_or_a_kill_leaves_no_partial_output_and_a_rerun_finishes() {
                     .exits(code);
             }
             let mut left = dir.files("out");
-            left.retain(|name| code == 1 || !name.ends_with(".tmp"));
+            left.retain(|name| code == 1 || !has_extension(name, "tmp"));
             assert_eq!((left, &*dir.read("all.sgf")), (vec!["a.sgf".into()], "old"));
 
             dir.run("in -d out").exits(0).stderr_contains("1 ok, 1 unchanged");
@@ -338,7 +341,9 @@ mod linux {
     #[test]
     fn a_run_needs_few_open_files() {
         let dir = TestDir::new(&[("in/long.ngf", &many_games(5000))]);
-        (0..600).for_each(|number| dir.write(format!("in/{number}.ngf"), game("a")));
+        for number in 0..600 {
+            dir.write(format!("in/{number}.ngf"), game("a"));
+        }
         let limit = "ulimit -n $(($(ls /proc/self/fd | wc -l) + 12))";
         for summary in ["601 ok", "601 unchanged"] {
             let line = format!(r#"{limit}; "$0" -j 2 in -d out --report r --index i"#);

@@ -33,7 +33,8 @@ fn standard_input_is_the_default_and_has_a_name() {
 
 #[test]
 fn strict_fails_only_the_record_with_a_warning() {
-    let (dir, input) = (TestDir::new(&[]), game_with_warning() + &game("a"));
+    let dir = TestDir::new(&[]);
+    let input = game_with_warning() + &game("a");
     assert_eq!(
         events(&dir.run_with_stdin("", &*input).exits(0).stderr_contains(":8: warning: ").stdout)
             .len(),
@@ -164,7 +165,8 @@ fn control_characters_never_reach_the_terminal() {
 
 #[test]
 fn unset_and_the_preferred_encoding_reach_the_output() {
-    let (dir, input) = (TestDir::new(&[]), encode(&ngf().with(WHITE, "치킨 1D").text(), "euc-kr"));
+    let dir = TestDir::new(&[]);
+    let input = encode(&ngf().with(WHITE, "치킨 1D").text(), "euc-kr");
     dir.run_with_stdin("", &*input)
         .exits(0)
         .stderr_contains(" --encoding")
@@ -197,7 +199,8 @@ fn under_strict_no_message_says_what_became_of_a_dropped_record() {
 
 #[test]
 fn allow_silences_one_kind_of_warning_even_under_strict() {
-    let (dir, input) = (TestDir::new(&[]), ngf().with(KOMI, "six").with(DATE, "soon").text());
+    let dir = TestDir::new(&[]);
+    let input = ngf().with(KOMI, "six").with(DATE, "soon").text();
     assert!(
         !dir.run_with_stdin("--strict --allow bad-komi", &*input)
             .exits(1)

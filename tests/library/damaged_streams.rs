@@ -46,7 +46,8 @@ enum Damage {
 }
 
 fn damage() -> impl Strategy<Value = Damage> {
-    let (at, junk) = (any::<Index>, || select(&JUNK[..]));
+    let at = any::<Index>;
+    let junk = || select(&JUNK[..]);
     prop_oneof![
         3 => at().prop_map(Damage::TruncateEnd),
         2 => at().prop_map(Damage::TruncateStart),
@@ -61,13 +62,14 @@ fn damage() -> impl Strategy<Value = Damage> {
 }
 
 fn damaged(record: &Ngf, damage: &Damage) -> String {
-    let (text, mut lines) = (record.text(), record.0.clone());
-    let line = |at: &Index| at.index(record.0.len() - 1);
+    let text = record.text();
+    let mut lines = record.lines.clone();
+    let line = |at: &Index| at.index(record.lines.len() - 1);
     match damage {
         Damage::TruncateEnd(at) => return text[..at.index(text.len())].into(),
         Damage::TruncateStart(at) => return text[at.index(text.len())..].into(),
         Damage::RemoveLines(at, count) => {
-            drop(lines.drain(line(at)..record.0.len().min(line(at) + count)))
+            lines.drain(line(at)..record.lines.len().min(line(at) + count));
         }
         Damage::Replace(at, junk) => lines[line(at)] = junk.to_string(),
         Damage::Insert(at, junk) => lines.insert(line(at), junk.to_string()),
@@ -79,7 +81,7 @@ fn damaged(record: &Ngf, damage: &Damage) -> String {
         Damage::Swap(at) => lines.swap(line(at), line(at) + 1),
         Damage::OnlyJunk(junk) => return junk.join("\n") + "\n",
     }
-    Ngf(lines).text()
+    Ngf { lines }.text()
 }
 
 fn valid_record() -> impl Strategy<Value = Ngf> {
@@ -115,19 +117,16 @@ fn valid_record() -> impl Strategy<Value = Ngf> {
 
 /// Records, some of them damaged. Each is known by its White player.
 fn stream() -> impl Strategy<Value = Vec<(Ngf, Option<Damage>)>> {
-    vec((valid_record(), proptest::option::weighted(0.5, damage())), 2..5).prop_map(|records| {
-        let named = |(number, (record, damage)): (usize, (Ngf, _))| {
-            (
-                Ngf(record
-                    .0
-                    .iter()
-                    .map(|it| it.replace("kestrel", &format!("w{number}x")))
-                    .collect()),
-                damage,
-            )
-        };
-        records.into_iter().enumerate().map(named).collect()
-    })
+    vec((valid_record(), proptest::option::weighted(0.5, damage())), 2..5).prop_map(
+        |mut records| {
+            for (number, (record, _)) in records.iter_mut().enumerate() {
+                for line in &mut record.lines {
+                    *line = line.replace("kestrel", &format!("w{number}x"));
+                }
+            }
+            records
+        },
+    )
 }
 
 fn parse_games(text: &str) -> Vec<GameRecord> {
@@ -146,7 +145,8 @@ proptest! {
             Some(damage) => damaged(record, damage).trim_end_matches('\n').to_owned() + "\n",
             None => record.text(),
         }).collect();
-        let (text, found) = (pieces.concat(), parse_games(&pieces.concat()));
+        let text = pieces.concat();
+        let found = parse_games(&pieces.concat());
         // A line of GIB above the first header, or in it, makes the input GIB. The run then fails.
         let mut splitter = ngf2sgf::Splitter::new(text.as_bytes(), &Options::default());
         let has_error = splitter.any(|raw| raw.and_then(|raw| raw.parse()).is_err());
@@ -154,12 +154,13 @@ proptest! {
             prop_assert!(has_error && text.contains("\\HS"), "{}", text);
             return Ok(());
         }
-        for (index, (record, _)) in records.iter().enumerate().filter(|(_, it)| it.1.is_none()) {
+        for (index, (record, _)) in records.iter().enumerate().filter(|(_, (_, damage))| damage.is_none()) {
             let alone = parse_games(&record.text()).remove(0);
             // Nothing tells a record's own next move from a stray one directly below it.
-            let (below, last) = (pieces[index + 1..].concat(), record.0.last().unwrap());
+            let below = pieces[index + 1..].concat();
+            let last = record.lines.last().unwrap();
             let next = format!("PMA{}", char::from(b'B' + alone.moves.len() as u8));
-            if [&next, last].iter().any(|it| it.starts_with("PM") && below.trim_start().starts_with(*it)) {
+            if [&next, last].iter().any(|start| start.starts_with("PM") && below.trim_start().starts_with(*start)) {
                 continue;
             }
             let Some(game) = found.iter().find(|game| game.white == alone.white) else {
@@ -167,15 +168,16 @@ proptest! {
             };
             let mut expected = alone.clone();
             // Below damage, the title may be unclear.
-            let note = format!("Title: {}", record.0[0]);
-            if game.notes.contains(&note) && records[..index].iter().any(|it| it.1.is_some()) {
+            let note = format!("Title: {}", record.lines[0]);
+            if game.notes.contains(&note) && records[..index].iter().any(|(_, damage)| damage.is_some()) {
                 expected.event = None;
                 expected.notes.insert(0, note);
             }
             // Nor can anything tell its own comments from stray ones.
-            if record.0[1].starts_with("GI") && records.get(index + 1).is_some_and(|next| next.1.is_some()) {
+            if record.lines[1].starts_with("GI") && records.get(index + 1).is_some_and(|(_, damage)| damage.is_some()) {
                 prop_assert!(alone.comments.iter().all(|(at, own)| game.comments[at].starts_with(own)), "{}", text);
-                (expected.comments, expected.notes) = (game.comments.clone(), game.notes.clone());
+                expected.comments.clone_from(&game.comments);
+                expected.notes.clone_from(&game.notes);
             }
             prop_assert_eq!(game, &expected, "\n{}", text);
         }
@@ -188,14 +190,15 @@ proptest! {
             text.trim_end_matches('\n').to_owned() + if omits_newline { "" } else { "\n" }
         }).collect();
         // A game shows in a whole header, or in its opening moves.
-        let header = |record: &Ngf| Ngf(record.0[..COUNT - 1].to_vec()).text();
-        let headers = pieces.iter().zip(&records).filter(|(piece, it)| piece.contains(&header(&it.0)));
-        let openings = pieces.iter().filter(|piece| ["\nPMABB", "\nPMACW", "\nPMADB"].iter().all(|it| piece.contains(it)));
-        let (text, games) = (pieces.concat(), headers.count().max(openings.count()));
+        let header = |record: &Ngf| record.clone().take_lines(COUNT - 1).text();
+        let headers = pieces.iter().zip(&records).filter(|(piece, (record, _))| piece.contains(&header(record)));
+        let openings = pieces.iter().filter(|piece| ["\nPMABB", "\nPMACW", "\nPMADB"].iter().all(|start| piece.contains(start)));
+        let text = pieces.concat();
+        let games = headers.count().max(openings.count());
         if let Ok(found) = Reader::new(text.as_bytes(), &Options::default()).collect::<Result<Vec<_>, _>>() {
             // A game between the start of one comment and the end of another is a sound comment.
-            let comments = found.iter().filter(|it| it.warnings.iter().all(|it| it.kind.code() != "cut-comment"));
-            let quoted = comments.flat_map(|it| it.record.comments.values()).map(|it| it.matches("\nPMABB").count().max(it.matches("4D*").count()));
+            let comments = found.iter().filter(|parsed| parsed.warnings.iter().all(|warning| warning.kind.code() != "cut-comment"));
+            let quoted = comments.flat_map(|parsed| parsed.record.comments.values()).map(|comment| comment.matches("\nPMABB").count().max(comment.matches("4D*").count()));
             prop_assert!(found.len() + quoted.sum::<usize>() >= games, "{} of {} games in\n{}", found.len(), games, text);
         }
     }
@@ -223,8 +226,10 @@ fn encode_file(record: &str, (label, bom, name): (&str, &str, &str), line_end: &
 }
 
 fn records_of_both_formats() -> Vec<String> {
-    let ngfs = [ngf(), ngf_of(""), ngf().gi(&["GI1", "IDB[1] hm[EndTxt]"])].map(|it| it.text());
-    [&ngfs[..], &[gib().0, gib_of("", &[]).short().0, gib().0 + "\\RS\nnotes\n\\RE\n"]].concat()
+    let ngfs =
+        [ngf(), ngf_of(""), ngf().gi(&["GI1", "IDB[1] hm[EndTxt]"])].map(|record| record.text());
+    [&ngfs[..], &[gib().text, gib_of("", &[]).short().text, gib().text + "\\RS\nnotes\n\\RE\n"]]
+        .concat()
 }
 
 /// Whether the files, joined, give all their games or an error.
@@ -264,7 +269,7 @@ proptest! {
 
 #[test]
 fn other_encodings_after_utf16_get_the_advice_to_convert_separately() {
-    for (record, line) in [(ngf().text(), 18), (gib().0, 20)] {
+    for (record, line) in [(ngf().text(), 18), (gib().text, 20)] {
         // The longest decodes as a line that is past the limit.
         for after in
             [record.clone().into_bytes(), encode(&record, "utf-16be"), record.repeat(900).into()]
@@ -287,7 +292,8 @@ fn utf16_text_with_the_bytes_of_line_ends_is_only_text() {
 
 #[test]
 fn known_cases_of_damage_do_not_lose_an_adjacent_game() {
-    let (current, gi) = (ngf().text(), ngf().gi(&["GI1", "IDB[5] hm[EndTxt]"]).text());
+    let current = ngf().text();
+    let gi = ngf().gi(&["GI1", "IDB[5] hm[EndTxt]"]).text();
     let pm = ngf().with(EVENT, "PM league").with(WHITE, "pmking 3D").with(BLACK, "pmlord 2D");
     for (text, expected) in [
         (pm.text(), &["PM league/5"][..]),

@@ -135,10 +135,11 @@ fn common_spellings_of_labels_are_accepted() {
 
 fn with_options(bytes: &[u8], named: &str, preferred: &str) -> (String, Vec<&'static str>) {
     let mut options = Options::default();
-    (options.charset, options.preferred_charset) = (named.parse().ok(), preferred.parse().ok());
+    options.charset = named.parse().ok();
+    options.preferred_charset = preferred.parse().ok();
     let conversion = ngf2sgf::convert(bytes, &options).unwrap();
     let name = read_sgf(&conversion.sgf)[0].get("PW").unwrap().into();
-    (name, conversion.warnings.iter().map(|it| it.kind.code()).collect())
+    (name, conversion.warnings.iter().map(|warning| warning.kind.code()).collect())
 }
 
 #[test]
@@ -152,11 +153,8 @@ fn an_explicit_encoding_is_used_but_warns_if_the_text_confirms_another() {
         ("毛毛 3D", "gbk", "gbk", false),
     ] {
         let bytes = encode(&ngf().with(WHITE, line).text(), written_in);
-        assert_eq!(
-            with_options(&bytes, named, "").1.contains(&"encoding-mismatch"),
-            warns,
-            "{line}"
-        );
+        let (_, codes) = with_options(&bytes, named, "");
+        assert_eq!(codes.contains(&"encoding-mismatch"), warns, "{line}");
         assert_eq!(charset_of(&bytes, Some(named)), named.parse::<Charset>().unwrap().name());
     }
 }
@@ -182,9 +180,13 @@ fn a_preferred_encoding_overrides_only_a_guess() {
 #[test]
 fn an_invalid_byte_within_a_name_is_not_truncation() {
     let mut input = ngf().with(WHITE, "kes~trel").text().into_bytes();
-    input.iter_mut().filter(|byte| **byte == b'~').for_each(|byte| *byte = 0xff);
-    let mut options = ngf2sgf::Options::default();
+    let tilde = input.iter().position(|&byte| byte == b'~').unwrap();
+    input[tilde] = 0xff;
+    let mut options = Options::default();
     options.charset = "utf-8".parse().ok();
     let warnings = ngf2sgf::convert(&input, &options).unwrap().warnings;
-    assert_eq!(Vec::from_iter(warnings.iter().map(|it| it.kind.code())), ["invalid-bytes"]);
+    assert_eq!(
+        warnings.iter().map(|warning| warning.kind.code()).collect::<Vec<_>>(),
+        ["invalid-bytes"]
+    );
 }

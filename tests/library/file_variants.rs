@@ -1,11 +1,13 @@
 //! Files as editors, mail and other systems leave them.
 
+use ngf2sgf::Options;
+
 use crate::support::*;
 use crate::{convert, convert_bytes, convert_clean, error_of};
 
 fn variants(text: &str) -> Vec<Vec<u8>> {
     let each_line = |before: &str, after: &str| {
-        text.lines().map(|line| format!("{before}{line}{after}")).collect::<String>()
+        text.lines().flat_map(|line| [before, line, after]).collect::<String>()
     };
     let lower_moves = text.lines().map(|line| {
         if line.starts_with("PM") { line.to_lowercase() + "\n" } else { format!("{line}\n") }
@@ -40,11 +42,11 @@ fn the_way_a_file_was_saved_changes_nothing() {
         ngf(),
         ngf_of(""),
         ngf().with(EVENT, "").with(PLACE, ""),
-        ngf().with(DATE, 20190412).with(BLACK, 9),
+        ngf().with(DATE, "20190412").with(BLACK, 9),
         ngf().with(WHITE, "솔개 3단").with(RESULT, "흑 불계승"),
         ngf().gi(&["GI1", "IDB[2] one", "", "two[EndTxt]"]),
     ] {
-        let expected = convert_clean(record.clone());
+        let expected = convert_clean(&record);
         for bytes in variants(&record.text()) {
             let (game, warnings) = convert_bytes(&bytes);
             assert_eq!(
@@ -60,40 +62,43 @@ fn the_way_a_file_was_saved_changes_nothing() {
 #[test]
 fn a_legacy_no_break_space_triggers_no_encoding_guess() {
     let bytes = encode(&ngf().text().replace(' ', "\u{a0}"), "windows-1252");
-    assert_eq!(convert_bytes(bytes), convert(ngf()));
+    assert_eq!(convert_bytes(bytes), convert(&ngf()));
 }
 
 #[test]
 fn blank_lines_may_stand_between_any_two_lines() {
     for line in 3..=18 {
         assert_eq!(
-            convert_clean(ngf().insert(line, "").insert(line, " ")),
-            convert_clean(ngf()),
+            convert_clean(&ngf().insert(line, "").insert(line, " ")),
+            convert_clean(&ngf()),
             "{line}"
         );
     }
-    assert_eq!(convert_bytes(ngf().text().replace('\n', "\n\n\n")), convert(ngf()));
+    assert_eq!(convert_bytes(ngf().text().replace('\n', "\n\n\n")), convert(&ngf()));
 }
 
 #[test]
 fn a_blank_line_below_the_title_is_ambiguous() {
-    assert_eq!(convert(ngf().insert(2, "")), (convert_clean(ngf()), vec![("ambiguous-header", 1)]));
+    assert_eq!(
+        convert(&ngf().insert(2, "")),
+        (convert_clean(&ngf()), vec![("ambiguous-header", 1)])
+    );
 }
 
 /// Without its title, and with the blank line as a field, this header has White's name as its size.
 #[test]
 fn a_blank_line_is_ambiguous_if_the_header_almost_reads_as_well_with_it() {
     let named = |name| ngf().with(WHITE, name);
-    let expected = (convert_clean(named(9)), vec![("ambiguous-header", 1)]);
-    assert_eq!(convert(named(9).insert(COUNT, "")), expected);
-    assert_eq!(convert_clean(named(40).insert(DATE, "")), convert_clean(named(40)));
+    let expected = (convert_clean(&named(9)), vec![("ambiguous-header", 1)]);
+    assert_eq!(convert(&named(9).insert(COUNT, "")), expected);
+    assert_eq!(convert_clean(&named(40).insert(DATE, "")), convert_clean(&named(40)));
 }
 
 #[test]
 fn a_caption_warns_and_changes_nothing() {
     for record in [ngf(), ngf().with(EVENT, ""), ngf().gi(&["GI0"])] {
         let captioned = record.clone().insert(1, "").insert(1, "From my notebook");
-        assert_eq!(convert(captioned), (convert_clean(record), vec![("caption", 1)]));
+        assert_eq!(convert(&captioned), (convert_clean(&record), vec![("caption", 1)]));
     }
 }
 
@@ -137,7 +142,7 @@ fn other_kinds_of_file_are_named() {
         assert!(error_of(text).message.ends_with("expected a Go record in NGF or GIB"), "{text}");
     }
     assert!(error_of(ngf().without(KOMI).text()).message.contains("twelve lines"));
-    assert_eq!(convert_clean(ngf().with(EVENT, "(;-) <html>")).get("EV"), Some("(;-) <html>"));
+    assert_eq!(convert_clean(&ngf().with(EVENT, "(;-) <html>")).get("EV"), Some("(;-) <html>"));
 }
 
 #[test]
@@ -153,15 +158,16 @@ fn utf16_without_a_bom_needs_an_explicit_encoding() {
     // Every number in this header has one digit, so it looks like a header even with its zeros.
     let small = ngf().with(SIZE, 9).with(EVENT, "").with(WHITE, "솔개").with(BLACK, "수달");
     let small = small.with(PLACE, "기원").with(DATE, "").with(MAIN_TIME, 0).with(RESULT, "");
-    for text in [ngf().text(), small.text(), ngf().with(EVENT, "솔".repeat(200)).text(), gib().0] {
+    for text in [ngf().text(), small.text(), ngf().with(EVENT, "솔".repeat(200)).text(), gib().text]
+    {
         for label in ["utf-16le", "utf-16be"] {
             let bytes = encode(&text, label);
             assert_eq!(crate::outline(&bytes), ["other-format@0"], "{text}");
             assert!(crate::error_of(&bytes).message.contains("without a byte order mark"));
-            let mut options = ngf2sgf::Options::default();
+            let mut options = Options::default();
             options.charset = label.parse().ok();
             let sgf = |bytes: &[u8], options| ngf2sgf::convert(bytes, options).unwrap().sgf;
-            assert_eq!(sgf(&bytes, &options), sgf(text.as_bytes(), &Default::default()));
+            assert_eq!(sgf(&bytes, &options), sgf(text.as_bytes(), &Options::default()));
         }
     }
 }

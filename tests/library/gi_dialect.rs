@@ -1,5 +1,5 @@
 use crate::support::*;
-use crate::{convert, convert_bytes, convert_clean, outline};
+use crate::{convert, convert_bytes, convert_clean, outline, warnings_of};
 
 #[test]
 fn the_old_header_has_the_same_game() {
@@ -10,13 +10,13 @@ fn the_old_header_has_the_same_game() {
         .with(MAIN_TIME, "")
         .with(PLACE, "")
         .with(RESULT, "");
-    assert_eq!(convert_clean(record.clone().gi(&["GI0"])), convert_clean(record));
+    assert_eq!(convert_clean(&record.clone().gi(&["GI0"])), convert_clean(&record));
 }
 
 #[test]
 fn text_on_the_two_unknown_lines_is_kept() {
     let game =
-        convert_clean(ngf().with(DATE, "").gi(&["GI0"]).with(4, "GIHall 2").with(5, "GIBoard 7"));
+        convert_clean(&ngf().with(DATE, "").gi(&["GI0"]).with(4, "GIHall 2").with(5, "GIBoard 7"));
     assert_eq!(game.get("GC"), Some("Hall 2\nBoard 7"));
 }
 
@@ -32,7 +32,7 @@ fn comments_go_to_their_moves() {
         "x [a]\\[EndTxt]",
         "IDB[4][EndTxt]",
     ];
-    let game = convert_clean(ngf().gi(&tail));
+    let game = convert_clean(&ngf().gi(&tail));
     let comments: Vec<_> = game.comments.iter().map(|(&number, text)| (number, &**text)).collect();
     assert_eq!(comments, [(0, "welcome"), (3, "solid\nor\nPMABBREER\nGI1\n19\nx [a]\\")]);
 }
@@ -42,7 +42,7 @@ fn a_comment_may_have_the_shape_of_a_header() {
     for line in ["19", "GI0"] {
         let text = [line; 14].join("\n");
         assert_eq!(
-            convert_clean(ngf().gi(&["GI1", &format!("IDB[1]{text}[EndTxt]")])).comments[&1],
+            convert_clean(&ngf().gi(&["GI1", &format!("IDB[1]{text}[EndTxt]")])).comments[&1],
             text
         );
     }
@@ -56,7 +56,7 @@ fn only_a_complete_result_on_the_last_move_is_the_result() {
         ("IDB[5] 这样下白胜2目半[EndTxt]", None),
         ("IDB[5] 白5目[EndTxt]", None),
     ] {
-        assert_eq!(convert_clean(ngf().gi(&["GI1", comment])).get("RE"), result, "{comment}");
+        assert_eq!(convert_clean(&ngf().gi(&["GI1", comment])).get("RE"), result, "{comment}");
     }
     let (game, warnings) =
         convert_bytes(encode(&ngf().gi(&["GI1", "IDB[5] 黑中盘胜[EndTxt]"]).text(), "gbk"));
@@ -74,11 +74,11 @@ fn a_damaged_tail_warns() {
         (&["GI1", "IDB[6] hm[EndTxt]"], ("comment-move", 18)),
         (&["GI0", "bye"], ("trailing-text", 18)),
     ] {
-        let (game, warnings) = convert(ngf().gi(tail));
+        let (game, warnings) = convert(&ngf().gi(tail));
         assert_eq!((&*game.moves, warnings), (MOVES, vec![expected]), "{tail:?}");
         assert_eq!(format!("{game:?}").contains("hm"), tail.concat().contains("hm"), "{tail:?}");
     }
-    assert_eq!(convert(ngf_of("").gi(&[])).1, [("comment-count", 11)]);
+    assert_eq!(warnings_of(&ngf_of("").gi(&[])), [("comment-count", 11)]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ fn convert_clean(bytes: impl AsRef<[u8]>) -> Game {
 
 #[test]
 fn every_value_has_its_property_and_no_photo_or_avatar_has_one() {
-    let game = convert_clean(gib().with("GCMT:", "GCMT:Round 2, NOTE: late").0);
+    let game = convert_clean(gib().with("GCMT:", "GCMT:Round 2, NOTE: late").text);
     let root: Vec<_> =
         game.root.iter().skip(1).map(|(id, value)| format!("{id}={value}")).collect();
     let expected = "BR=3k|CA=UTF-8|DT=2019-04-12|EV=Club night|FF=4|\
@@ -56,7 +56,7 @@ fn values_are_read_as_the_server_packs_them() {
         ("\\]\n\\[GAMEBLACKNAME", "\\]\\[GAMEBLACKNAME", "PB", Some("marten")),
     ] {
         let record = if to.contains("GRLT") { gib().without("GAMERESULT") } else { gib() };
-        assert_eq!(convert_clean(record.with(from, to).0).get(id), expected, "{to}");
+        assert_eq!(convert_clean(record.with(from, to).text).get(id), expected, "{to}");
     }
 }
 
@@ -84,22 +84,22 @@ fn the_sentence_is_read_beside_the_result_code() {
         ("words that we do not know", "255,ZIPSU:0", "?", "Korean", false),
     ] {
         let record = gib().with("black wins by resignation", sentence).with("3,ZIPSU:0", code);
-        let (game, warnings) = convert_bytes(record.0);
-        let expected = Vec::from_iter(warns.then_some(("bad-result", 2)));
+        let (game, warnings) = convert_bytes(record.text);
+        let expected = if warns { vec![("bad-result", 2)] } else { vec![] };
         assert_eq!(
             (game.get("RE"), game.get("RU"), warnings),
             (Some(result), Some(rules), expected),
             "{sentence} {code}"
         );
     }
-    let (game, warnings) = convert_bytes(gib().without("GAMERESULT").with("GRLT:3", "GRLT:0").0);
+    let (game, warnings) = convert_bytes(gib().without("GAMERESULT").with("GRLT:3", "GRLT:0").text);
     assert_eq!((game.get("RE"), warnings), (Some("B+"), vec![("bad-result", 4)]));
 }
 
 #[test]
 fn gametag_is_the_fallback_for_the_other_packed_entries() {
     let tag = "\\[GAMETAG=S0,R0,D0,G55,W1,Z35,T20-5-300,\t\tC2019:04:12:20:15,\t\tI:kite,L:0,M:wren,N:35,A:a,B:b,J:3,K:3\\]\n\\HE";
-    let game = convert_clean(gib().short().without("INFO").with("\\HE", tag).0);
+    let game = convert_clean(gib().short().without("INFO").with("\\HE", tag).text);
     assert_eq!(
         ["KM", "RE", "TM", "OT", "DT", "PW", "WR", "PB", "BR"].map(|id| game.get(id).unwrap()),
         ["5.5", "W+3.5", "300", "5x20 byo-yomi", "2019-04-12", "kite", "18k", "wren", "9p"]
@@ -113,7 +113,7 @@ fn an_empty_packed_field_falls_back_to_gametag() {
     for field in ["GCDT:0", "GONGJE:65", "GRLT:3", "ZIPSU:0", "GTIME:600-30-3", "WLV:21"] {
         record = record.with(field, &field[..=field.find(':').unwrap()]);
     }
-    let game = convert_clean(record.with("2019- 4-12-20-15- 7", " ").0);
+    let game = convert_clean(record.with("2019- 4-12-20-15- 7", " ").text);
     assert_eq!(
         ["HA", "KM", "RE", "TM", "OT", "DT", "WR"].map(|id| game.get(id).unwrap()),
         ["2", "5.5", "W+3.5", "300", "5x20 byo-yomi", "2018-01-02", "18k"]
@@ -122,16 +122,19 @@ fn an_empty_packed_field_falls_back_to_gametag() {
 
 #[test]
 fn a_record_with_no_ini_has_the_headers_handicap_or_none() {
-    assert_eq!(convert_clean(gib().without("INI").with("GCDT:0,", "").0), convert_clean(gib().0));
-    assert_eq!(convert_clean(gib_of("", &[]).without("INI").0).moves, "");
-    let game = convert_clean(gib_of("W Bcc", &[]).without("INI").with("GCDT:0", "GCDT:2").0);
+    assert_eq!(
+        convert_clean(gib().without("INI").with("GCDT:0,", "").text),
+        convert_clean(gib().text)
+    );
+    assert_eq!(convert_clean(gib_of("", &[]).without("INI").text).moves, "");
+    let game = convert_clean(gib_of("W Bcc", &[]).without("INI").with("GCDT:0", "GCDT:2").text);
     assert_eq!((game.get("AB"), &*game.moves), (Some("dp pd"), "W Bcc"));
 }
 
 #[test]
 fn an_empty_or_absent_komi_warns() {
     for field in ["GONGJE:,", ""] {
-        let (game, warnings) = convert_bytes(gib().with("GONGJE:65,", field).0);
+        let (game, warnings) = convert_bytes(gib().with("GONGJE:65,", field).text);
         assert_eq!((game.get("KM"), warnings), (None, vec![("bad-komi", 5)]));
     }
 }
@@ -140,13 +143,13 @@ fn an_empty_or_absent_komi_warns() {
 fn a_komi_or_time_that_is_only_in_words_warns_and_is_kept() {
     let words = "\\[GAMECONDITION=덤 6집반\\]\n\\[GAMETIME=각 10분\\]\n\\HE";
     let record = || gib().with("GBKIND:3", "GBKIND:0").with("\\HE", words);
-    assert_eq!(convert_clean(encode(&record().0, "euc-kr")), convert_clean(gib().0));
+    assert_eq!(convert_clean(encode(&record().text, "euc-kr")), convert_clean(gib().text));
     for (from, to, id, note, warning) in [
         ("GONGJE:65,", "", "KM", "Komi: 덤 6집반", ("bad-komi", 9)),
         ("GTIME:600-30-3", "GTIME:", "TM", "Time limit: 각 10분", ("bad-main-time", 10)),
         ("600-30-3", "각 20분", "TM", "Time limit: 각 20분", ("bad-main-time", 5)),
     ] {
-        let (game, warnings) = convert_bytes(encode(&record().with(from, to).0, "euc-kr"));
+        let (game, warnings) = convert_bytes(encode(&record().with(from, to).text, "euc-kr"));
         assert_eq!((game.get(id), warnings), (None, vec![warning]));
         assert!(game.get("GC").unwrap().contains(note), "{game:?}");
     }
@@ -167,18 +170,15 @@ fn a_name_in_another_countrys_script_is_kept_with_its_nickname_in_a_warning() {
         let record = gib().with("WNCD:3", &format!("WNCD:{country}"));
         let shown = record.clone().with("kestrel (", &format!("{name} ("));
         for record in [shown, record.short().with("kestrel77", name)] {
-            let text = format!("\u{feff}{}", record.0);
+            let text = format!("\u{feff}{}", record.text);
             let conversion = ngf2sgf::convert(text.as_bytes(), &Options::default()).unwrap();
             assert_eq!(read_sgf(&conversion.sgf)[0].get("PW"), Some(name));
             let warnings = conversion
                 .warnings
                 .iter()
-                .map(|it| (it.kind.code(), it.message.contains("W_0042")));
-            assert_eq!(
-                Vec::from_iter(warnings),
-                Vec::from_iter(warns.then_some(("wrong-script", true))),
-                "{name}"
-            );
+                .map(|warning| (warning.kind.code(), warning.message.contains("W_0042")));
+            let expected = if warns { vec![("wrong-script", true)] } else { vec![] };
+            assert_eq!(warnings.collect::<Vec<_>>(), expected, "{name}");
         }
     }
 }
@@ -198,7 +198,7 @@ fn the_short_form_names_the_account_if_it_decodes_and_the_nickname_if_not() {
     ] {
         let record =
             gib().short().with("kestrel77", account).with("WNCD:3", &format!("WNCD:{country}"));
-        assert_eq!(convert_clean(encode(&record.0, label)).get("PW"), Some(name), "{account}");
+        assert_eq!(convert_clean(encode(&record.text, label)).get("PW"), Some(name), "{account}");
     }
 }
 
@@ -215,15 +215,17 @@ fn words_or_the_country_confirm_the_encoding() {
         let record = gib()
             .with("kestrel (4D)", &format!("{name}({rank})"))
             .with("GBKIND:3", &format!("GBKIND:{service}"));
-        let game = convert_clean(encode(&record.with("GCMT:", &format!("GCMT:{name}")).0, label));
+        let game =
+            convert_clean(encode(&record.with("GCMT:", &format!("GCMT:{name}")).text, label));
         assert!(
             game.get("PW") == Some(name) && game.get("GC").unwrap().ends_with(name),
             "{game:?}"
         );
     }
-    let western = encode(&gib().with("kestrel (", "Müller (").0, "windows-1252");
-    assert_eq!(convert_bytes(western).1, [("encoding-guess", 3)]);
-    assert_eq!(convert_clean(gib().with("kestrel77", "敋瑳敲l").0).get("PW"), Some("kestrel"));
+    let western = encode(&gib().with("kestrel (", "Müller (").text, "windows-1252");
+    let (_, warnings) = convert_bytes(western);
+    assert_eq!(warnings, [("encoding-guess", 3)]);
+    assert_eq!(convert_clean(gib().with("kestrel77", "敋瑳敲l").text).get("PW"), Some("kestrel"));
 }
 
 #[test]
@@ -244,7 +246,7 @@ fn a_suspicious_value_warns() {
         ("TCNT:5", "TCNT:6", "RE", Some("B+R"), ("move-count", 5)),
         ("Club night", "\u{fffd}\u{fffd} night", "EV", None, ("invalid-bytes", 6)),
     ] {
-        let (game, warnings) = convert_bytes(gib().with(from, to).0);
+        let (game, warnings) = convert_bytes(gib().with(from, to).text);
         assert_eq!((game.get(id), warnings), (expected, vec![warning]), "{to}");
     }
 }
@@ -252,16 +254,22 @@ fn a_suspicious_value_warns() {
 #[test]
 fn passes_go_to_the_side_to_move() {
     assert_eq!(
-        convert_clean(gib_of("B Wcc B W Bdd", &["REM -1 -1 0 1", "DSC", "SUR 2"]).0).moves,
+        convert_clean(gib_of("B Wcc B W Bdd", &["REM -1 -1 0 1", "DSC", "SUR 2"]).text).moves,
         "B Wcc B W Bdd"
     );
     let game = convert_clean(
-        gib_of("W Bcc", &[]).with("GCDT:0", "GCDT:3").with("INI 0 1 0 &4", "INI 0 1 3 &4Room 7").0,
+        gib_of("W Bcc", &[])
+            .with("GCDT:0", "GCDT:3")
+            .with("INI 0 1 0 &4", "INI 0 1 3 &4Room 7")
+            .text,
     );
     assert_eq!((game.get("AB"), &*game.moves), (Some("dd dp pd"), "W Bcc"));
     assert_eq!(
         convert_clean(
-            gib_of("Bcc", &["IDX"]).with("\\GE", "STO 0 9 2 3 3\n\\GE").with("TCNT:1", "TCNT:0").0
+            gib_of("Bcc", &["IDX"])
+                .with("\\GE", "STO 0 9 2 3 3\n\\GE")
+                .with("TCNT:1", "TCNT:0")
+                .text
         )
         .moves,
         "Bcc Wdd"
@@ -283,7 +291,7 @@ fn a_suspicious_body_warns() {
         (gib().with("\\GE", "\\GE\nbye"), "Club night/5 trailing-text@20"),
         (gib().with("\\HS", "My game\n2019\n\\HS"), "Club night/5 caption@1"),
     ] {
-        assert_eq!(outline(record.0), [expected]);
+        assert_eq!(outline(record.text), [expected]);
     }
 }
 
@@ -301,23 +309,23 @@ fn an_unreadable_size_handicap_or_move_is_an_error() {
         (gib().with("\nSTO 0 2", "STO 0 2"), "bad-move", 13),
         (gib().with("\nINI", " INI"), "bad-move", 12),
         (gib_of(MOVES, &["SKI", "SKI"]).with("\nSKI 0 8", "SKI 0 8"), "bad-move", 19),
-        (Gib(gib().0.replace(" 0 ", "+0+")), "bad-move", 13),
-        (Gib(gib().0.replace("STO ", "").replace("INI ", "")), "bad-move", 13),
-        (Gib(gib().0.replace("STO", "STONE")), "bad-move", 14),
+        (Gib { text: gib().text.replace(" 0 ", "+0+") }, "bad-move", 13),
+        (Gib { text: gib().text.replace("STO ", "").replace("INI ", "") }, "bad-move", 13),
+        (Gib { text: gib().text.replace("STO", "STONE") }, "bad-move", 14),
         (gib().with("INI 0 1 0 &4", "INI 0 1").with("GCDT:0,", ""), "bad-handicap", 13),
         (gib().with("STO 0 3", "lunch\nSTO 0 3"), "bad-move", 15),
         (gib().without("\\GS INI STO"), "no-header", 1),
         (gib().without("\\["), "no-header", 1),
     ] {
-        let error = error_of(&record.0);
+        let error = error_of(&record.text);
         assert_eq!((error.kind.code(), error.line), (code, Some(line)), "{record:?}");
     }
-    assert_eq!(outline(gib_of(&"B W ".repeat(5001), &[]).0), ["limit-exceeded@10014"]);
+    assert_eq!(outline(gib_of(&"B W ".repeat(5001), &[]).text), ["limit-exceeded@10014"]);
 }
 
 #[test]
 fn records_follow_each_other_however_they_are_joined() {
-    let record = gib().0;
+    let record = gib().text;
     for separator in ["\n", "", "\n\0", "\r\n\n\u{feff}"] {
         assert_eq!(outline(format!("{}{separator}{record}", record.trim_end())), [GOOD; 2]);
     }
@@ -327,9 +335,9 @@ fn records_follow_each_other_however_they_are_joined() {
 
 #[test]
 fn the_last_entry_of_a_truncated_header_does_not_leak_into_the_next_record() {
-    let text = format!("\\HS\n\\[GAMEBLACKNAME=otter (1K)\\]{}", gib().0);
-    let records = Vec::from_iter(Reader::new(text.as_bytes(), &Options::default()));
-    let alone = Reader::new(gib().0.as_bytes(), &Options::default()).next().unwrap().unwrap();
+    let text = format!("\\HS\n\\[GAMEBLACKNAME=otter (1K)\\]{}", gib().text);
+    let records: Vec<_> = Reader::new(text.as_bytes(), &Options::default()).collect();
+    let alone = Reader::new(gib().text.as_bytes(), &Options::default()).next().unwrap().unwrap();
     assert!(records.len() == 2 && records[0].is_err());
     assert_eq!(records[1].as_ref().unwrap().record, alone.record);
 }
@@ -337,9 +345,9 @@ fn the_last_entry_of_a_truncated_header_does_not_leak_into_the_next_record() {
 #[test]
 fn moves_without_a_body_marker_cause_one_error() {
     for lost in ["\\GS INI", "\\GS INI &4 \\HE \\GE"] {
-        let damaged = gib().without(lost).0;
+        let damaged = gib().without(lost).text;
         assert_eq!(outline(&damaged), ["no-header@1"]);
-        assert_eq!(outline(damaged.clone() + &gib().0), ["no-header@1", GOOD]);
+        assert_eq!(outline(damaged.clone() + &gib().text), ["no-header@1", GOOD]);
         assert!(
             error_of(&damaged).message.contains("expected \\GS between its header and its moves")
         );
@@ -349,7 +357,9 @@ fn moves_without_a_body_marker_cause_one_error() {
 
 #[test]
 fn one_stream_holds_one_format() {
-    let (gib, ngf, empty) = (gib().0, ngf().text(), ngf_of("").text());
+    let gib = gib().text;
+    let ngf = ngf().text();
+    let empty = ngf_of("").text();
     assert_eq!(outline(format!("{ngf}{gib}{ngf}")), [GOOD, "other-format@18", GOOD]);
     assert_eq!(outline(format!("{}{gib}", ngf.trim_end())), [GOOD, "other-format@17"]);
     for other in [&ngf, &empty, "(;GM[1])\n"] {
@@ -363,12 +373,12 @@ fn one_stream_holds_one_format() {
 #[test]
 fn each_record_has_its_format_and_first_line() {
     for (text, format, second_line) in
-        [(gib().0, Format::Gib, 20), (ngf().with(EVENT, "").text(), Format::Ngf, 18)]
+        [(gib().text, Format::Gib, 20), (ngf().with(EVENT, "").text(), Format::Ngf, 18)]
     {
         let twice = text.repeat(2);
         let found = Reader::new(twice.as_bytes(), &Options::default())
             .flatten()
-            .map(|it| (it.format, it.first_line));
+            .map(|parsed| (parsed.format, parsed.first_line));
         assert_eq!(found.collect::<Vec<_>>(), [(format, 1), (format, second_line)]);
     }
 }
@@ -376,10 +386,10 @@ fn each_record_has_its_format_and_first_line() {
 #[test]
 fn the_format_does_not_depend_on_where_reads_end() {
     // A line with GI in it and ten that start so are a header for a while, and then are none.
-    let moves = Ngf(ngf_of(&"Baa Wbb ".repeat(9)).0[COUNT..].to_vec()).text();
+    let moves = ngf_of(&"Baa Wbb ".repeat(9)).without_header().text();
     for words in 0..40 {
         let text =
-            format!("{moves}xGI\n{}{}{}", "GIx\n".repeat(10), "word\n".repeat(words), gib().0);
+            format!("{moves}xGI\n{}{}{}", "GIx\n".repeat(10), "word\n".repeat(words), gib().text);
         let read = |capacity| {
             let input = std::io::BufReader::with_capacity(capacity, text.as_bytes());
             Reader::new(input, &Options::default()).collect::<Vec<_>>()
@@ -390,7 +400,7 @@ fn the_format_does_not_depend_on_where_reads_end() {
 
 #[test]
 fn an_unreadable_count_is_kept_with_a_warning() {
-    let (game, warnings) = convert_bytes(gib().with("TCNT:5", "TCNT:five").0);
+    let (game, warnings) = convert_bytes(gib().with("TCNT:5", "TCNT:five").text);
     assert!(game.get("GC").unwrap().contains("Move count: five"));
     assert_eq!(warnings, [("move-count", 5)]);
 }
@@ -398,7 +408,7 @@ fn an_unreadable_count_is_kept_with_a_warning() {
 #[test]
 fn the_short_form_has_the_encoding_of_its_account() {
     let record = gib().short().with("kestrel77", "황조롱이").with("WNCD:3", "WNCD:0");
-    let input = encode(&record.0, "euc-kr");
+    let input = encode(&record.text, "euc-kr");
     let parsed = ngf2sgf::Reader::new(&input[..], &Options::default()).next().unwrap().unwrap();
     assert_eq!((parsed.charset.name(), parsed.is_charset_confirmed), ("EUC-KR", false));
 }

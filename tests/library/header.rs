@@ -1,9 +1,9 @@
 use crate::support::*;
-use crate::{convert, convert_clean, error_of};
+use crate::{convert, convert_clean, error_of, warnings_of};
 
 #[test]
 fn every_line_has_its_property() {
-    let game = convert_clean(ngf().with(BYOYOMI, "40 5"));
+    let game = convert_clean(&ngf().with(BYOYOMI, "40 5"));
     let root: Vec<_> =
         game.root.iter().skip(1).map(|(id, value)| format!("{id}={value}")).collect();
     let expected = "BR=3d|CA=UTF-8|DT=2019-04-12|EV=Club night|FF=4|\
@@ -28,11 +28,15 @@ fn any_set_of_descriptive_lines_may_be_empty() {
     ];
     for emptied in 0..1 << lines.len() {
         let is_empty = |index: usize| emptied >> index & 1 == 1;
-        let indices = (0..lines.len()).filter(|&index| is_empty(index));
-        let record = indices
-            .fold(ngf().with(BYOYOMI, "30 3"), |record, index| record.with(lines[index].0, ""));
-        let (game, warnings) = convert(record);
-        assert_eq!(warnings, Vec::from_iter(game.get("KM").is_none().then_some(("bad-komi", 8))));
+        let mut record = ngf().with(BYOYOMI, "30 3");
+        for (index, &(line, _)) in lines.iter().enumerate() {
+            if is_empty(index) {
+                record = record.with(line, "");
+            }
+        }
+        let (game, warnings) = convert(&record);
+        let expected = if game.get("KM").is_none() { vec![("bad-komi", 8)] } else { vec![] };
+        assert_eq!(warnings, expected);
         for (index, (_, id)) in lines.iter().enumerate() {
             assert_eq!(game.get(id).is_none(), is_empty(index), "{id} of {emptied:b}");
         }
@@ -69,7 +73,7 @@ fn the_last_word_is_a_rank_only_if_it_reads_as_one() {
         ("12345", "12345", None),
     ] {
         for (number, name_id, rank_id) in [(WHITE, "PW", "WR"), (BLACK, "PB", "BR")] {
-            let game = convert_clean(ngf().with(number, line));
+            let game = convert_clean(&ngf().with(number, line));
             assert_eq!((game.get(name_id), game.get(rank_id)), (Some(name), rank), "{line}");
         }
     }
@@ -88,7 +92,7 @@ fn dates_are_read_year_first() {
         "2008년 2월 9일",
         "2008-02-09T09:05",
     ] {
-        let game = convert_clean(ngf().with(DATE, line));
+        let game = convert_clean(&ngf().with(DATE, line));
         assert_eq!(game.get("DT"), Some("2008-02-09"), "{line}");
         assert_eq!(game.get("GC").unwrap().contains("Time: 09:05\n"), line.contains(':'), "{line}");
     }
@@ -113,7 +117,7 @@ fn an_unreadable_descriptive_line_warns_and_is_kept() {
         (BYOYOMI, "OT", "bad-byoyomi", &["2", "30 0", "30 3 1", "30s"]),
     ] {
         for text in texts {
-            let (game, warnings) = convert(ngf().with(line, text));
+            let (game, warnings) = convert(&ngf().with(line, text));
             assert_eq!((game.get(id), warnings), (None, vec![(code, line as u64)]), "{text}");
             assert!(game.get("GC").unwrap().contains(text), "{text}");
         }
@@ -122,15 +126,15 @@ fn an_unreadable_descriptive_line_warns_and_is_kept() {
 
 #[test]
 fn an_invalid_time_keeps_the_date() {
-    let (game, warnings) = convert(ngf().with(DATE, "20190412 [25:61]"));
+    let (game, warnings) = convert(&ngf().with(DATE, "20190412 [25:61]"));
     assert_eq!((game.get("DT"), warnings), (Some("2019-04-12"), vec![("bad-date", 9)]));
     assert!(game.get("GC").unwrap().contains("[25:61]"));
 }
 
 #[test]
 fn main_times_0_and_599_are_no_time_limit() {
-    assert_eq!(convert_clean(ngf().with(MAIN_TIME, 0)).get("TM"), None);
-    let game = convert_clean(ngf().with(MAIN_TIME, 599));
+    assert_eq!(convert_clean(&ngf().with(MAIN_TIME, 0)).get("TM"), None);
+    let game = convert_clean(&ngf().with(MAIN_TIME, 599));
     assert_eq!(game.get("TM"), None);
     assert!(game.get("GC").unwrap().contains("Main time: 599"));
 }
@@ -157,7 +161,7 @@ fn komi_gets_its_half_point_from_the_game_and_the_result() {
         (0, "6", "Black wins by 1.5 >> White(-3):Black(5)", "6.5"),
     ] {
         let game = convert_clean(
-            ngf_of("").with(HANDICAP, handicap).with(KOMI, line).with(RESULT, result),
+            &ngf_of("").with(HANDICAP, handicap).with(KOMI, line).with(RESULT, result),
         );
         assert_eq!(game.get("KM"), Some(komi), "{handicap} {line} {result}");
     }
@@ -168,7 +172,7 @@ fn totals_that_imply_another_komi_only_warn() {
     // The totals imply 0.5, 5.5, 7.5 and 6.25.
     for black in ["40", "45", "47", "45.75"] {
         let result = format!("White wins by 2.5 >> White(42):Black({black})");
-        let (game, warnings) = convert(ngf().with(RESULT, &result));
+        let (game, warnings) = convert(&ngf().with(RESULT, &result));
         assert_eq!((game.get("KM"), game.get("RE")), (Some("6.5"), Some("W+2.5")));
         assert_eq!(warnings, [("komi-mismatch", 11)], "{result}");
     }
@@ -191,11 +195,11 @@ fn handicap_stones_go_where_the_server_puts_them() {
         (25, "dv vd dd vv mm"),
     ] {
         let count = stones.split(' ').count().to_string();
-        let game = convert_clean(ngf_of("Waa").with(SIZE, size).with(HANDICAP, &count));
+        let game = convert_clean(&ngf_of("Waa").with(SIZE, size).with(HANDICAP, &count));
         assert_eq!(game.get("AB"), Some(&*sorted(stones)));
         assert_eq!((game.get("HA"), game.get("PL")), (Some(&*count), Some("W")));
     }
-    let game = convert_clean(ngf().with(SIZE, 8).with(HANDICAP, 1));
+    let game = convert_clean(&ngf().with(SIZE, 8).with(HANDICAP, 1));
     assert_eq!([game.get("HA"), game.get("AB"), game.get("PL")], [None; 3]);
 }
 
@@ -203,26 +207,26 @@ fn handicap_stones_go_where_the_server_puts_them() {
 fn the_side_to_play_after_a_handicap_is_the_one_that_moves_first() {
     for (moves, side, warns) in [("Wcc", "W", 0), ("", "W", 0), ("Bcc Wee", "B", 1), ("B", "B", 1)]
     {
-        let (game, warnings) = convert(ngf_of(moves).with(HANDICAP, 2));
+        let (game, warnings) = convert(&ngf_of(moves).with(HANDICAP, 2));
         assert_eq!((game.get("PL"), warnings), (Some(side), vec![("black-first", 13); warns]));
     }
     let gib = gib().with("GCDT:0", "GCDT:3").with("INI 0 1 0", "INI 0 1 3");
-    let (game, warnings) = crate::convert_bytes(gib.0);
+    let (game, warnings) = crate::convert_bytes(gib.text);
     assert_eq!((game.get("PL"), warnings), (Some("B"), vec![("black-first", 14)]));
 }
 
 #[test]
 fn white_first_on_an_empty_board_is_written_with_a_warning() {
     for (moves, handicap) in [("Wcc Bee", 0), ("W", 0), ("Wcc", 1)] {
-        let (game, warnings) = convert(ngf_of(moves).with(HANDICAP, handicap));
+        let (game, warnings) = convert(&ngf_of(moves).with(HANDICAP, handicap));
         assert_eq!((game.get("PL"), game.get("AB")), (Some("W"), None));
         assert_eq!(warnings, [("white-first", 13)]);
     }
     for moves in ["", "Bcc"] {
-        let (game, warnings) = convert(ngf_of(moves));
+        let (game, warnings) = convert(&ngf_of(moves));
         assert_eq!((game.get("PL"), warnings), (None, vec![]));
     }
-    let (game, warnings) = crate::convert_bytes(gib_of("Wcc Bee", &[]).0);
+    let (game, warnings) = crate::convert_bytes(gib_of("Wcc Bee", &[]).text);
     assert_eq!((game.get("PL"), warnings), (Some("W"), vec![("white-first", 14)]));
 }
 
@@ -252,8 +256,8 @@ fn a_bad_size_or_handicap_is_an_error() {
 
 #[test]
 fn reverse_komi_is_read_from_line_7_and_from_the_totals() {
-    let (reverse, usual) =
-        ("Black wins by 3.5 >> White(50):Black(48)", "Black wins by 3.5 >> White(50):Black(59)");
+    let reverse = "Black wins by 3.5 >> White(50):Black(48)";
+    let usual = "Black wins by 3.5 >> White(50):Black(59)";
     for (flag, result, expected) in [
         (1, reverse, &[][..]),
         (1, "Black wins", &[("reverse-komi", 7)]),
@@ -261,11 +265,11 @@ fn reverse_komi_is_read_from_line_7_and_from_the_totals() {
         (1, usual, &[("reverse-komi", 7), ("komi-mismatch", 11)]),
     ] {
         let (game, warnings) =
-            convert(ngf().with(BYOYOMI, flag).with(KOMI, 5).with(RESULT, result));
+            convert(&ngf().with(BYOYOMI, flag).with(KOMI, 5).with(RESULT, result));
         assert_eq!((game.get("KM"), game.get("OT"), &warnings[..]), (Some("-5.5"), None, expected));
     }
     assert_eq!(
-        convert(ngf().with(BYOYOMI, 1).with(KOMI, "")).1,
+        warnings_of(&ngf().with(BYOYOMI, 1).with(KOMI, "")),
         [("bad-byoyomi", 7), ("bad-komi", 8)]
     );
 }
@@ -273,8 +277,8 @@ fn reverse_komi_is_read_from_line_7_and_from_the_totals() {
 #[test]
 fn a_missing_komi_warns_in_both_dialects() {
     let record = ngf().with(KOMI, "");
-    assert_eq!(convert(record.clone()).1, [("bad-komi", 8)]);
-    assert_eq!(convert(record.gi(&["GI0"])).1, [("bad-komi", 10)]);
+    assert_eq!(warnings_of(&record), [("bad-komi", 8)]);
+    assert_eq!(warnings_of(&record.gi(&["GI0"])), [("bad-komi", 10)]);
 }
 
 #[test]
@@ -288,10 +292,11 @@ fn the_rules_follow_from_the_counting_and_the_komi() {
         ("7.0", "Black wins", None),
     ] {
         assert_eq!(
-            convert_clean(ngf().with(KOMI, komi).with(RESULT, result)).get("RU"),
+            convert_clean(&ngf().with(KOMI, komi).with(RESULT, result)).get("RU"),
             rules,
             "{komi} {result}"
         );
     }
-    assert_eq!(convert(ngf().with(KOMI, "")).0.get("RU"), Some("Korean"));
+    let (game, _) = convert(&ngf().with(KOMI, ""));
+    assert_eq!(game.get("RU"), Some("Korean"));
 }

@@ -32,11 +32,13 @@ fn a_record_may_have_1_mib() {
     assert_eq!(outline(with_size((1 << 20) + 2)), ["limit-exceeded@1"]);
 }
 
-struct Endless(std::iter::Cycle<std::vec::IntoIter<u8>>);
+struct Endless {
+    bytes: std::iter::Cycle<std::vec::IntoIter<u8>>,
+}
 
 impl Read for Endless {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        buffer.fill_with(|| self.0.next().unwrap());
+        buffer.fill_with(|| self.bytes.next().unwrap());
         Ok(buffer.len())
     }
 }
@@ -51,7 +53,8 @@ fn endless_input_is_refused() {
         (&*record, "just some words over and over\n", "1 MiB"),
         (&*record, "PMZZBAAAA\n", "10,000 moves"),
     ] {
-        let input = start.as_bytes().chain(Endless(Vec::from(repeated).into_iter().cycle()));
+        let input =
+            start.as_bytes().chain(Endless { bytes: Vec::from(repeated).into_iter().cycle() });
         let errors: Vec<_> = Reader::new(BufReader::new(input), &Options::default())
             .map(Result::unwrap_err)
             .collect();

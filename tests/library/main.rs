@@ -37,16 +37,24 @@ fn convert_bytes(bytes: impl AsRef<[u8]>) -> (Game, Warnings) {
     let conversion = ngf2sgf::convert(bytes.as_ref(), &Options::default()).unwrap();
     let mut games = read_sgf(&conversion.sgf);
     assert_eq!(games.len(), 1);
-    (games.remove(0), conversion.warnings.iter().map(|it| (it.kind.code(), it.line)).collect())
+    (
+        games.remove(0),
+        conversion.warnings.iter().map(|warning| (warning.kind.code(), warning.line)).collect(),
+    )
 }
 
-fn convert(ngf: Ngf) -> (Game, Warnings) {
+fn convert(ngf: &Ngf) -> (Game, Warnings) {
     convert_bytes(ngf.text())
 }
 
+fn warnings_of(ngf: &Ngf) -> Warnings {
+    let (_, warnings) = convert(ngf);
+    warnings
+}
+
 #[track_caller]
-fn convert_clean(ngf: Ngf) -> Game {
-    let (game, warnings) = convert(ngf.clone());
+fn convert_clean(ngf: &Ngf) -> Game {
+    let (game, warnings) = convert(ngf);
     assert_eq!(warnings, [], "{ngf:?}");
     game
 }
@@ -59,11 +67,12 @@ fn error_of(bytes: impl AsRef<[u8]>) -> Error {
 fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let describe = |parsed: Result<ngf2sgf::ParsedRecord, Error>| match parsed {
         Ok(parsed) => {
-            let warnings: String = parsed
+            let warnings: Vec<_> = parsed
                 .warnings
                 .iter()
-                .map(|it| format!(" {}@{}", it.kind.code(), it.line))
+                .map(|warning| format!(" {}@{}", warning.kind.code(), warning.line))
                 .collect();
+            let warnings = warnings.concat();
             format!(
                 "{}/{}{warnings}",
                 parsed.record.event.unwrap_or_default(),

@@ -1,27 +1,29 @@
+use ngf2sgf::Options;
+
 use crate::support::*;
-use crate::{convert, convert_clean, error_of};
+use crate::{convert, convert_clean, error_of, warnings_of};
 
 #[test]
 fn coordinates_run_from_the_top_left_and_skip_no_letter() {
-    let game = convert_clean(ngf_of("Baa Waa").with(13, "PMABBBTTB").with(14, "PMACWIJJI"));
+    let game = convert_clean(&ngf_of("Baa Waa").with(13, "PMABBBTTB").with(14, "PMACWIJJI"));
     assert_eq!(game.moves, "Bas Whi");
-    assert_eq!(convert_clean(ngf_of("Btt Wyy").with(SIZE, 25)).moves, "Btt Wyy");
-    assert_eq!(convert_clean(ngf_of("Baa Wbb").with(SIZE, 2).with(KOMI, 0)).moves, "Baa Wbb");
+    assert_eq!(convert_clean(&ngf_of("Btt Wyy").with(SIZE, 25)).moves, "Btt Wyy");
+    assert_eq!(convert_clean(&ngf_of("Baa Wbb").with(SIZE, 2).with(KOMI, 0)).moves, "Baa Wbb");
 }
 
 #[test]
 fn the_count_may_or_may_not_include_passes() {
     for count in [2, 4] {
-        assert_eq!(convert_clean(ngf_of("Bcc W Bdd W").with(COUNT, count)).moves, "Bcc W Bdd W");
+        assert_eq!(convert_clean(&ngf_of("Bcc W Bdd W").with(COUNT, count)).moves, "Bcc W Bdd W");
     }
-    assert_eq!(convert(ngf_of("Bcc W Bdd W").with(COUNT, 3)).1, [("move-count", 12)]);
+    assert_eq!(warnings_of(&ngf_of("Bcc W Bdd W").with(COUNT, 3)), [("move-count", 12)]);
 }
 
 #[test]
 fn the_counter_is_not_checked_past_zz() {
     let passes = "B W ".repeat(400);
     let longer = ngf_of(&passes).with(12 + 700, "PMBAYWAAAA");
-    assert_eq!(convert_clean(longer).moves, passes.trim());
+    assert_eq!(convert_clean(&longer).moves, passes.trim());
 }
 
 #[test]
@@ -41,7 +43,7 @@ fn small_faults_warn_and_lose_no_move() {
             vec![("trailing-text", 19)],
         ),
     ] {
-        let (game, found) = convert(record.clone());
+        let (game, found) = convert(&record);
         assert_eq!((&*game.moves, found), (MOVES, warnings), "{record:?}");
     }
 }
@@ -49,7 +51,7 @@ fn small_faults_warn_and_lose_no_move() {
 #[test]
 fn text_joined_to_the_last_move_is_quoted_without_that_move() {
     let text = ngf().with(17, "PMAFBFFFFbye").text();
-    let warnings = ngf2sgf::convert(text.as_bytes(), &Default::default()).unwrap().warnings;
+    let warnings = ngf2sgf::convert(text.as_bytes(), &Options::default()).unwrap().warnings;
     assert!(warnings[0].message.starts_with("found \"bye\" after"), "{warnings:?}");
 }
 
@@ -75,8 +77,11 @@ fn a_move_that_cannot_be_placed_is_an_error() {
 
 #[test]
 fn only_the_last_move_may_be_truncated() {
-    let truncate = |record: Ngf, lines: &[usize], length: usize| {
-        lines.iter().fold(record, |it, &line| it.clone().with(line, &it.0[line - 1][..length]))
+    let truncate = |mut record: Ngf, lines: &[usize], length: usize| {
+        for line in lines {
+            record.lines[line - 1].truncate(length);
+        }
+        record
     };
     for length in 4..9 {
         for lines in [&[13, 14, 15, 16, 17][..], &[16, 17], &[14]] {
@@ -99,13 +104,14 @@ fn only_the_last_move_may_be_truncated() {
     let with_a_note = truncate(ngf(), &[17], 7).insert(17, "a note");
     assert_eq!(crate::error_of(with_a_note.text()).kind.code(), "bad-move");
     // Moves whose header is lost do not cost the game above them.
-    let headless = truncate(ngf(), &[13, 14, 15, 16, 17], 7).0[COUNT..].join("\n");
+    let headless = truncate(ngf(), &[13, 14, 15, 16, 17], 7).lines[COUNT..].join("\n");
     assert_eq!(crate::outline(ngf().text() + &headless), ["Club night/5", "no-header@18"]);
 }
 
 #[test]
 fn a_game_that_lacks_moves_says_so_in_its_sgf() {
-    let counted = |count: &str| gib_of("Bcc W Bdd", &[]).with("TCNT:2", &format!("TCNT:{count}")).0;
+    let counted =
+        |count: &str| gib_of("Bcc W Bdd", &[]).with("TCNT:2", &format!("TCNT:{count}")).text;
     for (record, expected) in [
         (ngf().take_lines(14).text(), Some("2 of 5")),
         (ngf().take_lines(12).gi(&["GI0"]).text(), Some("0 of 5")),
@@ -119,8 +125,9 @@ fn a_game_that_lacks_moves_says_so_in_its_sgf() {
         (counted("1"), None),
         (counted("0"), None),
     ] {
-        let game = crate::convert_bytes(&record).0;
-        let line = game.get("GC").unwrap().lines().find_map(|it| it.strip_prefix("Incomplete: "));
-        assert_eq!(line.map(|it| it.strip_suffix(" moves").unwrap()), expected, "{record}");
+        let (game, _) = crate::convert_bytes(&record);
+        let line =
+            game.get("GC").unwrap().lines().find_map(|line| line.strip_prefix("Incomplete: "));
+        assert_eq!(line.map(|line| line.strip_suffix(" moves").unwrap()), expected, "{record}");
     }
 }

@@ -19,8 +19,12 @@ fn read_name(name: &str, label: &str) -> (String, bool) {
 fn chars_also_valid_as_utf8(label: &str, last_lead: u8) -> Vec<char> {
     let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
     let pairs = (0xc2..=last_lead).flat_map(|lead| (0xa1..=0xbf).map(move |trail| [lead, trail]));
-    let text: String =
-        pairs.map(|pair| encoding.decode_without_bom_handling(&pair).0.into_owned()).collect();
+    let text: String = pairs
+        .map(|pair| {
+            let (text, _) = encoding.decode_without_bom_handling(&pair);
+            text.into_owned()
+        })
+        .collect();
     text.chars().filter(|c| c.is_alphabetic()).collect()
 }
 
@@ -35,10 +39,11 @@ fn of_3000_legacy_names_that_are_also_utf8_as_many_are_silently_wrong_as_the_man
             proptest::collection::vec(select(chars_also_valid_as_utf8(label, last_lead)), 1..4);
         let names =
             (native, select(words.to_vec()), 0..4_usize).prop_map(|(native, word, shape)| {
-                let native = String::from_iter(native);
+                let native = native.into_iter().collect::<String>();
                 [format!("{word}{native}"), format!("{native}{word}"), native][shape.min(2)].clone()
             });
-        let (mut runner, mut wrong) = (TestRunner::new(seeded(0)), Vec::new());
+        let mut runner = TestRunner::new(seeded(0));
+        let mut wrong = Vec::new();
         for _ in 0..3000 {
             let name = names.new_tree(&mut runner).unwrap().current();
             assert!(str::from_utf8(&encode(&name, label)).is_ok());
@@ -97,7 +102,8 @@ fn nicknames_in_the_five_languages_are_right_or_warn() {
         for name in names.split('|') {
             let (found, is_silent) = read_name(name, label);
             assert!(found == name || !is_silent, "{name} in {label} gave {found}");
-            assert_eq!(read_name(name, "utf-8").0, name);
+            let (from_utf8, _) = read_name(name, "utf-8");
+            assert_eq!(from_utf8, name);
         }
     }
 }
@@ -127,7 +133,7 @@ fn a_rank_may_be_in_brackets_in_two_words_or_touch_an_east_asian_name() {
         ("wren (KR)", "wren (KR)", None),
         ("wren3D", "wren3D", None),
     ] {
-        let game = crate::convert_clean(ngf().with(WHITE, line));
+        let game = crate::convert_clean(&ngf().with(WHITE, line));
         assert_eq!((game.get("PW"), game.get("WR")), (Some(name), rank), "{line}");
     }
 }

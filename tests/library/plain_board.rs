@@ -50,13 +50,14 @@ impl PlainBoard {
 
     /// The chain at `start`, or nothing if it has a liberty.
     fn dead_chain(&self, start: Point) -> BTreeSet<Point> {
-        let (mut chain, mut open) = (BTreeSet::from([start]), vec![start]);
+        let mut chain = BTreeSet::from([start]);
+        let mut open = vec![start];
         while let Some(point) = open.pop() {
             for next in self.neighbours(point) {
                 match self.stones.get(&next) {
                     None => return BTreeSet::new(),
                     Some(color) if *color == self.stones[&start] && chain.insert(next) => {
-                        open.push(next)
+                        open.push(next);
                     }
                     Some(_) => {}
                 }

@@ -42,7 +42,8 @@ fn color_of(index: usize) -> Color {
 
 fn legal_game() -> impl Strategy<Value = (Ngf, String)> {
     attempts().prop_map(|(size, points)| {
-        let (mut board, mut moves) = (PlainBoard::new(size), Vec::new());
+        let mut board = PlainBoard::new(size);
+        let mut moves = Vec::new();
         for point in points {
             if board.play(color_of(moves.len()), point).is_ok() {
                 let place = point.map_or(vec![], |(x, y)| vec![b'a' + x, b'a' + y]);
@@ -70,9 +71,9 @@ fn corrupted_input() -> impl Strategy<Value = Vec<u8>> {
         ngf().gi(&["GI1", "IDB[5] 黑胜[EndTxt]"]),
     ];
     let gibs = [
-        gib().0,
-        gib().short().0,
-        gib_of("B Wcc", &["WIT 2", "BAC 1"]).0 + "\\RS\nSTO 0 2 1 1 1\n\\RE\n",
+        gib().text,
+        gib().short().text,
+        gib_of("B Wcc", &["WIT 2", "BAC 1"]).text + "\\RS\nSTO 0 2 1 1 1\n\\RE\n",
     ];
     let records: Vec<_> = ngfs.iter().map(Ngf::text).chain(gibs).collect();
     let words = "\\HS|\\GE\n|\\]|\\[|,|\n|\r|\r\n|\r\r\n|0|19\n|GI|GI0\n|IDB[1]|[EndTxt]|PMABBCCCC\n|PMACWDDDD\r\n|]|\\|\u{a0}|\u{feff}|白胜|1/4|>>|(|\x1b";
@@ -120,7 +121,9 @@ proptest! {
         prop_assume!(label != "windows-1252" || !text.contains("é€€"));
         let mut options = Options::default();
         // Nothing in a record can confirm windows-1252.
-        options.charset = label.parse().ok().filter(|_| is_named || result.is_ascii());
+        if is_named || result.is_ascii() {
+            options.charset = label.parse().ok();
+        }
         let conversion = ngf2sgf::convert(&encode_file(&text, line_end, label), &options).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
@@ -137,8 +140,8 @@ proptest! {
         picks in vec(any::<Index>(), 1..6),
     ) {
         let name = awkward_name(&picks, alphabet);
-        let text = gib_of(&moves, &[]).with("GONGJE:65", &format!("GONGJE:0,LINE:{}", record.0[SIZE - 1]));
-        let text = text.with("kestrel (", &format!("{name} (")).with("black wins by resignation", result).0;
+        let text = gib_of(&moves, &[]).with("GONGJE:65", &format!("GONGJE:0,LINE:{}", record.lines[SIZE - 1]));
+        let text = text.with("kestrel (", &format!("{name} (")).with("black wins by resignation", result).text;
         let conversion = ngf2sgf::convert(&encode_file(&text, line_end, label), &Options::default()).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
@@ -152,7 +155,7 @@ proptest! {
         line_end in select(vec!["\n", "\r\n"]),
         faults in vec((any::<Index>(), 0..9_usize, select(b"ABWZPMbw@[_1".to_vec())), 0..3),
     ) {
-        let mut lines: Vec<_> = record.0.into_iter().map(String::into_bytes).collect();
+        let mut lines: Vec<_> = record.lines.into_iter().map(String::into_bytes).collect();
         for (at, column, byte) in faults {
             let at = at.index(lines.len());
             if at >= COUNT {
@@ -160,7 +163,7 @@ proptest! {
             }
         }
         let read = |end: &str| {
-            let twice: Vec<_> = lines.iter().chain(&lines).flat_map(|it| [&it[..], end.as_bytes()].concat()).collect();
+            let twice: Vec<_> = lines.iter().chain(&lines).flat_map(|line| [&line[..], end.as_bytes()].concat()).collect();
             Reader::new(&twice[..], &Options::default()).collect::<Vec<_>>()
         };
         prop_assert_eq!(read(line_end), read(" \n"));
@@ -168,13 +171,14 @@ proptest! {
 
     #[test]
     fn the_fast_replay_agrees_with_a_plain_one((size, points) in attempts()) {
-        let (mut plain, mut record) = (PlainBoard::new(size), GameRecord::default());
+        let mut plain = PlainBoard::new(size);
+        let mut record = GameRecord::default();
         record.size = BoardSize::new(size).unwrap();
         for point in points {
             let color = color_of(record.moves.len());
             record.moves.push(Move { color, point: point.and_then(|(x, y)| record.size.point(x, y)) });
             let expected = plain.play(color, point).map_err(|violation| (record.moves.len(), violation));
-            prop_assert_eq!(replay(&record).map(drop).map_err(|it| (it.number, it.violation)), expected);
+            prop_assert_eq!(replay(&record).map(drop).map_err(|illegal| (illegal.number, illegal.violation)), expected);
             if expected.is_err() {
                 record.moves.pop();
             }
@@ -190,7 +194,7 @@ proptest! {
     #![proptest_config(seeded(2000))]
 
     #[test]
-    fn any_bytes_produce_an_error_or_valid_sgf(bytes in corrupted_input(), valid in select(vec![ngf().text(), gib().0])) {
+    fn any_bytes_produce_an_error_or_valid_sgf(bytes in corrupted_input(), valid in select(vec![ngf().text(), gib().text])) {
         // The sound record makes sure that the property cannot pass on errors alone.
         let is_utf16 = bytes.starts_with(b"\xff\xfe");
         let bytes = [encode(&format!("\u{feff}{valid}"), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
@@ -200,7 +204,7 @@ proptest! {
             let messages = match result {
                 Ok(parsed) => {
                     let moves = parsed.record.moves.len();
-                    let games = read_sgf(&ngf2sgf::mapper::to_sgf(parsed.record, &Default::default()).to_string());
+                    let games = read_sgf(&ngf2sgf::mapper::to_sgf(parsed.record, &Options::default()).to_string());
                     prop_assert_eq!((games.len(), games[0].moves.split_whitespace().count()), (1, moves));
                     parsed.warnings.into_iter().map(|warning| warning.message).collect()
                 }
@@ -237,10 +241,10 @@ proptest! {
     #[test]
     fn a_truncated_gib_record_always_warns_or_fails_and_gains_no_move(
         (_, moves) in legal_game(),
-        before in select(vec![String::new(), gib().0]),
-        after in select(vec![String::new(), gib().0]),
+        before in select(vec![String::new(), gib().text]),
+        after in select(vec![String::new(), gib().text]),
     ) {
-        let text = gib_of(&moves, &[]).with("AUSZ", "LINE:25,AUSZ").0.replace(" \n", "\r\n");
+        let text = gib_of(&moves, &[]).with("AUSZ", "LINE:25,AUSZ").text.replace(" \n", "\r\n");
         for length in 1..text.trim_end().len() {
             let Ok(truncated) = ngf2sgf::convert([&before, &text[..length], &after].concat().as_bytes(), &Options::default()) else { continue };
             prop_assert!(!truncated.warnings.is_empty(), "{}", &text[..length]);

@@ -12,22 +12,22 @@ fn record_of(text: &str) -> GameRecord {
     Reader::new(text.as_bytes(), &Options::default()).next().unwrap().unwrap().record
 }
 
-fn fingerprint(record: Ngf) -> String {
+fn fingerprint(record: &Ngf) -> String {
     record_of(&record.text()).fingerprint().to_string()
 }
 
 #[test]
 fn the_fingerprint_is_the_documented_hash() {
     let fnv = |bytes: &[u8]| {
-        bytes.iter().fold(0xcbf29ce484222325_u64, |hash, &byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100000001b3)
+        bytes.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
         })
     };
     let even = fnv(&[19, 0, b'B', 2, 3, b'W', 255, 255, b'B', 15, 15]);
-    assert_eq!(fingerprint(ngf_of("Bqd W Bdp W B")), format!("{even:016x}"));
+    assert_eq!(fingerprint(&ngf_of("Bqd W Bdp W B")), format!("{even:016x}"));
     let handicap = fnv(&[9, 2, 2, 2, 6, 6, b'W', 0, 1]);
     assert_eq!(
-        fingerprint(ngf_of("Wah").with(SIZE, 9).with(HANDICAP, 2)),
+        fingerprint(&ngf_of("Wah").with(SIZE, 9).with(HANDICAP, 2)),
         format!("{handicap:016x}")
     );
 }
@@ -35,7 +35,7 @@ fn the_fingerprint_is_the_documented_hash() {
 #[test]
 fn the_fingerprint_ignores_symmetry_header_and_format_but_no_move() {
     let moves = "Bjj Wdd B Wqc Bfr";
-    let expected = fingerprint(ngf_of(moves));
+    let expected = fingerprint(&ngf_of(moves));
     for symmetry in 0..8 {
         let transform = |played: &str| {
             let &[color, x, y] = played.as_bytes() else { return played.into() };
@@ -46,8 +46,8 @@ fn the_fingerprint_ignores_symmetry_header_and_format_but_no_move() {
             String::from_utf8(vec![color, x, y]).unwrap()
         };
         let transformed = moves.split(' ').map(transform).collect::<Vec<_>>().join(" ") + " W B";
-        assert_eq!(fingerprint(ngf_of(&transformed).with(WHITE, "kite").with(KOMI, 0)), expected);
-        assert_eq!(record_of(&gib_of(&transformed, &[]).0).fingerprint().to_string(), expected);
+        assert_eq!(fingerprint(&ngf_of(&transformed).with(WHITE, "kite").with(KOMI, 0)), expected);
+        assert_eq!(record_of(&gib_of(&transformed, &[]).text).fingerprint().to_string(), expected);
     }
     for other in [
         ngf_of("Bjj Wdd B Wqc"),
@@ -55,7 +55,7 @@ fn the_fingerprint_ignores_symmetry_header_and_format_but_no_move() {
         ngf_of(moves).with(SIZE, 21),
         ngf_of(moves).with(HANDICAP, 2),
     ] {
-        assert_ne!(fingerprint(other), expected);
+        assert_ne!(fingerprint(&other), expected);
     }
 }
 
@@ -76,8 +76,8 @@ fn values_display_as_in_sgf_and_ranks_sort_by_strength() {
 
 #[test]
 fn a_game_goes_to_any_writer() {
-    let (game, mut bytes) =
-        (ngf2sgf::mapper::to_sgf(record_of(&ngf().text()), &Default::default()), Vec::new());
+    let game = ngf2sgf::mapper::to_sgf(record_of(&ngf().text()), &Options::default());
+    let mut bytes = Vec::new();
     game.write_to(&mut bytes).unwrap();
     assert_eq!(bytes, game.to_string().as_bytes());
     assert_eq!(game.write_to(&mut [0; 9][..]).unwrap_err().kind(), io::ErrorKind::WriteZero);
@@ -104,12 +104,13 @@ fn a_read_error_keeps_its_source_and_the_error_type_keeps_its_traits() {
 fn the_main_time_is_one_value_in_both_formats() {
     let seconds = |text: &str| record_of(text).main_time.map(|time| time.as_secs());
     assert_eq!(seconds(&ngf().text()), Some(600));
-    assert_eq!(seconds(&gib().with("600-30-3", "90-30-3").0), Some(90));
+    assert_eq!(seconds(&gib().with("600-30-3", "90-30-3").text), Some(90));
 }
 
 #[test]
 fn the_mapper_obeys_the_same_options_as_convert() {
-    let (text, mut options) = (ngf().text(), Options::default());
+    let text = ngf().text();
+    let mut options = Options::default();
     options.overrides.push("GN=Final".parse().unwrap());
     options.omitted.push("RU".parse().unwrap());
     let game = ngf2sgf::mapper::to_sgf(record_of(&text), &options);

@@ -10,7 +10,7 @@ use crate::{convert, convert_clean};
 /// ```
 const KO: &str = "Bba Wca Bab Wdb Bbc Wcc Bss Wbb Bcb";
 
-fn warning_of(record: Ngf) -> String {
+fn warning_of(record: &Ngf) -> String {
     let warnings =
         ngf2sgf::convert(record.text().as_bytes(), &Options::default()).unwrap().warnings;
     assert_eq!(warnings.len(), 1);
@@ -27,15 +27,18 @@ fn the_warning_names_the_line_the_move_and_the_point() {
         ("Bhj Bij", "line 14: move 2 (Black J10) is by the same colour as the move before"),
         ("Bhj W W", "line 15: move 3 (White pass) is by the same colour as the move before"),
     ] {
-        assert_eq!(warning_of(ngf_of(moves)), expected);
+        assert_eq!(warning_of(&ngf_of(moves)), expected);
     }
     let on_handicap_stone = ngf_of("Wcc").with(SIZE, 9).with(HANDICAP, 3).insert(13, "");
-    assert_eq!(warning_of(on_handicap_stone), "line 14: move 1 (White C7) is on an occupied point");
+    assert_eq!(
+        warning_of(&on_handicap_stone),
+        "line 14: move 1 (White C7) is on an occupied point"
+    );
 }
 
 #[test]
 fn only_the_first_illegal_move_is_reported_and_all_are_kept() {
-    let (game, warnings) = convert(ngf_of("Bcc Wcc Wcc Bdd"));
+    let (game, warnings) = convert(&ngf_of("Bcc Wcc Wcc Bdd"));
     assert_eq!((&*game.moves, warnings), ("Bcc Wcc Wcc Bdd", vec![("illegal-move", 14)]));
 }
 
@@ -47,6 +50,6 @@ fn legal_captures_do_not_warn() {
         // A snapback: Black takes one stone, and White plays there again to take five.
         "Bca Wda Bcb Wdb Bab Wcc Bss Wac Bsr Wbc Bbb Waa Bba Waa",
     ] {
-        assert_eq!(convert_clean(ngf_of(moves)).moves, moves);
+        assert_eq!(convert_clean(&ngf_of(moves)).moves, moves);
     }
 }

@@ -53,7 +53,7 @@ const SENTENCES: &[(&str, &str)] = &[
 fn results_are_read_by_their_parts() {
     for (expected, lines) in SENTENCES {
         for line in lines.split('|') {
-            let game = convert_clean(ngf().with(RESULT, line));
+            let game = convert_clean(&ngf().with(RESULT, line));
             assert_eq!(game.get("RE"), Some(*expected), "{line}");
             assert!(game.get("GC").unwrap().contains(line), "{line}");
         }
@@ -110,7 +110,7 @@ fn an_ambiguous_result_warns_and_keeps_what_is_certain() {
         ("Black wins by 3.5 >> lots", "B+3.5"),
         ("白胜3子", "W+"),
     ] {
-        let (game, warnings) = convert(ngf().with(RESULT, line));
+        let (game, warnings) = convert(&ngf().with(RESULT, line));
         assert_eq!(
             (game.get("RE"), warnings),
             (Some(expected), vec![("bad-result", 11)]),
@@ -134,7 +134,7 @@ proptest! {
         let (before, after) = line.split_at(*place.get(&places));
         // A remark in brackets may hold any words, so one that is cut in two is just a remark.
         prop_assume!(!before.contains("(and a h"));
-        let (game, _) = convert(ngf().with(RESULT, [before, word, after].concat()));
+        let (game, _) = convert(&ngf().with(RESULT, [before, word, after].concat()));
         let found = game.get("RE").unwrap();
         let has_margin = found.contains('+') && found.ends_with(|c: char| c.is_ascii_digit());
         prop_assert!(!has_margin || found[2..] == expected[2.min(expected.len())..], "{before}{word}{after}: {found}");

@@ -29,7 +29,8 @@ fn any_two_records_can_be_concatenated() {
     ];
     for (first, first_outline) in &records {
         for (second, second_outline) in &records {
-            let (first, second) = (first.text(), second.text());
+            let first = first.text();
+            let second = second.text();
             let expected = [*first_outline, *second_outline];
             for separator in ["\n", "\r\n\n\n\n", "\n\x1a", ""] {
                 // A number stuck to a count is another count.
@@ -80,7 +81,7 @@ fn a_damaged_record_fails_alone() {
         (ngf().without(KOMI), "no-header@18"),
         (ngf().without(COUNT), "no-header@18"),
         (ngf_of("Bcc").without(KOMI), "no-header@18"),
-        (Ngf(ngf().0[COUNT..].to_vec()), "no-header@18"),
+        (ngf().without_header(), "no-header@18"),
         (ngf().gi(&["GI0"]).without(4), "no-header@18"),
         (ngf().insert(15, "lunch"), "bad-move@32"),
     ];
@@ -102,7 +103,7 @@ fn a_truncated_header_fails_alone() {
         // The last of the remains may be reported as a caption of the next record.
         let found = outline(text + &titled("Z").with(SIZE, size).text());
         assert_eq!(found[..2], ["A/5", "no-header@18"]);
-        assert_eq!(found.last().unwrap().split(" ").next(), Some("/5"));
+        assert_eq!(found.last().unwrap().split(' ').next(), Some("/5"));
         assert!(found.last().unwrap().ends_with(&format!("bad-title@{}", 18 + lines)));
     }
 }

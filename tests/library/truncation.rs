@@ -16,12 +16,12 @@ fn assert_converts_after(truncated: &[u8], second: &[u8]) {
     let text = String::from_utf8_lossy(&joined);
     let alone = last_game(second).unwrap().record;
     let Some(mut found) = last_game(&joined) else { panic!("lost the last game of\n{text}") };
-    if found.warnings.iter().any(|it| it.kind == WarningKind::Title) {
+    if found.warnings.iter().any(|warning| warning.kind == WarningKind::Title) {
         let note = found.record.notes.remove(0);
         let title = alone.event.as_deref().unwrap_or_default();
         assert!(note.starts_with("Title: ") && note.ends_with(title), "{note} in\n{text}");
         assert_eq!(found.record.event, None);
-        found.record.event = alone.event.clone();
+        found.record.event.clone_from(&alone.event);
     }
     assert_eq!(found.record, alone, "\n{text}");
 }
@@ -38,13 +38,14 @@ fn after_ngf_truncated_anywhere_the_next_title_is_right_or_moved_to_the_notes() 
     let titles = ["Club night", "", "PM Cup", "Baduk", "GIants", "9x9 night", "2006 Cup", "A"];
     let seconds =
         titles.map(|title| in_both_dialects(ngf().with(EVENT, title).with(WHITE, "kite")));
-    for first in in_both_dialects(ngf_of(moves)).map(|it| it.text()) {
+    for first in in_both_dialects(ngf_of(moves)).map(|record| record.text()) {
         for (previous, line_end) in [("", "\n"), (&*ngf().text(), "\r\n")] {
             let first = first.replace('\n', line_end);
             // Less than this looks like a caption, or like the start of a title.
-            let min_length = match first.starts_with("GI") {
-                true => first.find("\nGI").unwrap() + "\nGI".len(),
-                false => first.find("\n19").unwrap() + "\n19".len() + line_end.len(),
+            let min_length = if first.starts_with("GI") {
+                first.find("\nGI").unwrap() + "\nGI".len()
+            } else {
+                first.find("\n19").unwrap() + "\n19".len() + line_end.len()
             };
             for at in min_length..=first.len() {
                 for second in seconds.as_flattened() {
@@ -65,9 +66,9 @@ fn after_a_truncated_first_line_a_gi_record_still_converts() {
 
 #[test]
 fn after_gib_truncated_anywhere_the_next_record_converts() {
-    let commented = gib().0 + "\\RS\nnotes\n\\RE\n";
-    for first in [commented, gib().short().0.replace('\n', "\r\n")] {
-        for second in [gib(), gib().short()].map(|it| it.with("Club night", "Cup").0) {
+    let commented = gib().text + "\\RS\nnotes\n\\RE\n";
+    for first in [commented, gib().short().text.replace('\n', "\r\n")] {
+        for second in [gib(), gib().short()].map(|record| record.with("Club night", "Cup").text) {
             for at in 0..=first.len() {
                 assert_converts_after(&first.as_bytes()[..at], second.as_bytes());
             }
@@ -84,7 +85,7 @@ fn a_truncated_move_goes_to_the_notes_with_the_title_on_its_line() {
     let joined = ngf().text() + "PMAGWA" + &ngf().text();
     assert_eq!(outline(&joined), ["Club night/5", "/5 bad-title@18"]);
     // These moves have lost their header too.
-    let joined = Ngf(ngf().0[COUNT..].to_vec()).text() + "PM" + &ngf().text();
+    let joined = ngf().without_header().text() + "PM" + &ngf().text();
     assert_eq!(outline(&joined), ["no-header@1", "/5 bad-title@6"]);
 }
 
@@ -97,7 +98,8 @@ fn the_end_of_a_complete_record_is_not_the_title_of_a_short_gi_header() {
 
 #[test]
 fn a_title_is_kept_if_it_cannot_continue_the_previous_record() {
-    let (complete, truncated) = (ngf().text(), ngf().take_lines(14).text());
+    let complete = ngf().text();
+    let truncated = ngf().take_lines(14).text();
     for (previous, title) in [
         (&*complete, "PM Cup"),
         (complete.trim_end(), "PM Cup"),
@@ -118,7 +120,8 @@ fn a_title_is_kept_if_it_cannot_continue_the_previous_record() {
 fn a_record_below_a_caption_keeps_its_title() {
     let titles =
         ["19th Open", "1st Spring Cup", "9x9 night", "Pro league", "Go night", "Insei league"];
-    let (complete, truncated) = (ngf().text(), ngf().take_lines(14).text());
+    let complete = ngf().text();
+    let truncated = ngf().take_lines(14).text();
     let lacks_comments = ngf().gi(&["GI1"]).text();
     for previous in ["", &complete, &truncated, &lacks_comments] {
         for caption in ["My best game", "3", "19", "Round\n3", "GIANT win", "\n==> b.ngf <=="] {
@@ -127,7 +130,7 @@ fn a_record_below_a_caption_keeps_its_title() {
                 let joined = format!("{previous}{caption}\n{}", record.text());
                 let found = last_game(joined.as_bytes()).unwrap();
                 assert_eq!(found.record.event.as_deref(), Some(title), "{joined}");
-                assert!(found.warnings.iter().all(|it| it.kind == WarningKind::Caption));
+                assert!(found.warnings.iter().all(|warning| warning.kind == WarningKind::Caption));
             }
         }
     }

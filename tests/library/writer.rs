@@ -13,7 +13,7 @@ fn sgf_with(overrides: &[&str]) -> String {
 #[test]
 fn text_cannot_break_out_of_its_value() {
     let name = r"x];B[aa]C[\";
-    let game = convert_clean(ngf().with(WHITE, format!("{name} 1D")));
+    let game = convert_clean(&ngf().with(WHITE, format!("{name} 1D")));
     assert_eq!((game.get("PW"), &*game.moves), (Some(name), MOVES));
     assert!(sgf_with(&[r"GN=[a]:\"]).contains(r"GN[[a\]:\\]"));
 }

@@ -8,19 +8,19 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use assert_cmd::Command;
-use ngf2sgf::Reader;
 use ngf2sgf::record::{Color, GameRecord};
+use ngf2sgf::{Options, Reader};
 
 /// Each clean fixture's record, and its SGF in a file.
 fn convert_fixtures(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)> {
     let convert = |path: PathBuf| {
-        let record = Reader::new(&*fs::read(&path).unwrap(), &Default::default())
+        let record = Reader::new(&*fs::read(&path).unwrap(), &Options::default())
             .next()
             .unwrap()
             .unwrap()
             .record;
         let sgf = directory.path().join(path.file_name().unwrap()).with_extension("sgf");
-        fs::write(&sgf, ngf2sgf::mapper::to_sgf(record.clone(), &Default::default()).to_string())
+        fs::write(&sgf, ngf2sgf::mapper::to_sgf(record.clone(), &Options::default()).to_string())
             .unwrap();
         (record, sgf)
     };
@@ -29,7 +29,8 @@ fn convert_fixtures(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)>
 
 /// The final stones of one colour, by the names that GTP gives them.
 fn our_stones(record: &GameRecord, color: Color) -> BTreeSet<String> {
-    let (board, lines) = (ngf2sgf::replay::replay(record).unwrap(), record.size.lines());
+    let board = ngf2sgf::replay::replay(record).unwrap();
+    let lines = record.size.lines();
     let points = (0..lines).flat_map(|x| (0..lines).filter_map(move |y| record.size.point(x, y)));
     let letter = |column: u8| char::from(b"ABCDEFGHJKLMNOPQRSTUVWXYZ"[usize::from(column)]);
     let stones = points.filter(|&point| board.stone_at(point) == Some(color));

@@ -1,8 +1,12 @@
 //! Builds GIB for tests.
 
+use std::fmt::Write;
+
 /// The text of a record.
 #[derive(Clone, Debug)]
-pub struct Gib(pub String);
+pub struct Gib {
+    pub text: String,
+}
 
 /// A clean record in the long form, with moves such as `Bcg Wgc B` and then further commands.
 pub fn gib_of(moves: &str, commands: &[&str]) -> Gib {
@@ -11,13 +15,15 @@ pub fn gib_of(moves: &str, commands: &[&str]) -> Gib {
         _ => "SKI".into(),
     };
     let stones = moves.split_whitespace().filter(|played| played.len() > 1).count();
-    let all = ["INI 0 &4".into()].into_iter().chain(moves.split_whitespace().map(command));
-    let all: Vec<String> = all.chain(commands.iter().map(|it| it.to_string())).collect();
-    let body: String = (1..)
-        .zip(&all)
-        .map(|(serial, it)| format!("{} 0 {serial}{} \n", &it[..3], &it[3..]))
-        .collect();
-    Gib(format!(
+    let mut all = vec![String::from("INI 0 &4")];
+    all.extend(moves.split_whitespace().map(command));
+    all.extend(commands.iter().map(ToString::to_string));
+    let mut body = String::new();
+    for (serial, command) in (1..).zip(&all) {
+        let (name, arguments) = command.split_at(3);
+        writeln!(body, "{name} 0 {serial}{arguments} ").unwrap();
+    }
+    let text = format!(
         "\\HS\n\
          \\[GAMERESULT=black wins by resignation\\]\n\
          \\[GAMEWHITENAME=kestrel (4D)\\]\n\
@@ -28,7 +34,8 @@ pub fn gib_of(moves: &str, commands: &[&str]) -> Gib {
          \\[BUSERINFO=BID:marten88,BLV:15,BNICK:marten,BNCD:3,BAID:60124,BIMG:\\]\n\
          \\HE\n\\GS\n2 1 0\n{} 0 &4\n{body}\\GE\n",
         all.len()
-    ))
+    );
+    Gib { text }
 }
 
 pub fn gib() -> Gib {
@@ -39,18 +46,14 @@ impl Gib {
     /// Replaces the first place that has `from`.
     #[track_caller]
     pub fn with(self, from: &str, to: &str) -> Self {
-        assert!(self.0.contains(from), "{from}");
-        Self(self.0.replacen(from, to, 1))
+        assert!(self.text.contains(from), "{from}");
+        Self { text: self.text.replacen(from, to, 1) }
     }
 
     /// Leaves out the lines that have any of these words.
     pub fn without(self, words: &str) -> Self {
-        Self(
-            self.0
-                .split_inclusive('\n')
-                .filter(|line| !words.split(' ').any(|it| line.contains(it)))
-                .collect(),
-        )
+        let has_word = |line: &str| words.split(' ').any(|word| line.contains(word));
+        Self { text: self.text.split_inclusive('\n').filter(|line| !has_word(line)).collect() }
     }
 
     /// The form of 2025, which has only packed entries.

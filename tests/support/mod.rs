@@ -6,6 +6,7 @@
 mod gib;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 pub use gib::{Gib, gib, gib_of};
@@ -29,7 +30,9 @@ pub const MOVES: &str = "Bcg Wgc Bgg Wcc Bee";
 
 /// The lines of a record.
 #[derive(Clone, Debug)]
-pub struct Ngf(pub Vec<String>);
+pub struct Ngf {
+    pub lines: Vec<String>,
+}
 
 /// A clean record with moves such as `Bcg Wgc B`, where a bare colour is a pass.
 pub fn ngf_of(moves: &str) -> Ngf {
@@ -39,11 +42,14 @@ pub fn ngf_of(moves: &str) -> Ngf {
     for (number, played) in (1..).zip(moves.split_whitespace()) {
         let letter = |index: usize| char::from(b'A' + (index % 26) as u8);
         let place = |at| played.as_bytes().get(at).map_or('A', |c| letter((c - b'a' + 1).into()));
-        let (high, low, color, x, y) =
-            (letter(number / 26), letter(number), &played[..1], place(1), place(2));
+        let high = letter(number / 26);
+        let low = letter(number);
+        let color = &played[..1];
+        let x = place(1);
+        let y = place(2);
         lines.push(format!("PM{high}{low}{color}{x}{y}{y}{x}"));
     }
-    Ngf(lines)
+    Ngf { lines }
 }
 
 pub fn ngf() -> Ngf {
@@ -51,24 +57,30 @@ pub fn ngf() -> Ngf {
 }
 
 impl Ngf {
-    pub fn with(mut self, line: usize, text: impl ToString) -> Self {
-        self.0[line - 1] = text.to_string();
+    pub fn with(mut self, line: usize, text: impl Display) -> Self {
+        self.lines[line - 1] = text.to_string();
         self
     }
 
     pub fn without(mut self, line: usize) -> Self {
-        self.0.remove(line - 1);
+        self.lines.remove(line - 1);
         self
     }
 
     /// Puts in a line that then has this number.
     pub fn insert(mut self, line: usize, text: &str) -> Self {
-        self.0.insert(line - 1, text.into());
+        self.lines.insert(line - 1, text.into());
         self
     }
 
     pub fn take_lines(mut self, lines: usize) -> Self {
-        self.0.truncate(lines);
+        self.lines.truncate(lines);
+        self
+    }
+
+    /// Removes the header, which leaves the moves.
+    pub fn without_header(mut self) -> Self {
+        self.lines.drain(..COUNT);
         self
     }
 
@@ -76,13 +88,14 @@ impl Ngf {
     pub fn gi(self, tail: &[&str]) -> Self {
         let order = [EVENT, WHITE, BLACK, 0, 0, DATE, SIZE, HANDICAP, BYOYOMI, KOMI, COUNT];
         let header =
-            order.map(|line| format!("GI{}", if line == 0 { "" } else { &self.0[line - 1] }));
-        let tail = tail.iter().map(|line| line.to_string());
-        Self(header.into_iter().chain(self.0[COUNT..].iter().cloned()).chain(tail).collect())
+            order.map(|line| format!("GI{}", if line == 0 { "" } else { &self.lines[line - 1] }));
+        let tail = tail.iter().map(ToString::to_string);
+        let moves = self.without_header().lines;
+        Self { lines: header.into_iter().chain(moves).chain(tail).collect() }
     }
 
     pub fn text(&self) -> String {
-        self.0.join("\n") + "\n"
+        self.lines.join("\n") + "\n"
     }
 }
 
@@ -120,7 +133,8 @@ pub fn read_sgf(sgf: &str) -> Vec<Game> {
     };
     let read_game = |tree: &sgf_parse::SgfNode<Prop>| {
         tree.validate().unwrap();
-        let (mut game, mut moves) = (Game::default(), Vec::new());
+        let mut game = Game::default();
+        let mut moves = Vec::new();
         for (number, node) in tree.main_variation().enumerate() {
             for property in node.properties() {
                 let id = property.identifier();
@@ -136,9 +150,10 @@ pub fn read_sgf(sgf: &str) -> Vec<Game> {
                 match id.as_str() {
                     "B" | "W" => moves.push(id + &value),
                     "C" => assert!(game.comments.insert(number, value).is_none()),
-                    _ => assert!(
-                        number == 0 && !value.is_empty() && game.root.insert(id, value).is_none()
-                    ),
+                    _ => {
+                        assert!(number == 0 && !value.is_empty());
+                        assert!(game.root.insert(id, value).is_none());
+                    }
                 }
             }
         }
@@ -155,7 +170,7 @@ fn unescape(bracketed: &str) -> String {
 
 pub fn sorted(words: &str) -> String {
     let mut words: Vec<_> = words.split(' ').collect();
-    words.sort();
+    words.sort_unstable();
     words.join(" ")
 }
 
