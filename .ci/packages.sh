@@ -8,7 +8,7 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
 }
 
-# need COMMAND PACKAGE...: installs the Debian packages unless the command is there.
+# need COMMAND PACKAGE...: installs the Debian packages unless the command is on the PATH.
 need() {
     command -v "$1" >/dev/null || install_packages "${@:2}"
 }

@@ -33,15 +33,17 @@ for path in source.rglob("*.ngf"):
 class Bench:
     output: Path
     rounds: int
-    # A file, and where a copy of it is put before each command that names that place.
-    stored: tuple[Path, Path] | None = None
+    # (source, destination): copied before each command that has the destination as an argument.
+    existing: tuple[Path, Path] | None = None
 
     def seconds(self, command: Command, stdout: Path = Path(os.devnull)) -> float:
-        """The wall time of one run, for which `output` is missing."""
+        """Delete `output`, run the command once, and return its wall time."""
         shutil.rmtree(self.output, ignore_errors=True)
         self.output.unlink(missing_ok=True)
-        if self.stored and self.stored[1] in command:
-            shutil.copy(*self.stored)
+        if self.existing:
+            source, destination = self.existing
+            if destination in command:
+                shutil.copy(source, destination)
         program = shutil.which(command[0]) or sys.exit(f"{command[0]} is not installed")
         with stdout.open("wb") as sink:
             redirect = [(os.POSIX_SPAWN_DUP2, sink.fileno(), 1)]
@@ -51,10 +53,12 @@ class Bench:
                 os.posix_spawn(program, tuple(command), environment, file_actions=redirect), 0
             )
             elapsed = time.perf_counter() - start
-        return elapsed if status == 0 else sys.exit(f"failed: {command}")
+        if status != 0:
+            sys.exit(f"failed: {command}")
+        return elapsed
 
     def peak_memory(self, command: Command) -> str:
-        """By GNU time, since a child of this script would be charged with the script's memory."""
+        """Return the peak RSS from GNU time, as a direct child's would include this script's."""
         gnu_time = shutil.which("gtime") or shutil.which("time")
         if not gnu_time:
             return "needs GNU time"
@@ -132,18 +136,18 @@ def measure(
     ordered = corpus.write_stream(scratch / "ordered.ngf", games, 20_000)
     backwards = [games[number % len(games)] for number in reversed(range(20_000))]
     bench.seconds([ngf2sgf, ordered, "-o", scratch / "stored.sgf"])
-    over_stored = Bench(bench.output, rounds, (scratch / "stored.sgf", scratch / "all.sgf"))
+    over_existing = Bench(bench.output, rounds, (scratch / "stored.sgf", scratch / "all.sgf"))
     for order, path in [
         ("in order", ordered),
         ("reversed", corpus.write_stream(scratch / "reversed.ngf", backwards, 20_000)),
     ]:
         label = f"20,000 games again with `-o`, {order} | the first run"
         rerun = [ngf2sgf, "-q", path, "-o", scratch / "all.sgf"]
-        over_stored.compare(label, 20_000, rerun, [ngf2sgf, path, "-o", bench.output])
+        over_existing.compare(label, 20_000, rerun, [ngf2sgf, path, "-o", bench.output])
     joined = [b"".join(games[start : start + 45]) for start in range(0, len(games) - 44, 45)]
-    middling = convert_tree("middling", joined or [games[0] * 45], 600)
+    medium = convert_tree("medium", joined or [games[0] * 45], 600)
     label = "600 files of 45 games, two jobs | one job"
-    bench.compare(label, 27_000, [*middling, "-j2"], [*middling, "-j1"])
+    bench.compare(label, 27_000, [*medium, "-j2"], [*medium, "-j1"])
     few = convert_tree("few", games, 1_000)
     pysgf: Command = [python_with_pysgf(), "-c", WITH_PYSGF, scratch / "few", bench.output]
     bench.compare("1,000 files | pysgf", 1_000, few, pysgf, repeat=0.2)
@@ -170,7 +174,7 @@ def measure(
         peak = bench.peak_memory([ngf2sgf, "-j2", stream("big.ngf", games, megabytes)[0]])
         print(f"Peak memory for a {megabytes} MB stream with two jobs: {peak}")
     shutil.rmtree(scratch / "many")
-    # Each title makes its game unlike the others, and each stored game has three wrong values.
+    # Each title makes its game unlike the others, and each existing game has three wrong values.
     titled = [b"%d " % number + games[number % len(games)] for number in range(200_000)]
     big = corpus.write_stream(scratch / "big.ngf", titled, len(titled))
     wrong = ["--set", "KM=99", "--set", "PC=elsewhere", "--set", "RU=AGA"]
@@ -180,7 +184,7 @@ def measure(
 
 
 def compare_builds(ours: Path, other: Path, games: list[bytes], scratch: Path, rounds: int) -> None:
-    """Two builds on one host show a regression, which a ratio to another tool cannot."""
+    """Compare two builds on one host, which shows regressions that a ratio to `cp` would not."""
     bench = Bench(scratch / "out", rounds)
     count = round(100e6 / mean(map(len, games)))
     tree = corpus.write_tree(scratch / "tree", games, 20_000)
@@ -194,9 +198,11 @@ def compare_builds(ours: Path, other: Path, games: list[bytes], scratch: Path, r
         commands: list[Command] = [[binary, *arguments] for binary in (ours, other)]
         bench.compare(f"{label} | {other.name}", size, commands[0], commands[1], repeat)
     each = corpus.write_stream(scratch / "each.ngf", games, len(games))
-    for binary in (ours, other) if shutil.which("valgrind") else ():
-        counting: Command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}"]
-        log = subprocess.run([*counting, binary, "-j1", each], capture_output=True, check=True)
+    if not shutil.which("valgrind"):
+        return
+    for binary in (ours, other):
+        callgrind: Command = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}"]
+        log = subprocess.run([*callgrind, binary, "-j1", each], capture_output=True, check=True)
         total = int(re.findall(rb"Collected : (\d+)", log.stderr)[-1])
         print(f"\nInstructions for each game with {binary.name}: {total / len(games):,.0f}")
 

@@ -1,4 +1,4 @@
-"""Games to measure with: seeded legal ones, or those of an NGF stream."""
+"""Benchmark inputs: random legal games from a seed, or the games of an NGF stream."""
 
 import gzip
 import random
@@ -20,7 +20,7 @@ def neighbours(point: Point) -> Iterator[Point]:
 
 
 def dead_chain(board: Board, start: Point) -> list[Point]:
-    """The chain at `start`, or nothing if it has a liberty."""
+    """Return the chain at `start`, or an empty list if it has a liberty."""
     chain = [start]
     for stone in chain:
         for near in neighbours(stone):
@@ -32,7 +32,7 @@ def dead_chain(board: Board, start: Point) -> list[Point]:
 
 
 def after_move(board: Board, point: Point, colour: str) -> Board | None:
-    """The next position, or None for an occupied point or a suicide."""
+    """Return the next position, or None for an occupied point or a suicide."""
     if point in board:
         return None
     board = board | {point: colour}
@@ -44,18 +44,21 @@ def after_move(board: Board, point: Point, colour: str) -> Board | None:
 
 
 def random_game(rng: random.Random) -> bytes:
-    """A legal game whose moves mostly answer the one before, as people's do."""
+    """Return a legal game in which most moves are near the previous one, as in real games."""
     earlier: Board = {}
     board: Board = {}
     moves: list[str] = []
-    x, y, length = 3, 3, rng.randint(120, 300)
+    x, y = 3, 3
+    length = rng.randint(120, 300)
     while len(moves) < length:
         reach = 2 if rng.random() < 0.85 else SIZE
         point = ((x + rng.randint(-reach, reach)) % SIZE, (y + rng.randint(-reach, reach)) % SIZE)
         colour = "BW"[len(moves) % 2]
         following = after_move(board, point, colour)
         if following is not None and following != earlier:
-            earlier, board, (x, y) = board, following, point
+            earlier = board
+            board = following
+            x, y = point
             high, low = divmod(len(moves) + 1, 26)
             letters = [chr(ord("A") + n) for n in (high, low, x + 1, y + 1, y + 1, x + 1)]
             moves.append("".join(["PM", *letters[:2], colour, *letters[2:]]))
@@ -70,13 +73,13 @@ def generate(count: int, seed: int) -> list[bytes]:
 
 
 def load(path: Path) -> list[bytes]:
-    """The records of a clean stream with twelve-line headers, gzipped or not."""
+    """Return the records of a valid, optionally gzipped stream with twelve-line headers."""
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     return re.findall(rb"(?:.*\n){%d}(?:PM.*\n)+" % LINES_PER_HEADER, data)
 
 
 def in_korean(game: bytes) -> bytes:
-    """The same moves under a Korean title, players and result, in CP949."""
+    """Return the game with a Korean title, players and result, in CP949."""
     lines = game.splitlines(keepends=True)
     korean = {0: "승강급 대국", 2: "황조롱이    4단*", 3: "담비        3단", 10: "211수 흑 불계승"}
     for index, text in korean.items():
@@ -85,19 +88,21 @@ def in_korean(game: bytes) -> bytes:
 
 
 def as_gib(game: bytes) -> bytes:
-    """The same moves as Tygem's English client saves them, with all of its header."""
+    """Return the game as Tygem's English client saves it, with a complete header."""
     lines = game.decode("latin-1").splitlines()
-    size, handicap, moves = lines[1], lines[5], lines[LINES_PER_HEADER:]
+    size = lines[1]
+    handicap = lines[5]
+    moves = lines[LINES_PER_HEADER:]
     plays = [(1 + (move[4] == "W"), ord(move[5]) - 66, ord(move[6]) - 66) for move in moves]
     commands = [
         f"STO 0 {serial} {colour} {x} {y} " if x >= 0 else f"SKI 0 {serial} "
         for serial, (colour, x, y) in enumerate(plays, 2)
     ]
     stones = sum(x >= 0 for _, x, _ in plays)
-    unread = "CONDITION TIME ZIPSU DUM GONGJE TOTALNUM NAME DATE PLACE LECNAME COMMENT".split()
+    ignored = "CONDITION TIME ZIPSU DUM GONGJE TOTALNUM NAME DATE PLACE LECNAME COMMENT".split()
     for side in ("WHITE", "BLACK"):
-        unread += [side + key for key in ("LEVEL", "NICK", "COUNTRY", "AVATA", "IMAGE")]
-    entries = [f"GAME{key}=some words" for key in unread] + [
+        ignored += [side + key for key in ("LEVEL", "NICK", "COUNTRY", "AVATA", "IMAGE")]
+    entries = [f"GAME{key}=some words" for key in ignored] + [
         "GAMERESULT=black wins by resignation",
         "GAMEWHITENAME=kestrel (4D)",
         "GAMEBLACKNAME=marten (3D)",
@@ -115,7 +120,7 @@ def as_gib(game: bytes) -> bytes:
 
 
 def annotated(sgf: str) -> str:
-    """Our SGF as a Go program saves it, with a comment and a side branch at every tenth move."""
+    """Return the SGF as an editor saves it, with a comment and a variation every ten moves."""
     root, *nodes = re.split(r"\s*;(?=[BW]\[)", sgf.rstrip()[:-1])
     comment = "C[This is too slow (see the branch at [a\\]), as White now lives in the corner.]"
     main_line = (
@@ -127,7 +132,7 @@ def annotated(sgf: str) -> str:
 
 
 def write_tree(root: Path, games: list[bytes], files: int) -> Path:
-    """One game a file, 500 files a folder."""
+    """Write one game per file, and 500 files per directory."""
     for number, game in enumerate(islice(cycle(games), files)):
         path = root / f"{number // 500:03}" / f"{number:06}.ngf"
         path.parent.mkdir(parents=True, exist_ok=True)

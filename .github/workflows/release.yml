@@ -3,7 +3,7 @@ name: Release
 on:
   push:
     tags: ["v*"]
-  # A run by hand is a rehearsal, and publishes nothing.
+  # A manual run is a dry run: it builds the archives and publishes nothing.
   workflow_dispatch:
 
 permissions:
@@ -60,6 +60,6 @@ jobs:
           merge-multiple: true
       - name: Check that the tag is the version that was built
         run: test -e "ngf2sgf-${GITHUB_REF_NAME#v}-x86_64-pc-windows-msvc.zip"
-      # Given the files, gh publishes only once they are uploaded, as an immutable release needs.
+      # With file arguments, gh uploads before it publishes, which an immutable release requires.
       - name: Publish the archives
         run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes ngf2sgf-*

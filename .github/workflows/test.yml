@@ -12,7 +12,7 @@ permissions:
 jobs:
   all-checks:
     runs-on: ubuntu-24.04
-    # Warnings are denied here, so a new lint must not arrive unasked.
+    # Warnings are denied, so pin the toolchain to keep new lints from breaking the build.
     env:
       RUSTUP_TOOLCHAIN: 1.95.0
     steps:

@@ -97,7 +97,8 @@ fn a_changed_value_needs_update_and_a_corrected_name_is_kept() {
     assert_eq!(dir.read("all.sgf"), dir.run(". -e gbk").stdout);
 }
 
-/// The flags that the advice of a run's error names. `set` is what the user once gave to `--set`.
+/// Returns the flags that the first error message advises. `set` is the `--set` flag of the earlier
+/// run.
 fn advised_flags(result: &RunResult, set: &str) -> String {
     let error = result.stderr.lines().find(|line| line.contains("error: ")).unwrap();
     let words: Vec<_> = error.split([' ', ';']).collect();
@@ -137,7 +138,7 @@ fn the_advice_on_corrected_names_leads_to_a_clean_run_with_every_name_right() {
 
 #[test]
 fn the_advice_escalates_if_a_preferred_encoding_cannot_reproduce_the_existing_names() {
-    // These bytes pass for UTF-8.
+    // These GBK bytes are also valid UTF-8.
     let dir = TestDir::new(&[]);
     dir.write("a.ngf", encode(&ngf().with(WHITE, "Jos茅 1D").text(), "gbk"));
     dir.run(". -o all.sgf -e gbk").exits(0);
@@ -178,7 +179,7 @@ fn update_drops_a_truncated_copy_whose_input_was_deleted() {
         (old.clone().take_lines(16).text(), old.text()),
         (tygem[..tygem.rfind("STO").unwrap()].into(), tygem.clone()),
     ] {
-        // The new game is of the same day, and must not be taken for the cut one.
+        // The new game has the same date, and must not be mistaken for the truncated one.
         for new in [vec![], vec![("c.ngf", &*ngf_of("Baa").text())]] {
             let dir = TestDir::new(&[("a.ngf", &truncated), ("b.ngf", &complete)]);
             dir.run(". -o all.sgf").exits(0);
@@ -194,7 +195,7 @@ fn update_drops_a_truncated_copy_whose_input_was_deleted() {
             assert_eq!(dir.read("all.sgf"), dir.run(".").stdout);
         }
     }
-    // These cut copies have something that the whole game lacks.
+    // These truncated copies have something that the complete game lacks.
     for truncated in
         [ngf().with(EVENT, "Final").take_lines(14), ngf_of("Bcg Waa Bbb").take_lines(14)]
     {

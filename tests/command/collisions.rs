@@ -43,7 +43,8 @@ fn an_output_stays_with_the_input_whose_game_it_has() {
             assert!(dir.read("g.sgf").contains(";B[cg]") && dir.read("h.sgf").contains(";B[aa]"));
         }
     }
-    // If it has both games or neither, the NGF comes first, and a backup last.
+    // If the output matches both inputs or neither, the NGF file has priority, and a backup comes
+    // last.
     for existing in ["(;B[cg])", "(;B[aa])", ""] {
         let dir = TestDir::new(&[
             ("g.bak", &gib),
@@ -102,7 +103,7 @@ fn the_input_that_best_matches_the_output_owns_it() {
     }
 }
 
-/// The limit is 24 MB, and the input is longer.
+/// `ulimit -d` allows 24 MB, which is less than the size of the input.
 #[cfg(target_os = "linux")]
 #[test]
 fn finding_the_owner_holds_no_input_in_memory() {
@@ -122,7 +123,7 @@ fn the_output_is_not_read_again_for_each_input() {
     for number in 0..100 {
         dir.write(format!("in/{number}/x.ngf"), game("a"));
     }
-    // A shell's count of the bytes that it has read includes those of its commands.
+    // A shell's `rchar` includes the bytes that its finished children have read.
     let result = shell(&dir, r#""$0" in/*/x.ngf -d out; grep rchar /proc/$$/io"#)
         .stderr_contains("100 failed");
     let bytes = result.stdout.trim().strip_prefix("rchar: ").unwrap();

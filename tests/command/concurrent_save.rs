@@ -1,17 +1,18 @@
-//! An editor that is saving, and has emptied the output for a moment.
+//! An editor is saving the output, and has truncated it for a moment.
 
 use std::io::Write;
 use std::process::Stdio;
 
 use crate::*;
 
-/// Whether the main thread of a process is in a timed sleep, which is how a run waits.
+/// Returns whether the main thread of a process is in `nanosleep`, which is how the command waits.
 fn is_sleeping(pid: u32) -> bool {
     let wchan = fs::read_to_string(format!("/proc/{pid}/wchan")).unwrap_or_default();
     wchan.contains("nanosleep")
 }
 
-/// Runs over an output that has just been emptied, and calls `save` if the run waits for it.
+/// Runs the command over a just-truncated output, and calls `save` if the command waits. Returns
+/// the exit code and the output.
 fn run_while_saving(
     flags: &str,
     time: SystemTime,
@@ -41,7 +42,7 @@ fn a_review_that_is_being_saved_is_waited_for() {
     assert_eq!(run_while_saving("--beside", now(), save), (Some(0), REVIEW.into()));
     assert_eq!(run_while_saving("-d .", now() + next_year, save), (Some(0), REVIEW.into()));
 
-    // This editor has begun another save by the time of the second look.
+    // This editor has started another save by the time the command checks again.
     let empty_again = |editor: fs::File| editor.set_modified(now() + next_year).unwrap();
     assert_eq!(run_while_saving("--beside", now(), empty_again), (Some(1), String::new()));
 

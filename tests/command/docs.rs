@@ -1,4 +1,4 @@
-//! The docs say what the command does. Their recipes run as they are printed.
+//! Checks the docs against the command, and runs their recipes verbatim.
 
 use std::collections::BTreeSet;
 
@@ -26,7 +26,8 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
             "{heading}"
         );
     }
-    // The codes come from the library and from runs of the command, and not from either text.
+    // Collect the codes from the library and from real runs, independently of the manual and the
+    // docs.
     let dir = TestDir::new(&[
         ("a.ngf", &game("a")),
         ("a.gib", &gib().text),
@@ -86,8 +87,8 @@ fn how_to_use_has_the_steps_of_the_windows_page_formatted_for_notepad() {
     assert!(steps.len() == 20 && steps.iter().all(|step| text.contains(step)));
 }
 
-/// The one block of a page that has these words. Other blocks may come and go, as one for downloads
-/// will.
+/// Returns the only code block in `language` that contains `words`, so that unrelated blocks can be
+/// added to the page.
 #[cfg(unix)]
 #[track_caller]
 fn code_block<'a>(page: &'a str, language: &str, words: &str) -> &'a str {
@@ -98,7 +99,7 @@ fn code_block<'a>(page: &'a str, language: &str, words: &str) -> &'a str {
     found[0]
 }
 
-/// Runs a program with the command on its `PATH`.
+/// Runs `program` with the binary's directory on its `PATH`.
 #[cfg(unix)]
 fn run_on_path(dir: &TestDir, program: &[&str], last_argument: &str) -> RunResult {
     let bin = Path::new(env!("CARGO_BIN_EXE_ngf2sgf")).parent().unwrap();
@@ -134,7 +135,7 @@ fn the_make_recipe_handles_any_name_keeps_reviews_and_reports_damaged_inputs() {
     }
 }
 
-/// Runs a recipe in a fresh tree, and gives the tree and what was printed.
+/// Runs a recipe in a new directory of sample games, and asserts that it succeeds.
 #[cfg(unix)]
 fn run_recipe(recipe: &str, interpreter: &[&str]) -> RecipeRun {
     let rotated = ngf_of("Bqm Wmq Bmm Wqq Boo").with(EVENT, "b").with(WHITE, "kite").text();
@@ -213,7 +214,7 @@ fn the_corpus_has_each_finished_game_once_whatever_its_file_name() {
         ["--index", "-d corpus"].map(|words| code_block(REPORTS_PAGE, "sh", words)).concat();
     let dir = run_recipe(&recipes, &BASH).dir;
     assert_eq!(dir.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
-    // Since then, an earlier name has got a copy, and three games have come that are not finished.
+    // Add a duplicate whose name sorts earlier, and three unfinished games.
     dir.write("games/b.ngf", ngf().text());
     dir.write("games/cut.ngf", ngf().take_lines(14).text());
     dir.write("games/live.ngf", ngf_of("Bcg Wgc Bgg").with(RESULT, "Progressing!").text());

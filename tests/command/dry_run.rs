@@ -7,7 +7,7 @@ use crate::rerun::sgf_of;
 use crate::support::*;
 use crate::*;
 
-/// Checks that a dry run changes nothing and foretells the real run, and gives the real run.
+/// Asserts that a dry run changes nothing and predicts the real run. Returns the real run's result.
 #[track_caller]
 pub fn dry_run_then_run(dir: &TestDir, arguments: &str) -> RunResult {
     let before = dir.snapshot();
@@ -90,7 +90,7 @@ fn lists_what_would_be_written_replaced_or_kept() {
 
 #[test]
 fn creates_no_directory_or_temporary_file_for_an_input_of_any_size() {
-    // The second is too long to wait in memory.
+    // The second input's SGF is too large to buffer in memory.
     for text in [game("a"), ngf().with(EVENT, "a".repeat(60_000)).text().repeat(20)] {
         let dir = TestDir::new(&[("in/a/x.ngf", &text)]);
         for flags in ["--unset RU", "", "--set RU=AGA", "", "-u"] {
@@ -126,7 +126,8 @@ fn ignores_a_file_that_appears_after_the_new_sgf_was_discarded() {
     let dir = TestDir::new(&[]);
     let mut command = dir.command("-n -o a.sgf");
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    // This is more than a pipe and the run's queue hold, so the first games have been dropped.
+    // This exceeds the pipe buffer and the work queue, so the first games have been discarded when
+    // `write_all` returns.
     let mut pipe = child.stdin.take().unwrap();
     pipe.write_all(many_games(10_000).as_bytes()).unwrap();
     dir.write("a.sgf", sgf_of(&game("g0")));
@@ -169,7 +170,7 @@ fn fails_if_the_output_could_not_be_created() {
 #[test]
 fn fails_in_an_unwritable_directory_and_appends_to_no_stream() {
     let dir = TestDir::new(&[("a.ngf", &game("a")), ("locked/a.sgf", ""), ("log", "")]);
-    // Root writes anywhere, unless it gives up that right.
+    // Root can write anywhere unless it drops `CAP_DAC_OVERRIDE`.
     let start =
         "chmod 555 locked; $([ $(id -u) = 0 ] && echo setpriv --bounding-set -dac_override)";
     for arguments in ["-d locked", "-d locked/new", "-o locked/new.sgf"] {

@@ -1,4 +1,4 @@
-//! Outputs as Go programs save them, and what a run says of each.
+//! Outputs that Go programs have saved, and what the command reports for each.
 
 use crate::rerun::{assert_kept, sgf_of};
 use crate::support::*;
@@ -20,7 +20,7 @@ fn an_edited_output_with_all_the_moves_is_skipped_silently() {
         &format!("(;AP[Other:2]SZ[19:19]PB[Mended]\r\n{}\r\n)", SGF_MOVES.replace(';', "\r\n; ")),
         &format!("From: a friend (me)\n\n( ;GM[1]{SGF_MOVES};W[aa])\nbye"),
         &format!("(;{SGF_MOVES})(;SZ[9];B[aa])"),
-        // A legacy code page turns a byte order mark into `?`.
+        // Saving in a legacy code page turns a BOM into `?`.
         &format!("?(;{SGF_MOVES})"),
         "(;C[see [a\\] :) (;B[aa\\]) \\\\];B[cg](;W[gc]TR[aa][bb]KGSW[x];B[gg](;W[cc]AB[aa]AW[bb];B[ee])(;W[aa]))(;W[bb]))",
         "(;SiZe[19];Black[cg]note[x];White [ gc ];B[gg];W[cc];B[ee])",
@@ -81,7 +81,8 @@ fn an_edited_output_may_be_in_another_encoding() {
 
 #[test]
 fn a_bom_overrides_the_declared_encoding() {
-    // In Shift_JIS, the last byte of さ would take the backslash, and the comment would end before `W`.
+    // In Shift_JIS, the last byte of さ would consume the backslash, and the comment would end
+    // before `W`.
     let existing = "(;CA[Shift_JIS];B[cg]C[さ\\];W[gc];B[gg];W[cc];B[ee])";
     assert_kept(game("a"), existing, "").reports_no_changes();
     assert_kept(game("a"), format!("\u{feff}{existing}"), "")
@@ -89,7 +90,7 @@ fn a_bom_overrides_the_declared_encoding() {
         .stderr_contains("another game");
 }
 
-/// A legal game of this many stones, and its moves in SGF.
+/// Returns a legal game with this many stones, and its moves as SGF nodes.
 pub fn long_game(stones: usize) -> (Ngf, Vec<String>) {
     let letter = |line: usize| char::from(b'a' + line as u8);
     let played = |at: usize| (["B", "W"][at % 2], letter(at % 9 * 2), letter(at / 9 * 2));
@@ -135,7 +136,7 @@ fn an_edited_output_that_lacks_moves_warns_with_both_counts() {
         (ngf_of("Bcg W B Wcc").text(), "(;B[cg];W[])", "2 of 4"),
         (ngf_of("Bcg W Bgg W Bee").text(), "(;B[cg];W[];B[gg])", "3 of 5"),
         (ngf_of("Bcg W Bcc").text(), "(;B[cg](;W[];B[tt];W[])(;W[]))", "2 of 3"),
-        // This is the example in `prefixes.rs`.
+        // This is the worked example in the docs of the command's move comparison.
         (ngf_of("Bpd Wdp Bqp Wdc").text(), "(;B[dd];W[pp](;B[cp])(;B[dp];W[qd]))", "3 of 4"),
         (handicap_game(), "(;B[dd];B[dp];B[pd])", "0 of 3"),
         (
@@ -177,7 +178,7 @@ fn an_output_with_another_game_or_invalid_sgf_fails_its_input() {
         (game("a"), &format!("(;{SGF_MOVES})(;B[aa]"), no_sgf),
         (game("a"), "my notes (all of them)", no_sgf),
         (game("a"), "\0\0\0\0", no_sgf),
-        // An interrupted copy leaves these.
+        // An interrupted in-place copy leaves files like these.
         (game("a"), &sgf_of(&game("a")).replacen('(', "?", 1), no_sgf),
         (many_games(3), &sgf_of(&many_games(3)).replacen('(', "?", 1), no_sgf),
         (game("a"), &format!("(;{SGF_MOVES}"), no_sgf),

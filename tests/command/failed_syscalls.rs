@@ -1,4 +1,4 @@
-//! Calls to the system that fail once, as on a network disk. strace makes each fail in turn.
+//! System calls that fail once, as on a network filesystem. strace injects each failure in turn.
 
 use std::collections::BTreeMap;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -8,7 +8,7 @@ use crate::rerun::{opening, sgf_of};
 use crate::support::*;
 use crate::*;
 
-/// The calls that ask about a file, or open one.
+/// The system calls that query, open or lock a file.
 const QUERY_SYSCALLS: &str =
     "statx,newfstatat,openat,access,readlink,getxattr,fgetxattr,getdents64,flock";
 
@@ -16,7 +16,7 @@ fn under_strace(dir: &TestDir, options: &str, arguments: &str) -> RunResult {
     shell(dir, &format!(r#"strace -o calls {options} "$0" -j 1 {arguments}"#))
 }
 
-/// Whether each file is a link, who has access to it, and its text.
+/// Describes each file: whether it is a symlink, its permissions and its contents.
 fn describe_files(dir: &TestDir) -> BTreeMap<String, String> {
     let describe = |name: String| {
         let path = dir.path(&name);
@@ -26,8 +26,8 @@ fn describe_files(dir: &TestDir) -> BTreeMap<String, String> {
     dir.files(".").into_iter().filter(|name| name != "calls").map(describe).collect()
 }
 
-/// Fails each call of a run in turn. The run must end as it does undisturbed, or fail and leave
-/// each file as it was or as that run leaves it.
+/// Fails each of a run's `QUERY_SYSCALLS` in turn. The run must either match the baseline run, or
+/// fail and leave each file as it was before or after the baseline run.
 fn fail_each_syscall(files: &[(&str, &str)], setup: &str, arguments: &str) {
     let new_dir = || {
         let dir = TestDir::new(files);
@@ -42,7 +42,7 @@ fn fail_each_syscall(files: &[(&str, &str)], setup: &str, arguments: &str) {
     let baseline = under_strace(&dir, &format!("-e {QUERY_SYSCALLS}"), arguments);
     let after = describe_files(&dir);
     let calls = dir.read("calls");
-    // The earlier calls load the program.
+    // The calls before this one belong to the dynamic loader and the runtime.
     let first_own_call = calls.lines().position(|line| line.contains("\"a.")).unwrap();
     let mut counts = BTreeMap::new();
     for (at, line) in calls.lines().enumerate() {
@@ -70,7 +70,7 @@ fn fail_each_syscall(files: &[(&str, &str)], setup: &str, arguments: &str) {
 }
 
 #[test]
-#[ignore = "needs strace, and a disk with access lists"]
+#[ignore = "needs strace, and a filesystem with ACLs"]
 fn no_failed_syscall_destroys_a_review_or_an_input() {
     let files = [("a.ngf", &*game("a")), ("a.sgf", "(;B[aa]C[mine])"), ("b.txt", &game("b"))];
     for (setup, arguments) in [
@@ -87,7 +87,7 @@ fn no_failed_syscall_destroys_a_review_or_an_input() {
 }
 
 #[test]
-#[ignore = "needs strace, and a disk with access lists"]
+#[ignore = "needs strace, and a filesystem with ACLs"]
 fn no_failed_syscall_changes_an_outputs_permissions_or_destination() {
     let outdated = sgf_of(&opening().with(EVENT, "a").text());
     let files = [("a.ngf", &*game("a")), ("a.sgf", &outdated), ("rows", "")];
@@ -107,7 +107,7 @@ fn no_failed_syscall_changes_an_outputs_permissions_or_destination() {
 }
 
 #[test]
-#[ignore = "needs strace, and a disk with access lists"]
+#[ignore = "needs strace, and a filesystem with ACLs"]
 fn no_failed_syscall_assigns_an_output_to_another_input() {
     let own = gib_of("Baa Wbb", &[]).text;
     let outdated = sgf_of(&gib_of("Baa", &[]).text);

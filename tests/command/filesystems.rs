@@ -1,9 +1,10 @@
-//! Disks that report late that they are full, ignore letter case or have no file ids. `.ci/filesystems`
-//! mounts them.
+//! Filesystems that report `ENOSPC` only on `close`, are case-insensitive or have no inode numbers.
+//! `.ci/filesystems` mounts them with FUSE.
 
 use crate::*;
 
-/// A tree in which `disk` leads to a fresh folder on the disk that a variable names.
+/// Creates a test directory in which `disk` is a symlink to a new directory under the mount point
+/// that the environment variable names.
 fn dir_with_mount(variable: &str, files: &[(&str, &str)]) -> (TestDir, tempfile::TempDir) {
     let mount = tempfile::tempdir_in(std::env::var_os(variable).expect(variable)).unwrap();
     let dir = TestDir::new(&[]);
@@ -15,7 +16,7 @@ fn dir_with_mount(variable: &str, files: &[(&str, &str)]) -> (TestDir, tempfile:
 }
 
 #[test]
-#[ignore = "needs the disk that .ci/filesystems mounts"]
+#[ignore = "needs the filesystem that .ci/filesystems mounts"]
 fn no_output_is_published_if_close_fails_with_enospc() {
     let files = [("in/a.ngf", &*game("a")), ("in/b.ngf", &many_games(5000))];
     let (dir, _mount) = dir_with_mount("FULL_FS", &files);
@@ -47,7 +48,7 @@ fn no_output_is_published_if_close_fails_with_enospc() {
 }
 
 #[test]
-#[ignore = "needs the disk that .ci/filesystems mounts"]
+#[ignore = "needs the filesystem that .ci/filesystems mounts"]
 fn the_temporary_file_is_kept_only_if_the_copy_fails_midway() {
     let (dir, _mount) = dir_with_mount("FULL_FS", &[("a.ngf", &game("a"))]);
     let run_over = |flags: &str| {
@@ -60,7 +61,8 @@ fn the_temporary_file_is_kept_only_if_the_copy_fails_midway() {
     run_over("--unset RU").stderr_lacks("its text is in");
     assert_eq!(dir.files("disk/nearly-full"), ["a.sgf"]);
 
-    // This old file is as long as the new text, so the disk is not asked for room first.
+    // The old file is as long as the new SGF, so the command does not reserve space before the
+    // copy.
     let result = run_over("--set EV=b").stderr_contains("; its text is in ");
     let temp_file = dir.files("disk/nearly-full").remove(0);
     result.stderr_contains(&temp_file);
@@ -68,7 +70,7 @@ fn the_temporary_file_is_kept_only_if_the_copy_fails_midway() {
 }
 
 #[test]
-#[ignore = "needs the disk that .ci/filesystems mounts"]
+#[ignore = "needs the filesystem that .ci/filesystems mounts"]
 fn names_that_differ_in_case_collide_on_a_case_insensitive_filesystem() {
     let text = game("a");
     let files = [
@@ -104,7 +106,7 @@ fn names_that_differ_in_case_collide_on_a_case_insensitive_filesystem() {
 }
 
 #[test]
-#[ignore = "needs the disk that .ci/filesystems mounts"]
+#[ignore = "needs the filesystem that .ci/filesystems mounts"]
 fn nfc_and_nfd_names_collide_on_a_normalizing_filesystem() {
     let parts = "in/\u{1103}\u{1162}\u{1100}\u{116e}\u{11a8}.ngf";
     let files = [(parts, &*game("parts")), ("in/대국.ngf", &game("composed"))];
@@ -120,12 +122,12 @@ fn nfc_and_nfd_names_collide_on_a_normalizing_filesystem() {
 }
 
 #[test]
-#[ignore = "needs the disk that .ci/filesystems mounts"]
+#[ignore = "needs the filesystem that .ci/filesystems mounts"]
 fn files_are_compared_by_name_on_a_filesystem_without_inodes() {
     let files = [("disk/a.ngf", &*game("a")), ("disk/a.sgf", "mine"), ("disk/b.txt", &game("b"))];
     let (dir, _mount) = dir_with_mount("NO_INODES_FS", &files);
     dir.run("disk/a.ngf --beside").exits(1).stderr_contains("[output-exists]");
-    // This disk cannot set a file's mode or its time either.
+    // This filesystem supports neither `chmod` nor setting the mtime.
     let mode = || dir.path("disk/a.sgf").metadata().unwrap().permissions();
     let before = mode();
     dir.run("disk/a.ngf --beside --force").exits(0).stderr_contains("1 ok");

@@ -1,4 +1,4 @@
-//! Random histories of downloads, edits and runs. sgf-parse is the judge of what a file holds.
+//! Random histories of downloads, edits and runs. sgf-parse is the oracle for what a file contains.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::dry_run::dry_run_then_run;
 use crate::support::*;
 use crate::*;
 
-/// Each history is lived by this many games in one folder, and each game has its own events.
+/// The number of games in a history. They share a directory, and each has its own events.
 const GAMES: usize = 25;
 const NAMES: [(&str, &str); 6] = [
     ("kestrel", "utf-8"),
@@ -80,7 +80,7 @@ fn convert(input: &[u8], flags: &str) -> String {
     ngf2sgf::convert(input, &options).unwrap().sgf
 }
 
-/// The moves, and each value with the id of its property.
+/// Returns the moves, and the set of (property, value) pairs.
 fn content(sgf: &str) -> (String, BTreeSet<(String, String)>) {
     let Game { mut root, moves, comments } = read_sgf(sgf).remove(0);
     root.remove("AP");
@@ -89,7 +89,7 @@ fn content(sgf: &str) -> (String, BTreeSet<(String, String)>) {
     (moves, lines.chain(comments.into_iter().map(|(at, text)| (format!("C{at}"), text))).collect())
 }
 
-/// Whether one of the names can give both of these, with some flags.
+/// Returns whether `a` and `b` are both decodings of the same entry of `NAMES`.
 fn are_decodings_of_one_name(a: &str, b: &str) -> bool {
     (0..NAMES.len()).any(|name| {
         let input = Download { choices: [name, 0, 0, 0, 0, 0] }.bytes();
@@ -125,14 +125,15 @@ fn split_games(sgf: &str) -> Vec<String> {
     sgf.split("(;FF[4]").skip(1).map(|rest| format!("(;FF[4]{rest}")).collect()
 }
 
-/// Games with the same text count as one.
+/// Sorts the games and removes exact duplicates.
 fn deduplicated(mut games: Vec<String>) -> Vec<String> {
     games.sort();
     games.dedup();
     games
 }
 
-/// Whether each old game has a new game of its own that `fits` it. It tries every way.
+/// Returns whether each old game can be paired with a distinct new game that `matches` it, by brute
+/// force.
 fn can_pair(old: &[String], new: &[String], matches: &impl Fn(&str, &str) -> bool) -> bool {
     let Some((first, rest)) = old.split_first() else { return true };
     let others = |at: usize| [&new[..at], &new[at + 1..]].concat();
@@ -208,7 +209,7 @@ proptest! {
                 order.push(game);
             }
             let mut inputs: Vec<_> = order.iter().map(|&game| downloads[game].bytes()).collect();
-            // The damaged input is one of the games, or one more.
+            // The damaged input either replaces one of the games or is an extra input.
             let has_failure = damaged < 6;
             if has_failure && damaged < inputs.len() {
                 inputs.remove(damaged);

@@ -51,7 +51,7 @@ fn values_follow_the_flags() {
 
 #[test]
 fn a_game_names_its_output_only_if_that_was_written() {
-    // The longest has more lines than wait in memory.
+    // The largest input has more rows than are buffered in memory.
     for games in [1, 300, 4000] {
         let good = many_games(games).replace("kestrel", r#"a,"output":"b"#);
         let dir = TestDir::new(&[

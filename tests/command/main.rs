@@ -1,4 +1,4 @@
-//! The real command, in temporary directory trees.
+//! End-to-end tests, which run the binary in temporary directories.
 
 mod collection;
 mod collisions;
@@ -40,25 +40,25 @@ use std::time::{Duration, SystemTime};
 
 use support::{EVENT, SIZE, ngf, read_sgf};
 
-/// How the file starts in which a Mac keeps another's attributes.
+/// The start of an AppleDouble file (`._NAME`), in which macOS stores extended attributes.
 const APPLE_DOUBLE_HEADER: &str = "\0\x05\x16\x07\0\x02\0\0Mac OS X";
 
-/// A clean record, known by its event.
+/// Returns a valid record with the given event name.
 fn game(event: &str) -> String {
     ngf().with(EVENT, event).text()
 }
 
-/// Fails on line 2.
+/// Returns a record with an invalid board size on line 2.
 fn game_with_error() -> String {
     ngf().with(SIZE, 40).text()
 }
 
-/// Warns on line 8.
+/// Returns a record whose komi, on line 8, triggers a warning.
 fn game_with_warning() -> String {
     ngf().with(support::KOMI, "six").text()
 }
 
-/// Records in order. A few hundred are more than one batch holds.
+/// Returns `count` records with the events `g0`, `g1` and so on. A few hundred exceed one batch.
 fn many_games(count: usize) -> String {
     (0..count).map(|number| game(&format!("g{number}"))).collect()
 }
@@ -77,7 +77,7 @@ fn json_lines(text: &str) -> Vec<serde_json::Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// Runs a shell line in which `$0` is the command.
+/// Runs `line` with `sh -c`, where `$0` is the path of the binary.
 #[cfg(unix)]
 fn shell(dir: &TestDir, line: &str) -> RunResult {
     let mut command = Command::new("sh");
@@ -129,7 +129,8 @@ impl TestDir {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, &bytes).unwrap();
-        // A run would wait for an output that has only just become empty.
+        // Backdate the file, since the command waits for an editor to finish saving a recently
+        // emptied output.
         if bytes.as_ref().len() < 4 {
             set_mtime(&path, long_ago());
         }
@@ -143,7 +144,7 @@ impl TestDir {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// Every file under a directory, hidden ones too.
+    /// Lists the files under `directory` recursively, including hidden ones.
     fn files(&self, directory: &str) -> Vec<String> {
         let root = self.path(directory);
         let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().flatten();
@@ -155,7 +156,7 @@ impl TestDir {
             .collect()
     }
 
-    /// The name, size and time of every file and directory.
+    /// Returns the path, size and mtime of every file and directory.
     fn snapshot(&self) -> Vec<(PathBuf, u64, SystemTime)> {
         let entries =
             walkdir::WalkDir::new(self.root.path()).sort_by_file_name().into_iter().flatten();
@@ -172,7 +173,7 @@ impl TestDir {
         fs::set_permissions(self.path(name), permissions).unwrap();
     }
 
-    /// The command, with arguments that are split at spaces.
+    /// Builds the command, splitting `arguments` at whitespace.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ngf2sgf"));
         command.current_dir(self.root.path()).args(arguments.split_whitespace());
@@ -218,13 +219,13 @@ impl RunResult {
         self
     }
 
-    /// Checks that no error or warning was printed.
+    /// Asserts exit code 0, and that no error or warning was printed.
     #[track_caller]
     fn succeeds(self) -> Self {
         self.exits(0).stderr_lacks("error: ").stderr_lacks("warning: ")
     }
 
-    /// Checks that the summary is all that was printed.
+    /// Asserts that nothing was converted, and that only the summary line was printed.
     #[track_caller]
     fn reports_no_changes(self) -> Self {
         assert_eq!(self.stderr.lines().count(), 1, "{}", self.stderr);

@@ -1,9 +1,13 @@
-"""Mount a folder as a difficult disk, and return: mount_filesystem.py full|caseless|idless STORE MOUNTPOINT
+"""Mount a directory as an awkward FUSE filesystem, and return once it is mounted.
 
-On the full disk, as on NFS, a write seems to succeed and the next close fails. The caseless disk
-keeps the case of a name but ignores it, and numbers each spelling as a file of its own, as exFAT does.
-Like a Mac's disk, it also takes a composed letter for its parts. The idless disk gives every file
-the number that is all ones. None of them can set a mode or a time, or shorten a file.
+Usage: mount_filesystem.py KIND STORE MOUNTPOINT, where KIND is one of:
+
+full              As on NFS, write() appears to succeed and the next close() fails with ENOSPC.
+case-insensitive  Preserves but ignores case, and has one inode number per spelling, as exFAT does.
+                  As on macOS, NFC and NFD names are also equal.
+no-inodes         Reports the inode number 2**64 - 1 for every file.
+
+None of them supports chmod, utimens or truncate.
 """
 
 import errno
@@ -15,37 +19,38 @@ from pathlib import Path
 
 import fuse
 
-STATUS_FIELDS = ["st_mode", "st_nlink", "st_size", "st_mtime", "st_uid", "st_gid"]
+STAT_FIELDS = ["st_mode", "st_nlink", "st_size", "st_mtime", "st_uid", "st_gid"]
 
 
-def folded(name: str) -> str:
+def fold(name: str) -> str:
     return unicodedata.normalize("NFD", name).upper()
 
 
-class Disk:
-    """Takes each request by its name, as fusepy asks of its operations."""
+class Filesystem:
+    """A passthrough to `store`. fusepy calls the instance with the name of each operation."""
 
     use_ns = False
 
     def __init__(self, store: Path, is_full: bool) -> None:
-        self.store, self.is_full = store, is_full
+        self.store = store
+        self.is_full = is_full
         self.lost_writes: set[int] = set()
 
-    def __call__(self, request: str, name: str, *arguments: object) -> object:
-        answer: Callable[..., object] = getattr(self, request)
-        return answer(self.stored(name), *arguments)
+    def __call__(self, operation: str, name: str, *arguments: object) -> object:
+        method: Callable[..., object] = getattr(self, operation)
+        return method(self.backing_path(name), *arguments)
 
-    def stored(self, name: str) -> Path:
+    def backing_path(self, name: str) -> Path:
         path = self.store
         for part in Path(name).parts[1:]:
             others = [] if self.is_full or not path.is_dir() else os.listdir(path)
-            path /= next((other for other in others if folded(other) == folded(part)), part)
+            path /= next((other for other in others if fold(other) == fold(part)), part)
         return path
 
     def getattr(self, path: Path, handle: int | None) -> dict[str, float]:
         status = path.lstat() if handle is None else os.fstat(handle)
-        # The number counts only where the disk is mounted with use_ino.
-        return {field: getattr(status, field) for field in STATUS_FIELDS} | {"st_ino": 2**64 - 1}
+        # FUSE ignores st_ino unless the filesystem is mounted with use_ino.
+        return {field: getattr(status, field) for field in STAT_FIELDS} | {"st_ino": 2**64 - 1}
 
     def readdir(self, path: Path, handle: int) -> list[str]:
         return os.listdir(path)
@@ -60,7 +65,7 @@ class Disk:
         path.unlink()
 
     def rename(self, path: Path, new_name: str) -> None:
-        path.replace(self.stored(new_name))
+        path.replace(self.backing_path(new_name))
 
     def open(self, path: Path, flags: int) -> int:
         return os.open(path, flags)
@@ -72,9 +77,9 @@ class Disk:
         return os.pread(handle, length, offset)
 
     def write(self, path: Path, data: bytes, offset: int, handle: int) -> int:
-        # The tests put their old files there under this name. One folder has room for a draft.
-        has_room = path.name == "before" or path.match("nearly-full/*.tmp")
-        if self.is_full and not has_room:
+        # Tests create existing files as "before". In nearly-full, only the temporary file fits.
+        has_space = path.name == "before" or path.match("nearly-full/*.tmp")
+        if self.is_full and not has_space:
             self.lost_writes.add(handle)
             return len(data)
         return os.pwrite(handle, data, offset)
@@ -82,7 +87,7 @@ class Disk:
     def flush(self, path: Path, handle: int) -> None:
         if handle in self.lost_writes:
             self.lost_writes.discard(handle)
-            raise OSError(errno.ENOSPC, "the disk is full")
+            raise OSError(errno.ENOSPC, "the filesystem is full")
 
     def release(self, path: Path, handle: int) -> None:
         os.close(handle)
@@ -90,5 +95,8 @@ class Disk:
 
 if __name__ == "__main__":
     kind, store, mountpoint = sys.argv[1:]
-    disk = Disk(Path(store).resolve(), kind == "full")
-    fuse.FUSE(disk, mountpoint, nothreads=True, use_ino=kind == "no-inodes", entry_timeout=0, attr_timeout=0)
+    filesystem = Filesystem(Path(store).resolve(), kind == "full")
+    use_ino = kind == "no-inodes"
+    fuse.FUSE(
+        filesystem, mountpoint, nothreads=True, use_ino=use_ino, entry_timeout=0, attr_timeout=0
+    )

@@ -1,4 +1,4 @@
-//! What a rerun does with a name that was read in another encoding.
+//! Guessed names, and what a rerun does with a name that was decoded in another encoding.
 
 use std::collections::BTreeSet;
 
@@ -155,7 +155,7 @@ fn a_dry_run_lists_a_hundred_corrected_names_and_counts_the_rest() {
     assert_eq!(result.stderr.matches("and the input has").count(), 100);
 }
 
-/// Each label and its reading in a warning.
+/// Returns the (label, decoded name) pairs that a warning suggests.
 fn suggested_decodings(result: &RunResult) -> Vec<(&str, &str)> {
     let decodings =
         result.stderr.split(" -e ").skip(1).map(|rest| rest.split_once(" gives \"").unwrap());
@@ -175,7 +175,8 @@ fn a_guessed_name_is_right_or_suggested_and_each_label_yields_its_suggestion() {
         ("windows-1252", "Noé Müller Åsa Ñu go€"),
     ] {
         for name in names.split(' ') {
-            // The title is beyond ASCII too, but it is the name that a player knows.
+            // The title is non-ASCII too, but the warning must show the name, which a player
+            // recognizes.
             let in_ngf =
                 ngf().with(BLACK, format!("{name}  1D")).with(EVENT, name.to_owned() + "1").text();
             let in_gib = gib().with("marten (3K)", &format!("{name} (3K)")).text;
@@ -278,7 +279,8 @@ fn an_existing_name_needs_update_if_the_bytes_differ_or_the_encoding_is_confirme
     let garbled = sgf_with(&confirmed, "-e cp949 --set RE=B+R");
     assert_needs_update(&confirmed, &garbled, "").stderr_contains(r#"and the input has "清风""#);
 
-    // Nothing confirms the UTF-8 of this name either, but its bytes are not those that were read.
+    // Nothing confirms that this name is UTF-8, but its bytes differ from those behind the existing
+    // name.
     let named = ngf().with(WHITE, "Müller 1D").text();
     assert_needs_update(&named, &sgf_with(encode(&named, "windows-1252"), "-e gbk"), "");
 }

@@ -2,7 +2,7 @@
 
 use crate::*;
 
-/// An input in one batch, in several, and too long to wait in memory. The rules are the same.
+/// Returns three inputs: one batch, several batches, and too large to buffer in memory.
 pub fn inputs_of_each_size() -> [String; 3] {
     [game("a"), many_games(300), many_games(5000)]
 }

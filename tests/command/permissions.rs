@@ -1,4 +1,4 @@
-//! Who may read and write a file that has been replaced, on Linux. `.ci/filesystems` runs these as root.
+//! Ownership, mode and ACL of replaced files, on Linux. `.ci/filesystems` runs these tests as root.
 
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
@@ -10,7 +10,7 @@ use crate::*;
 pub const ACCESS_ACL: &str = "system.posix_acl_access";
 const DEFAULT_ACL: &str = "system.posix_acl_default";
 
-/// An access list as Linux stores it, from entries such as `u::6 u:7:6 g::4 m::6 o::0`.
+/// Encodes entries such as `u::6 u:7:6 g::4 m::6 o::0` as a Linux POSIX ACL xattr.
 pub fn acl(entries: &str) -> Vec<u8> {
     let bytes = entries.split(' ').flat_map(|entry| {
         let [kind, id, permissions] = entry.split(':').collect::<Vec<_>>()[..] else {
@@ -25,7 +25,7 @@ pub fn acl(entries: &str) -> Vec<u8> {
 }
 
 #[test]
-#[ignore = "needs a disk with access lists"]
+#[ignore = "needs a filesystem with ACLs"]
 fn a_replaced_file_keeps_its_acl_and_inherits_none_from_its_directory() {
     let shared_with = |user: u32| acl(&format!("u::6 u:{user}:6 g::0 m::6 o::4"));
     for (text, own) in
@@ -47,16 +47,18 @@ fn a_replaced_file_keeps_its_acl_and_inherits_none_from_its_directory() {
     }
 }
 
-/// The owner, the group, the mode and the access list.
+/// Returns the owner, group, mode and ACL of `path`.
 pub fn permissions_of(path: &Path) -> (u32, u32, u32, Option<Vec<u8>>) {
     let file = path.metadata().unwrap();
     (file.uid(), file.gid(), file.mode(), xattr::get_deref(path, ACCESS_ACL).unwrap())
 }
 
-/// Runs the command as user 1001, whose own group is 100, and who is in group 200 too.
+/// A shell command that runs the binary as user 1001, with primary group 100 and supplementary
+/// group 200.
 const AS_USER: &str = "setpriv --reuid 1001 --regid 100 --groups 200 ./run a.ngf";
 
-/// A folder that anyone may write, in which `a.sgf` is out of date. `access` is a mode or a list.
+/// Creates a world-writable directory in which `a.sgf` is out of date. `access` is an octal mode or
+/// ACL entries.
 fn shared_directory(input: &str, (owner, group): (u32, u32), access: &str) -> TestDir {
     let dir =
         TestDir::new(&[("a.ngf", input), ("a.sgf", &sgf_of(&opening().with(EVENT, "a").text()))]);
@@ -205,13 +207,14 @@ fn a_symlink_swapped_for_the_temporary_file_leaks_nothing() {
     let before = dir.read("a.sgf");
     dir.write("secret", "for user 1001 only");
     set_permissions(&dir.path("secret"), (1001, 100), "600");
-    // The pipe holds the run open until its draft has been swapped.
+    // The pipe keeps the command running until its temporary file has been swapped for a symlink.
     let swap = "until ls .ngf2sgf-* >&2; do :; done; ln -sf secret .ngf2sgf-*; cat a.ngf";
     shell(&dir, &format!("({swap}) 2> /dev/null | {AS_USER} - -o a.sgf")).exits(1);
     assert_eq!(dir.read("a.sgf"), before);
 }
 
-/// The disk has room for the old file and the draft, but not for two new texts.
+/// The tmpfs has space for the old file and the temporary file, but not for two copies of the new
+/// contents.
 #[test]
 #[ignore = "needs root"]
 fn no_space_for_the_copy_leaves_the_old_file_intact_and_no_temporary_file() {
@@ -226,20 +229,19 @@ fn no_space_for_the_copy_leaves_the_old_file_intact_and_no_temporary_file() {
         let line = format!(
             "mkdir disk && mount -t tmpfs -o size={tight} none disk && cp -p a.sgf disk && \
              ! {AS_USER} {flags} && cp -a disk seen && mount -o remount,size={enough} disk && \
-             {AS_USER} {flags} && cp -p disk/a.sgf mended"
+             {AS_USER} {flags} && cp -p disk/a.sgf fixed"
         );
         shell(&dir, &format!("unshare --mount sh -c '{line}'"))
             .exits(0)
             .stderr_contains("No space left");
         assert_eq!(dir.files("seen"), ["a.sgf"]);
-        assert!(
-            dir.read("seen/a.sgf") == dir.read("a.sgf") && dir.read("mended") == new_sgf.stdout
-        );
-        assert_eq!(permissions_of(&dir.path("mended")), permissions_of(&dir.path("a.sgf")));
+        assert!(dir.read("seen/a.sgf") == dir.read("a.sgf") && dir.read("fixed") == new_sgf.stdout);
+        assert_eq!(permissions_of(&dir.path("fixed")), permissions_of(&dir.path("a.sgf")));
     }
 }
 
-/// Each call that writes is the last in turn. The manual says how to mend a partial file.
+/// Kills the command at each `write` and `copy_file_range` in turn. The manual says how to recover
+/// a partial file.
 #[test]
 #[ignore = "needs root and strace"]
 fn a_kill_during_the_copy_leaves_a_complete_or_a_detectably_partial_file() {
@@ -265,7 +267,7 @@ fn a_kill_during_the_copy_leaves_a_complete_or_a_detectably_partial_file() {
     assert!(partial_files > 0);
 }
 
-/// The test is the other run here. It holds the lock until this run has asked for it.
+/// The test plays the other run: it holds the `flock` until the command has tried to take it.
 #[test]
 #[ignore = "needs root and strace"]
 fn a_run_waits_for_another_runs_lock_and_sees_what_it_wrote() {
@@ -275,7 +277,7 @@ fn a_run_waits_for_another_runs_lock_and_sees_what_it_wrote() {
     {
         let dir = shared_directory(&game("a"), (0, 0), "666");
         let file = fs::File::open(dir.path("a.sgf")).unwrap();
-        // A shared lock lets the run compare the file, and stops it only at its copy.
+        // A shared lock lets the command compare the file, and blocks only its in-place copy.
         if is_copying {
             file.lock().unwrap();
             dir.write("a.sgf", "");

@@ -1,4 +1,4 @@
-//! Live and closed pipes. The deadline only keeps a failing test from hanging.
+//! Open and closed pipes. The timeout only keeps a failing test from hanging.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
@@ -88,11 +88,12 @@ fn a_closed_pipe_ends_the_run_quietly_with_the_status_so_far() {
     }
 }
 
-/// A command whose standard output and error both go to a pipe that nobody reads any more.
+/// Spawns the command with stdout and stderr on a pipe whose read end is closed.
 fn spawn_with_closed_output(dir: &TestDir, arguments: &str) -> Child {
     let (reader, mut writer) = std::io::pipe().unwrap();
     drop(reader);
-    // Another test's child holds the reader for a moment if it was just starting.
+    // Another test's child may hold the read end between `fork` and `exec`, so wait until a write
+    // fails.
     while writer.write_all(b" ").is_ok() {}
     let mut command = dir.command(arguments);
     command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);

@@ -4,12 +4,13 @@ use crate::rerun::{ambiguous_gbk, sgf_of};
 use crate::support::*;
 use crate::*;
 
-/// Puts the binary into the tree under a name without its `.exe`.
+/// Copies the binary into `dir` as `name` plus `.exe`.
 fn install(dir: &TestDir, name: &str) -> PathBuf {
     let built = env!("CARGO_BIN_EXE_ngf2sgf");
     let program = dir.path(format!("{name}.exe"));
     fs::create_dir_all(program.parent().unwrap()).unwrap();
-    // Unix cannot start a copy while another test's new process still holds it open for writing.
+    // Use `cp`: a descriptor that we open for writing could leak into another test's `fork`, and
+    // make `exec` fail with `ETXTBSY`.
     if cfg!(unix) {
         assert!(Command::new("cp").arg(built).arg(&program).status().unwrap().success());
     } else {
@@ -18,7 +19,7 @@ fn install(dir: &TestDir, name: &str) -> PathBuf {
     program
 }
 
-/// Starts a program from the root of the tree. None of its messages may name a flag.
+/// Runs `program` as if the paths were dragged onto it. Asserts that no message mentions a flag.
 fn drop_on(program: &Path, dir: &TestDir, dropped: &[impl AsRef<Path>]) -> RunResult {
     drop_on_in_language("en", program, dir, dropped)
 }
@@ -200,12 +201,12 @@ fn an_archive_gets_the_advice_to_extract_it_until_that_is_done() {
     drop_on(&program, &dir, &["in"]).stderr_lacks("archive");
 }
 
-/// The paragraphs of the last lines: the counts, each group, and the end.
+/// Returns the paragraphs of the final summary: the counts, each group of files, and the last line.
 fn summary_paragraphs(result: &RunResult) -> Vec<String> {
     format!("\n{}", result.stderr).split("\n\n").skip(1).map(String::from).collect()
 }
 
-/// The files of a group, and its advice.
+/// Splits a paragraph of the summary into its listed files and its advice.
 fn files_and_advice(group: &str) -> (Vec<&str>, String) {
     let files: Vec<_> = group.lines().map_while(|line| line.strip_prefix("* ")).collect();
     let advice = group.lines().skip(files.len()).collect();
@@ -266,7 +267,7 @@ fn following_the_final_advice_leads_to_a_run_with_no_changes() {
         assert!(listed == files && advice.contains(step), "{group}");
     }
 
-    // One download is no better, so it is left out.
+    // Follow the advice. `8.ngf` has no good download, so it stays removed.
     for name in ["0.ngf", "1.ngf", "6.ngf", "8.ngf"] {
         fs::rename(dir.path("in").join(name), dir.path(name)).unwrap();
     }
@@ -358,7 +359,7 @@ fn every_file_of_every_kind_is_listed_by_its_full_name_in_every_language() {
     let outdated = sgf_of(&ngf_of("Bcg").text());
     let other = sgf_of(&ngf_of("Baa").text());
     let name = |kind: &str, number| format!("in/{} {kind}{number:02}", "바둑 기보 ★ ".repeat(12));
-    // The kinds of each group, in their order. Each has the ending of the file that is listed.
+    // The kinds of problem in each group, in order, each with the extension of the listed file.
     let groups: [&[(&str, &str)]; 8] = [
         &[("guess", "sgf: 헌루 ( 清风 / ")],
         &[("rar", "rar")],

@@ -1,4 +1,4 @@
-//! What a run does with an untouched output that differs.
+//! What a run does with an unedited output that differs from the newly converted SGF.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -17,7 +17,8 @@ pub fn sgf_with(input: impl AsRef<[u8]>, flags: &str) -> String {
     TestDir::new(&[]).run_with_stdin(flags, input.as_ref()).exits(0).stdout
 }
 
-/// Converts an input beside a stored output, and gives the output afterwards too.
+/// Runs `--beside` with an existing output. Returns the result and the output's contents
+/// afterwards.
 pub fn rerun_beside(
     input: impl AsRef<[u8]>,
     existing: impl AsRef<[u8]>,
@@ -29,6 +30,7 @@ pub fn rerun_beside(
     (dir.run(&format!("a.ngf --beside {flags}")), fs::read(dir.path("a.sgf")).unwrap())
 }
 
+/// Asserts that the existing output is left unchanged.
 #[track_caller]
 pub fn assert_kept(input: impl AsRef<[u8]>, existing: impl AsRef<[u8]>, flags: &str) -> RunResult {
     let (result, output) = rerun_beside(input, &existing, flags);
@@ -36,7 +38,7 @@ pub fn assert_kept(input: impl AsRef<[u8]>, existing: impl AsRef<[u8]>, flags: &
     result
 }
 
-/// Checks that the output is replaced and named.
+/// Asserts that the output is replaced, and that a note says so.
 #[track_caller]
 pub fn assert_replaced(input: impl AsRef<[u8]>, existing: &str, flags: &str) -> RunResult {
     let (result, output) = rerun_beside(&input, existing, flags);
@@ -49,7 +51,7 @@ pub fn assert_replaced(input: impl AsRef<[u8]>, existing: &str, flags: &str) -> 
         .stderr_lacks("[output-")
 }
 
-/// Checks that the input fails even under `-u`, which is therefore not advised.
+/// Asserts that the output is kept and the input fails even with `-u`, which must not be advised.
 #[track_caller]
 pub fn assert_kept_as_only_copy(input: impl AsRef<[u8]>, existing: &str, flags: &str) -> RunResult {
     assert_kept(&input, existing, &format!("-u {flags}"))
@@ -61,7 +63,7 @@ pub fn assert_kept_as_only_copy(input: impl AsRef<[u8]>, existing: &str, flags: 
         .stderr_lacks("-u")
 }
 
-/// Checks that the input fails with the advice of `-u`, and that this works.
+/// Asserts that the input fails with the advice to pass `-u`, and that `-u` replaces the output.
 #[track_caller]
 pub fn assert_needs_update(input: impl AsRef<[u8]>, existing: &str, flags: &str) -> RunResult {
     assert_replaced(&input, existing, &format!("-u {flags}"))
@@ -72,12 +74,13 @@ pub fn assert_needs_update(input: impl AsRef<[u8]>, existing: &str, flags: &str)
         .stderr_contains("[output-exists]")
 }
 
-/// The first two moves of a game.
+/// Returns the default game's first two moves as a record.
 pub fn opening() -> Ngf {
     ngf_of("Bcg Wgc")
 }
 
-/// A record in GBK in which nothing confirms the encoding, so that it is guessed wrongly.
+/// Encodes the record in GBK, with a name that does not confirm the encoding and is guessed
+/// wrongly.
 pub fn ambiguous_gbk(record: Ngf) -> Vec<u8> {
     encode(&record.with(WHITE, "清风 1D").text(), "gbk")
 }
@@ -181,7 +184,7 @@ fn duplicate_existing_games_count_as_one() {
     assert_kept_as_only_copy(&other, &sgf_of(&[&*complete, &other, &complete].concat()), "")
         .stderr_contains("has 1 game that");
 
-    // A copy is no new game either, but another game in its place is.
+    // A duplicate in the input does not count as a new game, but a different game does.
     let guessed = ambiguous_gbk(ngf());
     let corrected = sgf_with(guessed.repeat(2), "-e gbk");
     for copies in [1, 2] {
@@ -415,7 +418,7 @@ fn below_twenty_stones_another_date_with_another_player_is_another_game() {
     let redated = |record: &Ngf| record.clone().with(DATE, "20230101 [20:15]");
     let (short, _) = long_game(19);
     let (long, _) = long_game(20);
-    // Passes are no stones.
+    // Passes do not count as stones.
     for record in [opening(), short.clone(), ngf_of(&"B W ".repeat(10))] {
         let existing = sgf_of(&record.text());
         for player in [WHITE, BLACK] {
@@ -494,7 +497,8 @@ fn an_empty_output_is_written_like_a_missing_one() {
     }
 }
 
-/// The output is a plain file that may be written to, so nothing else is a reason to keep it.
+/// Runs the command over a write-only regular file, so that only the failed read is a reason to
+/// keep it.
 #[cfg(unix)]
 pub fn run_with_unreadable_output(flags: &str) -> RunResult {
     use std::os::unix::fs::PermissionsExt;
@@ -506,6 +510,7 @@ pub fn run_with_unreadable_output(flags: &str) -> RunResult {
     result
 }
 
+/// Runs the command over an output that is open with no sharing, so that reading it fails.
 #[cfg(windows)]
 pub fn run_with_unreadable_output(flags: &str) -> RunResult {
     use std::os::windows::fs::OpenOptionsExt;
@@ -584,7 +589,7 @@ fn the_advice_on_a_read_only_output_with_a_correction_works() {
     }
 }
 
-/// These are the three versions of our SGF. The first has no `RU`, and only the last a checksum.
+/// Covers the three revisions of our SGF: 0.1.0 has no `RU`, and only 0.3.0 has a checksum.
 #[test]
 fn the_outputs_of_earlier_releases_fail_no_run() {
     let input = released_fixture("right.ngf");
@@ -610,7 +615,7 @@ fn the_outputs_of_earlier_releases_fail_no_run() {
 
 #[test]
 fn one_edited_game_makes_the_whole_file_edited() {
-    // This edit happens to give what the input gives now.
+    // This edit happens to match the newly converted SGF.
     let corrected = sgf_of(&ngf().with(WHITE, "falcons 4D*").text()).replace("falcons", "kestrel");
     let input = ngf().text().repeat(2);
     let short = sgf_of(&opening().text());

@@ -1,8 +1,8 @@
-//! What standard error shows of a rerun.
+//! What a rerun prints to standard error.
 
 use crate::*;
 
-/// An input that warns in its first batch and in its last, at each of three sizes.
+/// Returns inputs of three sizes, each with a warning in its first and its last record.
 fn inputs_with_warnings() -> [String; 3] {
     [0, 300, 5000].map(|count| game_with_warning() + &many_games(count) + &game_with_warning())
 }
@@ -83,7 +83,7 @@ fn any_number_of_warnings_can_be_buffered_until_the_input_ends() {
     assert_eq!(warning_count(&dir.run("a.ngf --beside").exits(0)), 8000);
     dir.run("a.ngf --beside").reports_no_changes();
 
-    // With nowhere to keep them, they are told, and not lost.
+    // Without a temporary directory to spill to, the warnings are printed at once rather than lost.
     let mut command = dir.command("a.ngf -d out");
     command.envs(["TMPDIR", "TMP"].map(|name| (name, dir.path("gone"))));
     assert_eq!(

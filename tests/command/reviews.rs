@@ -28,7 +28,7 @@ struct Review {
 }
 
 fn review() -> impl Strategy<Value = Review> {
-    // These points leave out the top row, the handicap points and the board's axes of symmetry.
+    // Exclude the top row, the handicap points and the board's axes of symmetry.
     let points = (0..19_u8).flat_map(|x| (1..19_u8).map(move |y| (x, y)));
     let points: Vec<_> =
         points.filter(|&(x, y)| x != y && x + y != 18 && x != 9 && y != 9).collect();
@@ -57,13 +57,14 @@ impl Review {
         record.with(HANDICAP, if self.has_handicap { 3 } else { 0 }).text()
     }
 
-    /// Quarter turns, and then a mirror.
+    /// Returns the SGF coordinates of `point` under `symmetry`: quarter turns, then an optional
+    /// reflection.
     fn transformed(&self, point: Point) -> String {
         let (x, y) = (0..self.symmetry % 4).fold(point, |(x, y), _| (18 - y, x));
         coordinates(if self.symmetry < 4 { (x, y) } else { (18 - x, y) })
     }
 
-    /// The stone with the number `changed`, from 0, is played elsewhere.
+    /// Returns the review as SGF. The stone with the 0-based index `changed` is played elsewhere.
     fn to_sgf(&self, changed: Option<usize>) -> String {
         let mut sgf = String::new();
         if self.has_handicap {

@@ -1,4 +1,4 @@
-//! Links, devices, modes and kills.
+//! Links, devices, permissions and signals.
 
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
 
@@ -81,7 +81,7 @@ fn a_colliding_fifo_is_not_opened_to_find_the_outputs_owner() {
 #[test]
 fn an_output_that_another_run_writes_first_is_compared_like_any_other() {
     let dir = TestDir::new(&[("a.ngf", &game("a"))]);
-    // The pipe holds the first run back until the second has ended.
+    // The FIFO blocks the first run until the second has exited.
     let line = r#"mkfifo a; { "$0" -q a.ngf -d out; cat a.ngf; } > a & "$0" a -d out"#;
     shell(&dir, line).exits(0);
     assert_eq!(dir.read("out/a.sgf"), dir.run("a.ngf").stdout);
@@ -95,7 +95,7 @@ fn a_symlink_loop_is_an_error() {
     for arguments in ["-d deeper", "-o deeper", "-d itself", "-o itself"] {
         dir.run(&format!("a.ngf {arguments}")).exits(1).stderr_contains("cannot write");
     }
-    // As an input, it holds back no other input's output.
+    // A symlink loop among the inputs does not block the other inputs' output.
     dir.write("a.sgf", "\n");
     dir.run("a.ngf itself -o a.sgf").exits(1).stderr_contains("itself: error: cannot read");
     assert_eq!(events(&dir.read("a.sgf")), ["a"]);
@@ -174,7 +174,7 @@ fn a_named_pipe_that_closes_early_is_an_error() {
 fn an_output_follows_the_umask_if_the_old_file_is_moved_during_the_run() {
     for flags in ["-o", "--check --index"] {
         let dir = TestDir::new(&[("a.ngf", &game("a")), ("out", "")]);
-        // The pipe holds the run open until the old file has gone.
+        // The pipe keeps the command running until the old file has been moved.
         let rotate = "(until ls .ngf2sgf-* >&2; do :; done; mv out out.1; cat a.ngf) 2> /dev/null";
         shell(&dir, &format!(r#"umask 027; {rotate} | "$0" -q {flags} out"#)).succeeds_silently();
         assert_eq!(dir.path("out").metadata().unwrap().mode() & 0o777, 0o640);
@@ -206,7 +206,7 @@ fn a_replaced_file_keeps_its_mode_and_owner() {
             symlink(name, dir.path("link")).unwrap();
             dir.run("a.ngf --beside --unset RU").exits(0);
             let old = dir.read(name);
-            // Only root can do this. For anyone else, the owner stays the same anyway.
+            // Only root can `chown`. For anyone else, the owner stays the same anyway.
             let _ = chown(dir.path(name), Some(1234), Some(5678));
             fs::set_permissions(dir.path(name), fs::Permissions::from_mode(mode)).unwrap();
             let permissions = || {
@@ -224,7 +224,7 @@ fn a_replaced_file_keeps_its_mode_and_owner() {
 #[test]
 fn the_temporary_file_for_a_replacement_starts_with_mode_600() {
     let dir = TestDir::new(&[("a.sgf", "")]);
-    // The pipe holds the run open until the draft has been looked at.
+    // The pipe keeps the command running until `ls -l` has seen the temporary file.
     let inspect =
         "(until ls .ngf2sgf-* >&2; do :; done; ls -l .ngf2sgf-* > seen; cat a.ngf) 2> /dev/null";
     dir.write("a.ngf", game("a"));
@@ -286,7 +286,8 @@ fn a_rerun_over_small_inputs_needs_no_free_space() {
     shell(&dir, line).reports_no_changes();
 }
 
-/// A limit on file size fails a write as a full disk does, or kills the process in mid-write.
+/// `ulimit -f` kills the process in mid-write with `SIGXFSZ`. If the signal is ignored, the write
+/// fails as on a full filesystem.
 #[test]
 fn a_full_filesystem_or_a_kill_leaves_no_partial_output_and_a_rerun_finishes() {
     for (trap, code) in [("trap '' XFSZ;", 1), ("", -1)] {
@@ -351,7 +352,8 @@ mod linux {
         }
     }
 
-    /// The limit is 24 MB, which is less than the comment takes, and less than the names do.
+    /// `ulimit -d` allows 24 MB, which is too little to hold either the comment or the `PB`
+    /// properties.
     #[test]
     fn a_huge_edited_output_is_read_in_little_memory() {
         let dir = TestDir::new(&[("a.ngf", &game("a"))]);
@@ -409,8 +411,9 @@ mod linux {
             )
         };
         assert!(on_terminal(r#""$N""#).exits(2).stdout.contains("Examples:"));
-        // The run reads games until its bar is on the screen. A run that must show no bar has begun
-        // before it, as it has taken more than a pipe holds, and goes on after it.
+        // `loud` reads games until its progress bar is on the screen. The run that must show no bar
+        // spans it: that run has started, since it has read more than a pipe buffer, and it ends
+        // later.
         let games = r#"until grep -q "2 file[s]" screen; do cat good || break; done"#;
         let loud = format!(r#"{games} | timeout 60 "$N" --check a.ngf - >&2"#);
         dir.write("good", game("a"));

@@ -138,19 +138,19 @@ fn a_file_that_stays_locked_cannot_be_written() {
     assert!(dir.read("a.sgf") == "old" && !dir.files(".").concat().contains(".ngf2sgf-"));
 }
 
-/// Users and groups go by their numbers, which are the same in every language.
+/// Runs `icacls`. Name users and groups by SID, since their names depend on the system language.
 fn icacls(dir: &TestDir, arguments: &str) {
     let mut command = Command::new("icacls");
     command.current_dir(dir.path("")).args(arguments.split(' '));
     run_command(command, "").exits(0);
 }
 
-/// `ReplaceFileW` merges two lists, and may turn an inherited entry into one of the file's own.
+/// `ReplaceFileW` merges the two ACLs, and may turn an inherited entry into an explicit one.
 #[test]
 #[ignore = "needs real Windows, since Wine's icacls does nothing"]
 fn a_replaced_file_keeps_its_explicit_and_inherited_acl_entries() {
     let dir = TestDir::new(&[("a.ngf", &game("a")), ("out/a.sgf", "")]);
-    // These are the backup operators and the guests, which a saved list calls BO and BG.
+    // These SIDs are Backup Operators and Guests, which `icacls /save` writes as BO and BG.
     icacls(&dir, "out /grant *S-1-5-32-551:(OI)R");
     icacls(&dir, r"out\a.sgf /grant *S-1-5-32-546:R");
     dir.run("a.ngf -d out").exits(0).stderr_contains("1 ok");

@@ -1,4 +1,4 @@
-//! Any bytes give errors or valid SGF, however reads split them.
+//! Any bytes produce errors or valid SGF, whatever the chunk size of the reads.
 //!
 //! It needs nightly Rust and `cargo install --locked cargo-fuzz`:
 //!

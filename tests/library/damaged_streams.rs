@@ -115,7 +115,7 @@ fn valid_record() -> impl Strategy<Value = Ngf> {
     )
 }
 
-/// Records, some of them damaged. Each is known by its White player.
+/// Generates records, some of them damaged. White's name identifies each.
 fn stream() -> impl Strategy<Value = Vec<(Ngf, Option<Damage>)>> {
     vec((valid_record(), proptest::option::weighted(0.5, damage())), 2..5).prop_map(
         |mut records| {
@@ -147,7 +147,8 @@ proptest! {
         }).collect();
         let text = pieces.concat();
         let found = parse_games(&pieces.concat());
-        // A line of GIB above the first header, or in it, makes the input GIB. The run then fails.
+        // A GIB line in or above the first header makes the input GIB, and it must then have an
+        // error.
         let mut splitter = ngf2sgf::Splitter::new(text.as_bytes(), &Options::default());
         let has_error = splitter.any(|raw| raw.and_then(|raw| raw.parse()).is_err());
         if splitter.format() == ngf2sgf::Format::Gib {
@@ -156,7 +157,8 @@ proptest! {
         }
         for (index, (record, _)) in records.iter().enumerate().filter(|(_, (_, damage))| damage.is_none()) {
             let alone = parse_games(&record.text()).remove(0);
-            // Nothing tells a record's own next move from a stray one directly below it.
+            // A stray move directly below a record is indistinguishable from the record's own next
+            // move.
             let below = pieces[index + 1..].concat();
             let last = record.lines.last().unwrap();
             let next = format!("PMA{}", char::from(b'B' + alone.moves.len() as u8));
@@ -173,7 +175,7 @@ proptest! {
                 expected.event = None;
                 expected.notes.insert(0, note);
             }
-            // Nor can anything tell its own comments from stray ones.
+            // Stray comments below a `GI` record are indistinguishable from its own.
             if record.lines[1].starts_with("GI") && records.get(index + 1).is_some_and(|(_, damage)| damage.is_some()) {
                 prop_assert!(alone.comments.iter().all(|(at, own)| game.comments[at].starts_with(own)), "{}", text);
                 expected.comments.clone_from(&game.comments);
@@ -189,14 +191,14 @@ proptest! {
             let text = damage.as_ref().map_or(record.text(), |damage| damaged(record, damage));
             text.trim_end_matches('\n').to_owned() + if omits_newline { "" } else { "\n" }
         }).collect();
-        // A game shows in a whole header, or in its opening moves.
+        // A game is recognizable by a complete header, or by its opening moves.
         let header = |record: &Ngf| record.clone().take_lines(COUNT - 1).text();
         let headers = pieces.iter().zip(&records).filter(|(piece, (record, _))| piece.contains(&header(record)));
         let openings = pieces.iter().filter(|piece| ["\nPMABB", "\nPMACW", "\nPMADB"].iter().all(|start| piece.contains(start)));
         let text = pieces.concat();
         let games = headers.count().max(openings.count());
         if let Ok(found) = Reader::new(text.as_bytes(), &Options::default()).collect::<Result<Vec<_>, _>>() {
-            // A game between the start of one comment and the end of another is a sound comment.
+            // A game between the start of one comment and the end of another is a valid comment.
             let comments = found.iter().filter(|parsed| parsed.warnings.iter().all(|warning| warning.kind.code() != "cut-comment"));
             let quoted = comments.flat_map(|parsed| parsed.record.comments.values()).map(|comment| comment.matches("\nPMABB").count().max(comment.matches("4D*").count()));
             prop_assert!(found.len() + quoted.sum::<usize>() >= games, "{} of {} games in\n{}", found.len(), games, text);
@@ -204,7 +206,7 @@ proptest! {
     }
 }
 
-/// Each way in which a file may be encoded, with a name that it can hold.
+/// The (label, BOM, name) of each encoding, with a name that the encoding can represent.
 const ENCODINGS: [(&str, &str, &str); 13] = [
     ("utf-8", "", "kestrel"),
     ("utf-8", "", "황조롱이"),
@@ -232,7 +234,7 @@ fn records_of_both_formats() -> Vec<String> {
         .concat()
 }
 
-/// Whether the files, joined, give all their games or an error.
+/// Returns whether the concatenated files yield either all their games or an error.
 fn loses_no_game(files: &[Vec<u8>]) -> bool {
     let found: Result<Vec<_>, _> = Reader::new(&files.concat()[..], &Options::default()).collect();
     found.map_or(true, |games| games.len() == files.len())
@@ -270,7 +272,7 @@ proptest! {
 #[test]
 fn other_encodings_after_utf16_get_the_advice_to_convert_separately() {
     for (record, line) in [(ngf().text(), 18), (gib().text, 20)] {
-        // The longest decodes as a line that is past the limit.
+        // The longest input decodes as one line that exceeds the length limit.
         for after in
             [record.clone().into_bytes(), encode(&record, "utf-16be"), record.repeat(900).into()]
         {

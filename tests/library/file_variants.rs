@@ -1,4 +1,5 @@
-//! Files as editors, mail and other systems leave them.
+//! Line endings, BOMs, whitespace and other changes that editors, mail and other systems make to a
+//! file.
 
 use ngf2sgf::Options;
 

@@ -385,7 +385,8 @@ fn each_record_has_its_format_and_first_line() {
 
 #[test]
 fn the_format_does_not_depend_on_where_reads_end() {
-    // A line with GI in it and ten that start so are a header for a while, and then are none.
+    // A line that contains `GI` and ten that start with it look like an NGF header until more lines
+    // are read.
     let moves = ngf_of(&"Baa Wbb ".repeat(9)).without_header().text();
     for words in 0..40 {
         let text =

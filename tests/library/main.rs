@@ -26,13 +26,15 @@ use support::{Game, Ngf, read_sgf};
 
 type Warnings = Vec<(&'static str, u64)>;
 
-/// The seed is fixed, so every run tries the same cases. `PROPTEST_CASES` asks for more of them.
+/// Returns a proptest config with a fixed seed, so that runs are repeatable. `PROPTEST_CASES`
+/// overrides `cases`.
 fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |more| more.parse().unwrap());
     Config { cases, rng_seed: RngSeed::Fixed(361), failure_persistence: None, ..Config::default() }
 }
 
-/// The only game in the input, and the code and line of each warning.
+/// Converts an input with exactly one game. Returns the game, and the code and line of each
+/// warning.
 fn convert_bytes(bytes: impl AsRef<[u8]>) -> (Game, Warnings) {
     let conversion = ngf2sgf::convert(bytes.as_ref(), &Options::default()).unwrap();
     let mut games = read_sgf(&conversion.sgf);
@@ -52,6 +54,7 @@ fn warnings_of(ngf: &Ngf) -> Warnings {
     warnings
 }
 
+/// Converts a record, and asserts that it has no warning.
 #[track_caller]
 fn convert_clean(ngf: &Ngf) -> Game {
     let (game, warnings) = convert(ngf);
@@ -63,7 +66,8 @@ fn error_of(bytes: impl AsRef<[u8]>) -> Error {
     ngf2sgf::convert(bytes.as_ref(), &Options::default()).unwrap_err()
 }
 
-/// Each record in a few words: its event, move count and warnings, or its error.
+/// Summarizes each record as `EVENT/MOVES` with ` CODE@LINE` for each warning, or as its error's
+/// `CODE@LINE`.
 fn outline(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let describe = |parsed: Result<ngf2sgf::ParsedRecord, Error>| match parsed {
         Ok(parsed) => {

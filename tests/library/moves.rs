@@ -67,7 +67,7 @@ fn a_move_that_cannot_be_placed_is_an_error() {
         (ngf().with(15, "PMADBHHHH!"), 15),
         (ngf().insert(13, "Moves:"), 13),
         (ngf().insert(16, "lunch"), 16),
-        // Move 2 is there twice, so the five moves above the text are not the whole game.
+        // Move 2 is duplicated, so the five moves above the text are not the complete game.
         (ngf().insert(15, "PMACWHDDH").insert(18, "lunch"), 18),
     ] {
         let error = error_of(record.text());
@@ -103,7 +103,7 @@ fn only_the_last_move_may_be_truncated() {
     }
     let with_a_note = truncate(ngf(), &[17], 7).insert(17, "a note");
     assert_eq!(crate::error_of(with_a_note.text()).kind.code(), "bad-move");
-    // Moves whose header is lost do not cost the game above them.
+    // Moves without a header do not fail the previous game.
     let headless = truncate(ngf(), &[13, 14, 15, 16, 17], 7).lines[COUNT..].join("\n");
     assert_eq!(crate::outline(ngf().text() + &headless), ["Club night/5", "no-header@18"]);
 }

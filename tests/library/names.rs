@@ -1,4 +1,5 @@
-//! A name is right, or the user is told. All names are made up, and all labels are model-labelled.
+//! A name is decoded correctly, or triggers a warning. All names are made up, and all labels are
+//! model-labelled.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -8,14 +9,14 @@ use proptest::test_runner::TestRunner;
 use crate::support::*;
 use crate::{convert_bytes, seeded};
 
-/// The name that comes out, and whether it came without a warning.
+/// Returns the decoded name, and `true` if there was no warning.
 fn read_name(name: &str, label: &str) -> (String, bool) {
     let (game, warnings) =
         convert_bytes(encode(&ngf().with(WHITE, format!("{name}  5D")).text(), label));
     (game.get("PW").unwrap_or_default().into(), warnings.is_empty())
 }
 
-/// The characters of an encoding's everyday set whose two bytes are also one UTF-8 character.
+/// Returns the common characters of an encoding whose two bytes are also one UTF-8 character.
 fn chars_also_valid_as_utf8(label: &str, last_lead: u8) -> Vec<char> {
     let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
     let pairs = (0xc2..=last_lead).flat_map(|lead| (0xa1..=0xbf).map(move |trail| [lead, trail]));
@@ -64,7 +65,8 @@ fn ordinary_names_in_utf8_are_right_and_nearly_all_silent() {
         Özgür|Jānis Bērziņš|Eglė|Ó Briain|É. Dupont|MÜLLER|JOSÉ|O'Néill|Jean-René|Satō|Lü Wei|müller99|\
         Ελένη|Γιώργος Παπάς|ΝΙΚΟΣ|Иван|Пётр Ильич|иван|А. Петров|Ян|Олексій|Љубица|Nguyễn|Lê Văn Tám|Vũ|Ngô Thư|\
         Phương|Đào|Hà|Võ|Đức|דוד|محمد|Արամ";
-    // Every byte of these is above A0, and their accents are at the edge of a word.
+    // These warn: each non-ASCII byte is above 0xA0, and the non-ASCII letters are at the edge of a
+    // word.
     let warned = ["émile", "Tomáš", "İsmail", "Ян", "иван", "Vũ"];
     for name in names.split('|') {
         assert_eq!(read_name(name, "utf-8"), (name.into(), !warned.contains(&name)));

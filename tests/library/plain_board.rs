@@ -1,4 +1,4 @@
-//! The rules of Go in the plainest way, to check the fast replay against.
+//! A naive implementation of the rules of Go, as an oracle for the fast replay.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -48,7 +48,7 @@ impl PlainBoard {
         all.into_iter().filter(|&(x, y)| x < self.size && y < self.size).collect()
     }
 
-    /// The chain at `start`, or nothing if it has a liberty.
+    /// Returns the chain at `start`, or an empty set if it has a liberty.
     fn dead_chain(&self, start: Point) -> BTreeSet<Point> {
         let mut chain = BTreeSet::from([start]);
         let mut open = vec![start];

@@ -13,8 +13,8 @@ use crate::plain_board::{PlainBoard, Point};
 use crate::seeded;
 use crate::support::*;
 
-/// Each encoding with characters that trouble it, such as those that end in the byte of `\` or `]`,
-/// and with a result that confirms it.
+/// Each encoding with its awkward characters, such as those whose last byte is `\` or `]`, and with
+/// a result that confirms it.
 const ALPHABETS: [(&str, &str, &str); 9] = [
     ("utf-8", "é솔鳶ก🦅", "흑 불계승"),
     ("utf-16le", "é솔鳶ก🦅ਊ", "흑 불계승"),
@@ -27,7 +27,8 @@ const ALPHABETS: [(&str, &str, &str); 9] = [
     ("windows-1252", "éßÿ€", "White resigns"),
 ];
 
-/// Points to try, most of them near a corner so that stones meet. `None` is a pass.
+/// Generates a board size and points to try, most of them near a corner so that stones meet. `None`
+/// is a pass.
 fn attempts() -> impl Strategy<Value = (u8, Vec<Option<Point>>)> {
     (2..=25_u8, 2..=7_u8, any::<bool>()).prop_flat_map(|(size, span, is_far)| {
         let line = move || (0..span.min(size)).prop_map(move |line| if is_far { size - 1 - line } else { line });
@@ -62,7 +63,8 @@ fn awkward_name(picks: &[Index], alphabet: &str) -> String {
     picks.iter().map(|pick| pick.get(&pieces).as_str()).collect::<String>().trim().to_owned()
 }
 
-/// Mostly pieces of records, since random bytes alone would never get past the search for a header.
+/// Generates mostly corrupted records, since random bytes alone would never get past the search for
+/// a header.
 fn corrupted_input() -> impl Strategy<Value = Vec<u8>> {
     let ngfs = [
         ngf(),
@@ -98,7 +100,7 @@ fn corrupted_input() -> impl Strategy<Value = Vec<u8>> {
     prop_oneof![8 => corrupted.clone(), 1 => corrupted.prop_map(as_utf16), 1 => vec(any::<u8>(), 0..400)]
 }
 
-/// The text as a file. In UTF-16 it has a byte order mark.
+/// Encodes the text as a file, with a BOM in UTF-16.
 fn encode_file(text: &str, line_end: &str, label: &str) -> Vec<u8> {
     let bom = if label.starts_with("utf-16") { "\u{feff}" } else { "" };
     encode(&(bom.to_owned() + &text.replace('\n', line_end)), label)
@@ -117,7 +119,7 @@ proptest! {
     ) {
         let [white, black] = names.map(|picks| awkward_name(&picks, alphabet));
         let text = record.with(WHITE, format!("{white} 4D")).with(BLACK, format!("{black} 12K?")).with(RESULT, result).text();
-        // A few such names, as `é€€`, are also a Han character in UTF-8.
+        // A few windows-1252 sequences, such as `é€€`, are also a Han character in UTF-8.
         prop_assume!(label != "windows-1252" || !text.contains("é€€"));
         let mut options = Options::default();
         // Nothing in a record can confirm windows-1252.
@@ -148,7 +150,7 @@ proptest! {
         prop_assert_eq!((games[0].get("PW"), &games[0].moves), (Some(&*name), &moves));
     }
 
-    /// Padding keeps a line from both shortcuts, the splitter's and the parser's.
+    /// A trailing space keeps a line off the fast paths of both the splitter and the parser.
     #[test]
     fn the_fast_paths_for_moves_agree_with_the_slow_path(
         (record, _) in legal_game(),
@@ -195,7 +197,7 @@ proptest! {
 
     #[test]
     fn any_bytes_produce_an_error_or_valid_sgf(bytes in corrupted_input(), valid in select(vec![ngf().text(), gib().text])) {
-        // The sound record makes sure that the property cannot pass on errors alone.
+        // The valid record ensures that the property cannot pass on errors alone.
         let is_utf16 = bytes.starts_with(b"\xff\xfe");
         let bytes = [encode(&format!("\u{feff}{valid}"), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
         let results: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();

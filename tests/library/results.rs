@@ -132,7 +132,8 @@ proptest! {
         let line = *line.get(&lines.split('|').collect::<Vec<_>>());
         let places: Vec<_> = (0..=line.len()).filter(|&at| line.is_char_boundary(at)).collect();
         let (before, after) = line.split_at(*place.get(&places));
-        // A remark in brackets may hold any words, so one that is cut in two is just a remark.
+        // A remark in brackets may hold any words, so "(and a half)" with a word inserted is just a
+        // remark.
         prop_assume!(!before.contains("(and a h"));
         let (game, _) = convert(&ngf().with(RESULT, [before, word, after].concat()));
         let found = game.get("RE").unwrap();

@@ -33,7 +33,7 @@ fn any_two_records_can_be_concatenated() {
             let second = second.text();
             let expected = [*first_outline, *second_outline];
             for separator in ["\n", "\r\n\n\n\n", "\n\x1a", ""] {
-                // A number stuck to a count is another count.
+                // Digits joined to a count would form a different count.
                 if separator.is_empty() && first.ends_with("0\n") && second.starts_with("19") {
                     continue;
                 }
@@ -100,7 +100,7 @@ fn a_truncated_header_fails_alone() {
     for (lines, size) in (3..COUNT).flat_map(|lines| [(lines, 9), (lines, 19)]) {
         let text = titled("A").text() + &ngf().take_lines(lines).text();
         assert_eq!(outline(&text), ["A/5", "no-header@18"]);
-        // The last of the remains may be reported as a caption of the next record.
+        // The last line of the truncated header may be reported as a caption of the next record.
         let found = outline(text + &titled("Z").with(SIZE, size).text());
         assert_eq!(found[..2], ["A/5", "no-header@18"]);
         assert_eq!(found.last().unwrap().split(' ').next(), Some("/5"));

@@ -1,4 +1,4 @@
-//! A file that is cut short, and the file that `cat` has stuck to it.
+//! A truncated file, and the file that `cat` has appended to it.
 
 use ngf2sgf::{Options, ParsedRecord, Reader, WarningKind};
 
@@ -9,7 +9,7 @@ fn last_game(bytes: &[u8]) -> Option<ParsedRecord> {
     Reader::new(bytes, &Options::default()).last()?.ok()
 }
 
-/// Checks that `second` converts as it does alone, except that its title may go to the notes.
+/// Asserts that `second` converts as it does alone, except that its title may move to the notes.
 #[track_caller]
 fn assert_converts_after(truncated: &[u8], second: &[u8]) {
     let joined = [truncated, second].concat();
@@ -41,7 +41,7 @@ fn after_ngf_truncated_anywhere_the_next_title_is_right_or_moved_to_the_notes() 
     for first in in_both_dialects(ngf_of(moves)).map(|record| record.text()) {
         for (previous, line_end) in [("", "\n"), (&*ngf().text(), "\r\n")] {
             let first = first.replace('\n', line_end);
-            // Less than this looks like a caption, or like the start of a title.
+            // A shorter prefix looks like a caption, or like the start of a title.
             let min_length = if first.starts_with("GI") {
                 first.find("\nGI").unwrap() + "\nGI".len()
             } else {
@@ -144,7 +144,7 @@ fn a_truncated_record_in_another_encoding_corrupts_no_name() {
             assert_converts_after(&first[..at], second.text().as_bytes());
         }
     }
-    // Here the title is the only text beyond ASCII.
+    // Here the title is the only non-ASCII text.
     let second = encode(&ngf().with(EVENT, "바둑왕전").text(), "euc-kr");
     assert_converts_after((ngf().take_lines(14).text() + "PMA").as_bytes(), &second);
 }

@@ -8,7 +8,7 @@ from sgfmill import common, sgf, sgf_moves
 
 def main(path: Path) -> None:
     game = sgf.Sgf_game.from_bytes(path.read_bytes())
-    # sgfmill checks a value only when it is asked for.
+    # sgfmill validates a value only when it is read.
     for node in game.get_main_sequence():
         for identifier in node.properties():
             node.get(identifier)

@@ -1,4 +1,4 @@
-//! Other people's programs read what we write. `.ci/run` installs them and runs these tests.
+//! Checks that third-party programs read our SGF. `.ci/run` installs them and runs these tests.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -11,7 +11,7 @@ use assert_cmd::Command;
 use ngf2sgf::record::{Color, GameRecord};
 use ngf2sgf::{Options, Reader};
 
-/// Each clean fixture's record, and its SGF in a file.
+/// Converts each clean fixture into `directory`. Returns its record and the path of its SGF.
 fn convert_fixtures(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)> {
     let convert = |path: PathBuf| {
         let record = Reader::new(&*fs::read(&path).unwrap(), &Options::default())
@@ -27,7 +27,7 @@ fn convert_fixtures(directory: &tempfile::TempDir) -> Vec<(GameRecord, PathBuf)>
     support::fixtures("clean").into_iter().map(convert).collect()
 }
 
-/// The final stones of one colour, by the names that GTP gives them.
+/// Returns the final stones of one colour as GTP vertices.
 fn our_stones(record: &GameRecord, color: Color) -> BTreeSet<String> {
     let board = ngf2sgf::replay::replay(record).unwrap();
     let lines = record.size.lines();

@@ -8,7 +8,7 @@ pub struct Gib {
     pub text: String,
 }
 
-/// A clean record in the long form, with moves such as `Bcg Wgc B` and then further commands.
+/// Returns a valid long-form record with moves such as `Bcg Wgc B`, followed by `commands`.
 pub fn gib_of(moves: &str, commands: &[&str]) -> Gib {
     let command = |played: &str| match played.as_bytes() {
         &[color, x, y] => format!("STO {} {} {}", 1 + u8::from(color == b'W'), x - b'a', y - b'a'),
@@ -43,20 +43,20 @@ pub fn gib() -> Gib {
 }
 
 impl Gib {
-    /// Replaces the first place that has `from`.
+    /// Replaces the first occurrence of `from`, which must exist.
     #[track_caller]
     pub fn with(self, from: &str, to: &str) -> Self {
         assert!(self.text.contains(from), "{from}");
         Self { text: self.text.replacen(from, to, 1) }
     }
 
-    /// Leaves out the lines that have any of these words.
+    /// Removes the lines that contain any of the space-separated `words`.
     pub fn without(self, words: &str) -> Self {
         let has_word = |line: &str| words.split(' ').any(|word| line.contains(word));
         Self { text: self.text.split_inclusive('\n').filter(|line| !has_word(line)).collect() }
     }
 
-    /// The form of 2025, which has only packed entries.
+    /// Converts to the short form of 2025, which has only packed entries.
     pub fn short(self) -> Self {
         self.without("GAMERESULT GAMEWHITENAME GAMEBLACKNAME")
     }

@@ -1,6 +1,6 @@
 //! Builds NGF and GIB for tests, and reads SGF back with sgf-parse.
 
-// Each test program uses its own part of this.
+// Each test binary uses only part of this module.
 #![allow(dead_code, unused_imports)]
 
 mod gib;
@@ -13,6 +13,7 @@ pub use gib::{Gib, gib, gib_of};
 use sgf_parse::SgfProp;
 use sgf_parse::go::{Move, Prop};
 
+// The line numbers of an NGF header, counted from 1.
 pub const EVENT: usize = 1;
 pub const SIZE: usize = 2;
 pub const WHITE: usize = 3;
@@ -34,7 +35,7 @@ pub struct Ngf {
     pub lines: Vec<String>,
 }
 
-/// A clean record with moves such as `Bcg Wgc B`, where a bare colour is a pass.
+/// Returns a valid record with moves such as `Bcg Wgc B`, where a bare colour is a pass.
 pub fn ngf_of(moves: &str) -> Ngf {
     let header = "Club night|19|kestrel     4D*|marten      3D|www.example.org|0|0|6|20190412 [20:15]|10|Black wins by resign!";
     let mut lines: Vec<String> = header.split('|').map(String::from).collect();
@@ -57,6 +58,7 @@ pub fn ngf() -> Ngf {
 }
 
 impl Ngf {
+    /// Replaces line number `line`, counted from 1.
     pub fn with(mut self, line: usize, text: impl Display) -> Self {
         self.lines[line - 1] = text.to_string();
         self
@@ -67,7 +69,7 @@ impl Ngf {
         self
     }
 
-    /// Puts in a line that then has this number.
+    /// Inserts `text` so that it becomes line number `line`, counted from 1.
     pub fn insert(mut self, line: usize, text: &str) -> Self {
         self.lines.insert(line - 1, text.into());
         self
@@ -84,7 +86,7 @@ impl Ngf {
         self
     }
 
-    /// The same game in the `GI` dialect, followed by `tail`.
+    /// Converts the record to the `GI` dialect, and appends `tail`.
     pub fn gi(self, tail: &[&str]) -> Self {
         let order = [EVENT, WHITE, BLACK, 0, 0, DATE, SIZE, HANDICAP, BYOYOMI, KOMI, COUNT];
         let header =
@@ -126,7 +128,7 @@ impl Game {
     }
 }
 
-/// Panics unless sgf-parse finds every game valid.
+/// Parses an SGF collection. Panics unless sgf-parse finds every game valid.
 pub fn read_sgf(sgf: &str) -> Vec<Game> {
     let name = |point: &sgf_parse::go::Point| {
         String::from_utf8(vec![b'a' + point.x, b'a' + point.y]).unwrap()
@@ -174,7 +176,7 @@ pub fn sorted(words: &str) -> String {
     words.join(" ")
 }
 
-/// The NGF and GIB files in a folder of `fixtures`.
+/// Returns the NGF and GIB files in a subdirectory of `fixtures`, sorted.
 pub fn fixtures(folder: &str) -> Vec<PathBuf> {
     let entries =
         Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(folder).read_dir().unwrap();
@@ -187,25 +189,26 @@ pub fn fixtures(folder: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// The SGF stored beside a fixture, as this version writes it.
+/// Returns the SGF stored beside a fixture, with the current version in its `AP`.
 pub fn expected_sgf(fixture: &Path) -> String {
     let stored = std::fs::read_to_string(fixture.with_extension("sgf")).unwrap();
     stored.replace("AP[ngf2sgf:0.3.0+", concat!("AP[ngf2sgf:", env!("CARGO_PKG_VERSION"), "+"))
 }
 
-/// A file of `fixtures/released`, which has inputs and the SGF that earlier releases made of them.
+/// Reads a file in `fixtures/released`, which has inputs and the SGF that earlier releases wrote
+/// for them.
 pub fn released_fixture(name: &str) -> Vec<u8> {
     std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/released").join(name))
         .unwrap()
 }
 
-/// The SGF as another release with checksums would have stamped it.
+/// Replaces the version in each `AP` with another one, and keeps the checksum.
 pub fn with_other_version(sgf: &str) -> String {
     sgf.replace(concat!("ngf2sgf:", env!("CARGO_PKG_VERSION")), "ngf2sgf:9.9.9")
 }
 
-/// The SGF with at most one byte removed and one added. `None` if that is within an `AP`, or changes
-/// nothing but a line end.
+/// Returns the SGF with at most one byte removed and one added, or `None` if the edit is within an
+/// `AP` or changes only a line ending.
 pub fn with_byte_edited(
     sgf: &str,
     at: usize,
