@@ -157,14 +157,18 @@ proptest! {
         steps in vec((vec(event(), GAMES), select(&OTHER_FLAGS[..]), 0..9_usize), 12),
     ) {
         let dir = TestDir::new(&[]);
-        let mut downloads: Vec<_> = starts.iter().map(|choices| Download { choices: choices.map(usize::from) }).collect();
-        let read_output = |game: usize| fs::read_to_string(dir.path(format!("out/{game}.sgf"))).ok();
+        let mut downloads: Vec<_> =
+            starts.iter().map(|choices| Download { choices: choices.map(usize::from) }).collect();
+        let read_output =
+            |game: usize| fs::read_to_string(dir.path(format!("out/{game}.sgf"))).ok();
         for (events, flag, encoding) in steps {
             for (game, event) in events.into_iter().enumerate() {
                 let output = format!("out/{game}.sgf");
                 match (event, read_output(game)) {
                     (Event::Download { part, choice }, _) => downloads[game].choices[part] = choice,
-                    (Event::Edit, Some(sgf)) => dir.write(output, sgf.replace("SZ[", "GN[mine]SZ[")),
+                    (Event::Edit, Some(sgf)) => {
+                        dir.write(output, sgf.replace("SZ[", "GN[mine]SZ["));
+                    }
                     (Event::Delete, Some(_)) => fs::remove_file(dir.path(output)).unwrap(),
                     _ => {}
                 }
@@ -177,16 +181,27 @@ proptest! {
                 let after = read_output(game).unwrap();
                 let new_sgf = convert(&downloads[game].bytes(), &flags);
                 let is_named = result.stderr.contains(&format!("out/{game}.sgf"));
-                match before {
-                    None => prop_assert_eq!(after, new_sgf),
-                    Some(before) if before.contains("mine") => prop_assert_eq!(after, before),
-                    Some(before) if before != after => {
-                        prop_assert!(is_named && after == new_sgf);
-                        prop_assert!(loses_nothing(&before, &after, &flags), "{flags}\n{before}{after}");
-                    }
-                    Some(_) if after == new_sgf => prop_assert!(!is_named),
-                    Some(_) if is_named => prop_assert_eq!(result.code, 1),
-                    Some(_) => prop_assert!(differs_only_in_a_corrected_name(&after, &new_sgf), "{flags}\n{after}{new_sgf}"),
+                let Some(before) = before else {
+                    prop_assert_eq!(after, new_sgf);
+                    continue;
+                };
+                if before.contains("mine") {
+                    prop_assert_eq!(after, before);
+                } else if before != after {
+                    prop_assert!(is_named && after == new_sgf);
+                    prop_assert!(
+                        loses_nothing(&before, &after, &flags),
+                        "{flags}\n{before}{after}"
+                    );
+                } else if after == new_sgf {
+                    prop_assert!(!is_named);
+                } else if is_named {
+                    prop_assert_eq!(result.code, 1);
+                } else {
+                    prop_assert!(
+                        differs_only_in_a_corrected_name(&after, &new_sgf),
+                        "{flags}\n{after}{new_sgf}"
+                    );
                 }
             }
         }
@@ -195,10 +210,23 @@ proptest! {
     #[test]
     fn a_collection_loses_no_game_however_its_inputs_come_go_fail_and_are_copied(
         starts in vec(any::<[u8; 6]>(), 4),
-        steps in vec((event(), 0..4_usize, Just([0, 1, 2, 3]).prop_shuffle(), 0..5_usize, select(&OTHER_FLAGS[..]), 0..12_usize, 0..12_usize, 0..12_usize), 20),
+        steps in vec(
+            (
+                event(),
+                0..4_usize,
+                Just([0, 1, 2, 3]).prop_shuffle(),
+                0..5_usize,
+                select(&OTHER_FLAGS[..]),
+                0..12_usize,
+                0..12_usize,
+                0..12_usize,
+            ),
+            20,
+        ),
     ) {
         let dir = TestDir::new(&[]);
-        let mut downloads: Vec<_> = starts.iter().map(|choices| Download { choices: choices.map(usize::from) }).collect();
+        let mut downloads: Vec<_> =
+            starts.iter().map(|choices| Download { choices: choices.map(usize::from) }).collect();
         for (event, game, order, count, flag, encoding, copied, damaged) in steps {
             let flags = format!("{flag} {}", ENCODING_FLAGS.get(encoding).unwrap_or(&""));
             if let Event::Download { part, choice } = event {
@@ -218,11 +246,17 @@ proptest! {
                 dir.write(format!("{index}.ngf"), bytes);
             }
             dir.write("joined.ngf", inputs.concat());
-            dir.write("damaged.ngf", if damaged % 2 == 0 { game_with_error() } else { String::new() });
+            dir.write(
+                "damaged.ngf",
+                if damaged % 2 == 0 { game_with_error() } else { String::new() },
+            );
             let new_sgf = convert(&inputs.concat(), &flags);
             let names: Vec<_> = (0..inputs.len()).map(|index| format!("{index}.ngf ")).collect();
             let named = names.concat() + if has_failure { "damaged.ngf " } else { "" };
-            for (arguments, output, code) in [(named + "-o all.sgf", "all.sgf", i32::from(has_failure)), ("joined.ngf -d out".into(), "out/joined.sgf", 0)] {
+            for (arguments, output, code) in [
+                (named + "-o all.sgf", "all.sgf", i32::from(has_failure)),
+                ("joined.ngf -d out".into(), "out/joined.sgf", 0),
+            ] {
                 let mut before = fs::read_to_string(dir.path(output)).unwrap_or_default();
                 if matches!(event, Event::Edit) && !before.is_empty() {
                     before = before.replacen("SZ[", "GN[mine]SZ[", 1);
@@ -232,16 +266,33 @@ proptest! {
                 let after = dir.read(output);
                 let old = deduplicated(split_games(&before));
                 let new = split_games(&new_sgf);
-                let history = format!("{arguments} {flags}\n{before}\n{new_sgf}\n{}", result.stderr);
+                let history =
+                    format!("{arguments} {flags}\n{before}\n{new_sgf}\n{}", result.stderr);
                 if before.contains("mine") {
-                    prop_assert!(after == before && (result.code == 1 || output != "all.sgf"), "{history}");
+                    prop_assert!(
+                        after == before && (result.code == 1 || output != "all.sgf"),
+                        "{history}"
+                    );
                 } else if after == new_sgf {
-                    prop_assert!(result.code == code && can_pair(&old, &new, &|a, b| loses_nothing(a, b, &flags)), "{history}");
+                    prop_assert!(
+                        result.code == code
+                            && can_pair(&old, &new, &|a, b| loses_nothing(a, b, &flags)),
+                        "{history}"
+                    );
                 } else {
-                    let is_corrected_name = |a: &str, b: &str| a == b || differs_only_in_a_corrected_name(a, b);
-                    prop_assert!(after == before && !can_pair(&old, &new, &|a, b| a == b), "{history}");
+                    let is_corrected_name =
+                        |a: &str, b: &str| a == b || differs_only_in_a_corrected_name(a, b);
+                    prop_assert!(
+                        after == before && !can_pair(&old, &new, &|a, b| a == b),
+                        "{history}"
+                    );
                     let is_refused = result.code == 1 && result.stderr.contains("is kept");
-                    prop_assert!(is_refused || (result.code == code && can_pair(&deduplicated(new), &old, &is_corrected_name)), "{history}");
+                    prop_assert!(
+                        is_refused
+                            || (result.code == code
+                                && can_pair(&deduplicated(new), &old, &is_corrected_name)),
+                        "{history}"
+                    );
                 }
                 if after != new_sgf && count > 1 {
                     dry_run_then_run(&dir, &format!("{arguments} -f")).exits(code);

@@ -636,10 +636,14 @@ proptest! {
         edits in proptest::collection::vec(any::<(Index, bool, Option<u8>)>(), 100),
     ) {
         let unedited = sgf_of(&(game("a") + &opening().with(EVENT, "a").text()));
-        let edited: Vec<_> = edits.iter().filter_map(|(at, removes, added)| {
-            with_byte_edited(&unedited, at.index(unedited.len() + 1), (*removes).into(), *added)
-        }).collect();
-        let dir = TestDir::new(&[("untouched.ngf", &game("a").repeat(2)), ("untouched.sgf", &unedited)]);
+        let edited: Vec<_> = edits
+            .iter()
+            .filter_map(|(at, removes, added)| {
+                with_byte_edited(&unedited, at.index(unedited.len() + 1), (*removes).into(), *added)
+            })
+            .collect();
+        let dir =
+            TestDir::new(&[("untouched.ngf", &game("a").repeat(2)), ("untouched.sgf", &unedited)]);
         for (number, bytes) in edited.iter().enumerate() {
             dir.write(format!("{number}.ngf"), game("a").repeat(2));
             dir.write(format!("{number}.sgf"), bytes);

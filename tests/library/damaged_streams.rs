@@ -141,10 +141,13 @@ proptest! {
 
     #[test]
     fn a_valid_record_that_starts_a_line_converts_whatever_surrounds_it(records in stream()) {
-        let pieces: Vec<_> = records.iter().map(|(record, damage)| match damage {
-            Some(damage) => damaged(record, damage).trim_end_matches('\n').to_owned() + "\n",
-            None => record.text(),
-        }).collect();
+        let pieces: Vec<_> = records
+            .iter()
+            .map(|(record, damage)| match damage {
+                Some(damage) => damaged(record, damage).trim_end_matches('\n').to_owned() + "\n",
+                None => record.text(),
+            })
+            .collect();
         let text = pieces.concat();
         let found = parse_games(&pieces.concat());
         // A GIB line in or above the first header makes the input GIB, and it must then have an
@@ -155,14 +158,19 @@ proptest! {
             prop_assert!(has_error && text.contains("\\HS"), "{}", text);
             return Ok(());
         }
-        for (index, (record, _)) in records.iter().enumerate().filter(|(_, (_, damage))| damage.is_none()) {
+        for (index, (record, _)) in
+            records.iter().enumerate().filter(|(_, (_, damage))| damage.is_none())
+        {
             let alone = parse_games(&record.text()).remove(0);
             // A stray move directly below a record is indistinguishable from the record's own next
             // move.
             let below = pieces[index + 1..].concat();
             let last = record.lines.last().unwrap();
             let next = format!("PMA{}", char::from(b'B' + alone.moves.len() as u8));
-            if [&next, last].iter().any(|start| start.starts_with("PM") && below.trim_start().starts_with(*start)) {
+            if [&next, last]
+                .iter()
+                .any(|start| start.starts_with("PM") && below.trim_start().starts_with(*start))
+            {
                 continue;
             }
             let Some(game) = found.iter().find(|game| game.white == alone.white) else {
@@ -171,13 +179,21 @@ proptest! {
             let mut expected = alone.clone();
             // Below damage, the title may be unclear.
             let note = format!("Title: {}", record.lines[0]);
-            if game.notes.contains(&note) && records[..index].iter().any(|(_, damage)| damage.is_some()) {
+            if game.notes.contains(&note)
+                && records[..index].iter().any(|(_, damage)| damage.is_some())
+            {
                 expected.event = None;
                 expected.notes.insert(0, note);
             }
             // Stray comments below a `GI` record are indistinguishable from its own.
-            if record.lines[1].starts_with("GI") && records.get(index + 1).is_some_and(|(_, damage)| damage.is_some()) {
-                prop_assert!(alone.comments.iter().all(|(at, own)| game.comments[at].starts_with(own)), "{}", text);
+            if record.lines[1].starts_with("GI")
+                && records.get(index + 1).is_some_and(|(_, damage)| damage.is_some())
+            {
+                prop_assert!(
+                    alone.comments.iter().all(|(at, own)| game.comments[at].starts_with(own)),
+                    "{}",
+                    text
+                );
                 expected.comments.clone_from(&game.comments);
                 expected.notes.clone_from(&game.notes);
             }
@@ -187,21 +203,42 @@ proptest! {
 
     #[test]
     fn no_game_goes_missing_without_an_error(records in stream(), omits_newline in any::<bool>()) {
-        let pieces: Vec<_> = records.iter().map(|(record, damage)| {
-            let text = damage.as_ref().map_or(record.text(), |damage| damaged(record, damage));
-            text.trim_end_matches('\n').to_owned() + if omits_newline { "" } else { "\n" }
-        }).collect();
+        let pieces: Vec<_> = records
+            .iter()
+            .map(|(record, damage)| {
+                let text = damage.as_ref().map_or(record.text(), |damage| damaged(record, damage));
+                text.trim_end_matches('\n').to_owned() + if omits_newline { "" } else { "\n" }
+            })
+            .collect();
         // A game is recognizable by a complete header, or by its opening moves.
         let header = |record: &Ngf| record.clone().take_lines(COUNT - 1).text();
-        let headers = pieces.iter().zip(&records).filter(|(piece, (record, _))| piece.contains(&header(record)));
-        let openings = pieces.iter().filter(|piece| ["\nPMABB", "\nPMACW", "\nPMADB"].iter().all(|start| piece.contains(start)));
+        let headers = pieces
+            .iter()
+            .zip(&records)
+            .filter(|(piece, (record, _))| piece.contains(&header(record)));
+        let openings = pieces.iter().filter(|piece| {
+            ["\nPMABB", "\nPMACW", "\nPMADB"].iter().all(|start| piece.contains(start))
+        });
         let text = pieces.concat();
         let games = headers.count().max(openings.count());
-        if let Ok(found) = Reader::new(text.as_bytes(), &Options::default()).collect::<Result<Vec<_>, _>>() {
+        if let Ok(found) =
+            Reader::new(text.as_bytes(), &Options::default()).collect::<Result<Vec<_>, _>>()
+        {
             // A game between the start of one comment and the end of another is a valid comment.
-            let comments = found.iter().filter(|parsed| parsed.warnings.iter().all(|warning| warning.kind.code() != "cut-comment"));
-            let quoted = comments.flat_map(|parsed| parsed.record.comments.values()).map(|comment| comment.matches("\nPMABB").count().max(comment.matches("4D*").count()));
-            prop_assert!(found.len() + quoted.sum::<usize>() >= games, "{} of {} games in\n{}", found.len(), games, text);
+            let comments = found.iter().filter(|parsed| {
+                parsed.warnings.iter().all(|warning| warning.kind.code() != "cut-comment")
+            });
+            let quoted =
+                comments.flat_map(|parsed| parsed.record.comments.values()).map(|comment| {
+                    comment.matches("\nPMABB").count().max(comment.matches("4D*").count())
+                });
+            prop_assert!(
+                found.len() + quoted.sum::<usize>() >= games,
+                "{} of {} games in\n{}",
+                found.len(),
+                games,
+                text
+            );
         }
     }
 }
@@ -262,9 +299,16 @@ proptest! {
     fn no_game_goes_missing_among_files_of_any_encodings_and_line_ends(
         files in vec((select(records_of_both_formats()), select(&ENCODINGS[..]), select(vec!["\n", "\r\n", "\r"]), any::<bool>()), 2..5),
     ) {
-        let files: Vec<_> = files.iter().map(|(record, encoding, line_end, omits_newline)| {
-            encode_file(if *omits_newline { record.trim_end() } else { record }, *encoding, line_end)
-        }).collect();
+        let files: Vec<_> = files
+            .iter()
+            .map(|(record, encoding, line_end, omits_newline)| {
+                encode_file(
+                    if *omits_newline { record.trim_end() } else { record },
+                    *encoding,
+                    line_end,
+                )
+            })
+            .collect();
         prop_assert!(loses_no_game(&files));
     }
 }

@@ -118,7 +118,11 @@ proptest! {
         names in [vec(any::<Index>(), 1..6), vec(any::<Index>(), 1..6)],
     ) {
         let [white, black] = names.map(|picks| awkward_name(&picks, alphabet));
-        let text = record.with(WHITE, format!("{white} 4D")).with(BLACK, format!("{black} 12K?")).with(RESULT, result).text();
+        let text = record
+            .with(WHITE, format!("{white} 4D"))
+            .with(BLACK, format!("{black} 12K?"))
+            .with(RESULT, result)
+            .text();
         // A few windows-1252 sequences, such as `é€€`, are also a Han character in UTF-8.
         prop_assume!(label != "windows-1252" || !text.contains("é€€"));
         let mut options = Options::default();
@@ -130,7 +134,10 @@ proptest! {
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
         prop_assert_eq!(games[0].get("RE"), Some("B+R"));
-        prop_assert_eq!(["PW", "WR", "PB", "BR"].map(|id| games[0].get(id)), [&white, "4d", &black, "12k?"].map(Some));
+        prop_assert_eq!(
+            ["PW", "WR", "PB", "BR"].map(|id| games[0].get(id)),
+            [&white, "4d", &black, "12k?"].map(Some)
+        );
         prop_assert_eq!(&games[0].moves, &moves);
     }
 
@@ -142,9 +149,14 @@ proptest! {
         picks in vec(any::<Index>(), 1..6),
     ) {
         let name = awkward_name(&picks, alphabet);
-        let text = gib_of(&moves, &[]).with("GONGJE:65", &format!("GONGJE:0,LINE:{}", record.lines[SIZE - 1]));
-        let text = text.with("kestrel (", &format!("{name} (")).with("black wins by resignation", result).text;
-        let conversion = ngf2sgf::convert(&encode_file(&text, line_end, label), &Options::default()).unwrap();
+        let text = gib_of(&moves, &[])
+            .with("GONGJE:65", &format!("GONGJE:0,LINE:{}", record.lines[SIZE - 1]));
+        let text = text
+            .with("kestrel (", &format!("{name} ("))
+            .with("black wins by resignation", result)
+            .text;
+        let conversion =
+            ngf2sgf::convert(&encode_file(&text, line_end, label), &Options::default()).unwrap();
         let games = read_sgf(&conversion.sgf);
         prop_assert_eq!(conversion.warnings, []);
         prop_assert_eq!((games[0].get("PW"), &games[0].moves), (Some(&*name), &moves));
@@ -165,7 +177,11 @@ proptest! {
             }
         }
         let read = |end: &str| {
-            let twice: Vec<_> = lines.iter().chain(&lines).flat_map(|line| [&line[..], end.as_bytes()].concat()).collect();
+            let twice: Vec<_> = lines
+                .iter()
+                .chain(&lines)
+                .flat_map(|line| [&line[..], end.as_bytes()].concat())
+                .collect();
             Reader::new(&twice[..], &Options::default()).collect::<Vec<_>>()
         };
         prop_assert_eq!(read(line_end), read(" \n"));
@@ -178,16 +194,25 @@ proptest! {
         record.size = BoardSize::new(size).unwrap();
         for point in points {
             let color = color_of(record.moves.len());
-            record.moves.push(Move { color, point: point.and_then(|(x, y)| record.size.point(x, y)) });
-            let expected = plain.play(color, point).map_err(|violation| (record.moves.len(), violation));
-            prop_assert_eq!(replay(&record).map(drop).map_err(|illegal| (illegal.number, illegal.violation)), expected);
+            record
+                .moves
+                .push(Move { color, point: point.and_then(|(x, y)| record.size.point(x, y)) });
+            let expected =
+                plain.play(color, point).map_err(|violation| (record.moves.len(), violation));
+            prop_assert_eq!(
+                replay(&record).map(drop).map_err(|illegal| (illegal.number, illegal.violation)),
+                expected
+            );
             if expected.is_err() {
                 record.moves.pop();
             }
         }
         let board = replay(&record).unwrap();
         for (x, y) in (0..size).flat_map(|x| (0..size).map(move |y| (x, y))) {
-            prop_assert_eq!(board.stone_at(record.size.point(x, y).unwrap()), plain.stones.get(&(x, y)).copied());
+            prop_assert_eq!(
+                board.stone_at(record.size.point(x, y).unwrap()),
+                plain.stones.get(&(x, y)).copied()
+            );
         }
     }
 }
@@ -199,15 +224,24 @@ proptest! {
     fn any_bytes_produce_an_error_or_valid_sgf(bytes in corrupted_input(), valid in select(vec![ngf().text(), gib().text])) {
         // The valid record ensures that the property cannot pass on errors alone.
         let is_utf16 = bytes.starts_with(b"\xff\xfe");
-        let bytes = [encode(&format!("\u{feff}{valid}"), if is_utf16 { "utf-16le" } else { "utf-8" }), bytes].concat();
+        let bytes = [
+            encode(&format!("\u{feff}{valid}"), if is_utf16 { "utf-16le" } else { "utf-8" }),
+            bytes,
+        ]
+        .concat();
         let results: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();
         prop_assert!(results[0].is_ok());
         for result in results {
             let messages = match result {
                 Ok(parsed) => {
                     let moves = parsed.record.moves.len();
-                    let games = read_sgf(&ngf2sgf::mapper::to_sgf(parsed.record, &Options::default()).to_string());
-                    prop_assert_eq!((games.len(), games[0].moves.split_whitespace().count()), (1, moves));
+                    let games = read_sgf(
+                        &ngf2sgf::mapper::to_sgf(parsed.record, &Options::default()).to_string(),
+                    );
+                    prop_assert_eq!(
+                        (games.len(), games[0].moves.split_whitespace().count()),
+                        (1, moves)
+                    );
                     parsed.warnings.into_iter().map(|warning| warning.message).collect()
                 }
                 Err(error) => error.message,
@@ -219,7 +253,9 @@ proptest! {
     #[test]
     fn the_chunk_size_of_reads_changes_nothing(bytes in corrupted_input(), capacity in 1..40_usize) {
         let at_once: Vec<_> = Reader::new(&bytes[..], &Options::default()).collect();
-        let chunked: Vec<_> = Reader::new(BufReader::with_capacity(capacity, &bytes[..]), &Options::default()).collect();
+        let chunked: Vec<_> =
+            Reader::new(BufReader::with_capacity(capacity, &bytes[..]), &Options::default())
+                .collect();
         prop_assert_eq!(at_once, chunked);
     }
 }
@@ -235,8 +271,15 @@ proptest! {
         let complete = ngf2sgf::convert((before.clone() + &text).as_bytes(), &Options::default());
         prop_assert_eq!(complete.unwrap().warnings, []);
         for length in 1..text.trim_end().len() {
-            let truncated = ngf2sgf::convert((before.clone() + &text[..length]).as_bytes(), &Options::default());
-            prop_assert!(truncated.map_or(true, |truncated| !truncated.warnings.is_empty()), "{}", &text[..length]);
+            let truncated = ngf2sgf::convert(
+                (before.clone() + &text[..length]).as_bytes(),
+                &Options::default(),
+            );
+            prop_assert!(
+                truncated.map_or(true, |truncated| !truncated.warnings.is_empty()),
+                "{}",
+                &text[..length]
+            );
         }
     }
 
@@ -248,10 +291,19 @@ proptest! {
     ) {
         let text = gib_of(&moves, &[]).with("AUSZ", "LINE:25,AUSZ").text.replace(" \n", "\r\n");
         for length in 1..text.trim_end().len() {
-            let Ok(truncated) = ngf2sgf::convert([&before, &text[..length], &after].concat().as_bytes(), &Options::default()) else { continue };
+            let Ok(truncated) = ngf2sgf::convert(
+                [&before, &text[..length], &after].concat().as_bytes(),
+                &Options::default(),
+            ) else {
+                continue;
+            };
             prop_assert!(!truncated.warnings.is_empty(), "{}", &text[..length]);
             let games = read_sgf(&truncated.sgf);
-            prop_assert!(games.iter().all(|game| game.moves == MOVES || moves.starts_with(&game.moves)), "{}", &text[..length]);
+            prop_assert!(
+                games.iter().all(|game| game.moves == MOVES || moves.starts_with(&game.moves)),
+                "{}",
+                &text[..length]
+            );
         }
     }
 }

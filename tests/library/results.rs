@@ -138,6 +138,9 @@ proptest! {
         let (game, _) = convert(&ngf().with(RESULT, [before, word, after].concat()));
         let found = game.get("RE").unwrap();
         let has_margin = found.contains('+') && found.ends_with(|c: char| c.is_ascii_digit());
-        prop_assert!(!has_margin || found[2..] == expected[2.min(expected.len())..], "{before}{word}{after}: {found}");
+        prop_assert!(
+            !has_margin || found[2..] == expected[2.min(expected.len())..],
+            "{before}{word}{after}: {found}"
+        );
     }
 }
