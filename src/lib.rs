@@ -1,7 +1,7 @@
-//! Converts NGF, the Go game record of the WBaduk (CyberOro) server, to SGF FF\[4\]. It reads
-//! Tygem's GIB too.
+//! Converts NGF, the Go game record format of the WBaduk (CyberOro) server, to SGF FF\[4\]. Tygem's
+//! GIB format is also supported.
 //!
-//! [`convert`] does it in one call:
+//! [`convert`] converts an input in one call:
 //!
 //! ```
 //! let ngf = "Rated game\n19\nheron 3D*\notter 2D\nwww.cyberoro.com\n0\n0\n6\n\
@@ -14,13 +14,13 @@
 //! # Ok::<(), ngf2sgf::Error>(())
 //! ```
 //!
-//! For long streams, or to go on after a bad record, use the parts:
+//! To stream a large input, or to continue after a bad record, use the stages directly:
 //!
 //! ```text
 //! bytes → Reader → record::GameRecord → mapper::to_sgf → sgf::Game → bytes
 //! ```
 //!
-//! This program keeps the games since 2014 in which White is 3 dan or stronger, each only once:
+//! This example keeps the games since 2014 in which White is 3 dan or stronger, without duplicates:
 //!
 //! ```
 //! use std::collections::HashSet;
@@ -31,8 +31,9 @@
 //! # let game = |rank, play| format!("\n19\nheron {rank}\notter\n\n0\n0\n6\n20140705\n\n\n1\nPMABB{play}\n");
 //! # let games = game("3D?", "REER") + &game("3D?", "DQQD") + &game("2D*", "KKKK");
 //! # let (input, mut output) = (games.as_bytes(), Vec::new());
-//! // Of equal ranks, the uncertain one is the lowest.
-//! let (weakest, mut seen) = (Some("3d?".parse()?), HashSet::new());
+//! // An uncertain rank sorts below the other ranks of the same strength.
+//! let weakest = Some("3d?".parse()?);
+//! let mut seen = HashSet::new();
 //! let options = Options::default();
 //! for parsed in Reader::new(input, &options) {
 //!     let Ok(parsed) = parsed.inspect_err(|error| eprintln!("{error}")) else { continue };
@@ -46,7 +47,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Turn off the default `cli` feature to leave out the command's dependencies.
+//! Disable the default `cli` feature to avoid the command's dependencies.
 
 mod builder;
 mod charset;
@@ -63,18 +64,20 @@ pub mod sgf;
 
 pub use builder::{Format, ParsedRecord};
 pub use charset::{Charset, GuessedText, UnknownCharset};
-/// The crate whose types hold a record's date and time.
+/// Re-exported because a record's date and time are `chrono` types.
 pub use chrono;
 pub use diagnostic::{Error, ErrorKind, OtherFormat, Printable, Warning, WarningKind};
 pub use options::Options;
 pub use reader::{RawRecord, Reader, Splitter};
 
-/// Plays a game on a board to find its first illegal move.
+/// Replays a game on a board to find its first illegal move.
+///
+/// Superko is not checked, and neither is which side moves first.
 pub mod replay {
     pub use crate::record::replay::{Board, IllegalMove, Violation, replay};
 }
 
-/// What [`convert`] gives.
+/// The output of [`convert`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conversion {
@@ -88,7 +91,8 @@ pub struct Conversion {
 ///
 /// # Errors
 ///
-/// The error of the first record that cannot be converted. [`Reader`] goes on past it.
+/// Returns the error of the first record that cannot be converted. Use [`Reader`] to continue past
+/// it.
 pub fn convert(input: &[u8], options: &Options) -> Result<Conversion, Error> {
     let mut conversion = Conversion { sgf: String::new(), warnings: Vec::new() };
     for parsed in Reader::new(input, options) {

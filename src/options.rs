@@ -1,9 +1,9 @@
-//! What a caller can choose about a conversion.
+//! Conversion options.
 
 use crate::charset::Charset;
 use crate::sgf::{GameInfo, InfoId};
 
-/// The choices that [`crate::convert`] offers.
+/// Options for [`crate::convert`].
 ///
 /// ```
 /// let mut options = ngf2sgf::Options::default();
@@ -17,12 +17,12 @@ use crate::sgf::{GameInfo, InfoId};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The encoding of the input, or `None` to detect each record's.
+    /// The encoding of the input, or `None` to detect it for each record.
     pub charset: Option<Charset>,
-    /// The encoding to take, without a warning, where detection could only guess.
+    /// The encoding to use, without a warning, when detection could only guess.
     pub preferred_charset: Option<Charset>,
     /// Properties to add to every game, replacing the record's own.
     pub overrides: Vec<GameInfo>,
-    /// Properties to leave out of every game, even if `overrides` has them.
+    /// Properties to omit from every game, even if they are in `overrides`.
     pub omitted: Vec<InfoId>,
 }

@@ -1,4 +1,4 @@
-//! Reads an input in either format. Its first lines tell which.
+//! Detects the format of an input from its first lines, and reads its records.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -17,10 +17,11 @@ use crate::ngf::parse::parse_ngf;
 use crate::ngf::split::{NgfSplitter, NgfText, contains_ngf, is_number_or_move};
 use crate::options::Options;
 
-/// The records of an NGF or GIB input, in memory that depends on one record and not on the input.
+/// An iterator over the records of an NGF or GIB input. Memory use depends on the size of one
+/// record, not of the input.
 ///
-/// A bad record is an `Err`, and the records after it still follow. So is a record in the other
-/// format. An input that cannot be read or passes a limit gives an `Err` and ends.
+/// A bad record, or a record in the other format, yields an `Err` and iteration continues. An I/O
+/// error or an exceeded limit yields an `Err` and ends the iteration.
 ///
 /// ```
 /// use ngf2sgf::{Format, Options, Reader};
@@ -31,12 +32,15 @@ use crate::options::Options;
 /// # Ok::<(), ngf2sgf::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Reader<R>(Splitter<R>);
+pub struct Reader<R> {
+    splitter: Splitter<R>,
+}
 
 impl<R: Read> Reader<R> {
-    /// Of the options, only the encodings matter here. A byte order mark overrides them.
+    /// Creates a reader. Only the encodings in `options` are used, and a byte order mark (BOM)
+    /// overrides them.
     pub fn new(input: R, options: &Options) -> Self {
-        Self(Splitter::new(input, options))
+        Self { splitter: Splitter::new(input, options) }
     }
 }
 
@@ -44,14 +48,15 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<ParsedRecord, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.0.next()?.and_then(|raw| raw.parse()))
+        Some(self.splitter.next()?.and_then(|raw| raw.parse()))
     }
 }
 
-/// The cheap, serial half of a [`Reader`]: it finds the records, which other threads can parse.
+/// The cheap, serial stage of a [`Reader`]: an iterator over unparsed records, which other threads
+/// can parse.
 ///
-/// Each record comes as soon as the header after it has arrived. The lower bound of `size_hint` is
-/// the number of records to be had without reading more.
+/// A record is yielded as soon as the header after it has been read. The lower bound of `size_hint`
+/// is the number of records available without another read.
 #[derive(Debug)]
 pub struct Splitter<R> {
     hints: CharsetHints,
@@ -69,36 +74,40 @@ enum State<R> {
 }
 
 impl<R: Read> Splitter<R> {
-    /// Takes the same arguments as [`Reader::new`].
+    /// Creates a splitter. The arguments are those of [`Reader::new`].
     pub fn new(input: R, options: &Options) -> Self {
-        let (explicit, preferred) = (options.charset, options.preferred_charset);
         Self {
-            hints: CharsetHints { explicit, regional: None, preferred },
+            hints: CharsetHints {
+                explicit: options.charset,
+                regional: None,
+                preferred: options.preferred_charset,
+            },
             state: State::Unopened(Some(input)),
             ready: VecDeque::new(),
             is_finished: false,
         }
     }
 
-    /// The format of the input, once a record or an error has come from it.
+    /// Returns the format of the input. It is only known once a record or an error has been
+    /// yielded.
     pub fn format(&self) -> Format {
         if matches!(self.state, State::Gib(..)) { Format::Gib } else { Format::Ngf }
     }
 
     fn read_more(&mut self) -> Result<(), Error> {
-        let utf16 = self.hints.explicit.filter(|it| it.is_utf16());
+        let utf16 = self.hints.explicit.filter(|charset| charset.is_utf16());
         let reject = |line: Line<'_>| detect_file_within_utf16(line, utf16?);
         match &mut self.state {
             State::Unopened(input) => input.take().map_or(Ok(()), |input| self.open(input)),
             State::Ngf(lines, ngf) => {
                 let result = lines.feed(&mut **ngf, reject);
-                self.ready.extend(ngf.ready.drain(..).map(|it| it.map(RecordText::Ngf)));
+                self.ready.extend(ngf.ready.drain(..).map(|text| text.map(RecordText::Ngf)));
                 self.is_finished = lines.is_finished();
                 result
             }
             State::Gib(lines, gib) => {
                 let result = lines.feed(&mut **gib, reject);
-                self.ready.extend(gib.ready.drain(..).map(|it| it.map(RecordText::Gib)));
+                self.ready.extend(gib.ready.drain(..).map(|text| text.map(RecordText::Gib)));
                 self.is_finished = lines.is_finished();
                 result
             }
@@ -106,13 +115,17 @@ impl<R: Read> Splitter<R> {
     }
 
     fn open(&mut self, input: R) -> Result<(), Error> {
-        let utf16 = self.hints.explicit.filter(|it| it.is_utf16());
+        let utf16 = self.hints.explicit.filter(|charset| charset.is_utf16());
         let (buffer, bom) = Buffer::open(input, utf16.map(Charset::encoding))?;
-        // UTF-16 holds for a whole input. Any other byte order mark holds only for its own record.
-        if let Some(bom) = bom.map(Charset::new).filter(|it| it.is_utf16() || utf16.is_some()) {
+        // A UTF-16 BOM applies to the entire input. A UTF-8 BOM applies only to its own record,
+        // unless it overrides an explicit UTF-16.
+        if let Some(bom) = bom.map(Charset::new)
+            && (bom.is_utf16() || utf16.is_some())
+        {
             self.hints.explicit = Some(bom);
         }
-        let (mut lines, mut detector) = (LineReader::new(buffer), FormatDetector::default());
+        let mut lines = LineReader::new(buffer);
+        let mut detector = FormatDetector::default();
         self.state = match lines.look_ahead(|line| detector.push_line(line))? {
             Some(Format::Gib) => State::Gib(lines, GibSplitter::new(contains_ngf).into()),
             _ => State::Ngf(lines, NgfSplitter::new().into()),
@@ -126,9 +139,10 @@ impl<R: Read> Iterator for Splitter<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.is_finished {
-            let failure = self.read_more().err();
-            self.is_finished |= failure.is_some();
-            self.ready.extend(failure.map(Err));
+            if let Err(error) = self.read_more() {
+                self.is_finished = true;
+                self.ready.push_back(Err(error));
+            }
         }
         Some(self.ready.pop_front()?.map(|text| RawRecord { text, hints: self.hints }))
     }
@@ -138,14 +152,15 @@ impl<R: Read> Iterator for Splitter<R> {
     }
 }
 
-/// Tells the format of a text from its lines. One line shows GIB. Nothing marks NGF, but every
-/// header has three lines that are only a number.
+/// Detects the format of a text from its lines. One line is enough to identify GIB. NGF has no
+/// signature, but every header has three lines that contain only a number.
 #[derive(Default)]
 struct FormatDetector {
     ngf_lines: u8,
 }
 
 impl FormatDetector {
+    /// Returns the format once the lines so far identify it.
     fn push_line(&mut self, line: &[u8]) -> Option<Format> {
         let text = trim_padding(line);
         if is_gib_signature(text) {
@@ -156,14 +171,16 @@ impl FormatDetector {
     }
 }
 
-/// When `cat` puts a file in another encoding after one in UTF-16, all of it decodes as one line of
-/// nonsense. The bytes of that line still show a record.
+/// Returns an error if `line` is really a file in another encoding.
+///
+/// When `cat` appends one to a UTF-16 file, all of it decodes as a single line of mojibake.
+/// Re-encoding that line recovers the original bytes, in which a record can be recognized.
 fn detect_file_within_utf16(line: Line<'_>, utf16: Charset) -> Option<Error> {
     let text = str::from_utf8(line.bytes).ok().filter(|text| !text.is_ascii())?;
     let to_bytes = if utf16.encoding() == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
-    // Without its zeros, ASCII in the other byte order is plain ASCII too.
-    let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).filter(|&it| it != 0).collect();
-    // The text before the first line end may be a real line of this file.
+    // Dropping NULs also turns UTF-16 of the opposite byte order into plain ASCII.
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).filter(|&byte| byte != 0).collect();
+    // The text before the first line ending may be a real line of the UTF-16 file.
     let mut lines = bytes.split(|byte| matches!(byte, b'\n' | b'\r')).skip(1);
     let mut detector = FormatDetector::default();
     let format = lines.find_map(|line| detector.push_line(line))?.name();
@@ -174,7 +191,7 @@ fn detect_file_within_utf16(line: Line<'_>, utf16: Charset) -> Option<Error> {
     Some(into_fatal(Error::at(line.number, ErrorKind::OtherFormat, message)))
 }
 
-/// The text of one record, as a [`Splitter`] found it.
+/// The unparsed text of one record, yielded by a [`Splitter`].
 #[derive(Clone, Debug)]
 pub struct RawRecord {
     text: RecordText,
@@ -188,11 +205,12 @@ enum RecordText {
 }
 
 impl RawRecord {
-    /// Decodes and reads the record, and replays its moves.
+    /// Decodes and parses the record, and replays its moves.
     ///
     /// # Errors
     ///
-    /// If the size, the handicap or a move cannot be read. Any other fault is a warning.
+    /// Returns an error if the board size, the handicap or a move cannot be parsed. Any other
+    /// problem is a warning.
     pub fn parse(&self) -> Result<ParsedRecord, Error> {
         match &self.text {
             RecordText::Ngf(text) => parse_ngf(text, self.hints),
@@ -200,7 +218,7 @@ impl RawRecord {
         }
     }
 
-    /// The line on which its header starts, counted from 1 at the start of the input.
+    /// Returns the 1-based line number in the input at which the header starts.
     pub fn first_line(&self) -> u64 {
         match &self.text {
             RecordText::Ngf(text) => text.header_line(),
@@ -208,7 +226,7 @@ impl RawRecord {
         }
     }
 
-    /// The size of its text, for callers that bound how much they hold.
+    /// Returns the length of the text in bytes, for callers that bound their memory use.
     pub fn byte_count(&self) -> usize {
         match &self.text {
             RecordText::Ngf(text) => text.bytes.len(),

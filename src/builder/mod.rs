@@ -1,4 +1,4 @@
-//! Builds a record for the parser of either format, and words the faults that both can meet.
+//! The record builder and the diagnostics that the NGF and GIB parsers share.
 
 pub mod setup;
 
@@ -9,18 +9,18 @@ use crate::language::result::{ParsedResult, ResultIssue};
 use crate::record::replay::{IllegalMove, replay};
 use crate::record::{Color, GameRecord, NoteLabel, Outcome};
 
-/// A format that can be read.
+/// A supported input format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// The record of WBaduk (CyberOro).
+    /// The format of WBaduk (CyberOro).
     Ngf,
-    /// The record of Tygem.
+    /// The format of Tygem.
     Gib,
 }
 
 impl Format {
-    /// `NGF` or `GIB`.
+    /// Returns `NGF` or `GIB`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Ngf => "NGF",
@@ -29,24 +29,26 @@ impl Format {
     }
 }
 
-/// A game, and what was noticed in its record.
+/// A parsed game, with its warnings and details of its source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ParsedRecord {
     /// The game.
     pub record: GameRecord,
-    /// The format that it came from.
+    /// The format of the record.
     pub format: Format,
-    /// The line on which its header starts, counted from 1 at the start of the input.
+    /// The 1-based line number in the input at which the header starts.
     pub first_line: u64,
-    /// The encoding that it was read in.
+    /// The encoding that the record was decoded with.
     pub charset: Charset,
-    /// False if only a hint or a guess chose that encoding, so that the names may be wrong.
+    /// `false` if the encoding came only from a hint or a guess, in which case the names may be
+    /// wrong.
     pub is_charset_confirmed: bool,
-    /// If the encoding is a guess, the names beyond ASCII with their other readings. If there is no
-    /// such name, it has the first other text. The warning about the guess quotes the first of them.
+    /// If the encoding was guessed, the non-ASCII names with their alternative decodings, or the
+    /// first other non-ASCII text if there are no such names. The warning about the guess quotes
+    /// the first entry.
     pub guesses: Vec<GuessedText>,
-    /// What was doubtful, in line order.
+    /// The warnings, in line order.
     pub warnings: Vec<Warning>,
 }
 
@@ -68,19 +70,25 @@ impl RecordBuilder {
         decoding: &Decoding<'_>,
         warnings: Warnings,
     ) -> Self {
-        let (record, charset) = (GameRecord::default(), decoding.charset);
-        let (is_charset_confirmed, guesses) = (decoding.is_confirmed, decoding.guesses.clone());
-        Self { record, charset, is_charset_confirmed, guesses, warnings, format, first_line }
+        Self {
+            record: GameRecord::default(),
+            charset: decoding.charset,
+            is_charset_confirmed: decoding.is_confirmed,
+            guesses: decoding.guesses.clone(),
+            warnings,
+            format,
+            first_line,
+        }
     }
 
-    /// Keeps a line as it was written.
+    /// Adds a line verbatim to the notes, unless it is empty.
     pub fn add_note(&mut self, label: NoteLabel, line: &DecodedLine<'_>) {
         if !line.text.is_empty() {
             self.record.notes.push(label.format_note(&line.text));
         }
     }
 
-    /// Notes any moves that are missing, so that the SGF cannot pass for the whole game.
+    /// Adds a note if moves are missing, so that the SGF is not mistaken for the complete game.
     pub fn add_missing_moves_note(&mut self, found: usize, stated: usize) {
         if found < stated {
             let text = format!("{found} of {stated} moves");
@@ -88,7 +96,8 @@ impl RecordBuilder {
         }
     }
 
-    /// A line that only describes the game is never an error: it draws a warning and is kept.
+    /// Warns that a game-info line cannot be parsed, and keeps its text as a note. Game info does
+    /// not affect the board, so this is never an error.
     pub fn warn_unreadable(
         &mut self,
         label: NoteLabel,
@@ -97,11 +106,13 @@ impl RecordBuilder {
         expected: &str,
     ) {
         self.add_note(label, line);
-        let (what, text) = (label.text().to_ascii_lowercase(), Quoted(&line.text));
+        let what = label.text().to_ascii_lowercase();
+        let text = Quoted(&line.text);
         self.warnings.add(line.number, kind, format!("the {what} is {text}; expected {expected}"));
     }
 
-    /// Takes what is sure of a result, and warns of the rest.
+    /// Sets the outcome to the certain part of a result, and warns about the rest. Returns the
+    /// result that was used.
     pub fn set_result(
         &mut self,
         parsed: Option<ParsedResult>,
@@ -127,7 +138,7 @@ impl RecordBuilder {
         parsed
     }
 
-    /// Go programs assume a komi of their own if the SGF has none.
+    /// Warns that the komi is missing, because Go programs then assume their own.
     pub fn warn_missing_komi(&mut self, line: u64) {
         self.warnings.add(
             line,
@@ -162,22 +173,37 @@ impl RecordBuilder {
         Error::at(line.number, ErrorKind::Move, message)
     }
 
-    /// A line as a message shows it.
+    /// Decodes a line and quotes it for a message.
     pub fn quote(&self, line: Line<'_>) -> String {
         Quoted(self.charset.decode_lossy(line.bytes).trim_start_matches('\u{feff}')).to_string()
     }
 
-    /// Checks the play, and gives the record. For a warning about a move, `line_of_move` is given
-    /// that move's number and finds its line.
+    /// Replays the moves and returns the finished record. `line_of_move` maps a 1-based move number
+    /// to its line number, for warnings.
     pub fn finish(mut self, line_of_move: impl Fn(usize) -> u64) -> ParsedRecord {
-        let Self { record, charset, is_charset_confirmed, format, first_line, .. } = self;
-        match (record.handicap_stones.len(), record.moves.first().map(|first| first.color)) {
-            (0, Some(Color::White)) => {
+        self.check_first_move(&line_of_move);
+        self.check_legality(&line_of_move);
+        ParsedRecord {
+            record: self.record,
+            format: self.format,
+            first_line: self.first_line,
+            charset: self.charset,
+            is_charset_confirmed: self.is_charset_confirmed,
+            guesses: self.guesses,
+            warnings: self.warnings.into_sorted_vec(),
+        }
+    }
+
+    /// Warns if the side that moves first is inconsistent with the handicap.
+    fn check_first_move(&mut self, line_of_move: impl Fn(usize) -> u64) {
+        let Some(first) = self.record.moves.first() else { return };
+        match (self.record.handicap_stones.len(), first.color) {
+            (0, Color::White) => {
                 let message = "White has the first move and there are no handicap stones, so the \
                                handicap may be missing; expected Black to move first";
                 self.warnings.add(line_of_move(1), WarningKind::WhiteFirst, message);
             }
-            (stones @ 1.., Some(Color::Black)) => {
+            (stones @ 1.., Color::Black) => {
                 let message = format!(
                     "Black has the first move after a handicap of {stones}, so the handicap may be \
                      wrong; expected White to move first"
@@ -186,7 +212,12 @@ impl RecordBuilder {
             }
             _ => {}
         }
-        if let Err(IllegalMove { number, violation }) = replay(&record) {
+    }
+
+    /// Warns about the first illegal move.
+    fn check_legality(&mut self, line_of_move: impl Fn(usize) -> u64) {
+        let record = &self.record;
+        if let Err(IllegalMove { number, violation }) = replay(record) {
             let played = record.moves[number - 1];
             let place = played.point.map_or("pass".into(), |point| record.size.point_name(point));
             let message = format!(
@@ -194,15 +225,6 @@ impl RecordBuilder {
                 played.color
             );
             self.warnings.add(line_of_move(number), WarningKind::IllegalMove, message);
-        }
-        ParsedRecord {
-            record,
-            format,
-            first_line,
-            charset,
-            is_charset_confirmed,
-            guesses: self.guesses,
-            warnings: self.warnings.into_sorted_vec(),
         }
     }
 }

@@ -1,11 +1,12 @@
-//! The terms of a game: the board, the komi, and what no file lists: handicap stones and rules.
+//! Game setup: the board size and komi, and the handicap stones and rules, which both formats leave
+//! implicit.
 
 use crate::diagnostic::{Error, ErrorKind, Quoted};
 use crate::language::result::parse_result;
 use crate::language::text::parse_integer;
 use crate::record::{BoardSize, Point, Rules, Score};
 
-/// The size that the text on a line states.
+/// Parses a board size. `line` is the line number for the error.
 pub fn parse_size(text: &str, line: u64) -> Result<BoardSize, Error> {
     parse_integer(text).and_then(BoardSize::new).ok_or_else(|| {
         let message = format!("the board size is {}; expected a number from 2 to 25", Quoted(text));
@@ -13,7 +14,7 @@ pub fn parse_size(text: &str, line: u64) -> Result<BoardSize, Error> {
     })
 }
 
-/// The handicap that the text on a line states, and its stones.
+/// Parses a handicap, and returns it with its stones. `line` is the line number for the error.
 pub fn parse_handicap(text: &str, line: u64, size: BoardSize) -> Result<(u8, Vec<Point>), Error> {
     let error = |expected| {
         let message = format!("the handicap is {}; expected {expected}", Quoted(text));
@@ -26,7 +27,7 @@ pub fn parse_handicap(text: &str, line: u64, size: BoardSize) -> Result<(u8, Vec
     Ok((handicap, stones))
 }
 
-/// The stones of a handicap, or `None` if the board has no star points for them.
+/// Returns the stones of a handicap, or `None` if the board has no star points for them.
 fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
     let lines = size.lines();
     if handicap < 2 {
@@ -36,8 +37,10 @@ fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
         return None;
     }
     let near = if lines < 13 { 2 } else { 3 };
-    let (middle, far) = (lines / 2, lines - 1 - near);
-    // The third stone is top left, not bottom right as elsewhere: real games replay only so.
+    let middle = lines / 2;
+    let far = lines - 1 - near;
+    // The third stone is top left, not the usual bottom right: real games replay legally only that
+    // way.
     let corners = [(far, near), (near, far), (near, near), (far, far)];
     let sides = [(near, middle), (far, middle), (middle, near), (middle, far)];
     let centre = (handicap >= 5 && handicap % 2 == 1).then_some((middle, middle));
@@ -46,24 +49,29 @@ fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
     stones.map(|(column, row)| size.point(column, row)).collect()
 }
 
-/// Whether a komi or a margin could have so many thousandths of a point: whole or half points, and
-/// no more than the board has.
+/// Returns `true` if a komi or margin is a multiple of half a point, and does not exceed the number
+/// of points on the board.
 pub fn is_possible_score(thousandths: i64, size: BoardSize) -> bool {
     thousandths % Score::HALF == 0 && thousandths.abs() <= size.point_count() * Score::ONE
 }
 
-/// The servers count territory, with a komi below 7. A larger one shows a game relayed from
-/// elsewhere, whose rules are not known.
+/// Infers the rules, which neither format states.
+///
+/// The servers use territory scoring with a komi below 7. A larger komi indicates a game relayed
+/// from elsewhere, whose rules are unknown.
 pub fn implied_rules(komi: Option<Score>, is_counted_in_stones: bool) -> Option<Rules> {
-    match komi {
-        _ if is_counted_in_stones => Some(Rules::Chinese),
-        Some(komi) if komi.thousandths() >= 7 * Score::ONE => None,
-        _ => Some(Rules::Korean),
+    if is_counted_in_stones {
+        Some(Rules::Chinese)
+    } else if komi.is_some_and(|komi| komi.thousandths() >= 7 * Score::ONE) {
+        None
+    } else {
+        Some(Rules::Korean)
     }
 }
 
 impl Rules {
-    /// The rules that a record gets from its komi and from its result, as the record words that.
+    /// Returns the rules implied by a record's komi and the text of its result, or `None` if they
+    /// are unknown.
     ///
     /// ```
     /// use ngf2sgf::record::{Rules, Score};
@@ -73,6 +81,6 @@ impl Rules {
     /// assert_eq!(Rules::implied_by(komi, "黑胜2又3/4子"), Some(Rules::Chinese));
     /// ```
     pub fn implied_by(komi: Option<Score>, result: &str) -> Option<Self> {
-        implied_rules(komi, parse_result(result).is_some_and(|it| it.is_counted_in_stones))
+        implied_rules(komi, parse_result(result).is_some_and(|parsed| parsed.is_counted_in_stones))
     }
 }

@@ -1,6 +1,7 @@
 //! Every kind of error and warning, with its code and its cause.
 
-/// Declares an enum whose variants each have a stable code, and a cause that is also their doc.
+/// Declares an enum in which each variant has a stable code, and a doc comment that `cause`
+/// returns.
 macro_rules! kinds {
     ($(#[$doc:meta])* $name:ident { $(#[doc = $cause:literal] $kind:ident = $code:literal,)* }) => {
         $(#[$doc])*
@@ -9,15 +10,16 @@ macro_rules! kinds {
         pub enum $name { $(#[doc = $cause] $kind,)* }
 
         impl $name {
-            /// Every kind that this release knows.
+            /// All kinds in this release.
             pub const ALL: &[Self] = &[$(Self::$kind),*];
 
-            /// The name of this kind in messages and reports. It never changes.
+            /// Returns the code that identifies this kind in messages and reports. Codes never
+            /// change.
             pub fn code(self) -> &'static str {
                 match self { $(Self::$kind => $code,)* }
             }
 
-            /// What causes it, in a sentence.
+            /// Returns a one-sentence description of the cause.
             pub fn cause(self) -> &'static str {
                 match self { $(Self::$kind => $cause.trim_start(),)* }
             }
@@ -48,7 +50,7 @@ kinds! {
 }
 
 kinds! {
-    /// What was doubtful in a record that was still converted.
+    /// A problem in a record that was still converted.
     WarningKind {
         /// Text stands above the header.
         Caption = "caption",

@@ -1,4 +1,4 @@
-//! Errors and warnings: where, of what kind, and why.
+//! Errors and warnings, and the escaping of input text in their messages.
 
 mod codes;
 
@@ -10,35 +10,37 @@ use std::sync::Arc;
 
 pub use codes::{ErrorKind, WarningKind};
 
-/// A record, or the rest of an input, that could not be converted.
+/// An error that prevented a record, or the rest of an input, from being converted.
 ///
-/// The source of a failed read is its [`io::Error`].
+/// For a failed read, [`source`](std::error::Error::source) returns the [`io::Error`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", LinePrefix(*line))]
 #[non_exhaustive]
 pub struct Error {
-    /// The kind of fault.
+    /// The kind of error.
     pub kind: ErrorKind,
-    /// The line, counted from 1 at the start of the input, if the fault has one.
+    /// The 1-based line number in the input, if the error has one.
     pub line: Option<u64>,
-    /// What was found and what was expected, free of control characters.
+    /// A description of the problem, without control characters.
     pub message: String,
-    /// What an [`ErrorKind::OtherFormat`] has found, where a program can help with it.
+    /// For [`ErrorKind::OtherFormat`], the format that was found, if it is one that a caller can
+    /// act on.
     pub other_format: Option<OtherFormat>,
     source: Option<IoCause>,
 }
 
-/// Text that cannot be read as it is.
+/// A recognized kind of input that cannot be converted as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum OtherFormat {
-    /// SGF, which needs no converting.
+    /// SGF, which needs no conversion.
     Sgf,
-    /// UTF-16 without a byte order mark, which can be read if the options name it.
+    /// UTF-16 without a byte order mark. It can be read by setting
+    /// [`Options::charset`](crate::Options::charset).
     UnmarkedUtf16,
 }
 
-/// An [`io::Error`] that leaves [`Error`] able to be cloned, compared and held across a panic.
+/// Wraps an [`io::Error`] so that [`Error`] can be `Clone`, `Eq` and `UnwindSafe`.
 #[derive(Debug)]
 struct IoCause(AssertUnwindSafe<Arc<io::Error>>);
 
@@ -86,16 +88,16 @@ impl From<io::Error> for Error {
     }
 }
 
-/// Something doubtful in a record that was still converted.
+/// A problem in a record that was still converted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
-    /// The kind of doubt. A record has at most one warning of each.
+    /// The kind of warning. A record has at most one warning of each kind.
     pub kind: WarningKind,
-    /// The line, counted from 1 at the start of the input.
+    /// The 1-based line number in the input.
     pub line: u64,
-    /// What was found and what was expected, free of control characters. It does not say what
-    /// became of the record, since the caller may yet drop it.
+    /// A description of the problem, without control characters. It does not say what happened to
+    /// the record, since the caller may still drop it.
     pub message: String,
 }
 
@@ -109,11 +111,14 @@ struct LinePrefix(Option<u64>);
 
 impl fmt::Display for LinePrefix {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.map_or(Ok(()), |line| write!(f, "line {line}: "))
+        match self {
+            Self(Some(line)) => write!(f, "line {line}: "),
+            Self(None) => Ok(()),
+        }
     }
 }
 
-/// The warnings of one record: the first of each kind.
+/// The warnings of one record. Only the first of each kind is kept.
 #[derive(Default)]
 pub(crate) struct Warnings(Vec<Warning>);
 
@@ -130,7 +135,8 @@ impl Warnings {
     }
 }
 
-/// Users' text in a message: quoted, shortened, and unable to steer a terminal.
+/// Displays input text in a message: quoted, truncated, and with terminal control characters
+/// escaped.
 pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
@@ -140,8 +146,9 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
-/// Displays text with its control, line-breaking and text-direction characters escaped. With a
-/// precision, it shows only that many characters, and then `...` if there are more.
+/// Displays text with its control, line separator and bidirectional formatting characters escaped.
+///
+/// A precision truncates the text to that many characters, followed by `...` if any were dropped.
 ///
 /// ```
 /// assert_eq!(ngf2sgf::Printable("a\x1b[2J\n").to_string(), r"a\u{1b}[2J\n");

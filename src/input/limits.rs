@@ -1,4 +1,4 @@
-//! Bounds, far above any real game, that keep memory small and refuse endless input.
+//! Limits that bound memory use and reject endless input. They are far above any real game.
 
 use crate::diagnostic::{Error, ErrorKind};
 
@@ -26,6 +26,7 @@ impl Limit {
     }
 }
 
+/// Extends an error's message to say that the error ends the input.
 pub fn into_fatal(mut error: Error) -> Error {
     error.message += "; the rest of this input is not read";
     error

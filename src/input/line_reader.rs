@@ -1,4 +1,4 @@
-//! Finds the lines of an input, wherever reads happen to end, and feeds them to a splitter.
+//! Splits an input into lines, regardless of read boundaries, and feeds them to a splitter.
 
 use std::io::Read;
 use std::ops::Range;
@@ -8,35 +8,37 @@ use super::limits::{self, Limit};
 use super::text::Line;
 use crate::diagnostic::Error;
 
-/// Finds where the records of one format start and end. An `Err` from it ends the input.
+/// Finds the record boundaries of one format. An `Err` from any method ends the input.
 pub trait RecordSplitter {
+    /// Processes the next line, which has no line ending.
     fn push_line(&mut self, line: Line<'_>) -> Result<(), Error>;
 
-    /// Takes any number of whole lines of moves off a text in one step, and counts them.
+    /// Consumes zero or more complete move lines from the start of `text`, and returns their count.
+    /// This is a fast path for `push_line`.
     fn consume_move_run(&mut self, text: &mut &[u8]) -> Result<u64, Error>;
 
-    /// Ends the input with what followed its last line end, which may be nothing.
+    /// Ends the input. `rest` is the text after the last line ending, and may be empty.
     fn finish(&mut self, rest: Line<'_>) -> Result<(), Error>;
 
-    /// Saves what is whole when the input fails at a line, and gives the error to report.
+    /// Emits any complete record when the input fails at `line`, and returns the error to report.
     fn abort(&mut self, cause: Error, line: Line<'_>) -> Error;
 }
 
-/// A line ends in LF, CR, CR LF or CR CR LF.
+/// Reads lines that end in LF, CR, CR LF or CR CR LF.
 #[derive(Debug)]
 pub struct LineReader<R> {
     buffer: Buffer<R>,
     next: Cursor,
-    /// Whether the buffer has lines that were read only to look at them.
+    /// Whether the buffer holds lines that `look_ahead` has read and `feed` has not yet fed.
     has_read_ahead: bool,
 }
 
-/// Where the next line starts.
+/// The position of the next line in the buffer.
 #[derive(Clone, Copy, Debug, Default)]
 struct Cursor {
     offset: usize,
     lines_before: u64,
-    /// A CR ends its line at once, so that a live pipe never waits to see whether LF follows.
+    /// A CR ends its line immediately, so that reading a pipe never blocks to see if LF follows.
     is_after_cr: bool,
 }
 
@@ -45,7 +47,8 @@ impl<R: Read> LineReader<R> {
         Self { buffer, next: Cursor::default(), has_read_ahead: true }
     }
 
-    /// Shows `classify` the first lines, within the limits, until it answers. They are still fed.
+    /// Calls `classify` on each line until it returns `Some`, the input ends or a limit is reached.
+    /// The lines are not consumed.
     pub fn look_ahead<T>(
         &mut self,
         mut classify: impl FnMut(&[u8]) -> Option<T>,
@@ -57,18 +60,22 @@ impl<R: Read> LineReader<R> {
             let line = &text[range.clone().unwrap_or(cursor.offset..text.len())];
             if line.len() > limits::MAX_LINE_BYTES {
                 break;
-            } else if range.is_none() && self.buffer.is_eof {
+            }
+            if range.is_some() {
+                if let Some(answer) = classify(line) {
+                    return Ok(Some(answer));
+                }
+            } else if self.buffer.is_eof {
                 return Ok(classify(line));
-            } else if range.is_none() {
+            } else {
                 self.buffer.read_more()?;
-            } else if let Some(answer) = classify(line) {
-                return Ok(Some(answer));
             }
         }
         Ok(None)
     }
 
-    /// Reads once, and feeds the lines that have arrived. `reject` may end the input at a line.
+    /// Reads once, and feeds the complete lines to `splitter`. If `reject` returns an error for a
+    /// line, the input ends there.
     pub fn feed(
         &mut self,
         splitter: &mut impl RecordSplitter,
@@ -81,37 +88,44 @@ impl<R: Read> LineReader<R> {
                 return Err(splitter.abort(error.into(), line));
             }
         }
-        let (text, next) = (self.buffer.text(), &mut self.next);
+        let text = self.buffer.text();
+        let next = &mut self.next;
         loop {
             if next.skip_line_ending(text) {
                 let mut rest = &text[next.offset..];
                 next.lines_before += splitter.consume_move_run(&mut rest)?;
                 next.offset = text.len() - rest.len();
             }
-            let (number, range) = (next.lines_before + 1, next.next_line(text));
-            let line =
-                Line { number, bytes: &text[range.clone().unwrap_or(next.offset..text.len())] };
+            let number = next.lines_before + 1;
+            let range = next.next_line(text);
+            let is_terminated = range.is_some();
+            let line = Line { number, bytes: &text[range.unwrap_or(next.offset..text.len())] };
             let is_too_long = line.bytes.len() > limits::MAX_LINE_BYTES;
-            if range.is_none() && !is_too_long && !self.buffer.is_eof {
+            if !is_terminated && !is_too_long && !self.buffer.is_eof {
                 return Ok(());
             }
-            let too_long = || is_too_long.then(|| Limit::Line.exceeded_at(number));
-            match (reject(line).or_else(too_long), range) {
-                (Some(cause), _) => return Err(splitter.abort(cause, line)),
-                (None, Some(_)) => splitter.push_line(line)?,
-                (None, None) => return splitter.finish(line),
+            if let Some(cause) = reject(line) {
+                return Err(splitter.abort(cause, line));
             }
+            if is_too_long {
+                return Err(splitter.abort(Limit::Line.exceeded_at(number), line));
+            }
+            if !is_terminated {
+                return splitter.finish(line);
+            }
+            splitter.push_line(line)?;
         }
     }
 
-    /// Whether all of the input has been fed.
+    /// Returns `true` once the entire input has been fed.
     pub fn is_finished(&self) -> bool {
         self.buffer.is_eof && !self.has_read_ahead
     }
 }
 
 impl Cursor {
-    /// Moves past the next line and gives its place, if its end has arrived.
+    /// Advances past the next line and returns its range, or `None` if its line ending has not been
+    /// read yet.
     fn next_line(&mut self, text: &[u8]) -> Option<Range<usize>> {
         if !self.skip_line_ending(text) {
             return None;
@@ -123,7 +137,8 @@ impl Cursor {
         Some(start..end)
     }
 
-    /// Moves past the rest of a line end that began with CR. False if more of it may yet arrive.
+    /// Skips the rest of a line ending that began with CR. Returns `false` if more input is needed
+    /// to find where it ends.
     fn skip_line_ending(&mut self, text: &[u8]) -> bool {
         if self.is_after_cr {
             self.offset += match text[self.offset..] {

@@ -1,4 +1,4 @@
-//! Turns bytes into lines of bounded length, for the splitter of any format.
+//! Splits an input into lines of bounded length, and feeds them to a format's record splitter.
 
 pub mod buffer;
 pub mod limits;

@@ -1,10 +1,11 @@
-//! Lines of bytes, and the padding around them.
+//! Undecoded lines, and the trimming of their padding: whitespace, control bytes and BOMs.
 
-/// No-break space, byte order mark and ideographic space in UTF-8; no-break space in Windows-1252.
+/// No-break space, BOM and ideographic space in UTF-8; no-break space in Windows-1252.
 const NON_ASCII_PADDING: [&[u8]; 4] = [b"\xc2\xa0", UTF8_BOM, b"\xe3\x80\x80", b"\xa0"];
 pub const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// Strips spaces and control bytes, which are never part of a character in any encoding we read.
+/// Trims spaces and control bytes, which are never part of a multibyte character in any supported
+/// encoding.
 pub fn trim_ascii(mut line: &[u8]) -> &[u8] {
     while let [0..=b' ', rest @ ..] | [rest @ .., 0..=b' '] = line {
         line = rest;
@@ -12,7 +13,8 @@ pub fn trim_ascii(mut line: &[u8]) -> &[u8] {
     line
 }
 
-/// Strips wide padding too. That may cut a legacy character, so use it only to look for ASCII.
+/// Trims ASCII and non-ASCII padding. This can split a character of a legacy encoding, so use the
+/// result only to look for ASCII.
 pub fn trim_padding(line: &[u8]) -> &[u8] {
     trim_trailing_padding(trim_leading_padding(line))
 }
@@ -22,7 +24,7 @@ pub fn trim_trailing_padding(mut line: &[u8]) -> &[u8] {
         line = match line {
             [rest @ .., 0..=b' '] => rest,
             [.., 0x80..=0xff] => {
-                match NON_ASCII_PADDING.iter().find_map(|it| line.strip_suffix(*it)) {
+                match NON_ASCII_PADDING.iter().find_map(|padding| line.strip_suffix(*padding)) {
                     Some(rest) => rest,
                     None => return line,
                 }
@@ -47,7 +49,8 @@ pub fn trim_leading_padding(mut line: &[u8]) -> &[u8] {
     }
 }
 
-/// Whether a line without padding is data and not text. Text may have a stray control character.
+/// Returns `true` if a trimmed line looks like binary data. Text may contain up to two stray
+/// control characters, but no NUL.
 pub fn is_binary(line: &[u8]) -> bool {
     let mut controls = line.iter().filter(|&&byte| byte < b' ' && byte != b'\t' && byte != 0x1b);
     line.contains(&0) || controls.nth(2).is_some()
@@ -60,14 +63,15 @@ pub struct Line<'a> {
     pub bytes: &'a [u8],
 }
 
-/// A place in the text that a splitter has gathered.
+/// A position in a splitter's buffered text.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position {
     pub line: u64,
     pub offset: usize,
 }
 
-/// The lines of a record, in which every line end is one LF.
+/// An iterator over the lines of a record whose line endings have been normalized to LF. Each line
+/// is trimmed with [`trim_ascii`].
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {
     pub next_number: u64,
