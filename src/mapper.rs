@@ -1,4 +1,4 @@
-//! Turns a game record into SGF properties.
+//! Maps a game record to SGF properties.
 
 use chrono::{NaiveTime, Timelike};
 
@@ -6,8 +6,7 @@ use crate::options::Options;
 use crate::record::{Byoyomi, GameRecord, NoteLabel, Rank, Rules};
 use crate::sgf::{Dates, Game, GameInfo, SimpleText, Text};
 
-/// The SGF game for a record, with the `overrides` of the options and without their `omitted`
-/// properties.
+/// Converts a record to an SGF game, applying [`Options::overrides`] and then [`Options::omitted`].
 ///
 /// ```
 /// let mut record = ngf2sgf::record::GameRecord::default();
@@ -39,8 +38,12 @@ pub fn to_sgf(record: GameRecord, options: &Options) -> Game {
     let mut game = Game::new(record.size, record.handicap_stones, record.moves);
     game.info.reserve_exact(properties.len());
     game.info.extend(properties.into_iter().flatten());
-    options.overrides.iter().for_each(|property| game.set(property.clone()));
-    options.omitted.iter().for_each(|&id| game.unset(id));
+    for property in &options.overrides {
+        game.set(property.clone());
+    }
+    for &id in &options.omitted {
+        game.unset(id);
+    }
     for (move_number, comment) in record.comments {
         if let Some(text) = Text::new(comment) {
             game.set_comment(move_number, text);
@@ -53,7 +56,7 @@ fn overtime_text(Byoyomi { periods, seconds }: Byoyomi) -> String {
     format!("{periods}x{seconds} byo-yomi")
 }
 
-/// `DT` has no room for a time of day, so it joins the notes.
+/// Builds `GC` from the notes and the time of day, which `DT` cannot hold.
 fn game_comment(time: Option<NaiveTime>, mut notes: Vec<String>) -> Option<Text> {
     if let Some(time) = time {
         let text = match (time.hour(), time.minute(), time.second()) {

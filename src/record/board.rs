@@ -1,4 +1,4 @@
-//! The board, and moves on it.
+//! Board sizes, points, colours and moves.
 
 use std::fmt;
 
@@ -10,12 +10,12 @@ impl BoardSize {
     pub(crate) const MAX_LINES: u8 = 25;
     pub(crate) const MAX: Self = Self(Self::MAX_LINES);
 
-    /// The size, if it is from 2 to 25.
+    /// Creates a size, or returns `None` if `lines` is not from 2 to 25.
     pub fn new(lines: u8) -> Option<Self> {
         (2..=Self::MAX_LINES).contains(&lines).then_some(Self(lines))
     }
 
-    /// The number of lines.
+    /// Returns the number of lines.
     pub fn lines(self) -> u8 {
         self.0
     }
@@ -24,19 +24,21 @@ impl BoardSize {
         i64::from(self.0).pow(2)
     }
 
-    /// The point in a column and row, counted from 0 at the top left, if the board has it.
+    /// Returns the point at a 0-based column and row from the top left, or `None` if it is off the
+    /// board.
     pub fn point(self, column: u8, row: u8) -> Option<Point> {
         (column < self.0 && row < self.0).then_some(Point { column, row })
     }
 
-    /// The name players give a point, such as `Q16`: no column `I`, and rows count upwards.
+    /// Returns the conventional name of a point, such as `Q16`: column `I` is skipped, and rows
+    /// count from the bottom.
     pub(crate) fn point_name(self, point: Point) -> String {
         let letter = char::from(b'A' + point.column + u8::from(point.column >= 8));
         format!("{letter}{}", self.0.saturating_sub(point.row))
     }
 }
 
-/// The number of lines, such as `19`.
+/// Formats the number of lines, such as `19`.
 impl fmt::Display for BoardSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -49,7 +51,7 @@ impl Default for BoardSize {
     }
 }
 
-/// An intersection, made by [`BoardSize::point`].
+/// An intersection, created by [`BoardSize::point`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     column: u8,
@@ -57,23 +59,23 @@ pub struct Point {
 }
 
 impl Point {
-    /// For a caller that has already checked it against the board.
+    /// Creates a point without a bounds check. The caller must have checked it against the board.
     pub(crate) fn new(column: u8, row: u8) -> Self {
         Self { column, row }
     }
 
-    /// The column, from 0 at the left.
+    /// Returns the 0-based column, counted from the left.
     pub fn column(self) -> u8 {
         self.column
     }
 
-    /// The row, from 0 at the top.
+    /// Returns the 0-based row, counted from the top.
     pub fn row(self) -> u8 {
         self.row
     }
 }
 
-/// A side.
+/// The colour of a player or a stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
     /// The black stones.
@@ -83,7 +85,7 @@ pub enum Color {
 }
 
 impl Color {
-    /// The other side.
+    /// Returns the other colour.
     pub fn opponent(self) -> Self {
         match self {
             Self::Black => Self::White,
@@ -101,11 +103,11 @@ impl fmt::Display for Color {
     }
 }
 
-/// One turn.
+/// A stone placement or a pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
-    /// Who plays.
+    /// The side that plays.
     pub color: Color,
-    /// Where, or `None` for a pass.
+    /// The point played, or `None` for a pass.
     pub point: Option<Point>,
 }

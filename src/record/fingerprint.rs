@@ -1,12 +1,12 @@
-//! A hash of what was played, by which two records of one game can be found.
+//! A hash of a game's moves, for finding duplicates.
 
 use std::fmt;
 
 use super::board::{BoardSize, Color, Move, Point};
 use super::symmetry::Symmetry;
 
-/// The same for every record with the same moves, whatever its format, its header and its
-/// orientation. A record that is cut short has another.
+/// A hash that is equal for all records with the same moves, regardless of their format, header and
+/// board orientation. A truncated record has a different fingerprint.
 ///
 /// It is the 64-bit FNV-1a hash of these bytes, and will not change between releases:
 ///
@@ -14,28 +14,33 @@ use super::symmetry::Symmetry;
 /// 2. the column and row of each handicap stone, from 0 at the top left, in ascending order;
 /// 3. for each move but the final passes, `B` or `W`, then the column and row, or 255 twice.
 ///
-/// Of the eight turns and mirrors of the board, the one whose bytes sort first is hashed.
-/// It displays as 16 hexadecimal digits. It finds duplicates, but would not stop a forger.
+/// Of the eight rotations and reflections of the board, the one whose bytes sort first is hashed. A
+/// fingerprint displays as 16 hexadecimal digits. It is meant for finding duplicates, and is not
+/// cryptographically secure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(u64);
 
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x100_0000_01b3;
+
 impl Fingerprint {
     pub(super) fn new(size: BoardSize, handicap_stones: &[Point], moves: &[Move]) -> Self {
-        let played = moves.iter().rposition(|it| it.point.is_some()).map_or(0, |last| last + 1);
+        let last_stone = moves.iter().rposition(|played| played.point.is_some());
+        let moves = &moves[..last_stone.map_or(0, |index| index + 1)];
         let coordinates = move |point, symmetry: Symmetry| {
             let image = symmetry.apply(point, size);
             [image.column(), image.row()]
         };
         let stones_in = |symmetry: Symmetry| {
             let mut stones: Vec<_> =
-                handicap_stones.iter().map(|&it| coordinates(it, symmetry)).collect();
+                handicap_stones.iter().map(|&point| coordinates(point, symmetry)).collect();
             stones.sort_unstable();
             stones
         };
         let moves_in = |symmetry: Symmetry| {
-            moves[..played].iter().map(move |played| {
+            moves.iter().map(move |played| {
                 let [column, row] =
-                    played.point.map_or([u8::MAX; 2], |it| coordinates(it, symmetry));
+                    played.point.map_or([u8::MAX; 2], |point| coordinates(point, symmetry));
                 [if played.color == Color::Black { b'B' } else { b'W' }, column, row]
             })
         };
@@ -49,9 +54,11 @@ impl Fingerprint {
             .into_iter()
             .chain(stones_in(symmetry).into_iter().flatten())
             .chain(moves_in(symmetry).flatten());
-        Self(bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        }))
+        Self(
+            bytes.fold(FNV_OFFSET_BASIS, |hash, byte| {
+                (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME)
+            }),
+        )
     }
 }
 

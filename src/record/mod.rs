@@ -59,12 +59,12 @@ pub struct GameRecord {
 }
 
 impl GameRecord {
-    /// A hash of the board, the handicap stones and the moves, for finding duplicates.
+    /// Returns a hash of the board size, the handicap stones and the moves, for finding duplicates.
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::new(self.size, &self.handicap_stones, &self.moves)
     }
 
-    /// The number of moves that are not passes.
+    /// Returns the number of moves that are not passes.
     pub(crate) fn stone_count(&self) -> usize {
         self.moves.iter().filter(|played| played.point.is_some()).count()
     }
@@ -91,7 +91,7 @@ pub enum Rules {
 }
 
 impl Rules {
-    /// The name in `RU`. KataGo, KaTrain and OGS all know it.
+    /// Returns the value for `RU`. KataGo, KaTrain and OGS all accept it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Korean => "Korean",
@@ -105,6 +105,6 @@ impl Rules {
 pub struct Byoyomi {
     /// The number of periods.
     pub periods: u32,
-    /// The length of each.
+    /// The length of each period, in seconds.
     pub seconds: u32,
 }

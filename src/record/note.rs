@@ -2,8 +2,8 @@
 
 macro_rules! note_labels {
     ($($(#[$doc:meta])* $name:ident = $text:literal,)*) => {
-        /// What a note is about. A note starts with its label and a colon, and so does each line
-        /// that it becomes in `GC`.
+        /// The subject of a note. A note starts with its label and a colon, as does the line that
+        /// it becomes in `GC`.
         ///
         /// ```
         /// use ngf2sgf::record::NoteLabel;
@@ -16,9 +16,10 @@ macro_rules! note_labels {
         pub enum NoteLabel { $($(#[$doc])* $name,)* }
 
         impl NoteLabel {
-            /// The label that a note starts with, if it has one of these.
+            /// Returns the label that `note` starts with, or `None` if it has no known label.
             pub fn of(note: &str) -> Option<Self> {
-                match note.split_once(": ")?.0 {
+                let (label, _) = note.split_once(": ")?;
+                match label {
                     $($text => Some(Self::$name),)*
                     _ => None,
                 }
@@ -34,11 +35,11 @@ macro_rules! note_labels {
 note_labels! {
     /// The time of day.
     Time = "Time",
-    /// The result, as the record words it.
+    /// The result, as written in the record.
     Result = "Result",
     /// A remark in the header.
     Remark = "Remark",
-    /// The record has fewer moves than it says.
+    /// The record has fewer moves than its header states.
     Incomplete = "Incomplete",
     /// The komi.
     Komi = "Komi",
@@ -54,18 +55,19 @@ note_labels! {
     Byoyomi = "Byo-yomi",
     /// The number of moves.
     MoveCount = "Move count",
-    /// The number that stands for the result.
+    /// The numeric code of the result.
     ResultCode = "Result code",
     /// The margin of the win.
     Margin = "Margin",
-    /// The number that stands for a rank.
+    /// The numeric code of a rank.
     Level = "Level",
-    /// The line with the title.
+    /// The title line.
     Title = "Title",
 }
 
 impl NoteLabel {
-    /// Whether such a note only repeats a header line that could not be read in full.
+    /// Returns `true` if a note with this label only preserves a header line that could not be
+    /// fully parsed.
     pub fn repeats_a_header_line(self) -> bool {
         !matches!(self, Self::Time | Self::Result | Self::Remark | Self::Incomplete)
     }

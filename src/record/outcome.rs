@@ -1,4 +1,4 @@
-//! How a game ended, and exact numbers of points.
+//! Game outcomes and exact scores.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ pub enum Outcome {
     Unknown,
 }
 
-/// As in SGF, such as `B+R`, `W+6.5`, `0` or `?`.
+/// Formats the outcome as in SGF, such as `B+R`, `W+6.5`, `0` or `?`.
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (winner, victory) = match *self {
@@ -69,12 +69,12 @@ impl Score {
     pub(crate) const ONE: i64 = 1000;
     pub(crate) const HALF: i64 = Self::ONE / 2;
 
-    /// The score of so many thousandths of a point.
+    /// Creates a score from thousandths of a point.
     pub fn from_thousandths(thousandths: i64) -> Self {
         Self(thousandths)
     }
 
-    /// The score in thousandths of a point.
+    /// Returns the score in thousandths of a point.
     pub fn thousandths(self) -> i64 {
         self.0
     }
@@ -82,14 +82,15 @@ impl Score {
 
 impl From<Score> for f64 {
     fn from(score: Score) -> Self {
-        score.0 as f64 / Score::ONE as f64
+        score.thousandths() as f64 / Score::ONE as f64
     }
 }
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.0 < 0 { "-" } else { "" };
-        let (whole, fraction) = ((self.0 / Self::ONE).abs(), (self.0 % Self::ONE).abs());
+        let whole = (self.0 / Self::ONE).abs();
+        let fraction = (self.0 % Self::ONE).abs();
         match fraction {
             0 => write!(f, "{sign}{whole}"),
             Self::HALF => write!(f, "{sign}{whole}.5"),

@@ -5,11 +5,11 @@ use std::fmt;
 
 /// A player's strength, such as 3 dan.
 ///
-/// A stronger rank is greater, and any professional is above any amateur. Of two equal strengths,
-/// the more settled is greater.
+/// A stronger rank compares greater, and any professional is above any amateur. Ranks of equal
+/// strength are ordered by certainty: uncertain, then unmarked, then established.
 ///
-/// It parses from any spelling that a record may have. That [`FromStr`](std::str::FromStr) needs
-/// the words of every language, so its code is in `src/language/player.rs`.
+/// [`FromStr`](std::str::FromStr) accepts any spelling that a record may use. It needs the words of
+/// every language, so it is implemented in `src/language/player.rs`.
 ///
 /// ```
 /// use ngf2sgf::record::Rank;
@@ -24,12 +24,12 @@ pub struct Rank {
     pub level: u8,
     /// Kyu, dan or professional.
     pub grade: Grade,
-    /// How settled the rank is, if the record says.
+    /// How certain the rank is, if the record states it.
     pub certainty: Option<Certainty>,
 }
 
 impl Rank {
-    /// The letter is in lower case, because OGS and Kombilo read no other.
+    /// Returns the rank as in SGF. The letter is lowercase because OGS and Kombilo require it.
     pub(crate) fn text(self) -> String {
         let mut text = self.level.to_string();
         text.push(match self.grade {
@@ -37,12 +37,16 @@ impl Rank {
             Grade::Dan => 'd',
             Grade::Professional => 'p',
         });
-        text.extend(self.certainty.map(|it| if it == Certainty::Established { '*' } else { '?' }));
+        match self.certainty {
+            Some(Certainty::Established) => text.push('*'),
+            Some(Certainty::Uncertain) => text.push('?'),
+            None => {}
+        }
         text
     }
 }
 
-/// As in SGF, such as `3d*`.
+/// Formats the rank as in SGF, such as `3d*`.
 impl fmt::Display for Rank {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.text())
@@ -57,10 +61,12 @@ impl Ord for Rank {
                 Grade::Dan => (1, rank.level),
                 Grade::Professional => (2, rank.level),
             };
-            (
-                strength,
-                rank.certainty.map_or(0, |it| if it == Certainty::Established { 1 } else { -1 }),
-            )
+            let certainty = match rank.certainty {
+                Some(Certainty::Uncertain) => 0,
+                None => 1,
+                Some(Certainty::Established) => 2,
+            };
+            (strength, certainty)
         };
         key(self).cmp(&key(other))
     }
@@ -72,7 +78,7 @@ impl PartialOrd for Rank {
     }
 }
 
-/// Text that is not a rank.
+/// The error returned when parsing a [`Rank`] fails.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("found {}; expected a rank such as 5k, 3d or 9p", crate::diagnostic::Quoted(.0))]
 pub struct InvalidRank(pub(crate) String);
@@ -89,7 +95,7 @@ pub enum Grade {
     Professional,
 }
 
-/// How settled a rank is.
+/// How certain a rank is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Certainty {

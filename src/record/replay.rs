@@ -1,7 +1,7 @@
-//! Plays a game on a board to find its first illegal move.
+//! Replays a game on a board to find its first illegal move.
 //!
-//! Two things are not checked. One is superko, the rule against repeating any earlier position,
-//! since only some rule sets have it and a record names none. The other is which side moves first.
+//! Superko (repeating any earlier position) is not checked, since only some rule sets forbid it and
+//! records name no rule set. Which side moves first is not checked either.
 
 use super::GameRecord;
 use super::board::{BoardSize, Color, Point};
@@ -11,7 +11,7 @@ use super::board::{BoardSize, Color, Point};
 #[error("move {number} {violation}")]
 #[non_exhaustive]
 pub struct IllegalMove {
-    /// The move's number, from 1, passes included.
+    /// The 1-based move number, counting passes.
     pub number: usize,
     /// The rule that it breaks.
     pub violation: Violation,
@@ -21,25 +21,25 @@ pub struct IllegalMove {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Violation {
-    /// The point has a stone, or the board has no such point.
+    /// The point is occupied or off the board.
     #[error("is on an occupied point")]
     Occupied,
     /// The stone's own chain would have no liberty.
     #[error("is a suicide")]
     Suicide,
-    /// The move retakes a ko at once.
+    /// The move retakes a ko immediately.
     #[error("retakes a ko at once")]
     Ko,
-    /// The same side made the move before.
+    /// The same side made the previous move.
     #[error("is by the same colour as the move before")]
     SameColor,
 }
 
-/// Plays the handicap stones and the moves, and gives the final position.
+/// Plays the handicap stones and the moves, and returns the final position.
 ///
 /// # Errors
 ///
-/// The first illegal move.
+/// Returns the first illegal move.
 ///
 /// ```
 /// use ngf2sgf::record::{Color, GameRecord, Move};
@@ -56,7 +56,7 @@ pub enum Violation {
 pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
     let mut board = Board::new(record.size);
     for cell in record.handicap_stones.iter().copied().map(cell_index) {
-        // A stone that is there twice is there once.
+        // Ignore duplicate handicap stones.
         let _ = board.place(cell, BLACK);
     }
     let mut last_color = EDGE;
@@ -74,12 +74,12 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
     Ok(board)
 }
 
-/// Rows are this many cells apart, which leaves an edge beside the largest board.
+/// The distance between rows, in cells. It leaves room for a border beside the largest board.
 const STRIDE: usize = (BoardSize::MAX_LINES as usize + 1).next_power_of_two();
 const CELLS: usize = STRIDE * (BoardSize::MAX_LINES as usize + 2);
 
-// A cell is its content plus the number of empty cells next to it. So a stone with no liberty of
-// its own equals its colour, and only such a stone calls for a search of its chain.
+// A cell holds its content plus the number of adjacent empty cells. A stone with no adjacent
+// liberty therefore equals its colour constant, and only then does its chain need searching.
 const LIBERTIES_MASK: u8 = 0b111;
 const CONTENT_MASK: u8 = !LIBERTIES_MASK;
 const BLACK: u8 = 8;
@@ -87,14 +87,20 @@ const WHITE: u8 = 16;
 const EDGE: u8 = 32;
 const VISITED: u8 = 64;
 
-/// A position.
+/// A board position.
 #[derive(Clone, Debug)]
 pub struct Board {
     cells: [u8; CELLS],
     /// The stones of the chain that was searched last.
     chain: Vec<usize>,
-    /// The cell of the last ko, and the number of the move that may not retake it.
-    ko: Option<(usize, usize)>,
+    last_ko: Option<Ko>,
+}
+
+/// A cell that one particular move may not play on, because that would retake a ko.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Ko {
+    cell: usize,
+    move_number: usize,
 }
 
 fn cell_index(point: Point) -> usize {
@@ -106,7 +112,7 @@ fn neighbours(cell: usize) -> [usize; 4] {
 }
 
 impl Board {
-    /// The stone on a point, if any.
+    /// Returns the colour of the stone at `point`, or `None` if there is no stone.
     pub fn stone_at(&self, point: Point) -> Option<Color> {
         match self.cells[cell_index(point)] & CONTENT_MASK {
             BLACK => Some(Color::Black),
@@ -123,10 +129,11 @@ impl Board {
             row[1] -= 1;
             row[lines] -= 1;
         }
-        Self { cells, chain: Vec::with_capacity(64), ko: None }
+        Self { cells, chain: Vec::with_capacity(64), last_ko: None }
     }
 
-    /// Puts a stone down. True if it, or an enemy next to it, is left with no liberty of its own.
+    /// Places a stone. Returns `true` if it or an adjacent enemy stone is left with no adjacent
+    /// liberty, in which case the caller must check for captures.
     fn place(&mut self, cell: usize, color: u8) -> Result<bool, Violation> {
         let area = self.area(cell);
         if area[STRIDE] & CONTENT_MASK != 0 {
@@ -141,44 +148,60 @@ impl Board {
         Ok(has_no_liberty)
     }
 
-    /// The cells from the one above to the one below. That is one bounds check instead of five.
+    /// Returns the slice from the cell above `cell` to the cell below it, so that one bounds check
+    /// covers all five cells. `cell` is at index `STRIDE`.
     fn area(&mut self, cell: usize) -> &mut [u8] {
-        &mut self.cells[cell - STRIDE..cell + STRIDE + 1]
+        &mut self.cells[cell - STRIDE..=cell + STRIDE]
     }
 
-    /// Removes what a stone has captured, and checks for ko and suicide. Few moves come here, and
-    /// the loop over the others is faster without it.
+    /// Removes the chains that the stone at `cell` captures, and checks for ko and suicide.
+    // Few moves get here, and keeping this out of line makes the loop in `replay` faster.
     #[inline(never)]
-    fn capture_around(&mut self, cell: usize, own: u8, number: usize) -> Result<(), Violation> {
-        let (enemy, is_surrounded) = (own ^ (BLACK | WHITE), self.cells[cell] == own);
-        let (mut captured, mut captured_at) = (0, 0);
+    fn capture_around(
+        &mut self,
+        cell: usize,
+        own: u8,
+        move_number: usize,
+    ) -> Result<(), Violation> {
+        let enemy = own ^ (BLACK | WHITE);
+        let is_surrounded = self.cells[cell] == own;
+        let mut captured = 0;
+        let mut captured_at = 0;
         for next in neighbours(cell) {
             if self.cells[next] == enemy && !self.has_liberty(next, enemy) {
-                (captured, captured_at) = (captured + self.remove_chain(enemy), next);
+                captured += self.remove_chain(enemy);
+                captured_at = next;
             }
         }
-        let is_alone = || neighbours(cell).iter().all(|&next| self.cells[next] & own == 0);
-        match (is_surrounded, captured) {
-            (true, _) if self.ko == Some((cell, number)) => return Err(Violation::Ko),
-            (true, 1) if is_alone() => self.ko = Some((captured_at, number + 1)),
-            _ => {}
+        if !is_surrounded {
+            return Ok(());
         }
-        let is_suicide = is_surrounded && captured == 0 && !self.has_liberty(cell, own);
-        if is_suicide { Err(Violation::Suicide) } else { Ok(()) }
+        if self.last_ko == Some(Ko { cell, move_number }) {
+            return Err(Violation::Ko);
+        }
+        if captured == 0 && !self.has_liberty(cell, own) {
+            return Err(Violation::Suicide);
+        }
+        let is_alone = || neighbours(cell).iter().all(|&next| self.cells[next] & own == 0);
+        if captured == 1 && is_alone() {
+            self.last_ko = Some(Ko { cell: captured_at, move_number: move_number + 1 });
+        }
+        Ok(())
     }
 
-    /// Whether the chain of a stone that has no liberty of its own has one elsewhere. If it has
-    /// none, `chain` lists its stones.
+    /// Returns `true` if the chain at `start` has a liberty. `start` itself must have no adjacent
+    /// liberty. On `false`, `self.chain` lists the chain's stones.
     fn has_liberty(&mut self, start: usize, color: u8) -> bool {
         self.touches_stone_with_liberty(start, color) || self.search_chain(start, color)
     }
 
-    /// Whether a stone of this colour that has a liberty is next to the cell.
+    /// Returns `true` if `cell` is next to a stone of `color` that has an adjacent liberty.
     fn touches_stone_with_liberty(&mut self, cell: usize, color: u8) -> bool {
         let area = self.area(cell);
         neighbours(STRIDE).iter().any(|&next| area[next].wrapping_sub(color + 1) < LIBERTIES_MASK)
     }
 
+    /// Searches the chain at `start` breadth-first, and returns `true` at the first liberty.
     fn search_chain(&mut self, start: usize, color: u8) -> bool {
         self.chain.clear();
         self.chain.push(start);
@@ -197,15 +220,19 @@ impl Board {
             }
             searched += 1;
         };
-        self.chain.iter().for_each(|&stone| self.cells[stone] = color);
+        for &stone in &self.chain {
+            self.cells[stone] = color;
+        }
         is_alive
     }
 
-    /// Takes the stones of `chain` off the board, and counts them.
+    /// Removes the stones in `self.chain` from the board, and returns their count.
     fn remove_chain(&mut self, color: u8) -> usize {
         for &stone in &self.chain {
             self.cells[stone] -= color;
-            neighbours(stone).into_iter().for_each(|next| self.cells[next] += 1);
+            for next in neighbours(stone) {
+                self.cells[next] += 1;
+            }
         }
         self.chain.len()
     }

@@ -21,7 +21,7 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// All eight. The first is the identity, which is also the default.
+    /// Returns all eight symmetries. The first is the identity, which is also the default.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..8_u8).map(|bits| Self {
             flips_columns: bits & 1 != 0,

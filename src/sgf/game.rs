@@ -1,4 +1,4 @@
-//! A game tree without variations, and its layout as text.
+//! A game tree without variations, and its serialization.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,7 +9,7 @@ use super::info::{GameInfo, InfoId};
 use super::value::Text;
 use crate::record::{BoardSize, Color, Move, Point};
 
-/// The first line has only fixed properties, so that the version moves no line break.
+/// The first line has only fixed properties, so the length of the version cannot affect wrapping.
 const ROOT_PREFIX: &str = concat!("(;FF[4]GM[1]CA[UTF-8]AP[ngf2sgf:", env!("CARGO_PKG_VERSION"));
 const MAX_LINE_WIDTH: usize = 78;
 const MOVES_PER_LINE: usize = 12;
@@ -31,13 +31,13 @@ pub struct Game {
     size: BoardSize,
     handicap_stones: Vec<Point>,
     moves: Vec<Move>,
-    /// No two have the same id.
+    /// The ids are unique.
     pub(crate) info: Vec<GameInfo>,
     comments: BTreeMap<usize, Text>,
 }
 
 impl Game {
-    /// A game with no game-info and no comments.
+    /// Creates a game with no game-info properties and no comments.
     ///
     /// The points are not checked against `size` or the rules; [`crate::replay`] does that.
     pub fn new(size: BoardSize, handicap_stones: Vec<Point>, moves: Vec<Move>) -> Self {
@@ -52,9 +52,12 @@ impl Game {
         }
     }
 
-    /// The value of the game-info property with an id such as `PB`, unescaped.
+    /// Returns the unescaped value of the game-info property `id`, such as `PB`, if it is set.
     pub fn get(&self, id: &str) -> Option<&str> {
-        self.info.iter().map(GameInfo::id_and_value).find(|it| it.0 == id).map(|it| it.1)
+        self.info
+            .iter()
+            .map(GameInfo::id_and_value)
+            .find_map(|(found, value)| (found == id).then_some(value))
     }
 
     /// Removes the property with this id, if the game has it.
@@ -62,23 +65,24 @@ impl Game {
         self.info.retain(|property| property.id() != id);
     }
 
-    /// Sets the comment on a move; 0 is the root. One past the last move is not written.
+    /// Sets the comment on a move, where 0 is the root. A comment beyond the last move is not
+    /// written.
     pub fn set_comment(&mut self, move_number: usize, comment: Text) {
         self.comments.insert(move_number, comment);
     }
 
-    /// Writes what [`Self::append_to`] appends, in one call.
+    /// Writes the output of [`Self::append_to`] with a single `write_all`.
     ///
     /// # Errors
     ///
-    /// Those of the writer.
+    /// Returns any error from `writer`.
     pub fn write_to(&self, mut writer: impl io::Write) -> io::Result<()> {
         let mut bytes = Vec::new();
         self.append_to(&mut bytes);
         writer.write_all(&bytes)
     }
 
-    /// Appends the game as UTF-8 with LF line ends, the last line included.
+    /// Appends the game as UTF-8. Every line, including the last, ends in LF.
     ///
     /// The version in `AP` ends in `+` and the CRC-32 of all the game's bytes after that property.
     pub fn append_to(&self, out: &mut Vec<u8>) {
@@ -88,20 +92,23 @@ impl Game {
         let start = out.len();
         self.append_body(out);
         let checksum = crc32fast::hash(&out[start..]);
-        // The room for it is there, so this cannot fail.
+        // The placeholder has exactly this length, so the write cannot fail.
         let _ = write!(&mut out[start - CHECKSUM_PLACEHOLDER.len()..start], "+{checksum:08x}]");
     }
 
     fn append_body(&self, out: &mut Vec<u8>) {
         append_property(out, "SZ", &self.size.lines().to_string());
-        append_info_lines(out, self.info.iter().map(|property| property.id_and_value()));
+        append_info_lines(out, &self.info);
         self.append_setup(out);
         if let Some(comment) = self.comments.get(&0) {
             out.push(b'\n');
             append_property(out, "C", comment.as_str());
         }
         let mut written = 0;
-        for (&number, comment) in self.comments.range(1..self.moves.len() + 1) {
+        for (&number, comment) in self.comments.range(1..) {
+            if number > self.moves.len() {
+                break;
+            }
             append_moves(out, &self.moves[written..number]);
             append_property(out, "C", comment.as_str());
             written = number;
@@ -110,7 +117,8 @@ impl Game {
         out.extend(b")\n");
     }
 
-    /// `PL` comes last: GNU Go 3.8 reports illegal stones when it precedes `AB`.
+    /// Appends `HA`, `AB` and `PL`. `PL` comes last because GNU Go 3.8 reports illegal stones when
+    /// it precedes `AB`.
     fn append_setup(&self, out: &mut Vec<u8>) {
         let first = self.moves.first().map(|first| first.color);
         match self.handicap_stones.len() {
@@ -127,10 +135,10 @@ impl Game {
     }
 }
 
-/// Writes properties from the start of a line, and breaks the line between them where it is full.
-fn append_info_lines<'a>(out: &mut Vec<u8>, info: impl Iterator<Item = (&'a str, &'a str)>) {
+/// Appends properties on a new line, wrapping between them at `MAX_LINE_WIDTH`.
+fn append_info_lines(out: &mut Vec<u8>, info: &[GameInfo]) {
     let mut width = MAX_LINE_WIDTH;
-    for (id, value) in info {
+    for (id, value) in info.iter().map(GameInfo::id_and_value) {
         let needed = id.len() + value.len() + "[]".len();
         width += needed;
         if width > MAX_LINE_WIDTH {
@@ -141,29 +149,34 @@ fn append_info_lines<'a>(out: &mut Vec<u8>, info: impl Iterator<Item = (&'a str,
     }
 }
 
-/// Each line starts as a form that is then filled in, which is faster than adding move by move.
+/// Appends moves on new lines. Copying a template and filling it in is faster than appending each
+/// move.
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
     static TEMPLATE: [[u8; 6]; MOVES_PER_LINE] = [*b";B[..]"; MOVES_PER_LINE];
     for line in moves.chunks(MOVES_PER_LINE) {
         out.push(b'\n');
-        let (start, mut has_pass) = (out.len(), false);
+        let start = out.len();
         out.extend_from_slice(TEMPLATE[..line.len()].as_flattened());
-        for ([_, color, _, column, row, _], played) in
-            out[start..].as_chunks_mut().0.iter_mut().zip(line)
-        {
+        let (nodes, _) = out[start..].as_chunks_mut();
+        let mut has_pass = false;
+        for ([_, color, _, column, row, _], played) in nodes.iter_mut().zip(line) {
             *color = if played.color == Color::Black { b'B' } else { b'W' };
-            match played.point {
-                Some(at) => (*column, *row) = (b'a' + at.column(), b'a' + at.row()),
-                None => has_pass = true,
+            if let Some(point) = played.point {
+                *column = b'a' + point.column();
+                *row = b'a' + point.row();
+            } else {
+                has_pass = true;
             }
         }
+        // A pass has an empty value, so remove the placeholders that were not filled in.
         if has_pass {
             out.extract_if(start.., |byte| *byte == b'.').for_each(drop);
         }
     }
 }
 
-/// `[` is left bare: it needs no escape, and pysgf would keep the backslash.
+/// Appends `id[value]`, escaping `]` and `\`. `[` needs no escape, and pysgf would keep the
+/// backslash.
 fn append_property(out: &mut Vec<u8>, id: &str, value: &str) {
     out.extend(id.as_bytes());
     out.push(b'[');

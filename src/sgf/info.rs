@@ -68,9 +68,10 @@ game_info! {
 }
 
 impl GameInfo {
-    /// Which property this is.
+    /// Returns the id of this property.
     pub fn id(&self) -> InfoId {
-        InfoId(self.id_and_value().0)
+        let (id, _) = self.id_and_value();
+        InfoId(id)
     }
 }
 
@@ -86,7 +87,7 @@ impl GameInfo {
 pub struct InfoId(&'static str);
 
 impl InfoId {
-    /// The two letters.
+    /// Returns the two-letter id.
     pub fn as_str(self) -> &'static str {
         self.0
     }
@@ -108,20 +109,20 @@ fn unknown_id_message(id: &str) -> String {
     }
 }
 
-/// Text that is not a game-info property with a value of its type.
+/// The error returned when text is not a game-info property with a valid value.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct InvalidProperty(String);
 
-/// Reads `ID=VALUE`.
+/// Parses `ID=VALUE`.
 impl FromStr for GameInfo {
     type Err = InvalidProperty;
 
     fn from_str(text: &str) -> Result<Self, InvalidProperty> {
-        match text.split_once('=') {
-            Some((id, value)) => Self::from_id_and_value(id, value),
-            None => Err(format!("found {}; expected ID=VALUE, such as RU=Korean", Quoted(text))),
-        }
-        .map_err(InvalidProperty)
+        let Some((id, value)) = text.split_once('=') else {
+            let message = format!("found {}; expected ID=VALUE, such as RU=Korean", Quoted(text));
+            return Err(InvalidProperty(message));
+        };
+        Self::from_id_and_value(id, value).map_err(InvalidProperty)
     }
 }

@@ -1,7 +1,7 @@
-//! An SGF FF\[4\] writer for one line of play.
+//! An SGF FF\[4\] writer for games without variations.
 //!
-//! Each property carries a value of its FF\[4\] type, and each type checks its values, so an
-//! empty, malformed, private or retired property cannot be written.
+//! Each property holds a value of its FF\[4\] type, which is validated on construction. An empty,
+//! malformed, private or obsolete property therefore cannot be written.
 
 mod game;
 mod info;

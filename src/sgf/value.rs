@@ -13,7 +13,7 @@ macro_rules! value_types {
         impl $name {
             pub(super) const EXPECTED: &str = $expected;
 
-            /// The value, unescaped.
+            /// Returns the unescaped value.
             pub fn as_str(&self) -> &str {
                 &self.0
             }
@@ -35,22 +35,26 @@ value_types! {
 }
 
 impl SimpleText {
-    /// The text with control characters turned to spaces, unless it is blank.
+    /// Creates a value with control characters replaced by spaces. Returns `None` if the text is
+    /// blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
         replace_control_chars(text.into(), ' ').map(Self)
     }
 }
 
 impl Text {
-    /// The text with control characters other than line ends turned to spaces, unless it is blank.
+    /// Creates a value with control characters other than newlines replaced by spaces. Returns
+    /// `None` if the text is blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
         replace_control_chars(text.into(), '\n').map(Self)
     }
 }
 
+/// Replaces every control character except `line_end` with a space. Returns `None` if the text is
+/// blank.
 fn replace_control_chars(mut text: String, line_end: char) -> Option<String> {
     let is_forbidden = |c: char| c.is_control() && c != line_end;
-    // Most text is printable ASCII. Bytes are quicker to check than characters, all at once.
+    // Fast path for printable ASCII. Unlike `all`, `fold` does not short-circuit, so it vectorizes.
     let is_plain = |byte| matches!(byte, b' '..=b'~') | (char::from(byte) == line_end);
     if !text.bytes().fold(true, |all, byte| all & is_plain(byte)) && text.contains(is_forbidden) {
         text = text.replace("\r\n", "\n").replace(is_forbidden, " ");
@@ -59,7 +63,8 @@ fn replace_control_chars(mut text: String, line_end: char) -> Option<String> {
 }
 
 impl Real {
-    /// The number, if it is digits with an optional sign and an optional fraction after a dot.
+    /// Parses digits with an optional sign and an optional fraction after a dot. Returns `None` for
+    /// anything else.
     pub fn new(text: &str) -> Option<Self> {
         is_unsigned_real(text.strip_prefix(['+', '-']).unwrap_or(text)).then(|| Self(text.into()))
     }
@@ -86,8 +91,8 @@ impl From<u64> for Real {
 }
 
 impl Dates {
-    /// Dates as `YYYY-MM-DD`, `YYYY-MM` or `YYYY`, joined by commas. After the first, a date may
-    /// leave out the leading parts that it shares with the one before.
+    /// Parses a comma-separated list of `YYYY-MM-DD`, `YYYY-MM` or `YYYY`. A later date may omit
+    /// the leading parts that it shares with the previous one. Returns `None` for anything else.
     pub fn new(text: &str) -> Option<Self> {
         let mut parts: Vec<&str> = Vec::new();
         for date in text.split(',') {
@@ -99,26 +104,35 @@ impl Dates {
             };
             parts.truncate(shared);
             parts.extend(given);
-            let number = |index: usize, width: usize| match parts.get(index) {
-                Some(part) => part.parse().ok().filter(|_| part.len() == width && is_digits(part)),
-                None => Some(1_u16),
-            };
-            let (year, month, day) = (number(0, 4)?, number(1, 2)?, number(2, 2)?);
-            NaiveDate::from_ymd_opt(year.into(), month.into(), day.into())
-                .filter(|_| parts.len() <= 3)?;
+            if !is_valid_date(&parts) {
+                return None;
+            }
         }
         Some(Self(text.into()))
     }
 
-    /// One day, if its year has four digits.
+    /// Creates a value for a single day, or returns `None` if the year does not fit in four digits.
     pub fn day(date: NaiveDate) -> Option<Self> {
         (0..=9999).contains(&date.year()).then(|| Self(date.to_string()))
     }
 }
 
+/// Returns `true` if `parts` is a valid `[YYYY]`, `[YYYY, MM]` or `[YYYY, MM, DD]`.
+fn is_valid_date(parts: &[&str]) -> bool {
+    let number = |index: usize, width: usize| match parts.get(index) {
+        Some(part) if part.len() == width && is_digits(part) => part.parse::<u16>().ok(),
+        Some(_) => None,
+        None => Some(1),
+    };
+    let (Some(year), Some(month), Some(day)) = (number(0, 4), number(1, 2), number(2, 2)) else {
+        return false;
+    };
+    parts.len() <= 3 && NaiveDate::from_ymd_opt(year.into(), month.into(), day.into()).is_some()
+}
+
 impl GameResult {
-    /// The result, if it is `0`, `Draw`, `Void`, `?`, or `B+` or `W+` with an optional margin or
-    /// `R`, `Resign`, `T`, `Time`, `F` or `Forfeit`.
+    /// Parses `0`, `Draw`, `Void`, `?`, or `B+` or `W+` optionally followed by a margin, `R`,
+    /// `Resign`, `T`, `Time`, `F` or `Forfeit`. Returns `None` for anything else.
     pub fn new(text: &str) -> Option<Self> {
         let is_valid = match text.split_once('+') {
             Some(("B" | "W", "" | "R" | "Resign" | "T" | "Time" | "F" | "Forfeit")) => true,
