@@ -1,4 +1,4 @@
-//! The lines of a record, decoded in one encoding, and what that cost.
+//! Decodes the lines of a record in one encoding, and tracks any decoding errors.
 
 use std::borrow::Cow;
 
@@ -16,7 +16,7 @@ pub struct RawText<'a> {
     pub kind: TextKind,
 }
 
-/// What a line is about, and so which words it may have.
+/// The role of a line, which determines the known words to look for in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TextKind {
     Player,
@@ -25,26 +25,26 @@ pub enum TextKind {
     Other,
 }
 
-/// A record's raw texts as one encoding reads them.
+/// A record's raw texts, decoded in one encoding.
 pub struct Decoding<'a> {
     pub charset: Charset,
-    /// Whether the encoding was named, or the text leaves no doubt of it.
+    /// Whether the encoding was specified explicitly, or is certain from the text.
     pub is_confirmed: bool,
-    /// One for each raw text.
+    /// One line for each raw text, in the same order.
     pub lines: Vec<DecodedLine<'a>>,
-    /// There are none unless the encoding is a guess.
+    /// Empty unless the encoding was guessed.
     pub guesses: Vec<GuessedText>,
 }
 
-/// A text whose encoding was guessed, and what else it could be.
+/// A text whose encoding was guessed, with its alternative decodings.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GuessedText {
-    /// The line, counted from 1 at the start of the input.
+    /// The 1-based line number in the input.
     pub line: u64,
-    /// The text in the guessed encoding. Of a player's line, it is only the name.
+    /// The text in the guessed encoding. For a player's line, this is only the name.
     pub text: String,
-    /// Up to three other readings, each with the encoding that gives it. The likeliest comes first.
+    /// Up to three alternative decodings, each with its encoding, most likely first.
     pub others: Vec<(Charset, String)>,
 }
 
@@ -54,6 +54,7 @@ pub struct DecodedLine<'a> {
     pub(super) damage: Damage,
 }
 
+/// The kind of decoding error in a line, in increasing order of severity.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Damage {
     #[default]
@@ -67,7 +68,7 @@ impl<'a> DecodedLine<'a> {
         Self { number, text: Cow::Borrowed(""), damage: Damage::None }
     }
 
-    /// A line that has no say in the choice of encoding, such as a number.
+    /// Decodes a line that takes no part in encoding detection, such as a number.
     pub fn decode(line: Line<'a>, charset: Charset) -> Self {
         decode_line(&RawText { line, kind: TextKind::Other }, charset)
     }
@@ -89,11 +90,11 @@ impl<'a> Decoding<'a> {
         Self { is_confirmed: true, ..self }
     }
 
-    /// The worst damage to any line.
+    /// Returns the most severe damage to any line.
     pub(super) fn damage(&self) -> Damage {
         match self.lines.iter().map(|line| line.damage).max().unwrap_or_default() {
             // "José" is a Western name, not "Jos" and half a character.
-            Damage::TruncatedName if self.lines.iter().all(|it| it.text.is_ascii()) => {
+            Damage::TruncatedName if self.lines.iter().all(|line| line.text.is_ascii()) => {
                 Damage::InvalidBytes
             }
             damage => damage,
@@ -102,7 +103,8 @@ impl<'a> Decoding<'a> {
 
     pub(super) fn warn_guess(&self, warnings: &mut Warnings) {
         let Some(GuessedText { line, text, .. }) = self.guesses.first() else { return };
-        let (text, charset) = (Quoted(text), self.charset);
+        let text = Quoted(text);
+        let charset = self.charset;
         let message = format!(
             "guessed the encoding {charset}, which gives {text}; no rank or result word confirms it"
         );
@@ -110,8 +112,9 @@ impl<'a> Decoding<'a> {
     }
 
     pub(super) fn warn_damage(&self, warnings: &mut Warnings) {
+        let charset = self.charset;
         for DecodedLine { number, text, damage } in &self.lines {
-            let (text, charset) = (Quoted(text), self.charset);
+            let text = Quoted(text);
             match damage {
                 Damage::None => {}
                 Damage::TruncatedName => {
@@ -138,23 +141,26 @@ fn decode_line<'a>(raw_text: &RawText<'a>, charset: Charset) -> DecodedLine<'a> 
         return DecodedLine { number, text: text.into(), damage: Damage::None };
     }
     let mut text = charset.decode_lossy(bytes);
-    // Legacy decoders turn unassigned bytes into the control characters after DEL.
+    // Legacy decoders map unassigned bytes to C1 control characters.
     let is_invalid = |c: char| {
         c == char::REPLACEMENT_CHARACTER
-            || ('\u{80}'..'\u{a0}').contains(&c) && charset.encoding() != UTF_8
+            || (('\u{80}'..'\u{a0}').contains(&c) && charset.encoding() != UTF_8)
     };
     let mut damage = Damage::None;
     if let Some((name, rest)) = text.split_once(is_invalid) {
-        // The server cuts a long name to length, even within a character.
+        // The server truncates a long name by bytes, even in the middle of a character.
         let is_end_of_name = rest.is_empty()
-            || rest.starts_with(is_space) && !rest.trim_start_matches(is_space).contains(is_space);
+            || (rest.starts_with(is_space)
+                && !rest.trim_start_matches(is_space).contains(is_space));
         let is_truncated_name = raw_text.kind == TextKind::Player
             && is_end_of_name
             && !rest.contains(is_invalid)
             && !charset.encoding().is_single_byte();
-        damage = if is_truncated_name { Damage::TruncatedName } else { Damage::InvalidBytes };
         if is_truncated_name {
+            damage = Damage::TruncatedName;
             text = [name, rest].concat().into();
+        } else {
+            damage = Damage::InvalidBytes;
         }
     }
     DecodedLine { number, text: normalize_whitespace(text), damage }

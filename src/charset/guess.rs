@@ -1,4 +1,4 @@
-//! Picks among encodings that all decode a record, when no known word tells them apart.
+//! Guesses among encodings that all decode a record, when no known word distinguishes them.
 
 use std::cmp::Reverse;
 
@@ -12,64 +12,71 @@ use crate::language::player::split_rank;
 
 /// More text than this makes a guess slower, not better.
 const MAX_GUESS_BYTES: usize = 4096;
-/// On a name or two, the general detector often falls for a reading of rare characters.
+/// The minimum share of common characters for chardetng's guess to be accepted. On a name or two,
+/// it often picks an encoding that yields rare characters.
 const MIN_COMMON_PERCENT: usize = 60;
 
-/// The guess and this many others held the right name for 99.9% of real accounts.
+/// The correct name is almost always the guess or one of this many alternatives.
 const MAX_ALTERNATIVES: usize = 3;
 
 struct CharsetCandidate<'a> {
     decoding: Decoding<'a>,
     encoding: &'static Encoding,
+    /// The record's non-ASCII lines, undecoded, up to `MAX_GUESS_BYTES`.
     text: Vec<u8>,
     common_char_percent: usize,
 }
 
-/// The reading in the likeliest of the encodings, where UTF-8 is as likely as `utf8` says.
+/// Decodes `raw_texts` in the most likely of `charsets`. `utf8` is the likelihood that they are
+/// UTF-8.
 pub(super) fn guess<'a>(
     charsets: &[Charset],
     raw_texts: &[RawText<'a>],
     utf8: Likelihood,
 ) -> Decoding<'a> {
     let mut candidates: Vec<_> =
-        charsets.iter().map(|&it| CharsetCandidate::new(it, raw_texts)).collect();
-    candidates.sort_by_key(|it| Reverse(it.common_char_percent));
-    let likely_utf8 =
-        candidates.iter().position(|it| it.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
-    let is_plausible = |it: &CharsetCandidate<'_>| {
-        it.common_char_percent >= MIN_COMMON_PERCENT && it.is_chardetng_guess()
-    };
-    let best = likely_utf8.or_else(|| candidates.iter().position(is_plausible)).unwrap_or(0);
+        charsets.iter().map(|&charset| CharsetCandidate::new(charset, raw_texts)).collect();
+    candidates.sort_by_key(|candidate| Reverse(candidate.common_char_percent));
+    let likely_utf8 = candidates
+        .iter()
+        .position(|candidate| candidate.encoding == UTF_8 && utf8 > Likelihood::Unlikely);
+    let best = likely_utf8
+        .or_else(|| candidates.iter().position(CharsetCandidate::is_plausible))
+        .unwrap_or(0);
     let mut decoding = candidates.remove(best).decoding;
-    candidates.retain(|it| it.decoding.damage() != Damage::InvalidBytes);
-    let shown = indices_to_show(raw_texts).into_iter();
-    decoding.guesses =
-        shown.map(|at| GuessedText::new(at, raw_texts, &decoding, &candidates)).collect();
+    candidates.retain(|candidate| candidate.decoding.damage() != Damage::InvalidBytes);
+    decoding.guesses = indices_to_show(raw_texts)
+        .into_iter()
+        .map(|index| GuessedText::new(index, raw_texts, &decoding, &candidates))
+        .collect();
     decoding
 }
 
-/// The places of the raw texts by which a person can judge a guess. Players know their names on
-/// sight, so other text is shown only if the names are ASCII.
+/// Returns the indices of the texts that let a user check a guess. Players recognize their own
+/// names, so other text is shown only if the names are ASCII.
 fn indices_to_show(raw_texts: &[RawText<'_>]) -> Vec<usize> {
-    let mut non_ascii = (0..raw_texts.len()).filter(|&at| !raw_texts[at].is_ascii());
-    let names =
-        Vec::from_iter(non_ascii.clone().filter(|&at| raw_texts[at].kind == TextKind::Player));
-    if names.is_empty() { Vec::from_iter(non_ascii.next()) } else { names }
+    let non_ascii = (0..raw_texts.len()).filter(|&index| !raw_texts[index].is_ascii());
+    let names: Vec<_> =
+        non_ascii.clone().filter(|&index| raw_texts[index].kind == TextKind::Player).collect();
+    if names.is_empty() { non_ascii.take(1).collect() } else { names }
 }
 
 impl GuessedText {
     fn new(
-        at: usize,
+        index: usize,
         raw_texts: &[RawText<'_>],
         guessed: &Decoding<'_>,
         others: &[CharsetCandidate<'_>],
     ) -> Self {
-        let text_in = |decoding: &Decoding<'_>| match raw_texts[at].kind {
-            TextKind::Player => split_rank(&decoding.lines[at].text).0.to_owned(),
-            _ => decoding.lines[at].text.to_string(),
+        let text_in = |decoding: &Decoding<'_>| match raw_texts[index].kind {
+            TextKind::Player => {
+                let (name, _) = split_rank(&decoding.lines[index].text);
+                name.to_owned()
+            }
+            _ => decoding.lines[index].text.to_string(),
         };
         let mut found =
-            Self { line: raw_texts[at].line.number, text: text_in(guessed), others: Vec::new() };
+            Self { line: raw_texts[index].line.number, text: text_in(guessed), others: Vec::new() };
         for CharsetCandidate { decoding, .. } in others {
             let text = text_in(decoding);
             if text != found.text && found.others.iter().all(|(_, other)| text != *other) {
@@ -83,12 +90,14 @@ impl GuessedText {
 
 impl<'a> CharsetCandidate<'a> {
     fn new(charset: Charset, raw_texts: &[RawText<'a>]) -> Self {
-        let (decoding, mut text) = (Decoding::new(charset, raw_texts), Vec::new());
-        for (raw_text, decoded) in
-            raw_texts.iter().zip(&decoding.lines).filter(|(it, _)| !it.is_ascii())
-        {
+        let decoding = Decoding::new(charset, raw_texts);
+        let mut text = Vec::new();
+        for (raw_text, decoded) in raw_texts.iter().zip(&decoding.lines) {
+            if raw_text.is_ascii() {
+                continue;
+            }
             let mut line = raw_text.line.bytes;
-            // The general detector would rule the encoding out for one cut character.
+            // chardetng would rule out the encoding because of one truncated character.
             if decoded.damage == Damage::TruncatedName {
                 line = &line[..line.iter().rposition(|byte| !byte.is_ascii()).unwrap_or(0)];
             }
@@ -98,6 +107,10 @@ impl<'a> CharsetCandidate<'a> {
         Self { decoding, encoding, common_char_percent: common_char_percent(encoding, &text), text }
     }
 
+    fn is_plausible(&self) -> bool {
+        self.common_char_percent >= MIN_COMMON_PERCENT && self.is_chardetng_guess()
+    }
+
     fn is_chardetng_guess(&self) -> bool {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&self.text, false);
@@ -105,9 +118,11 @@ impl<'a> CharsetCandidate<'a> {
     }
 }
 
-/// The share of the bytes beyond ASCII that belong to common characters.
+/// Returns the percentage of the bytes of non-ASCII characters that belong to common ones.
 fn common_char_percent(encoding: &'static Encoding, mut text: &[u8]) -> usize {
-    let (mut common, mut all, mut previous) = (0, 0, b' ');
+    let mut common = 0;
+    let mut all = 0;
+    let mut previous = b' ';
     while let [first, ref rest @ ..] = *text {
         let second = rest.first().copied().unwrap_or(b' ');
         let is_next_to_latin = previous.is_ascii_alphabetic() || second.is_ascii_alphabetic();
@@ -131,12 +146,15 @@ fn common_char_percent(encoding: &'static Encoding, mut text: &[u8]) -> usize {
     100 * common / all.max(1)
 }
 
-/// A syllable of the standard set with no doubled first consonant and a common last one, if any.
+/// Returns `true` if `pair` is a KS X 1001 syllable whose initial consonant is not doubled, and
+/// whose final consonant is common or absent.
 fn is_common_hangul(pair: [u8; 2]) -> bool {
     let (text, _) = EUC_KR.decode_without_bom_handling(&pair);
     let Some(syllable @ '가'..='힣') = text.chars().next() else { return false };
     let index = u32::from(syllable) - u32::from('가');
-    let (initial, last) = (index / (21 * 28), index % 28);
+    // Unicode orders syllables by initial consonant, then 21 vowels, then 28 finals.
+    let initial = index / (21 * 28);
+    let last = index % 28;
     pair.iter().all(|&byte| byte > 0xa0)
         && !matches!(initial, 1 | 4 | 8 | 10 | 13)
         && matches!(last, 0 | 1 | 4 | 8 | 16 | 17 | 21)

@@ -1,4 +1,4 @@
-//! Text encodings, by the labels that people type.
+//! Text encodings, and the parsing of their labels.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -20,7 +20,7 @@ use crate::diagnostic::Quoted;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Charset(Option<&'static Encoding>);
 
-/// A label that names no encoding that NGF can be in.
+/// The error returned for a label that is unknown, or names an unsupported encoding.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "found {}; expected an encoding such as utf-8, euc-kr, sjis, gbk, big5, tis-620 or windows-1252",
@@ -29,19 +29,19 @@ pub struct Charset(Option<&'static Encoding>);
 pub struct UnknownCharset(String);
 
 impl Charset {
-    /// Stands for a record that needed no choice of encoding.
+    /// The encoding of an all-ASCII record, for which nothing had to be detected.
     pub(crate) const ASCII: Self = Self(None);
 
     pub(crate) const fn new(encoding: &'static Encoding) -> Self {
         Self(Some(encoding))
     }
 
-    /// The name in the WHATWG Encoding Standard, or `ASCII` for a record that needed none.
+    /// Returns the name in the WHATWG Encoding Standard, or `ASCII` for a record that is all ASCII.
     pub fn name(self) -> &'static str {
         self.0.map_or("ASCII", Encoding::name)
     }
 
-    /// The same encoding in the crate `encoding_rs`. For `ASCII`, that is UTF-8.
+    /// Returns the corresponding `encoding_rs` encoding, which is UTF-8 for `ASCII`.
     pub fn encoding(self) -> &'static Encoding {
         self.0.unwrap_or(UTF_8)
     }
@@ -50,10 +50,12 @@ impl Charset {
         [UTF_16LE, UTF_16BE].contains(&self.encoding())
     }
 
-    /// UTF-16 has become UTF-8 by the time that it is cut into lines.
+    /// Decodes a line, replacing invalid bytes with U+FFFD. UTF-16 input is decoded as UTF-8, since
+    /// it was transcoded before being split into lines.
     pub(crate) fn decode_lossy(self, line: &[u8]) -> Cow<'_, str> {
         let encoding = if self.is_utf16() { UTF_8 } else { self.encoding() };
-        encoding.decode_without_bom_handling(line).0
+        let (text, _) = encoding.decode_without_bom_handling(line);
+        text
     }
 }
 
@@ -63,13 +65,13 @@ impl fmt::Display for Charset {
     }
 }
 
-/// Reads a WHATWG label, or a Windows code page such as `cp949`.
+/// Parses a WHATWG label, or a Windows code page such as `cp949`.
 impl FromStr for Charset {
     type Err = UnknownCharset;
 
     fn from_str(label: &str) -> Result<Self, UnknownCharset> {
         let bare = label.to_ascii_lowercase().replace(['-', '_', ' '], "");
-        let number = ["cp", "windows", "ms"].iter().find_map(|it| bare.strip_prefix(it));
+        let number = ["cp", "windows", "ms"].iter().find_map(|prefix| bare.strip_prefix(prefix));
         let standard = match number.unwrap_or(&bare) {
             "949" | "uhc" | "euckr" => "euc-kr",
             "932" | "shiftjis" => "shift_jis",
@@ -83,8 +85,9 @@ impl FromStr for Charset {
             "utf16be" => "utf-16be",
             _ => label,
         };
-        let known = [standard, &bare].iter().find_map(|it| Encoding::for_label(it.as_bytes()));
-        let charset = known.filter(|&it| it != X_USER_DEFINED).map(Self::new);
+        let known =
+            [standard, &bare].iter().find_map(|label| Encoding::for_label(label.as_bytes()));
+        let charset = known.filter(|&encoding| encoding != X_USER_DEFINED).map(Self::new);
         let is_usable =
             |charset: &Self| charset.encoding().is_ascii_compatible() || charset.is_utf16();
         charset.filter(is_usable).ok_or_else(|| UnknownCharset(label.into()))

@@ -1,4 +1,5 @@
-//! Chooses a record's encoding. General detectors fail on text this short, so words come first.
+//! Detects a record's encoding. General-purpose detectors fail on text this short, so known rank
+//! and result words are tried first.
 
 mod decode;
 mod guess;
@@ -19,7 +20,7 @@ pub use label::{Charset, UnknownCharset};
 use utf8::{Likelihood, utf8_likelihood};
 
 impl Charset {
-    /// The encodings among which a record's is detected, in the order that settles a tie.
+    /// The encodings that detection considers, in tie-breaking order.
     pub const DETECTED: [Self; 7] = [
         Self::new(EUC_KR),
         Self::new(GBK),
@@ -31,19 +32,20 @@ impl Charset {
     ];
 }
 
-/// What is known of a record's encoding before its text is looked at.
+/// What is known about a record's encoding before its text is examined.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CharsetHints {
-    /// Obeyed, whatever the text shows.
+    /// The encoding to use regardless of the text.
     pub explicit: Option<Charset>,
     /// The code page of the country that the record names.
     pub regional: Option<Charset>,
-    /// Taken where there could only be a guess.
+    /// The encoding to use when detection could only guess.
     pub preferred: Option<Charset>,
 }
 
 impl CharsetHints {
-    /// A byte order mark at the start of a record's text overrules the encoding that was named.
+    /// Returns the hints for one record. A UTF-8 BOM at the start of `text` overrides the explicit
+    /// encoding, provided that the record is valid UTF-8.
     pub fn for_record(self, text: &[u8], raw_texts: &[RawText<'_>]) -> Self {
         let has_bom = trim_ascii(text).starts_with(UTF8_BOM)
             && !self.explicit.is_some_and(Charset::is_utf16)
@@ -53,15 +55,15 @@ impl CharsetHints {
 }
 
 enum Detection<'a> {
-    /// Known words, or characters that are not there by chance, show the encoding.
+    /// Known words, or byte sequences that cannot be coincidence, identify the encoding.
     Confirmed(Decoding<'a>),
-    /// It reads as ordinary words, and a legacy name hardly ever does.
+    /// The text decodes to ordinary words, which a name in another encoding rarely does.
     Likely(Decoding<'a>),
-    /// Only a guess can choose among these encodings. The second part says how likely UTF-8 is.
-    Ambiguous(Vec<Charset>, Likelihood),
+    /// Only a guess can choose among the `tied` encodings.
+    Ambiguous { tied: Vec<Charset>, utf8: Likelihood },
 }
 
-/// Decodes the lines of a record, and warns of any doubt about their encoding.
+/// Decodes the lines of a record, and warns if the encoding is uncertain or the bytes are invalid.
 pub fn decode_record<'a>(
     raw_texts: &[RawText<'a>],
     hints: CharsetHints,
@@ -75,7 +77,7 @@ pub fn decode_record<'a>(
         None => match detect(raw_texts) {
             Detection::Confirmed(decoding) => decoding.confirmed(),
             Detection::Likely(decoding) => decoding,
-            Detection::Ambiguous(tied, utf8) => decode_hinted(raw_texts, hints, utf8)
+            Detection::Ambiguous { tied, utf8 } => decode_hinted(raw_texts, hints, utf8)
                 .unwrap_or_else(|| {
                     let decoding = guess(&tied, raw_texts, utf8);
                     decoding.warn_guess(warnings);
@@ -87,6 +89,7 @@ pub fn decode_record<'a>(
     decoding
 }
 
+/// Decodes in the `explicit` encoding, and warns if the record confirms a different one.
 fn decode_explicit<'a>(
     explicit: Charset,
     raw_texts: &[RawText<'a>],
@@ -97,7 +100,7 @@ fn decode_explicit<'a>(
         Detection::Confirmed(decoding) => Some(decoding),
         Detection::Likely(_) => None,
         // The country that a GIB record names confirms an encoding too.
-        Detection::Ambiguous(_, utf8) => {
+        Detection::Ambiguous { utf8, .. } => {
             decode_hinted(raw_texts, CharsetHints { preferred: None, ..hints }, utf8)
         }
     };
@@ -119,58 +122,77 @@ fn decode_explicit<'a>(
     decoding
 }
 
-/// The reading in the first hinted encoding that decodes the record. A hint does not outweigh
-/// text that is probably UTF-8, unless it names the one legacy encoding that can look so.
+/// Decodes in the first hinted encoding that yields no invalid bytes, or returns `None`.
+///
+/// If the text is probably UTF-8, a legacy hint is ignored, except for windows-874: Thai is the
+/// only legacy text that can look that much like UTF-8.
 fn decode_hinted<'a>(
     raw_texts: &[RawText<'a>],
     hints: CharsetHints,
     utf8: Likelihood,
 ) -> Option<Decoding<'a>> {
-    let is_possible = |it: &Charset| {
-        !it.is_utf16()
-            && (utf8 < Likelihood::Probable || [UTF_8, WINDOWS_874].contains(&it.encoding()))
+    let is_possible = |charset: &Charset| {
+        !charset.is_utf16()
+            && (utf8 < Likelihood::Probable || [UTF_8, WINDOWS_874].contains(&charset.encoding()))
     };
-    let charsets = hints.regional.into_iter().chain(hints.preferred).filter(is_possible);
-    charsets.map(|it| Decoding::new(it, raw_texts)).find(|it| it.damage() != Damage::InvalidBytes)
+    [hints.regional, hints.preferred]
+        .into_iter()
+        .flatten()
+        .filter(is_possible)
+        .map(|charset| Decoding::new(charset, raw_texts))
+        .find(|decoding| decoding.damage() != Damage::InvalidBytes)
 }
 
 fn detect<'a>(raw_texts: &[RawText<'a>]) -> Detection<'a> {
     const NO_BREAK_SPACE: u8 = 0xa0;
-    let mut lines = raw_texts.iter().filter(|it| !it.is_ascii()).map(|it| it.line.bytes);
+    let lines = raw_texts
+        .iter()
+        .filter(|raw_text| !raw_text.is_ascii())
+        .map(|raw_text| raw_text.line.bytes);
     let utf8 = utf8_likelihood(lines.clone());
-    match utf8 {
-        Likelihood::Certain => {
-            return Detection::Confirmed(Decoding::new(Charset::new(UTF_8), raw_texts));
-        }
-        Likelihood::VeryLikely => {
-            return Detection::Likely(Decoding::new(Charset::new(UTF_8), raw_texts));
-        }
-        _ if lines
-            .all(|line| line.iter().all(|&byte| byte.is_ascii() || byte == NO_BREAK_SPACE)) =>
-        {
-            return Detection::Likely(Decoding::new(Charset::new(WINDOWS_1252), raw_texts));
-        }
-        _ => {}
+    let decode = |encoding| Decoding::new(Charset::new(encoding), raw_texts);
+    if utf8 == Likelihood::Certain {
+        return Detection::Confirmed(decode(UTF_8));
     }
+    if utf8 == Likelihood::VeryLikely {
+        return Detection::Likely(decode(UTF_8));
+    }
+    if lines.flatten().all(|&byte| byte.is_ascii() || byte == NO_BREAK_SPACE) {
+        return Detection::Likely(decode(WINDOWS_1252));
+    }
+    detect_by_words(raw_texts, utf8)
+}
+
+/// How well an encoding fits a record. Greater is better, and known words count first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    known_words: usize,
+    is_valid: bool,
+}
+
+/// Tries each encoding, and picks the one that yields the most rank and result words.
+fn detect_by_words<'a>(raw_texts: &[RawText<'a>], utf8: Likelihood) -> Detection<'a> {
     let mut trials = Vec::new();
     for charset in Charset::DETECTED {
         let decoding = Decoding::new(charset, raw_texts);
-        let (words, damage) = (count_non_ascii_words(&decoding, raw_texts), decoding.damage());
+        let known_words = count_non_ascii_words(&decoding, raw_texts);
+        let damage = decoding.damage();
         // The words have different bytes in each encoding, so no later one can do better.
-        if words > 0 && damage == Damage::None {
+        if known_words > 0 && damage == Damage::None {
             return Detection::Confirmed(decoding);
         }
-        trials.push(((words, damage != Damage::InvalidBytes), decoding.charset));
+        trials.push((charset, Fit { known_words, is_valid: damage != Damage::InvalidBytes }));
     }
-    let best = trials.iter().map(|(score, _)| *score).max().unwrap_or_default();
-    let tied: Vec<_> = trials.into_iter().filter(|it| it.0 == best).map(|it| it.1).collect();
-    match (best, &tied[..]) {
-        ((1.., _), &[only]) => Detection::Confirmed(Decoding::new(only, raw_texts)),
-        _ => Detection::Ambiguous(tied, utf8),
+    let best = trials.iter().map(|&(_, fit)| fit).max().unwrap_or_default();
+    let tied: Vec<_> =
+        trials.into_iter().filter_map(|(charset, fit)| (fit == best).then_some(charset)).collect();
+    match tied[..] {
+        [only] if best.known_words > 0 => Detection::Confirmed(Decoding::new(only, raw_texts)),
+        _ => Detection::Ambiguous { tied, utf8 },
     }
 }
 
-/// Counts the rank and result words beyond ASCII, which only the right encoding shows.
+/// Counts the non-ASCII rank and result words, which appear only in the correct encoding.
 fn count_non_ascii_words(decoding: &Decoding<'_>, raw_texts: &[RawText<'_>]) -> usize {
     let lines = raw_texts.iter().zip(&decoding.lines).filter(|(raw_text, _)| !raw_text.is_ascii());
     lines
@@ -179,9 +201,9 @@ fn count_non_ascii_words(decoding: &Decoding<'_>, raw_texts: &[RawText<'_>]) -> 
                 let (name, rank) = split_rank(&line.text);
                 usize::from(rank.is_some() && has_non_ascii_word(&line.text[name.len()..]))
             }
-            TextKind::Result => parse_result(&line.text).map_or(0, |it| it.non_ascii_words),
+            TextKind::Result => parse_result(&line.text).map_or(0, |parsed| parsed.non_ascii_words),
             TextKind::LastComment => {
-                parse_result_comment(&line.text).map_or(0, |it| it.non_ascii_words)
+                parse_result_comment(&line.text).map_or(0, |parsed| parsed.non_ascii_words)
             }
             TextKind::Other => 0,
         })
@@ -198,9 +220,11 @@ mod tests {
         let words = WORDS.iter().flat_map(|(_, row)| row.split('|'));
         let non_ascii: Vec<_> = words.filter(|word| !word.is_ascii()).collect();
         let encodings = Charset::DETECTED.map(Charset::encoding);
-        for (word, written_in) in non_ascii.iter().flat_map(|word| encodings.map(|it| (word, it))) {
+        for (word, written_in) in
+            non_ascii.iter().flat_map(|word| encodings.map(|encoding| (word, encoding)))
+        {
             let (bytes, _, is_lossy) = written_in.encode(word);
-            for read_as in encodings.into_iter().filter(|&it| it != written_in && !is_lossy) {
+            for read_as in encodings.into_iter().filter(|&other| other != written_in && !is_lossy) {
                 let (misread, _) = read_as.decode_without_bom_handling(&bytes);
                 assert!(!non_ascii.contains(&&*misread), "{word} {misread}");
             }

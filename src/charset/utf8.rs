@@ -1,56 +1,56 @@
-//! Tells real UTF-8 from short legacy text that is valid UTF-8 by chance.
+//! Distinguishes real UTF-8 from short legacy text that is valid UTF-8 by chance.
 //!
-//! About one Chinese or Korean character in six is also a two-byte UTF-8 character, so GBK `毛毛`
-//! reads as `ëë`. But both bytes of an everyday legacy character are above A0, and most real UTF-8
-//! soon has a byte that is not.
+//! Many Chinese and Korean characters are also valid two-byte UTF-8, so GBK `毛毛` decodes as `ëë`.
+//! But both bytes of a common legacy character are above 0xA0, while most real UTF-8 soon has a
+//! continuation byte that is not.
 
 /// How likely it is that a text is UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likelihood {
     Unlikely,
-    /// It makes a word that someone could choose, such as `αGo`.
+    /// The text decodes to a plausible name, such as `αGo`.
     Possible,
-    /// It has a character of three bytes, which hardly any legacy text but Thai makes by chance.
+    /// The text has a three-byte character, which legacy text other than Thai rarely forms by
+    /// chance.
     Probable,
     /// Likely enough to need no warning.
     VeryLikely,
-    /// Likely enough to doubt an encoding that the user has named.
+    /// Likely enough to warn if the user specified another encoding.
     Certain,
 }
 
-/// The characters before this one are accented Latin, Greek and signs, which may mix with ASCII.
+/// Characters below this are accented Latin, Greek and symbols, which may be mixed with ASCII.
 const FIRST_CYRILLIC: char = '\u{400}';
 
-/// Weighs the lines of a record that are not ASCII.
+/// Returns how likely it is that a record's non-ASCII lines are UTF-8.
 pub(super) fn utf8_likelihood<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone) -> Likelihood {
     const MIN_CERTAIN_BYTES: usize = 16;
-    /// Thai letters make no character whose first byte is this high.
+    /// Thai letters in windows-874 never form a UTF-8 character with a lead byte this high.
     const MIN_NON_THAI_LEAD_BYTE: u8 = 0xe5;
 
     let chunks = lines.clone().flat_map(<[u8]>::utf8_chunks);
-    let bytes = chunks.clone().flat_map(|it| it.valid().bytes()).filter(|byte| !byte.is_ascii());
+    let bytes =
+        chunks.clone().flat_map(|chunk| chunk.valid().bytes()).filter(|byte| !byte.is_ascii());
     let long_characters = bytes.clone().filter(|&byte| byte >= 0xe0).count();
-    let invalid_sequences = chunks.filter(|it| !it.invalid().is_empty()).count();
+    let invalid_sequences = chunks.filter(|chunk| !chunk.invalid().is_empty()).count();
     if invalid_sequences > 0 {
-        // A name that is cut within a character is invalid, but no less UTF-8.
+        // UTF-8 can be invalid only because a name was truncated in the middle of a character.
         return if long_characters > invalid_sequences {
             Likelihood::Probable
         } else {
             Likelihood::Unlikely
         };
     }
-    let is_unlike_legacy = bytes.clone().any(|byte| byte <= 0xa0 || byte >= MIN_NON_THAI_LEAD_BYTE);
-    match (is_unlike_legacy, long_characters) {
-        _ if bytes.count() >= MIN_CERTAIN_BYTES => Likelihood::Certain,
-        (true, 1..) => Likelihood::Certain,
-        (true, 0) => Likelihood::VeryLikely,
-        (false, _) => {
-            let least = lines.flat_map(str::from_utf8).map(line_likelihood).min();
-            let floor =
-                if long_characters > 0 { Likelihood::Probable } else { Likelihood::Unlikely };
-            least.unwrap_or(floor).max(floor)
-        }
+    if bytes.clone().count() >= MIN_CERTAIN_BYTES {
+        return Likelihood::Certain;
     }
+    let is_unlike_legacy = bytes.clone().any(|byte| byte <= 0xa0 || byte >= MIN_NON_THAI_LEAD_BYTE);
+    if is_unlike_legacy {
+        return if long_characters > 0 { Likelihood::Certain } else { Likelihood::VeryLikely };
+    }
+    let floor = if long_characters > 0 { Likelihood::Probable } else { Likelihood::Unlikely };
+    let least = lines.flat_map(str::from_utf8).map(line_likelihood).min();
+    least.unwrap_or(floor).max(floor)
 }
 
 fn line_likelihood(line: &str) -> Likelihood {
@@ -63,24 +63,24 @@ fn line_likelihood(line: &str) -> Likelihood {
 }
 
 fn word_likelihood(word: &str) -> Likelihood {
-    let is_plain = |c: char| c.is_ascii_alphabetic();
-    let mut others = word.chars().filter(|c| !c.is_ascii());
-    if !others.clone().all(char::is_alphabetic) {
+    let is_ascii_letter = |c: char| c.is_ascii_alphabetic();
+    let mut non_ascii = word.chars().filter(|c| !c.is_ascii());
+    if !non_ascii.clone().all(char::is_alphabetic) {
         return Likelihood::Unlikely;
     }
-    // An account has its legacy characters before or after its ASCII, as in `king毛`. An accent
-    // stands among the letters, as in `Müller`, or ends a name with a capital, as in `José`.
-    let has_inner_accent = !word.trim_matches(|c| !is_plain(c)).is_ascii();
+    // An account name has its legacy characters before or after its ASCII, as in `king毛`. An
+    // accented letter is between ASCII letters, as in `Müller`, or ends a capitalized name, as in
+    // `José`.
+    let has_inner_accent = !word.trim_matches(|c| !is_ascii_letter(c)).is_ascii();
     let has_capital = word.starts_with(|c: char| c.is_ascii_uppercase());
-    if has_inner_accent || has_capital && others.clone().all(|c| ('à'..='ÿ').contains(&c)) {
+    if has_inner_accent || (has_capital && non_ascii.clone().all(|c| ('à'..='ÿ').contains(&c))) {
         return Likelihood::VeryLikely;
     }
-    let is_possible = match word.contains(is_plain) {
-        true => others.all(|c| c < FIRST_CYRILLIC),
-        false => {
-            others.count() > 2
-                || word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
-        }
+    let is_possible = if word.contains(is_ascii_letter) {
+        non_ascii.all(|c| c < FIRST_CYRILLIC)
+    } else {
+        non_ascii.count() > 2
+            || (word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase))
     };
     if is_possible { Likelihood::Possible } else { Likelihood::Unlikely }
 }
