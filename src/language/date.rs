@@ -1,13 +1,13 @@
-//! The date line: a day, year first, and often a time.
+//! Parses year-first dates and times of day.
 
 use std::ops::RangeInclusive;
 
 use chrono::{NaiveDate, NaiveTime};
 
-/// Stops short of today's years in the Thai calendar, which runs 543 ahead.
+/// The upper bound excludes current years in the Thai calendar, which is 543 years ahead.
 const YEARS: RangeInclusive<i32> = 1000..=2399;
 
-/// The day at the start of a normalized line, and the text after it.
+/// Parses the date at the start of a normalized line, and returns it with the remaining text.
 pub fn parse_date(line: &str) -> Option<(NaiveDate, &str)> {
     let (first, rest) = split_digits(line);
     let (year, month, day, rest) = if first.len() == 8 {
@@ -23,19 +23,23 @@ pub fn parse_date(line: &str) -> Option<(NaiveDate, &str)> {
     Some((date, rest.trim_start()))
 }
 
-/// The day, if there is one and a game could have been played on it.
+/// Returns the date if it exists and its year is in [`YEARS`].
 pub fn plausible_date(year: u32, month: u32, day: u32) -> Option<NaiveDate> {
     NaiveDate::from_ymd_opt(year.try_into().ok().filter(|year| YEARS.contains(year))?, month, day)
 }
 
-/// A time such as `[21: 6]` or `21:06:30`.
+/// Parses a time such as `[21: 6]` or `21:06:30`.
 pub fn parse_time(text: &str) -> Option<NaiveTime> {
     let mut parts =
         text.trim_start_matches(['[', '(', 't', 'T']).trim_end_matches([']', ')']).split(':');
     let number = |part: &str| part.trim().parse().ok();
-    let (hour, minute) = (number(parts.next()?)?, number(parts.next()?)?);
+    let hour = number(parts.next()?)?;
+    let minute = number(parts.next()?)?;
     let second = parts.next().map_or(Some(0), number)?;
-    NaiveTime::from_hms_opt(hour, minute, second).filter(|_| parts.next().is_none())
+    if parts.next().is_some() {
+        return None;
+    }
+    NaiveTime::from_hms_opt(hour, minute, second)
 }
 
 fn split_digits(text: &str) -> (&str, &str) {

@@ -1,11 +1,13 @@
-//! The numbers in a result: the margin, and both sides' totals.
+//! Parses the numbers in a result: the margin, and both sides' totals.
+
+use std::ops::Range;
 
 use super::number::{Notation, Number};
-use super::tokens::{Token, tokenize};
+use super::tokens::{Lexeme, Token, tokenize};
 use super::words::Word;
 use crate::record::{Color, Score};
 
-/// Why a result was read only in part.
+/// Why a result was only partly parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResultIssue {
     UnknownWords,
@@ -19,71 +21,99 @@ pub(super) struct Margin {
     pub is_counted_in_stones: bool,
 }
 
-/// A sentence without its punctuation and filler, each token with its spelling.
-pub(super) type Tokens<'a> = [(Token, &'a str)];
+/// A result's tokens, without punctuation and filler words.
+pub(super) type Sentence<'a> = [Lexeme<'a>];
 
-/// The margin, if the sentence has one. A part of a margin, or some other number, would be a
-/// wrong result. So it must be one clear phrase: a number, a fraction or both, with their units.
+/// Parses the margin, or returns `Ok(None)` if the sentence has none.
+///
+/// Part of a margin, or an unrelated number, would make the result wrong. The margin must therefore
+/// be one unambiguous phrase: a number, a fraction or both, with their units.
 pub(super) fn parse_margin(
-    sentence: &Tokens<'_>,
+    sentence: &Sentence<'_>,
     has_totals: bool,
 ) -> Result<Option<Margin>, ResultIssue> {
-    let is_number = |at: &usize| {
-        matches!(sentence[*at].0, Token::Number(_) | Token::Word(Word::Half))
-            && !is_move_number(sentence, *at)
-    };
-    let mut numbers = (0..sentence.len()).filter(is_number);
-    let Some(first) = numbers.next() else { return Ok(None) };
-    let last = numbers.next_back().unwrap_or(first);
-    let is_unit =
-        |(token, _): &&(Token, &str)| matches!(token, Token::Word(Word::Points | Word::Stones));
-    let start = first - sentence[..first].iter().rev().take_while(is_unit).count();
-    let end = last + 1 + sentence[last + 1..].iter().take_while(is_unit).count();
-    let (before, phrase, after) = (&sentence[..start], &sentence[start..end], &sentence[end..]);
+    let Some(range) = find_margin_phrase(sentence) else { return Ok(None) };
+    let before = &sentence[..range.start];
+    let next = sentence.get(range.end);
+    let phrase = &sentence[range];
+    if !can_be_margin(before, next) {
+        return Err(ResultIssue::UnclearMargin);
+    }
+    let (number, fraction) = parse_margin_phrase(phrase).ok_or(ResultIssue::UnclearMargin)?;
+    let sum: i64 = number.iter().chain(&fraction).map(|part| part.thousandths).sum();
 
-    // An unknown word beside the phrase may be a part of it, such as "three" in "three and a half".
-    let is_clear =
-        [before.last(), after.first()].into_iter().flatten().all(|it| it.0 != Token::Unknown)
-            && before.last().is_none_or(|it| it.0 != Token::Word(Word::After))
-            && before.iter().any(|it| matches!(it.0, Token::Word(Word::Side(_))));
-    let (number, fraction) =
-        parse_margin_phrase(phrase).filter(|_| is_clear).ok_or(ResultIssue::UnclearMargin)?;
-    let sum: i64 = number.iter().chain(&fraction).map(|amount| amount.thousandths).sum();
-    let has = |word| sentence.iter().any(|it| it.0 == Token::Word(word));
+    let mentions_stones = sentence.iter().any(|lexeme| lexeme.word() == Some(Word::Stones));
     let has_quarter = sum % Score::HALF != 0;
-    let is_counted_in_stones = has(Word::Stones) && (fraction.is_some() || has_quarter);
-    if has(Word::Stones) && !is_counted_in_stones && !has_totals {
+    let is_counted_in_stones = mentions_stones && (fraction.is_some() || has_quarter);
+    if mentions_stones && !is_counted_in_stones && !has_totals {
         return Err(ResultIssue::StonesOrPoints);
     }
-    // A bare whole number may be a move number. "19Win" is how the server writes a margin.
+
+    // A bare integer may be a move number. "19Win" is how the server writes a margin.
     let is_marked_as_margin = has_totals
-        || phrase.iter().any(|it| is_unit(&it))
-        || before.last().is_some_and(|it| it.0 == Token::Word(Word::By) || it.1 == "+")
-        || after.first().is_some_and(|it| it.1.eq_ignore_ascii_case("win"));
+        || phrase.iter().any(is_unit)
+        || before.last().is_some_and(|last| last.word() == Some(Word::By) || last.text == "+")
+        || next.is_some_and(|next| next.text.eq_ignore_ascii_case("win"));
+    let is_bare_integer = sum % Score::ONE == 0 && !is_marked_as_margin;
     let points = if is_counted_in_stones { 2 * sum } else { sum };
-    if points == 0 || points % Score::HALF != 0 || sum % Score::ONE == 0 && !is_marked_as_margin {
+    if points == 0 || points % Score::HALF != 0 || is_bare_integer {
         return Err(ResultIssue::UnclearMargin);
     }
     Ok(Some(Margin { points: Score::from_thousandths(points), is_counted_in_stones }))
 }
 
-/// Whether the token is a whole number that "moves" goes with, or that opens the sentence.
-fn is_move_number(sentence: &Tokens<'_>, at: usize) -> bool {
-    let token = |at: Option<usize>| Some(sentence.get(at?)?.0);
-    let (moves, below) = (Some(Token::Word(Word::Moves)), token(Some(at + 1)));
-    // In "250 moves 3 points", the word is taken by the number before it.
-    let follows_moves = token(at.checked_sub(1)) == moves
-        && !matches!(token(at.checked_sub(2)), Some(Token::Number(_)));
-    matches!(sentence[at].0, Token::Number(amount) if amount.notation == Notation::Integer)
-        && (below == moves
-            || follows_moves
-            || at == 0 && matches!(below, Some(Token::Word(Word::Side(_)))))
+/// Returns the range from the first to the last number that is not a move number, extended over
+/// adjacent units.
+fn find_margin_phrase(sentence: &Sentence<'_>) -> Option<Range<usize>> {
+    let mut numbers = (0..sentence.len()).filter(|&index| {
+        matches!(sentence[index].token, Token::Number(_) | Token::Word(Word::Half))
+            && !is_move_number(sentence, index)
+    });
+    let first = numbers.next()?;
+    let last = numbers.next_back().unwrap_or(first);
+    let units_before = sentence[..first].iter().rev().take_while(|lexeme| is_unit(lexeme)).count();
+    let units_after = sentence[last + 1..].iter().take_while(|lexeme| is_unit(lexeme)).count();
+    Some(first - units_before..last + 1 + units_after)
 }
 
-/// The number and the fraction in a phrase, if it has one of the forms that a margin takes.
-fn parse_margin_phrase(phrase: &Tokens<'_>) -> Option<(Option<Number>, Option<Number>)> {
-    let (mut number, mut fraction, mut has_unit) = (None::<Number>, None, false);
-    let mut tokens = phrase.iter().map(|it| it.0).peekable();
+fn is_unit(lexeme: &Lexeme<'_>) -> bool {
+    matches!(lexeme.word(), Some(Word::Points | Word::Stones))
+}
+
+/// Returns `true` if a phrase between `before` and `next` can be a complete margin.
+fn can_be_margin(before: &Sentence<'_>, next: Option<&Lexeme<'_>>) -> bool {
+    // An adjacent unknown word may be part of the phrase, such as "three" in "three and a half".
+    before
+        .last()
+        .is_none_or(|last| !matches!(last.token, Token::Unknown | Token::Word(Word::After)))
+        && next.is_none_or(|next| next.token != Token::Unknown)
+        && before.iter().any(|lexeme| matches!(lexeme.word(), Some(Word::Side(_))))
+}
+
+/// Returns `true` if the token at `index` is an integer that belongs to the word "moves", or that
+/// starts the sentence and is followed by a side.
+fn is_move_number(sentence: &Sentence<'_>, index: usize) -> bool {
+    if !matches!(sentence[index].token, Token::Number(Number { notation: Notation::Integer, .. })) {
+        return false;
+    }
+    let next = sentence.get(index + 1).and_then(Lexeme::word);
+    if next == Some(Word::Moves) {
+        return true;
+    }
+    match &sentence[..index] {
+        [] => matches!(next, Some(Word::Side(_))),
+        // In "250 moves 3 points", "moves" belongs to 250 and not to 3.
+        [.., Lexeme { token: Token::Number(_), .. }, _] => false,
+        [.., previous] => previous.word() == Some(Word::Moves),
+    }
+}
+
+/// Splits a phrase into its number and its fraction, or returns `None` if it is not a valid margin.
+fn parse_margin_phrase(phrase: &Sentence<'_>) -> Option<(Option<Number>, Option<Number>)> {
+    let mut number: Option<Number> = None;
+    let mut fraction = None;
+    let mut has_unit = false;
+    let mut tokens = phrase.iter().map(|lexeme| lexeme.token).peekable();
     while let Some(token) = tokens.next() {
         let amount = match token {
             Token::Word(Word::Points | Word::Stones) => {
@@ -91,9 +121,11 @@ fn parse_margin_phrase(phrase: &Tokens<'_>) -> Option<(Option<Number>, Option<Nu
                 continue;
             }
             Token::Word(Word::Half) => Number::fraction(1, 2)?,
-            Token::Number(below) if tokens.next_if_eq(&Token::Word(Word::PartsOf)).is_some() => {
-                let Token::Number(above) = tokens.next()? else { return None };
-                Number::fraction(above.to_integer()?, below.to_integer()?)?
+            Token::Number(denominator)
+                if tokens.next_if_eq(&Token::Word(Word::PartsOf)).is_some() =>
+            {
+                let Token::Number(numerator) = tokens.next()? else { return None };
+                Number::fraction(numerator.to_integer()?, denominator.to_integer()?)?
             }
             Token::Number(amount) => amount,
             _ => return None,
@@ -101,12 +133,12 @@ fn parse_margin_phrase(phrase: &Tokens<'_>) -> Option<(Option<Number>, Option<Nu
         let is_proper = amount.thousandths < Score::ONE;
         match (amount.notation, number, fraction) {
             (Notation::Integer | Notation::Decimal, None, None) => number = Some(amount),
-            // "A point and a half" has a number that is not written.
+            // A unit before the fraction implies an unwritten number, as in "a point and a half".
             (Notation::Fraction, None, None) if is_proper && !has_unit => fraction = Some(amount),
             (Notation::Fraction, Some(whole), None)
                 if is_proper && whole.notation == Notation::Integer =>
             {
-                fraction = Some(amount)
+                fraction = Some(amount);
             }
             _ => return None,
         }
@@ -114,17 +146,23 @@ fn parse_margin_phrase(phrase: &Tokens<'_>) -> Option<(Option<Number>, Option<Nu
     Some((number, fraction))
 }
 
-/// Black's lead in `white(66):black(89)`.
+/// Parses totals such as `white(66):black(89)`, and returns Black's lead in thousandths of a point.
 pub(super) fn parse_totals(text: &str) -> Option<i64> {
-    let (mut side, mut sign, mut black, mut white) = (None, 1, None, None);
-    for (token, spelling) in tokenize(text) {
-        match token {
-            Token::Word(Word::Side(color)) => (side, sign) = (Some(color), 1),
+    let mut side = None;
+    let mut sign = 1;
+    let mut black = None;
+    let mut white = None;
+    for lexeme in tokenize(text) {
+        match lexeme.token {
+            Token::Word(Word::Side(color)) => {
+                side = Some(color);
+                sign = 1;
+            }
             Token::Number(amount) => {
                 let total = if side.take()? == Color::Black { &mut black } else { &mut white };
                 *total = Some(sign * amount.thousandths);
             }
-            Token::Unknown if spelling == "-" => sign = -1,
+            Token::Unknown if lexeme.text == "-" => sign = -1,
             Token::Punctuation | Token::Word(Word::Filler | Word::Points | Word::Stones) => {}
             _ => return None,
         }

@@ -1,4 +1,4 @@
-//! Reads numbers, ranks, dates and results, in any of the five languages.
+//! Parses numbers, ranks, dates and results in English, Korean, Japanese, Chinese and Thai.
 
 pub mod date;
 mod margin;

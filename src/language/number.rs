@@ -1,4 +1,4 @@
-//! Numbers as the five languages write them.
+//! Parses numbers written in digits, as fractions, or in Han or Korean numerals.
 
 use super::words::HAN_NUMERALS;
 use crate::record::Score;
@@ -24,19 +24,20 @@ impl Number {
         Self { thousandths: number * Score::ONE, notation: Notation::Integer }
     }
 
-    /// The fraction, if thousandths hold it exactly.
+    /// Creates a fraction, or returns `None` if it is not an exact number of thousandths.
     pub fn fraction(numerator: i64, denominator: i64) -> Option<Self> {
         let scaled = numerator * Score::ONE;
         (denominator != 0 && scaled % denominator == 0)
             .then(|| Self { thousandths: scaled / denominator, notation: Notation::Fraction })
     }
 
+    /// Returns the value if it was written as an integer.
     pub fn to_integer(self) -> Option<i64> {
         (self.notation == Notation::Integer).then_some(self.thousandths / Score::ONE)
     }
 }
 
-/// The number at the start of a normalized text, and its length in bytes.
+/// Parses the number at the start of normalized text, and returns it with its length in bytes.
 pub fn parse_leading_number(text: &str) -> Option<(Number, usize)> {
     let quarters = match text.chars().next()? {
         '0'..='9' => return parse_arabic(text),
@@ -49,17 +50,21 @@ pub fn parse_leading_number(text: &str) -> Option<(Number, usize)> {
     Some((Number::fraction(quarters, 4)?, '½'.len_utf8()))
 }
 
-/// At most nine digits, so that no later sum overflows.
+/// Parses leading digits, and returns their value and count. Returns `None` for more than nine, so
+/// that later arithmetic cannot overflow.
 fn parse_leading_digits(text: &str) -> Option<(i64, usize)> {
     let length = text.bytes().take_while(u8::is_ascii_digit).count();
-    Some((text[..length].parse().ok().filter(|_| length <= 9)?, length))
+    if length > 9 {
+        return None;
+    }
+    Some((text[..length].parse().ok()?, length))
 }
 
-/// Digits with any fraction. A decimal may lack its leading zero.
+/// Parses a leading `6`, `6.5`, `6,5`, `.5` or `3/4`, and returns it with its length in bytes.
 pub fn parse_arabic(text: &str) -> Option<(Number, usize)> {
     let (whole, length) = if text.starts_with('.') { (0, 0) } else { parse_leading_digits(text)? };
     let (separator, after) = text[length..].split_at_checked(1).unwrap_or_default();
-    let (amount, digits) = match (separator, parse_leading_digits(after)) {
+    let (number, digits) = match (separator, parse_leading_digits(after)) {
         ("/", Some((denominator, digits))) => (Number::fraction(whole, denominator)?, digits),
         ("." | ",", Some((decimals, digits))) => {
             let fraction = Number::fraction(decimals, 10_i64.pow(digits as u32))?;
@@ -68,16 +73,19 @@ pub fn parse_arabic(text: &str) -> Option<(Number, usize)> {
         }
         _ => return (length > 0).then_some((Number::from_integer(whole), length)),
     };
-    Some((amount, length + separator.len() + digits))
+    Some((number, length + separator.len() + digits))
 }
 
-/// A number up to 999 in one language's numerals, such as `十八`.
+/// Parses a leading number up to 999 in the given numerals, such as `十八`, and returns it with its
+/// length in bytes.
 pub fn parse_numerals(text: &str, numerals: &[(char, u8)]) -> Option<(Number, usize)> {
-    let (mut total, mut digit, mut last_unit, mut length) = (0, None, 1000, 0);
+    let mut total = 0;
+    let mut digit = None;
+    let mut last_unit = 1000;
+    let mut length = 0;
     for c in text.chars() {
-        let Some(value) = numerals.iter().find(|it| it.0 == c).map(|it| i64::from(it.1)) else {
-            break;
-        };
+        let Some(&(_, value)) = numerals.iter().find(|&&(numeral, _)| numeral == c) else { break };
+        let value = i64::from(value);
         match value {
             ..10 if digit.is_none() => digit = Some(value),
             10.. if value < last_unit => {

@@ -1,4 +1,4 @@
-//! A player's line: a name, then perhaps a rank.
+//! Parses a player's line: a name, optionally followed by a rank.
 
 use std::str::FromStr;
 
@@ -12,7 +12,7 @@ pub fn parse_player(line: &str) -> Player {
     Player { name: (!name.is_empty()).then(|| name.to_owned()), rank }
 }
 
-/// The name, and the rank that the line ends with, if any.
+/// Splits a line into the name and the trailing rank, if any.
 pub fn split_rank(line: &str) -> (&str, Option<Rank>) {
     match split_spaced_rank(line)
         .or_else(|| split_bracketed_rank(line))
@@ -23,20 +23,23 @@ pub fn split_rank(line: &str) -> (&str, Option<Rank>) {
     }
 }
 
-/// The text before the brackets that it ends with, and the text inside them.
+/// Splits `name (inside)` into the text before the final brackets and the text inside them. Returns
+/// `None` if the text does not end in brackets.
 pub fn split_last_bracket(text: &str) -> Option<(&str, &str)> {
     text.strip_suffix([')', ']', '）', '］', '】'])?.rsplit_once(['(', '[', '（', '［', '【'])
 }
 
-/// The last word, or as many as three that are one space apart, as in `프로 9단` or `9 dan`.
+/// Splits off a rank of up to three words separated by single spaces, such as `프로 9단` or `9 dan`.
+/// The longest match wins.
 fn split_spaced_rank(line: &str) -> Option<(&str, Rank)> {
     let (mut name, last_word) = line.rsplit_once(is_space).unwrap_or(("", line));
     let mut longest = parse_rank(last_word).map(|rank| (name, rank));
     for _ in 0..2 {
-        let Some((shorter, word)) = name.rsplit_once(is_space).filter(|it| !it.1.is_empty()) else {
+        let Some((shorter, word)) = name.rsplit_once(is_space) else { break };
+        if word.is_empty() {
             break;
-        };
-        // An English "Pro" before a whole rank is as likely the end of a name.
+        }
+        // An English "Pro" before a complete rank could just as well be the end of the name.
         if longest.is_some() && word.is_ascii() && !word.ends_with(|c: char| c.is_ascii_digit()) {
             break;
         }
@@ -51,7 +54,8 @@ fn split_bracketed_rank(line: &str) -> Option<(&str, Rank)> {
     Some((name, parse_rank(inside)?))
 }
 
-/// Korean, Japanese and Chinese need no space before a rank. `heron3D` stays a name.
+/// Splits off a rank that directly follows a Korean, Japanese or Chinese name, as in `苍鹭九段`.
+/// `heron3D` remains a name.
 fn split_unspaced_rank(line: &str) -> Option<(&str, Rank)> {
     const MAX_RANK_CHARS: usize = 8;
     let ends =
@@ -60,22 +64,22 @@ fn split_unspaced_rank(line: &str) -> Option<(&str, Rank)> {
     splits.filter_map(|(name, rest)| Some((name, parse_rank(rest)?))).last()
 }
 
-/// A text that is a rank and nothing else.
+/// Parses text that consists only of a rank.
 pub fn parse_rank(text: &str) -> Option<Rank> {
+    const PROFESSIONAL: Token = Token::Word(Word::Rank(Grade::Professional));
     let normalized = normalize(text);
     let word = normalized.trim_end();
-    const PROFESSIONAL: Token = Token::Word(Word::Rank(Grade::Professional));
     let (word, certainty) = match (word.strip_suffix('*'), word.strip_suffix('?')) {
         (Some(word), _) => (word, Some(Certainty::Established)),
         (_, Some(word)) => (word, Some(Certainty::Uncertain)),
         _ => (word, None),
     };
-    let mut tokens = tokenize(word).map(|(token, _)| token).peekable();
+    let mut tokens = tokenize(word).map(|lexeme| lexeme.token).peekable();
     let prefix =
         tokens.next_if(|&token| token == PROFESSIONAL || token == Token::Word(Word::Amateur));
     let level = match tokens.next()? {
-        // Korean numerals are not read here: 구단 and 이단 are words as well as ranks.
-        Token::Number(amount) => u8::try_from(amount.to_integer()?).ok()?,
+        // Korean numerals are not accepted here: 구단 and 이단 are words as well as ranks.
+        Token::Number(number) => u8::try_from(number.to_integer()?).ok()?,
         Token::Word(Word::First) => 1,
         _ => return None,
     };

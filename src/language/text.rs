@@ -1,8 +1,8 @@
-//! What does not matter in a text: padding and character width.
+//! Text normalization and character classes.
 
 use std::borrow::Cow;
 
-/// Decoded lines without padding, and with plain spaces for no-break ones.
+/// Trims each line of decoded text, and replaces no-break spaces with plain ones.
 pub fn normalize_whitespace(text: Cow<'_, str>) -> Cow<'_, str> {
     let is_padding = |c: char| is_space(c) || c == '\u{feff}';
     if text.trim_matches(is_padding).len() == text.len()
@@ -15,7 +15,7 @@ pub fn normalize_whitespace(text: Cow<'_, str>) -> Cow<'_, str> {
     lines.join("\n").replace(['\u{a0}', '\u{202f}'], " ").into()
 }
 
-/// Whether a character is Han, kana or Hangul.
+/// Returns `true` if `c` is Han, kana or Hangul.
 pub fn is_east_asian(c: char) -> bool {
     matches!(u32::from(c),
         0x1100..0x1200 | 0x2e80..0x3000 | 0x3005 | 0x3040..0xa000 | 0xac00..0xd7b0
@@ -30,25 +30,18 @@ pub fn is_space(c: char) -> bool {
     c <= ' ' || c.is_whitespace()
 }
 
-/// The text with single spaces, and with ASCII for full-width signs and Thai digits. Capitals
-/// beyond ASCII become small letters. Those of ASCII stay, so that most texts need no copy.
+/// Collapses whitespace, converts full-width forms and Thai digits to ASCII, and lowercases
+/// non-ASCII letters. ASCII keeps its case, so that most text needs no copy.
 pub fn normalize(text: &str) -> Cow<'_, str> {
     let is_plain_at = |(at, byte): (usize, u8)| {
-        byte.is_ascii_graphic() || byte == b' ' && text.as_bytes().get(at + 1) != Some(&b' ')
+        byte.is_ascii_graphic() || (byte == b' ' && text.as_bytes().get(at + 1) != Some(&b' '))
     };
     if text.bytes().enumerate().all(is_plain_at) {
         return text.into();
     }
     let mut normalized = String::with_capacity(text.len());
     for c in text.chars() {
-        let c = match c {
-            '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
-            '๐'..='๙' => char::from((c as u32 - '๐' as u32) as u8 + b'0'),
-            '−' => '-',
-            _ if is_space(c) => ' ',
-            _ if !c.is_ascii() && c.is_uppercase() => c.to_lowercase().next().unwrap_or(c),
-            _ => c,
-        };
+        let c = normalize_char(c);
         if c != ' ' || !normalized.ends_with(' ') {
             normalized.push(c);
         }
@@ -56,7 +49,18 @@ pub fn normalize(text: &str) -> Cow<'_, str> {
     normalized.into()
 }
 
-/// A number in digits of any width.
+fn normalize_char(c: char) -> char {
+    match c {
+        '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
+        '๐'..='๙' => char::from((c as u32 - '๐' as u32) as u8 + b'0'),
+        '−' => '-',
+        c if is_space(c) => ' ',
+        c if !c.is_ascii() && c.is_uppercase() => c.to_lowercase().next().unwrap_or(c),
+        c => c,
+    }
+}
+
+/// Parses an integer in ASCII, full-width or Thai digits.
 pub fn parse_integer<T: std::str::FromStr>(text: &str) -> Option<T> {
     text.parse().or_else(|_| normalize(text).parse()).ok()
 }

@@ -1,4 +1,4 @@
-//! Cuts a rank or a result into numbers and known words.
+//! Tokenizes a rank or a result into numbers and known words.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -15,41 +15,56 @@ pub(super) enum Token {
     Unknown,
 }
 
-/// The tokens of a text that has been through [`normalize`], each with its spelling.
-pub(super) fn tokenize(text: &str) -> impl Iterator<Item = (Token, &str)> {
+/// A token and the text that it was read from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Lexeme<'a> {
+    pub token: Token,
+    pub text: &'a str,
+}
+
+impl Lexeme<'_> {
+    pub fn word(&self) -> Option<Word> {
+        match self.token {
+            Token::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// Returns `true` for a known non-ASCII word, which appears only in the correct encoding.
+    pub fn is_non_ascii_word(&self) -> bool {
+        self.word().is_some() && !self.text.is_ascii()
+    }
+}
+
+/// Tokenizes text that has been through [`normalize`].
+pub(super) fn tokenize(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
     static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| Dictionary::new(WORDS));
     tokenize_with(&DICTIONARY, text)
 }
 
-fn tokenize_with<'a>(
-    dictionary: &Dictionary,
-    text: &'a str,
-) -> impl Iterator<Item = (Token, &'a str)> {
+fn tokenize_with<'a>(dictionary: &Dictionary, text: &'a str) -> impl Iterator<Item = Lexeme<'a>> {
     let mut rest = text;
     std::iter::from_fn(move || {
         let start = rest.trim_start_matches(' ');
         let before = &text[..text.len() - start.len()];
         let (token, length) = leading_token(dictionary, start, start.chars().next()?, before);
         rest = &start[length..];
-        Some((token, &start[..length]))
+        Some(Lexeme { token, text: &start[..length] })
     })
 }
 
-/// Whether a token is a known word that only the right encoding would show.
-pub(super) fn is_non_ascii_word(&(token, spelling): &(Token, &str)) -> bool {
-    matches!(token, Token::Word(_)) && !spelling.is_ascii()
-}
-
-/// Whether a text has such a word. Full-width brackets and digits are none.
+/// Returns `true` if `text` contains a known non-ASCII word. Full-width brackets and digits do not
+/// count.
 pub fn has_non_ascii_word(text: &str) -> bool {
-    tokenize(&normalize(text)).any(|token| is_non_ascii_word(&token))
+    tokenize(&normalize(text)).any(|lexeme| lexeme.is_non_ascii_word())
 }
 
+/// Returns the token at the start of `text`, and its length in bytes. `first` is the first
+/// character of `text`, and `before` is the text that precedes it.
 fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str) -> (Token, usize) {
-    let is_before_digit = || text[1..].starts_with(|c: char| c.is_ascii_digit());
-    let amount = match first {
+    let number = match first {
         'a'..='z' | 'A'..='Z' => None,
-        // After a number, this is "or more", and not the sign of a win.
+        // After a number, `+` means "or more" and not a win.
         '+' if before.ends_with(|c: char| c.is_ascii_digit()) => return (Token::Unknown, 1),
         '.' if before.ends_with([' ', '+']) => parse_arabic(text),
         // Korean numerals are common syllables, so only a unit after them makes them a number.
@@ -57,47 +72,59 @@ fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str)
             .filter(|&(_, length)| dictionary.starts_with_unit(&text[length..])),
         _ => parse_leading_number(text),
     };
-    match (amount, dictionary.longest_word(text, first)) {
-        (_, Some((word, length))) if amount.is_none_or(|(_, digits)| digits < length) => {
-            return (Token::Word(word), length);
-        }
-        (Some((amount, length)), _) => return (Token::Number(amount), length),
-        _ => {}
+    // The longer match wins, and a number wins a tie.
+    if let Some((word, length)) = dictionary.longest_word(text, first)
+        && number.is_none_or(|(_, number_length)| number_length < length)
+    {
+        return (Token::Word(word), length);
     }
+    if let Some((number, length)) = number {
+        return (Token::Number(number), length);
+    }
+    leading_unrecognized_token(text, first, before)
+}
+
+/// Returns the punctuation or unknown token at the start of `text`, and its length in bytes.
+fn leading_unrecognized_token(text: &str, first: char, before: &str) -> (Token, usize) {
+    let is_before_digit = || text[1..].starts_with(|c: char| c.is_ascii_digit());
     let run = |belongs: fn(char) -> bool| text.len() - text.trim_start_matches(belongs).len();
     match first {
-        _ if has_case(first) => (Token::Unknown, run(has_case)),
+        letter if has_case(letter) => (Token::Unknown, run(has_case)),
         '0'..='9' => (Token::Unknown, run(|c| c.is_ascii_digit())),
-        // These may be a minus sign, a decimal point or "about", and so are no mere punctuation.
+        // Before a digit, these may be a minus sign, a decimal point or "about", so they cannot be
+        // skipped as punctuation.
         '-' | '.' | '~' if is_before_digit() => (Token::Unknown, 1),
         ',' if is_before_digit() && before.ends_with(' ') => (Token::Unknown, 1),
-        _ if "!.,:;-~()[]、。・…【】".contains(first) => {
-            (Token::Punctuation, first.len_utf8())
-        }
+        '!' | '.' | ',' | ':' | ';' | '-' | '~' | '(' | ')' | '[' | ']' | '、' | '。' | '・'
+        | '…' | '【' | '】' => (Token::Punctuation, first.len_utf8()),
         _ => (Token::Unknown, first.len_utf8()),
     }
 }
 
-/// Whether a letter is of a script with capitals, such as Latin. Such scripts put spaces between
-/// words.
+/// Returns `true` if `c` is a letter of a script with case, such as Latin. Those scripts separate
+/// words with spaces.
 fn has_case(c: char) -> bool {
     c.is_lowercase() || c.is_uppercase()
 }
 
-/// The known words by the low byte of their first character, the longest first.
-struct Dictionary([Vec<(&'static str, Word)>; 256]);
+/// The known words, bucketed by the low byte of their first character and sorted longest first.
+struct Dictionary {
+    buckets: [Vec<(&'static str, Word)>; 256],
+}
 
 impl Dictionary {
     fn new(rows: &[(Word, &'static str)]) -> Self {
-        let mut index = [const { Vec::new() }; 256];
+        let mut buckets = [const { Vec::new() }; 256];
         for &(word, row) in rows {
             for spelling in row.split('|') {
                 let first = spelling.chars().next().unwrap_or_default();
-                index[usize::from(first as u8)].push((spelling, word));
+                buckets[usize::from(first as u8)].push((spelling, word));
             }
         }
-        index.iter_mut().for_each(|spellings| spellings.sort_by_key(|(it, _)| Reverse(it.len())));
-        Self(index)
+        for bucket in &mut buckets {
+            bucket.sort_by_key(|(spelling, _)| Reverse(spelling.len()));
+        }
+        Self { buckets }
     }
 
     fn starts_with_unit(&self, text: &str) -> bool {
@@ -105,10 +132,10 @@ impl Dictionary {
         matches!(word, Some((Word::Points | Word::Moves, _)))
     }
 
-    /// The longest word that a normalized text starts with, and its length in bytes.
-    /// `first` is the text's first character.
+    /// Returns the longest known word at the start of normalized `text`, and its length in bytes.
+    /// `first` is the first character of `text`.
     fn longest_word(&self, text: &str, first: char) -> Option<(Word, usize)> {
-        // In a script with spaces, a word must reach the end of the letters: `b` is not in `by`.
+        // In a script with spaces, a match must end at a word boundary: `b` does not match `by`.
         let is_mid_word = |at: usize| has_case(first) && text[at..].starts_with(has_case);
         let is_spelled = |spelling: &str| {
             let mut pairs = spelling.bytes().zip(text.bytes());
@@ -116,7 +143,7 @@ impl Dictionary {
                 && pairs.all(|(wanted, found)| wanted == found.to_ascii_lowercase())
                 && !is_mid_word(spelling.len())
         };
-        let spellings = &self.0[usize::from(first.to_ascii_lowercase() as u8)];
+        let spellings = &self.buckets[usize::from(first.to_ascii_lowercase() as u8)];
         let found = spellings.iter().find(|(spelling, _)| is_spelled(spelling));
         found.map(|&(spelling, word)| (word, spelling.len()))
     }
@@ -134,7 +161,7 @@ mod tests {
                 let normalized = normalize(spelling);
                 assert_eq!(
                     tokenize(&normalized).collect::<Vec<_>>(),
-                    [(Token::Word(word), spelling)]
+                    [Lexeme { token: Token::Word(word), text: spelling }]
                 );
             }
         }
@@ -142,7 +169,8 @@ mod tests {
 
     #[test]
     fn a_new_language_in_any_script_is_only_new_rows() {
-        let (black, white) = (Word::Side(Black), Word::Side(White));
+        let black = Word::Side(Black);
+        let white = Word::Side(White);
         let rows = [(Word::Wins, "thắng|победа"), (black, "đen|hitam"), (white, "trắng|белые")];
         let dictionary = Dictionary::new(&[WORDS, &rows].concat());
         for (text, words) in [
@@ -152,9 +180,8 @@ mod tests {
             ("hitam wins", [Some(black), Some(Word::Wins)]),
             ("победами tốt", [None, None]),
         ] {
-            let found = Vec::from_iter(
-                tokenize_with(&dictionary, &normalize(text)).map(|(token, _)| token),
-            );
+            let found: Vec<_> =
+                tokenize_with(&dictionary, &normalize(text)).map(|lexeme| lexeme.token).collect();
             assert_eq!(found, words.map(|word| word.map_or(Token::Unknown, Token::Word)), "{text}");
         }
     }

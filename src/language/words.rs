@@ -1,10 +1,11 @@
-//! The words of ranks and results in every language. A new language is new rows here.
+//! The words of ranks and results in every language. To add a language, add rows here.
 
 use crate::record::Color::{Black, White};
 use crate::record::Grade::{Dan, Kyu, Professional};
 use crate::record::Outcome::{Draw, Unknown, Void};
 use crate::record::Victory::{Forfeit, Resignation, Time};
 use crate::record::{Color, Grade, Outcome, Victory};
+#[allow(clippy::enum_glob_use, reason = "the table below uses every variant")]
 use Word::*;
 
 /// What a word means.
@@ -13,20 +14,21 @@ pub enum Word {
     Side(Color),
     Wins,
     Loses,
-    /// How a game was decided, which fits the winner as well as the loser.
+    /// How a game was decided. It can be said of the winner or of the loser.
     Reason(Victory),
-    /// What a loser did, so that a side named with only this has lost.
+    /// Something that the loser did, so a side named with only this word has lost.
     LoserAction(Victory),
-    /// Leads to a margin, or makes a fault a mere reason: "Black by resignation" did not resign.
+    /// Introduces a margin, or turns a `LoserAction` into a reason: in "Black by resignation",
+    /// Black did not resign.
     By,
-    /// The same, but it never leads to a margin.
+    /// Turns a `LoserAction` into a reason, but never introduces a margin.
     Because,
-    /// Leads to a time or a move number.
+    /// Introduces a time or a move number.
     After,
     /// An outcome with no winner.
     NoWinner(Outcome),
     Points,
-    /// Points to the server, but two points each in Chinese counting.
+    /// `子`, which is one point on the server but two in Chinese counting.
     Stones,
     Half,
     /// Joins a denominator to the numerator after it.
@@ -52,7 +54,7 @@ pub const KOREAN_NUMERALS: &[(char, u8)] = &[
     ('육', 6), ('칠', 7), ('팔', 8), ('구', 9), ('십', 10),
 ];
 
-/// Lower case, with `|` between the words of a row. The longest match wins.
+/// Each meaning with its spellings, in lowercase and separated by `|`. The longest match wins.
 #[rustfmt::skip]
 pub const WORDS: &[(Word, &str)] = &[
     // English
@@ -132,7 +134,7 @@ pub const WORDS: &[(Word, &str)] = &[
     (First, "初"),
     (Amateur, "アマ"),
 
-    // Chinese, simplified and traditional, less the words it shares with Japanese
+    // Chinese, simplified and traditional, except for the words shared with Japanese
     (Side(Black), "黑"),
     (Wins, "胜|胜利|获胜|獲勝|赢|贏"),
     (Loses, "负|败|输|輸"),
