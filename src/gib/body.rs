@@ -1,4 +1,4 @@
-//! The commands between `\GS` and `\GE`: the handicap, stones, passes and take-backs.
+//! Parses the commands between `\GS` and `\GE`: the handicap, stones, passes and undos.
 
 use super::syntax::{Command, GibLine, consume_number, words};
 use crate::builder::RecordBuilder;
@@ -8,18 +8,18 @@ use crate::record::{Color, Move};
 
 const EXPECTED_COMMAND: &str = "a command such as STO 0 2 1 15 3";
 
-/// What the parser needs to know of a body, besides its moves.
+/// What is known about a parsed body, apart from its moves.
 pub(super) struct Body {
-    /// The line of each move.
+    /// The line number of each move.
     pub move_lines: Vec<u64>,
-    /// The last line, if the body stops without `\GE`.
+    /// The number of the last line, if the body ends without `\GE`.
     pub truncated_at: Option<u64>,
-    /// Whether the number of moves can be checked against the header. After a take-back it cannot,
-    /// since it is not known how the header then counts.
+    /// Whether the number of moves can be checked against the header. It cannot after an undo,
+    /// since it is unknown how `TCNT` counts those.
     pub is_countable: bool,
 }
 
-/// The handicap as `INI` states it, if that is the first command.
+/// Returns the handicap argument of `INI`, or `None` if the first command is not `INI`.
 pub(super) fn stated_handicap(mut lines: Lines<'_>) -> Option<Line<'_>> {
     let (line, command, rest) =
         lines.find_map(|line| match GibLine::classify(trim_padding(line.bytes)) {
@@ -30,8 +30,8 @@ pub(super) fn stated_handicap(mut lines: Lines<'_>) -> Option<Line<'_>> {
         .then(|| Line { bytes: words(rest).nth(1).unwrap_or_default(), ..line })
 }
 
-/// Adds the moves of a body to the builder's record. `lacks_final_newline` says that the last line
-/// has no line end, and so may be cut short.
+/// Parses a body, and adds its moves to the builder's record. `lacks_final_newline` means that the
+/// last line has no line ending, and so may be truncated.
 pub(super) fn parse_body(
     lines: Lines<'_>,
     lacks_final_newline: bool,
@@ -53,18 +53,21 @@ pub(super) fn parse_body(
     loop {
         match parser.parse_line()? {
             Next::Line => {}
-            Next::End => return parser.check_trailing_text().map(|()| parser.body),
+            Next::End => {
+                parser.check_trailing_text()?;
+                return Ok(parser.body);
+            }
             Next::Review => return Ok(Body { truncated_at: None, ..parser.body }),
         }
     }
 }
 
-/// What comes after a line.
+/// How parsing continues after a line.
 enum Next {
     Line,
     /// The moves have ended, and only blank lines should follow.
     End,
-    /// A review has begun, and the rest is not read.
+    /// A review has started, and the rest is skipped.
     Review,
 }
 
@@ -99,15 +102,20 @@ impl<'a> BodyParser<'a, '_> {
                 self.body.truncated_at = None;
                 return Ok(Next::End);
             }
-            _ if !self.has_command && text[0].is_ascii_digit() && !contains_command(text) => {
-                self.preamble_lines.push(line);
+            _ => {
+                let is_preamble =
+                    !self.has_command && text[0].is_ascii_digit() && !contains_command(text);
+                if is_preamble {
+                    self.preamble_lines.push(line);
+                } else {
+                    self.stray.get_or_insert(line);
+                }
             }
-            _ => self.stray = self.stray.or(Some(line)),
         }
         Ok(Next::Line)
     }
 
-    /// `rest` is the command's serial number and its arguments, such as `2 1 15 3`.
+    /// Parses a command. `rest` is its serial number and arguments, such as `2 1 15 3`.
     fn parse_command(
         &mut self,
         command: Command,
@@ -140,7 +148,8 @@ impl<'a> BodyParser<'a, '_> {
         Ok(Next::Line)
     }
 
-    /// Warns unless each serial number is one more than the last. After `IDX`, any number may come.
+    /// Warns unless the serial number is one more than the previous one. Any number may follow
+    /// `IDX`.
     fn check_serial(&mut self, command: Command, serial: Option<u32>, line: Line<'_>) {
         if command == Command::ResetSerial {
             self.next_serial = None;
@@ -153,9 +162,11 @@ impl<'a> BodyParser<'a, '_> {
         self.next_serial = serial.map(|serial| serial.saturating_add(1));
     }
 
-    /// Reads a stone's colour, column and row, such as `1 15 3`.
+    /// Parses a stone's colour, column and row, such as `1 15 3`.
     fn parse_stone(&mut self, mut arguments: &[u8], line: Line<'_>) -> Result<Next, Error> {
-        let numbers @ [_, _, row] = [(); 3].map(|()| consume_number(&mut arguments));
+        let color = consume_number(&mut arguments);
+        let column = consume_number(&mut arguments);
+        let row = consume_number(&mut arguments);
         if !arguments.is_empty() && (row.is_some() || contains_command(arguments)) {
             let why = "goes on after its row; expected only a colour, a column and a row";
             return Err(self.builder.bad_move_error(line, why));
@@ -164,19 +175,19 @@ impl<'a> BodyParser<'a, '_> {
             self.warn(line, WarningKind::CutMove, "may be cut short; expected \\GE after it");
             return Ok(Next::End);
         }
-        self.add_move(stone_to_move(numbers, line, self.builder)?, line);
+        self.add_move(stone_to_move([color, column, row], line, self.builder)?, line);
         Ok(Next::Line)
     }
 
-    /// Whether the stone with this row is the last line, and may have lost its end. Its row may be
-    /// missing. Or, with no line end after it, a row such as 1 may be what is left of 15.
+    /// Returns `true` if the current stone is on the last line and may be truncated: either `row`
+    /// is missing, or the line has no line ending and a row such as 1 could be the start of 15.
     fn may_be_truncated(&self, row: Option<u32>) -> bool {
         let size = u32::from(self.builder.record.size.lines());
         row.is_none_or(|row| self.lacks_final_newline && row > 0 && row.saturating_mul(10) < size)
             && self.lines.clone().all(|line| line.is_blank())
     }
 
-    /// A pass names no colour, so it is by the side whose turn it is.
+    /// Adds a pass by the side to move, since `SKI` names no colour.
     fn add_pass(&mut self, line: Line<'_>) {
         let record = &self.builder.record;
         let first = if record.handicap_stones.is_empty() { Color::Black } else { Color::White };
@@ -196,10 +207,11 @@ impl<'a> BodyParser<'a, '_> {
         self.warn(line, WarningKind::TakeBack, "takes a move back; expected only moves that stand");
     }
 
-    /// Text that could not be read is an error in a body with no moves, since it may be the moves.
-    /// After the last move, it draws a warning.
+    /// Reports unparsed text. In a body with no moves it is an error, since it may be the moves.
+    /// After the last move it is a warning.
     fn check_trailing_text(&mut self) -> Result<(), Error> {
-        let extra_preamble = self.preamble_lines.get(2).copied().filter(|_| !self.has_command);
+        let extra_preamble =
+            if self.has_command { None } else { self.preamble_lines.get(2).copied() };
         if let Some(line) = self.stray.or(extra_preamble)
             && self.builder.record.moves.is_empty()
         {
@@ -218,7 +230,7 @@ impl<'a> BodyParser<'a, '_> {
     }
 }
 
-/// Whether a command starts anywhere in the text, as it does where a line end has been lost.
+/// Returns `true` if a command starts anywhere in `text`, as happens when a line ending is lost.
 fn contains_command(text: &[u8]) -> bool {
     let mut letters = (0..text.len()).filter(|&at| text[at].is_ascii_alphabetic());
     letters.any(|at| matches!(GibLine::classify(&text[at..]), GibLine::Command(..)))

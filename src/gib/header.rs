@@ -1,4 +1,4 @@
-//! The meaning of the header's values, apart from the players.
+//! Parses the header's fields, except for the players.
 
 use std::time::Duration;
 
@@ -12,18 +12,19 @@ use crate::charset::DecodedLine;
 use crate::diagnostic::{Quoted, WarningKind};
 use crate::input::text::Line;
 use crate::language::date::{parse_date, plausible_date};
-use crate::language::result;
+use crate::language::result::{ParsedResult, parse_result};
 use crate::language::text::{normalize, parse_integer};
 use crate::record::Color::{Black, White};
 use crate::record::{Byoyomi, NoteLabel, Outcome, Score, Victory};
 
-/// The places of a value that is this field of the entry `GAMEINFOMAIN`. It may be repeated under
-/// the letter `tag` in `GAMETAG`, and in the entry named `display`.
+/// Returns the keys of a field of `GAMEINFOMAIN`, which may be repeated under the letter `tag` in
+/// `GAMETAG` and in the entry `display`.
 const fn in_info_main(field: &'static str, tag: Option<u8>, display: &'static str) -> FieldKeys {
     FieldKeys { packed: ("GAMEINFOMAIN", field), tag, display }
 }
 
-/// The same for a field of the entry `GAMEINFOSUB`.
+/// Returns the keys of a field of `GAMEINFOSUB`, which may be repeated under the letter `tag` in
+/// `GAMETAG` and in the entry `display`.
 const fn in_info_sub(field: &'static str, tag: Option<u8>, display: &'static str) -> FieldKeys {
     FieldKeys { packed: ("GAMEINFOSUB", field), tag, display }
 }
@@ -44,7 +45,7 @@ const REVERSE_KOMI: FieldKeys = in_info_main("DUM", Some(b'D'), "GAMEDUM");
 
 const TENTH: i64 = Score::ONE / 10;
 
-/// The decoded text of a value that should be a number, or `None` if the header does not state it.
+/// Returns the decoded text of a numeric field, or `None` if it is missing or empty.
 pub(super) fn numeric_field<'a>(
     entries: &Entries<'a>,
     keys: FieldKeys,
@@ -53,44 +54,59 @@ pub(super) fn numeric_field<'a>(
     entries.value(keys).map(|line| DecodedLine::decode(line, builder.charset))
 }
 
-/// Sets the result and the rules. The result is a code, such as 3 for a win by resignation, and
-/// `sentence` states it in the client's language. The code stands if it tells something sure.
+/// Sets the outcome and the rules.
+///
+/// The header has a result code, such as 3 for a win by resignation, and a `sentence` in the
+/// client's language. The code takes precedence unless it is inconclusive.
 pub(super) fn parse_outcome(
     entries: &Entries<'_>,
     sentence: &DecodedLine<'_>,
     builder: &mut RecordBuilder,
 ) {
     builder.add_note(NoteLabel::Result, sentence);
-    let from_sentence = result::parse_result(&sentence.text);
+    let parsed = parse_result(&sentence.text);
     if let Some(code) = numeric_field(entries, RESULT, builder) {
-        let margin =
-            numeric_field(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
-        let from_sentence = from_sentence.filter(|it| it.outcome != Outcome::Unknown);
-        // Nobody wins by 0 points, so a sentence is trusted before such a margin.
-        let margin =
-            Some(&margin).filter(|it| from_sentence.is_none() || !matches!(&*it.text, "0" | ""));
-        let from_code = parse_result_code(&code, margin, builder);
-        let is_unsure = code.text == "255" || margin.is_none() && matches!(&*code.text, "0" | "1");
-        builder.record.outcome = Some(from_code);
-        if is_unsure && from_sentence.is_some() {
-            builder.set_result(from_sentence, sentence);
-        }
-        if from_sentence.is_some_and(|it| contradicts(it.outcome, from_code)) {
-            let message = format!(
-                "the result {} disagrees with the result code, which gives {from_code}; expected the \
-                 same in both",
-                Quoted(&sentence.text)
-            );
-            builder.warnings.add(sentence.number, WarningKind::Result, message);
-        }
+        let parsed = parsed.filter(|parsed| parsed.outcome != Outcome::Unknown);
+        set_outcome_from_code(entries, &code, sentence, parsed, builder);
     } else if !sentence.text.is_empty() {
-        builder.set_result(from_sentence, sentence);
+        builder.set_result(parsed, sentence);
     }
-    builder.record.rules =
-        implied_rules(builder.record.komi, from_sentence.is_some_and(|it| it.is_counted_in_stones));
+    let is_counted_in_stones = parsed.is_some_and(|parsed| parsed.is_counted_in_stones);
+    builder.record.rules = implied_rules(builder.record.komi, is_counted_in_stones);
 }
 
-/// Whether a sentence gives another winner or margin than the code does.
+/// Sets the outcome from the result code, and warns if `sentence` contradicts it. `parsed` is the
+/// result in `sentence`, and is used instead if the code is inconclusive.
+fn set_outcome_from_code(
+    entries: &Entries<'_>,
+    code: &DecodedLine<'_>,
+    sentence: &DecodedLine<'_>,
+    parsed: Option<ParsedResult>,
+    builder: &mut RecordBuilder,
+) {
+    let margin = numeric_field(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
+    // Nobody wins by 0 points, so the sentence takes precedence over a margin of 0.
+    let ignores_margin = parsed.is_some() && matches!(&*margin.text, "0" | "");
+    let from_code = parse_result_code(code, (!ignores_margin).then_some(&margin), builder);
+    builder.record.outcome = Some(from_code);
+
+    let Some(parsed) = parsed else { return };
+    let is_inconclusive =
+        code.text == "255" || (ignores_margin && matches!(&*code.text, "0" | "1"));
+    if is_inconclusive {
+        builder.set_result(Some(parsed), sentence);
+    }
+    if contradicts(parsed.outcome, from_code) {
+        let message = format!(
+            "the result {} disagrees with the result code, which gives {from_code}; expected the \
+             same in both",
+            Quoted(&sentence.text)
+        );
+        builder.warnings.add(sentence.number, WarningKind::Result, message);
+    }
+}
+
+/// Returns `true` if the sentence and the code disagree on the winner or the margin.
 fn contradicts(from_sentence: Outcome, from_code: Outcome) -> bool {
     use Outcome::{Unknown, Win};
     match (from_sentence, from_code) {
@@ -145,13 +161,15 @@ fn parse_margin(line: &DecodedLine<'_>, builder: &mut RecordBuilder) -> Victory 
     }
 }
 
-/// The sentence about the game's terms, if the header has no number for the komi.
+/// Returns the `GAMECONDITION` sentence if the header has no numeric komi.
 pub(super) fn komi_sentence<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
-    entries.get("GAMECONDITION").filter(|_| entries.value(KOMI).is_none())
+    if entries.value(KOMI).is_some() { None } else { entries.get("GAMECONDITION") }
 }
 
-/// Sets the komi, less any points that are given to Black. `sentence` is what [`komi_sentence`]
-/// found. It is not read, but draws a warning and is kept.
+/// Sets the komi to `GONGJE` minus the reverse komi, `DUM`.
+///
+/// `sentence` comes from [`komi_sentence`]. It is not parsed, but triggers a warning and is kept as
+/// a note.
 pub(super) fn parse_komi(
     entries: &Entries<'_>,
     sentence: &DecodedLine<'_>,
@@ -160,8 +178,8 @@ pub(super) fn parse_komi(
     if !sentence.text.is_empty() {
         builder.warn_unreadable(NoteLabel::Komi, sentence, WarningKind::Komi, "a number in GONGJE");
     }
-    let [usual, reverse] = [KOMI, REVERSE_KOMI].map(|keys| numeric_field(entries, keys, builder));
-    let reverse = reverse.filter(|line| line.text != "0");
+    let usual = numeric_field(entries, KOMI, builder);
+    let reverse = numeric_field(entries, REVERSE_KOMI, builder).filter(|line| line.text != "0");
     let mut komi = None;
     for (line, unit, label, expected) in [
         (&usual, TENTH, NoteLabel::Komi, "tenths of a point, such as 65"),
@@ -174,7 +192,8 @@ pub(super) fn parse_komi(
             .filter(|&sum| is_possible_score(sum, builder.record.size))
             .map(Score::from_thousandths);
         if komi.is_none() {
-            return builder.warn_unreadable(label, line, WarningKind::Komi, expected);
+            builder.warn_unreadable(label, line, WarningKind::Komi, expected);
+            return;
         }
     }
     builder.record.komi = komi;
@@ -187,11 +206,11 @@ pub(super) fn parse_komi(
     }
 }
 
-/// Sets the date and the time from `2020- 8-21-22-55- 3` or `2020:08:21:22:55`. Of a text in the
-/// client's language, such as `2014年7月2日 下午 7:15`, only the day is read.
+/// Sets the date and the time from `2020- 8-21-22-55- 3` or `2020:08:21:22:55`. From localized text
+/// such as `2014年7月2日 下午 7:15`, only the date is parsed.
 pub(super) fn parse_start_time(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
     let parts: Option<Vec<u32>> =
-        line.text.split(['-', ':']).map(|it| it.trim().parse().ok()).collect();
+        line.text.split(['-', ':']).map(|part| part.trim().parse().ok()).collect();
     let (date, time) = match parts.as_deref() {
         Some(&[year, month, day, ref time @ ..]) => (plausible_date(year, month, day), time),
         _ => (parse_date(&normalize(&line.text)).map(|(date, _)| date), &[][..]),
@@ -202,7 +221,7 @@ pub(super) fn parse_start_time(line: &DecodedLine<'_>, builder: &mut RecordBuild
         [hour, minute, second] => NaiveTime::from_hms_opt(hour, minute, second),
         _ => None,
     });
-    if date.is_none() || builder.record.time.is_none() && !time.is_empty() {
+    if date.is_none() || (builder.record.time.is_none() && !time.is_empty()) {
         builder.warn_unreadable(
             NoteLabel::Date,
             line,
@@ -214,16 +233,15 @@ pub(super) fn parse_start_time(line: &DecodedLine<'_>, builder: &mut RecordBuild
     }
 }
 
-/// The sentence that states the time limit, if the header has no numbers such as `600-30-3` for it.
-/// Where those numbers belong, words without any digit mean that there is no limit, and give
-/// `None`.
+/// Returns the sentence that states the time limit, if the header has no numbers such as `600-30-3`
+/// for it. A `GTIME` without any digit means "no limit", and returns `None`.
 pub(super) fn time_sentence<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
     let Some(line) = entries.value(TIME) else { return entries.get("GAMETIME") };
     matches!(line.bytes.iter().position(u8::is_ascii_digit), Some(1..)).then_some(line)
 }
 
-/// Sets the time limits from a value such as `600-30-3`, which is 600 seconds and then 3 periods of
-/// 30 seconds. `sentence` is what [`time_sentence`] found, and draws a warning.
+/// Sets the time limits from a value such as `600-30-3`: 600 seconds, then 3 periods of 30 seconds.
+/// `sentence` comes from [`time_sentence`], and triggers a warning.
 pub(super) fn parse_time_limits(
     entries: &Entries<'_>,
     sentence: &DecodedLine<'_>,
@@ -231,29 +249,23 @@ pub(super) fn parse_time_limits(
 ) {
     const EXPECTED: &str = "three numbers, such as 600-30-3";
     if !sentence.text.is_empty() {
-        return builder.warn_unreadable(
-            NoteLabel::TimeLimit,
-            sentence,
-            WarningKind::MainTime,
-            EXPECTED,
-        );
+        builder.warn_unreadable(NoteLabel::TimeLimit, sentence, WarningKind::MainTime, EXPECTED);
+        return;
     }
-    let Some(line) = entries.value(TIME).filter(|it| it.bytes[0].is_ascii_digit()) else { return };
+    let Some(line) = entries.value(TIME).filter(|line| line.bytes[0].is_ascii_digit()) else {
+        return;
+    };
     let numbers: Option<Vec<u32>> = line.bytes.split(|&byte| byte == b'-').map(parse_u32).collect();
     let (main, seconds, periods) = match numbers.as_deref() {
         Some(&[main, seconds, periods]) if entries.packed_value(TIME).is_some() => {
             (main, seconds, periods)
         }
-        // The tag has the main time last.
+        // `GAMETAG` has the main time last.
         Some(&[seconds, periods, main]) => (main, seconds, periods),
         _ => {
             let line = DecodedLine::decode(line, builder.charset);
-            return builder.warn_unreadable(
-                NoteLabel::TimeLimit,
-                &line,
-                WarningKind::MainTime,
-                EXPECTED,
-            );
+            builder.warn_unreadable(NoteLabel::TimeLimit, &line, WarningKind::MainTime, EXPECTED);
+            return;
         }
     };
     let record = &mut builder.record;

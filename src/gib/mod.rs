@@ -1,4 +1,4 @@
-//! Reads GIB, the record of the Tygem server. `docs/gib.md` describes the format.
+//! Parses GIB, the record format of the Tygem server. `docs/gib.md` describes the format.
 
 mod body;
 mod entries;
@@ -21,7 +21,8 @@ use players::{BLACK, WHITE, code_page};
 pub use split::{GibSplitter, GibText};
 pub use syntax::{STONE_PREFIX, is_gib_signature};
 
-/// Fails if the header, the body, the size, the handicap or a stone cannot be read.
+/// Parses one record. Fails if the header or the body is missing, or if the board size, the
+/// handicap or a move cannot be parsed.
 pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
     let missing_part_error = |what| {
         Error::at(text.first_line, ErrorKind::NoHeader, format!("the GIB record has no {what}"))
@@ -72,11 +73,12 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
         );
     }
 
-    // An event or a place with lost characters is left out. The decoder has warned of them.
+    // Omit an event or place that contains U+FFFD. The decoder has already warned about it.
     let legible = |line: &DecodedLine<'_>| {
-        Some(line.text.to_string()).filter(|it| !it.is_empty() && !it.contains('\u{fffd}'))
+        Some(line.text.to_string()).filter(|text| !text.is_empty() && !text.contains('\u{fffd}'))
     };
-    (builder.record.event, builder.record.place) = (legible(event), legible(place));
+    builder.record.event = legible(event);
+    builder.record.place = legible(place);
     builder.record.white = WHITE.parse_player(&entries, white, hints, &mut builder);
     builder.record.black = BLACK.parse_player(&entries, black, hints, &mut builder);
     header::parse_komi(&entries, komi_sentence, &mut builder);
@@ -93,8 +95,8 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     Ok(builder.finish(|number| body.move_lines[number - 1]))
 }
 
-/// Sets the size and the handicap stones. `body_handicap` is the handicap that the body states. The
-/// header only repeats it, so the header's is used only if the body has none.
+/// Sets the board size and the handicap stones. The header's handicap only repeats `body_handicap`,
+/// the one in `INI`, so it is used only if the body has none.
 fn parse_board(
     entries: &Entries<'_>,
     body_handicap: Option<Line<'_>>,
@@ -103,17 +105,18 @@ fn parse_board(
     if let Some(line) = numeric_field(entries, header::SIZE, builder) {
         builder.record.size = parse_size(&line.text, line.number)?;
     }
-    let body_handicap = body_handicap.map(|line| DecodedLine::decode(line, builder.charset));
     let header_handicap = numeric_field(entries, header::HANDICAP, builder);
-    let body_handicap =
-        body_handicap.filter(|line| !line.text.is_empty() || header_handicap.is_none());
+    let mut body_handicap = body_handicap.map(|line| DecodedLine::decode(line, builder.charset));
+    if header_handicap.is_some() {
+        body_handicap = body_handicap.filter(|line| !line.text.is_empty());
+    }
     let Some(line) = body_handicap.as_ref().or(header_handicap.as_ref()) else { return Ok(()) };
     let (handicap, stones) = parse_handicap(&line.text, line.number, builder.record.size)?;
     builder.record.handicap_stones = stones;
     // A game without komi has 1 in the header and 0 in the body. Neither places a stone.
     let agrees = |stated: u8| stated.max(1) == handicap.max(1);
-    if let Some(header_handicap) =
-        header_handicap.filter(|it| !parse_integer(&it.text).is_some_and(agrees))
+    if let Some(header_handicap) = header_handicap
+        && !parse_integer(&header_handicap.text).is_some_and(agrees)
     {
         let message = format!(
             "the handicap is {}, and the body has an INI with {handicap}; expected the same in both",
@@ -124,10 +127,10 @@ fn parse_board(
     Ok(())
 }
 
-/// Warns if the body stops short, or if the header counts another number of stones.
+/// Warns if the body is truncated, or if the number of stones differs from the header's `TCNT`.
 ///
-/// That count leaves out passes, and is 0 in a game that was not finished. One client saves it with
-/// its two bytes swapped, so that 212 becomes 54272.
+/// `TCNT` excludes passes, and is 0 in an unfinished game. One client saves it with its two bytes
+/// swapped, so that 212 becomes 54272.
 fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuilder) {
     const MAX_PLAUSIBLE_MOVES: usize = 1000;
     if let Some(line) = body.truncated_at {
@@ -137,27 +140,27 @@ fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuil
             "the record may be cut short; expected \\GE next",
         );
     }
-    let Some(line) =
-        numeric_field(entries, header::STONE_COUNT, builder).filter(|_| body.is_countable)
-    else {
+    if !body.is_countable {
         return;
-    };
-    let swapped = |count: usize| u16::try_from(count).map_or(count, |it| it.swap_bytes().into());
-    match (parse_integer(&line.text), builder.record.stone_count()) {
-        (None, _) => builder.warn_unreadable(
+    }
+    let Some(line) = numeric_field(entries, header::STONE_COUNT, builder) else { return };
+    let Some(stated) = parse_integer(&line.text) else {
+        builder.warn_unreadable(
             NoteLabel::MoveCount,
             &line,
             WarningKind::MoveCount,
             "a whole number",
-        ),
-        (Some(stated), found) if ![0, found, swapped(found)].contains(&stated) => {
-            let message =
-                format!("found {found} stones; expected {stated}, as TCNT on this line says");
-            builder.warnings.add(line.number, WarningKind::MoveCount, message);
-            let is_swapped = stated > MAX_PLAUSIBLE_MOVES && swapped(stated) <= MAX_PLAUSIBLE_MOVES;
-            builder
-                .add_missing_moves_note(found, if is_swapped { swapped(stated) } else { stated });
-        }
-        _ => {}
+        );
+        return;
+    };
+    let swapped =
+        |count: usize| u16::try_from(count).map_or(count, |count| count.swap_bytes().into());
+    let found = builder.record.stone_count();
+    if [0, found, swapped(found)].contains(&stated) {
+        return;
     }
+    let message = format!("found {found} stones; expected {stated}, as TCNT on this line says");
+    builder.warnings.add(line.number, WarningKind::MoveCount, message);
+    let is_swapped = stated > MAX_PLAUSIBLE_MOVES && swapped(stated) <= MAX_PLAUSIBLE_MOVES;
+    builder.add_missing_moves_note(found, if is_swapped { swapped(stated) } else { stated });
 }

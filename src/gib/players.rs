@@ -1,4 +1,4 @@
-//! The players' names and ranks, and the code page of their country.
+//! Parses the players' names and ranks, and maps their countries to code pages.
 
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS};
 
@@ -12,9 +12,9 @@ use crate::language::player::{parse_rank, split_last_bracket};
 use crate::language::text::{is_east_asian, is_hangul, normalize, parse_integer};
 use crate::record::{Grade, NoteLabel, Player, Rank};
 
-/// Where the header states each fact about one player.
+/// The header keys of one player's fields.
 pub(super) struct PlayerKeys {
-    /// The key of the entry with the name as clients show it, with the rank in brackets.
+    /// The key of the display name, which has the rank in brackets.
     pub display_key: &'static str,
     account: FieldKeys,
     nickname: FieldKeys,
@@ -47,8 +47,8 @@ pub(super) const BLACK: PlayerKeys = PlayerKeys {
     country: FieldKeys { packed: ("BUSERINFO", "BNCD"), tag: Some(b'K'), display: "" },
 };
 
-/// The usual encoding of the country whose number is at these places. The number 3 stands for the
-/// international service, which has none.
+/// Returns the usual encoding of the country in the `country` field, or `None` if it has none, as
+/// for 3, the international service.
 pub(super) fn code_page(entries: &Entries<'_>, country: FieldKeys) -> Option<Charset> {
     Some(Charset::new(match parse_u32(entries.value(country)?.bytes)? {
         0 => EUC_KR,
@@ -60,7 +60,8 @@ pub(super) fn code_page(entries: &Entries<'_>, country: FieldKeys) -> Option<Cha
 }
 
 impl PlayerKeys {
-    /// This player's name and rank. `displayed` is the decoded display entry, such as `wren (2K)`.
+    /// Parses this player's name and rank. `displayed` is the decoded display name, such as
+    /// `wren (2K)`.
     pub fn parse_player(
         &self,
         entries: &Entries<'_>,
@@ -68,13 +69,17 @@ impl PlayerKeys {
         hints: CharsetHints,
         builder: &mut RecordBuilder,
     ) -> Player {
-        let (line, account) = (entries.get(self.display_key), entries.text(self.account));
+        let line = entries.get(self.display_key);
+        let account = entries.text(self.account);
         // An account may end in a bracket of its own, as `heron(P)` does.
-        let is_bare = line.zip(account).is_some_and(|(a, b)| a.bytes == b.bytes);
-        let parts = split_last_bracket(&displayed.text).filter(|_| !is_bare);
-        let display_rank = parts.and_then(|(_, rank)| parse_rank(rank));
-        // One client garbled the packed names, so they are used only if the shown name is missing
-        // or spoilt.
+        let is_bare_account =
+            line.zip(account).is_some_and(|(line, account)| line.bytes == account.bytes);
+        let (display_name, display_rank) = match split_last_bracket(&displayed.text) {
+            Some((name, rank)) if !is_bare_account => (name.trim_end(), parse_rank(rank)),
+            _ => (&*displayed.text, None),
+        };
+        // One client garbled the packed names, so they are used only if the display name is missing
+        // or contains U+FFFD.
         let packed = match line {
             None => self.packed_name([self.account, self.nickname], entries, hints, builder),
             Some(line) if has_replacement_char(&line) => {
@@ -82,8 +87,7 @@ impl PlayerKeys {
             }
             Some(_) => None,
         };
-        let name =
-            packed.unwrap_or_else(|| parts.map_or(&*displayed.text, |it| it.0.trim_end()).into());
+        let name = packed.unwrap_or_else(|| display_name.into());
         if let Some(line) = line.or(account) {
             self.check_script(&name, line.number, entries, builder);
         }
@@ -92,8 +96,8 @@ impl PlayerKeys {
         Player { name: (!name.is_empty()).then_some(name), rank: rank.or(display_rank) }
     }
 
-    /// Of the two names, the one that decodes with fewer warnings, or the first if they are equal.
-    /// An account is in the encoding of its player's country, and a nickname is in Latin letters.
+    /// Returns whichever of `names` decodes with fewer warnings, preferring the first. An account
+    /// is in the encoding of its player's country, and a nickname is in Latin letters.
     fn packed_name(
         &self,
         names: [FieldKeys; 2],
@@ -108,15 +112,17 @@ impl PlayerKeys {
             let raw_text = RawText { line: entries.text(keys)?, kind: TextKind::Player };
             Some((decode_record(&[raw_text], hints, &mut warnings), warnings.into_sorted_vec()))
         });
-        // An explicit encoding is obeyed, so a mismatch is no reason to take the other name.
+        // An explicit encoding is always used, so a mismatch is no reason to prefer the other name.
         let counts = |warning: &&Warning| warning.kind != WarningKind::EncodingMismatch;
         let (decoding, warnings) =
             decodings.min_by_key(|(_, warnings)| warnings.iter().filter(counts).count())?;
         if builder.charset == Charset::ASCII {
-            (builder.charset, builder.is_charset_confirmed) =
-                (decoding.charset, decoding.is_confirmed);
+            builder.charset = decoding.charset;
+            builder.is_charset_confirmed = decoding.is_confirmed;
         }
-        warnings.into_iter().for_each(|it| builder.warnings.add(it.line, it.kind, it.message));
+        for warning in warnings {
+            builder.warnings.add(warning.line, warning.kind, warning.message);
+        }
         builder.guesses.extend(decoding.guesses);
         Some(decoding.lines.into_iter().map(|line| line.text).collect())
     }
@@ -140,19 +146,21 @@ impl PlayerKeys {
             Some(_) => name.contains(is_east_asian) && !name.contains(is_hangul),
         };
         if !is_expected {
-            let nickname = entries.text(self.nickname).map(|it| builder.quote(it));
+            let nickname = entries.text(self.nickname).map(|nickname| builder.quote(nickname));
             let message = format!(
                 "the name {} may be garbled; expected the script of its player's country{}",
                 Quoted(name),
-                nickname.map(|it| format!("; the player's nickname is {it}")).unwrap_or_default()
+                nickname
+                    .map(|nickname| format!("; the player's nickname is {nickname}"))
+                    .unwrap_or_default()
             );
             builder.warnings.add(line, WarningKind::WrongScript, message);
         }
     }
 }
 
-/// The rank for a level: 0 is 18 kyu, 18 is 1 dan, and 27 is 1 dan professional. It warns if the
-/// rank that is `displayed` beside the name is another.
+/// Converts a level to a rank: 0 is 18 kyu, 18 is 1 dan, and 27 is 1 dan professional. Warns if it
+/// differs from the rank `displayed` beside the name.
 fn parse_level(
     line: &DecodedLine<'_>,
     displayed: Option<Rank>,
@@ -162,21 +170,22 @@ fn parse_level(
         Some(level @ 0..=17) => (18 - level, Grade::Kyu),
         Some(level @ 18..=26) => (level - 17, Grade::Dan),
         Some(level @ 27..=35) => (level - 26, Grade::Professional),
-        _ if displayed.is_some() => return None,
         _ => {
-            builder.warn_unreadable(
-                NoteLabel::Level,
-                line,
-                WarningKind::Rank,
-                "a number from 0 to 35",
-            );
+            if displayed.is_none() {
+                builder.warn_unreadable(
+                    NoteLabel::Level,
+                    line,
+                    WarningKind::Rank,
+                    "a number from 0 to 35",
+                );
+            }
             return None;
         }
     };
     let rank = Rank { level, grade, certainty: None };
     // A client may show a professional's rank as a plain dan.
     if let Some(displayed) = displayed
-        .filter(|it| it.level != level || (it.grade == Grade::Kyu) != (grade == Grade::Kyu))
+        && (displayed.level != level || (displayed.grade == Grade::Kyu) != (grade == Grade::Kyu))
     {
         let message = format!(
             "the level {} means {rank}; expected {displayed}, as beside the name",

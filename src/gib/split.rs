@@ -1,7 +1,7 @@
-//! Finds where GIB records start and end. Their parts are marked, so each line decides at once.
+//! Finds GIB record boundaries. Every part of a record has a marker, so no lookahead is needed.
 //!
-//! *Stray* text is what follows the latest line that is known to be GIB. It may turn out to be
-//! a part of a value, a caption, mere text, or a file in another format.
+//! *Stray* text is whatever follows the last line recognized as GIB. It may turn out to be part of
+//! a value, a caption, trailing text, or a file in another format.
 
 use super::syntax::{Command, GibLine, HEADER_START, STONE_PREFIX};
 use crate::diagnostic::Error;
@@ -10,21 +10,21 @@ use crate::input::line_reader::RecordSplitter;
 use crate::input::other_format;
 use crate::input::text::{Line, Lines, Position, trim_padding};
 
-/// The text of one record, in which each line ends in one LF. Any commentary is left out.
+/// The text of one record, with line endings normalized to LF and without any commentary.
 #[derive(Clone, Debug, Default)]
 pub struct GibText {
     pub bytes: Vec<u8>,
     pub first_line: u64,
-    /// The first line of any text above the record, and its number.
+    /// The number and text of the first non-blank line above the record, if any.
     pub(super) caption: Option<(u64, Vec<u8>)>,
     /// Where the body starts.
     pub(super) body: Option<Position>,
     pub(super) commentary_line: Option<u64>,
-    /// Whether the last line has no line end, and so may be cut short.
+    /// Whether the last line has no line ending, and so may be truncated.
     pub(super) lacks_final_newline: bool,
 }
 
-/// Where in a record the latest line of GIB is.
+/// The part of a record that a line belongs to, in file order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Part {
     Before,
@@ -37,8 +37,8 @@ enum Part {
 }
 
 impl Part {
-    /// The part that a line of this kind is in, when it follows a line of this part. `None` if the
-    /// line is stray.
+    /// Returns the part that a line of `kind` belongs to when it follows a line in `self`, or
+    /// `None` if the line is stray.
     fn after(self, kind: GibLine<'_>) -> Option<Self> {
         match (kind, self) {
             (GibLine::HeaderStart, _) => Some(Self::Header),
@@ -63,7 +63,8 @@ pub struct GibSplitter {
     moves: usize,
     /// Where the stray text starts.
     stray: Position,
-    /// Says whether some lines hold NGF. It is passed in, so that this module need not know NGF.
+    /// Returns `true` if the lines contain an NGF record. It is injected so that this module does
+    /// not depend on `ngf`.
     contains_ngf: fn(Lines<'_>) -> bool,
     pub ready: Vec<Result<GibText, Error>>,
 }
@@ -71,7 +72,7 @@ pub struct GibSplitter {
 impl RecordSplitter for GibSplitter {
     fn push_line(&mut self, line: Line<'_>) -> Result<(), Error> {
         let text = trim_padding(line.bytes);
-        // `cat` sticks the next file to one that has no final newline.
+        // `cat` joins the next file's `\HS` to a last line that has no newline.
         if let Some(before @ [_, ..]) = text.strip_suffix(HEADER_START) {
             self.push_classified_line(
                 Line { bytes: before, ..line },
@@ -84,9 +85,10 @@ impl RecordSplitter for GibSplitter {
         self.push_classified_line(line, GibLine::classify(text))
     }
 
-    /// Most lines are stones. Those that follow a command directly are only copied and counted.
+    /// Copies and counts the `STO` lines that directly follow a command, without classifying them.
     fn consume_move_run(&mut self, unread: &mut &[u8]) -> Result<u64, Error> {
-        let (bytes, before) = (&mut self.record.bytes, self.moves);
+        let bytes = &mut self.record.bytes;
+        let before = self.moves;
         while self.part == Part::Commands
             && self.stray.offset == bytes.len()
             && self.moves < limits::MAX_MOVES
@@ -95,7 +97,8 @@ impl RecordSplitter for GibSplitter {
         {
             bytes.extend_from_slice(text);
             bytes.push(b'\n');
-            (*unread, self.moves) = (rest, self.moves + 1);
+            *unread = rest;
+            self.moves += 1;
             self.stray = Position { line: self.stray.line + 1, offset: bytes.len() };
         }
         Ok((self.moves - before) as u64)
@@ -119,14 +122,13 @@ impl RecordSplitter for GibSplitter {
 
 const MAX_STONE_LINE_BYTES: usize = 32;
 
-/// If the text starts with a line such as `STO 0 2 1 15 3`, gives that line without its line end,
-/// and the text after it.
+/// Splits a line such as `STO 0 2 1 15 3` off the start of `text`. Returns the line without its
+/// line ending and the remaining text, or `None` if `text` starts with anything else.
 fn split_stone(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let arguments =
         text.strip_prefix(STONE_PREFIX)?.iter().take(MAX_STONE_LINE_BYTES - STONE_PREFIX.len());
-    let (line, rest) = text.split_at(
-        STONE_PREFIX.len() + arguments.take_while(|it| matches!(it, b' '..=b'9')).count(),
-    );
+    let length = arguments.take_while(|byte| matches!(byte, b' '..=b'9')).count();
+    let (line, rest) = text.split_at(STONE_PREFIX.len() + length);
     Some((line, rest.strip_prefix(b"\r\n").or_else(|| rest.strip_prefix(b"\n"))?))
 }
 
@@ -142,7 +144,7 @@ impl GibSplitter {
         }
     }
 
-    /// Adds a line of this kind to the record, to the next record, or to the stray text.
+    /// Adds a line to the current record, the next record or the stray text.
     fn push_classified_line(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
         let Some(part) = self.part.after(kind) else { return self.push_stray(line, kind) };
         self.resolve_text_above(kind, part);
@@ -158,32 +160,32 @@ impl GibSplitter {
         Ok(())
     }
 
-    /// Settles what lies above a line of this kind, which is in `part`. It may be commentary that
-    /// is dropped, a record that has ended, or a file in another format.
+    /// Handles the text above a line of `kind` that belongs to `part`: drops finished commentary,
+    /// emits a finished record, or reports a file in another format.
     fn resolve_text_above(&mut self, kind: GibLine<'_>, part: Part) {
-        // A record's parts come in order, so a step back starts another, even one with no header.
+        // Parts come in order, so an earlier part starts a new record, even one with no header.
         let starts_part = matches!(
             kind,
             GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Init, _)
         );
         if kind == GibLine::CommentaryEnd {
             self.record.bytes.truncate(self.stray.offset);
-        } else if part < self.part || part == self.part && starts_part {
+        } else if part < self.part || (part == self.part && starts_part) {
             self.end_record();
         } else if self.part != Part::Header {
             self.emit_other_format();
         }
     }
 
-    /// Starts a record on this line. Any stray text above it is its caption.
+    /// Starts a record at `line`. Any stray text above it becomes its caption.
     fn start_record(&mut self, line: u64) {
-        let caption = self.stray_lines().and_then(|mut lines| lines.find(|it| !it.is_blank()));
-        self.record.caption = caption.map(|it| (it.number, it.bytes.to_vec()));
+        let caption = self.stray_lines().and_then(|mut lines| lines.find(|line| !line.is_blank()));
+        self.record.caption = caption.map(|line| (line.number, line.bytes.to_vec()));
         self.record.first_line = line;
         self.record.bytes.clear();
     }
 
-    /// Goes on in this part, and notes the line if it is the first of the body or the commentary.
+    /// Switches to `part`, and remembers `line` if it starts the body or the commentary.
     fn enter_part(&mut self, part: Part, line: u64) {
         self.part = part;
         let offset = self.record.bytes.len();
@@ -191,12 +193,14 @@ impl GibSplitter {
             Part::Preamble | Part::Commands => {
                 self.record.body.get_or_insert(Position { line, offset });
             }
-            Part::Commentary => _ = self.record.commentary_line.get_or_insert(line),
+            Part::Commentary => {
+                self.record.commentary_line.get_or_insert(line);
+            }
             _ => {}
         }
     }
 
-    /// Counts the line if it is a stone or a pass, and fails past the limit of moves.
+    /// Counts a stone or a pass, and fails if that exceeds `MAX_MOVES`.
     fn count_move(&mut self, kind: GibLine<'_>, line: u64) -> Result<(), Error> {
         self.moves +=
             usize::from(matches!(kind, GibLine::Command(Command::Stone | Command::Pass, _)));
@@ -205,22 +209,21 @@ impl GibSplitter {
 
     /// Adds a line to the stray text.
     ///
-    /// Commentary may be of any length, and is left out in the end. Only its text since the last
-    /// command is kept, as far as there is room. If `\RE` never comes, that may be another game.
+    /// Commentary can be of any length and is eventually dropped, so only the text since its last
+    /// command is kept, up to `MAX_RECORD_BYTES`. If `\RE` never comes, that text may be another
+    /// game.
     fn push_stray(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
-        match (self.part, kind) {
-            (Part::Commentary, GibLine::Command(..)) => {
+        if self.part == Part::Commentary {
+            if let GibLine::Command(..) = kind {
                 self.record.bytes.truncate(self.stray.offset);
                 self.stray.line = line.number + 1;
-                Ok(())
+                return Ok(());
             }
-            (Part::Commentary, _)
-                if self.record.bytes.len() + line.bytes.len() >= limits::MAX_RECORD_BYTES =>
-            {
-                Ok(())
+            if self.record.bytes.len() + line.bytes.len() >= limits::MAX_RECORD_BYTES {
+                return Ok(());
             }
-            _ => self.append(line),
         }
+        self.append(line)
     }
 
     /// Copies a line into the record, and fails if that makes the record too large.
@@ -231,9 +234,10 @@ impl GibSplitter {
             return Ok(());
         }
         let has_record = (Part::Header..Part::Ended).contains(&self.part);
-        let cause = match has_record {
-            true => Limit::Record.exceeded_at(self.record.first_line),
-            false => Limit::HeaderSearch.exceeded_at(self.stray.line),
+        let cause = if has_record {
+            Limit::Record.exceeded_at(self.record.first_line)
+        } else {
+            Limit::HeaderSearch.exceeded_at(self.stray.line)
         };
         Err(self.abort(cause, line))
     }
@@ -243,20 +247,29 @@ impl GibSplitter {
         (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.stray.line, rest })
     }
 
-    /// The error for the stray text, if it holds a game or a file in another format.
+    /// Returns an error if the stray text contains an NGF record or a file in another format.
     fn detect_other_format(&self) -> Option<Error> {
-        // The two lines of numbers that open every body are not worth a search.
-        let lines = self.stray_lines().filter(|it| it.rest.iter().any(u8::is_ascii_alphabetic))?;
-        let line = lines.clone().find(|line| !line.is_blank())?.number;
-        other_format::detect_in_lines(lines.clone(), other_format::detect_in_line).or_else(|| {
-            let mut error = (self.contains_ngf)(lines)
-                .then(|| other_format::mixed_formats_error("an NGF record", "GIB"))?;
-            error.line = Some(line);
-            Some(error)
-        })
+        let lines = self.stray_lines()?;
+        // Every body starts with two lines of numbers, which are not worth searching.
+        if !lines.rest.iter().any(u8::is_ascii_alphabetic) {
+            return None;
+        }
+        let first = lines.clone().find(|line| !line.is_blank())?;
+        if let Some(error) =
+            other_format::detect_in_lines(lines.clone(), other_format::detect_in_line)
+        {
+            return Some(error);
+        }
+        if !(self.contains_ngf)(lines) {
+            return None;
+        }
+        let mut error = other_format::mixed_formats_error("an NGF record", "GIB");
+        error.line = Some(first.number);
+        Some(error)
     }
 
-    /// Ends the record if the stray text holds another game, which then fails on its own.
+    /// If the stray text is in another format, emits the current record and then an error for that
+    /// text.
     fn emit_other_format(&mut self) {
         if let Some(error) = self.detect_other_format() {
             self.emit(self.stray.offset);
@@ -266,12 +279,12 @@ impl GibSplitter {
 
     fn end_record(&mut self) {
         self.emit_other_format();
-        // Any text after commentary is left out too. The warning about the commentary covers it.
+        // Text after commentary is dropped too. The commentary warning covers it.
         let has_commentary = self.record.commentary_line.is_some();
         self.emit(if has_commentary { self.stray.offset } else { self.record.bytes.len() });
     }
 
-    /// Hands on the first `length` bytes as a record, if one has begun, and drops the rest.
+    /// Emits the first `length` bytes as a record, if one has started, and drops the rest.
     fn emit(&mut self, length: usize) {
         let bytes = Vec::with_capacity(self.record.bytes.len().min(limits::MAX_LINE_BYTES));
         let mut record =
@@ -280,6 +293,8 @@ impl GibSplitter {
         if self.part != Part::Before {
             self.ready.push(Ok(record));
         }
-        (self.part, self.moves, self.stray.offset) = (Part::Before, 0, 0);
+        self.part = Part::Before;
+        self.moves = 0;
+        self.stray.offset = 0;
     }
 }

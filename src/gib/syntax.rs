@@ -1,14 +1,14 @@
-//! The kinds of line in a GIB file.
+//! Classifies the lines of a GIB file, and parses their numbers.
 
 pub(super) const HEADER_START: &[u8] = b"\\HS";
-/// How nearly every line starts.
+/// The prefix of a stone's line, which nearly every line is.
 pub const STONE_PREFIX: &[u8] = b"STO 0 ";
 pub(super) const ENTRY_START: &[u8] = b"\\[";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum GibLine<'a> {
     HeaderStart,
-    /// The start of `\[KEY=value\]`, which may go on over several lines.
+    /// The start of `\[KEY=value\]`, which may span several lines.
     Entry,
     HeaderEnd,
     BodyStart,
@@ -36,7 +36,7 @@ pub(super) enum Command {
 
 impl Command {
     fn from_keyword(word: [u8; 3]) -> Self {
-        match &word.map(|it| it.to_ascii_uppercase()) {
+        match &word.map(|byte| byte.to_ascii_uppercase()) {
             b"INI" => Self::Init,
             b"STO" => Self::Stone,
             b"SKI" => Self::Pass,
@@ -50,14 +50,14 @@ impl Command {
 }
 
 impl<'a> GibLine<'a> {
-    /// The kind of a line, which must have no padding.
+    /// Classifies a line, which must already be trimmed.
     pub fn classify(text: &'a [u8]) -> Self {
+        if let Some(rest) = text.strip_prefix(STONE_PREFIX) {
+            return Self::Command(Command::Stone, rest);
+        }
         match *text {
-            _ if text.starts_with(STONE_PREFIX) => {
-                Self::Command(Command::Stone, &text[STONE_PREFIX.len()..])
-            }
             [b'\\', b'[', ..] => Self::Entry,
-            [b'\\', part, edge] => match &[part, edge].map(|it| it.to_ascii_uppercase()) {
+            [b'\\', part, edge] => match &[part, edge].map(|byte| byte.to_ascii_uppercase()) {
                 b"HS" => Self::HeaderStart,
                 b"HE" => Self::HeaderEnd,
                 b"GS" => Self::BodyStart,
@@ -83,15 +83,15 @@ impl<'a> GibLine<'a> {
     }
 }
 
-/// Whether a line without padding is one that no other format has.
+/// Returns `true` if a trimmed line can only be GIB.
 pub fn is_gib_signature(text: &[u8]) -> bool {
     text.eq_ignore_ascii_case(HEADER_START)
         || text.starts_with(b"\\[GAME")
         || text.starts_with(STONE_PREFIX)
 }
 
-/// Takes any spaces and then any digits off the start of a text. Gives their number, unless there
-/// are no digits, or something other than a space follows them.
+/// Consumes leading separators and then digits, and returns their value, saturating at `u32::MAX`.
+/// Returns `None` if there are no digits, or if anything but a separator follows them.
 pub(super) fn consume_number(text: &mut &[u8]) -> Option<u32> {
     while let [first, rest @ ..] = text
         && is_separator(*first)
@@ -105,19 +105,19 @@ pub(super) fn consume_number(text: &mut &[u8]) -> Option<u32> {
         );
         *text = rest;
     }
-    number.filter(|_| text.first().is_none_or(|&byte| is_separator(byte)))
+    if text.first().is_none_or(|&byte| is_separator(byte)) { number } else { None }
 }
 
 pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| is_separator(byte)).filter(|word| !word.is_empty())
 }
 
-/// The number, if the text is one whole number with no sign.
+/// Parses text that consists of one unsigned integer.
 pub(super) fn parse_u32(mut text: &[u8]) -> Option<u32> {
     consume_number(&mut text).filter(|&number| number < u32::MAX && words(text).next().is_none())
 }
 
-/// Whether a byte is white space, or is one of the two bytes of a no-break space in UTF-8.
+/// Returns `true` for ASCII whitespace, a control byte, or either byte of a UTF-8 no-break space.
 fn is_separator(byte: u8) -> bool {
     matches!(byte, 0..=b' ' | 0xc2 | 0xa0)
 }
