@@ -18,13 +18,13 @@ pub enum Outcome {
     Unknown,
 }
 
-/// Formats the outcome as in SGF, such as `B+R`, `W+6.5`, `0` or `?`.
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (winner, victory) = match *self {
-            Self::Draw => return f.pad("0"),
-            Self::Void => return f.pad("Void"),
-            Self::Unknown => return f.pad("?"),
+impl Outcome {
+    /// Returns the outcome as in SGF, without the overhead of `Display`.
+    pub(crate) fn text(self) -> String {
+        let (winner, victory) = match self {
+            Self::Draw => return "0".into(),
+            Self::Void => return "Void".into(),
+            Self::Unknown => return "?".into(),
             Self::Win(Color::Black, victory) => ("B+", victory),
             Self::Win(Color::White, victory) => ("W+", victory),
         };
@@ -35,7 +35,14 @@ impl fmt::Display for Outcome {
             Victory::Forfeit => "F",
             Victory::Points(_) | Victory::Unstated => "",
         };
-        f.pad(&[winner, how].concat())
+        [winner, how].concat()
+    }
+}
+
+/// Formats the outcome as in SGF, such as `B+R`, `W+6.5`, `0` or `?`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text())
     }
 }
 

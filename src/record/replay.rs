@@ -103,6 +103,10 @@ struct Ko {
     move_number: usize,
 }
 
+fn opponent(color: u8) -> u8 {
+    BLACK + WHITE - color
+}
+
 fn cell_index(point: Point) -> usize {
     (usize::from(point.row()) + 1) * STRIDE + usize::from(point.column()) + 1
 }
@@ -140,18 +144,21 @@ impl Board {
             return Err(Violation::Occupied);
         }
         area[STRIDE] += color;
-        let mut has_no_liberty = area[STRIDE] == color;
         for next in neighbours(STRIDE) {
             area[next] -= 1;
-            has_no_liberty |= area[next] == color ^ (BLACK | WHITE);
         }
-        Ok(has_no_liberty)
+        let enemy = opponent(color);
+        Ok(area[STRIDE] == color || neighbours(STRIDE).iter().any(|&next| area[next] == enemy))
     }
 
     /// Returns the slice from the cell above `cell` to the cell below it, so that one bounds check
     /// covers all five cells. `cell` is at index `STRIDE`.
     fn area(&mut self, cell: usize) -> &mut [u8] {
-        &mut self.cells[cell - STRIDE..=cell + STRIDE]
+        #[expect(
+            clippy::range_plus_one,
+            reason = "an inclusive range compiles to slower code here"
+        )]
+        &mut self.cells[cell - STRIDE..cell + STRIDE + 1]
     }
 
     /// Removes the chains that the stone at `cell` captures, and checks for ko and suicide.
@@ -163,7 +170,7 @@ impl Board {
         own: u8,
         move_number: usize,
     ) -> Result<(), Violation> {
-        let enemy = own ^ (BLACK | WHITE);
+        let enemy = opponent(own);
         let is_surrounded = self.cells[cell] == own;
         let mut captured = 0;
         let mut captured_at = 0;

@@ -149,29 +149,42 @@ fn append_info_lines(out: &mut Vec<u8>, info: &[GameInfo]) {
     }
 }
 
-/// Appends moves on new lines. Copying a template and filling it in is faster than appending each
-/// move.
+/// Appends moves, `MOVES_PER_LINE` to a line.
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
+    // Full lines are handled separately because their constant length lets the compiler unroll them.
+    let (full_lines, rest) = moves.as_chunks::<MOVES_PER_LINE>();
+    for line in full_lines {
+        append_move_line(out, line);
+    }
+    if !rest.is_empty() {
+        append_move_line(out, rest);
+    }
+}
+
+/// Appends up to `MOVES_PER_LINE` moves on a new line. Filling in a template is faster than
+/// appending each move.
+#[expect(clippy::inline_always, reason = "only an inlined call has a constant length")]
+#[inline(always)]
+fn append_move_line(out: &mut Vec<u8>, moves: &[Move]) {
     static TEMPLATE: [[u8; 6]; MOVES_PER_LINE] = [*b";B[..]"; MOVES_PER_LINE];
-    for line in moves.chunks(MOVES_PER_LINE) {
-        out.push(b'\n');
-        let start = out.len();
-        out.extend_from_slice(TEMPLATE[..line.len()].as_flattened());
-        let (nodes, _) = out[start..].as_chunks_mut();
-        let mut has_pass = false;
-        for ([_, color, _, column, row, _], played) in nodes.iter_mut().zip(line) {
-            *color = if played.color == Color::Black { b'B' } else { b'W' };
-            if let Some(point) = played.point {
-                *column = b'a' + point.column();
-                *row = b'a' + point.row();
-            } else {
-                has_pass = true;
-            }
+    let mut nodes = TEMPLATE;
+    let mut has_pass = false;
+    for ([_, color, _, column, row, _], played) in nodes.iter_mut().zip(moves) {
+        *color = if played.color == Color::Black { b'B' } else { b'W' };
+        if let Some(point) = played.point {
+            *column = b'a' + point.column();
+            *row = b'a' + point.row();
+        } else {
+            has_pass = true;
         }
-        // A pass has an empty value, so remove the placeholders that were not filled in.
-        if has_pass {
-            out.extract_if(start.., |byte| *byte == b'.').for_each(drop);
-        }
+    }
+    let text = nodes[..moves.len()].as_flattened();
+    out.push(b'\n');
+    if has_pass {
+        // A pass has an empty value, so drop the placeholders that were not filled in.
+        out.extend(text.iter().filter(|&&byte| byte != b'.'));
+    } else {
+        out.extend(text);
     }
 }
 
@@ -180,9 +193,11 @@ fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
 fn append_property(out: &mut Vec<u8>, id: &str, value: &str) {
     out.extend(id.as_bytes());
     out.push(b'[');
-    match memchr::memchr2(b']', b'\\', value.as_bytes()) {
-        None => out.extend(value.as_bytes()),
-        Some(_) => out.extend(value.replace('\\', r"\\").replace(']', r"\]").as_bytes()),
+    // Most values are too short for `memchr` to be faster.
+    if value.bytes().any(|byte| matches!(byte, b']' | b'\\')) {
+        out.extend(value.replace('\\', r"\\").replace(']', r"\]").as_bytes());
+    } else {
+        out.extend(value.as_bytes());
     }
     out.push(b']');
 }

@@ -145,6 +145,6 @@ impl GameResult {
 
 impl From<Outcome> for GameResult {
     fn from(outcome: Outcome) -> Self {
-        Self(outcome.to_string())
+        Self(outcome.text())
     }
 }
