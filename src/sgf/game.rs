@@ -151,7 +151,7 @@ fn append_info_lines(out: &mut Vec<u8>, info: &[GameInfo]) {
 
 /// Appends moves, `MOVES_PER_LINE` to a line.
 fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
-    // Full lines are handled separately because their constant length lets the compiler unroll them.
+    // Full lines are separate so that the compiler can unroll the loop over their constant length.
     let (full_lines, rest) = moves.as_chunks::<MOVES_PER_LINE>();
     for line in full_lines {
         append_move_line(out, line);
@@ -163,7 +163,7 @@ fn append_moves(out: &mut Vec<u8>, moves: &[Move]) {
 
 /// Appends up to `MOVES_PER_LINE` moves on a new line. Filling in a template is faster than
 /// appending each move.
-#[expect(clippy::inline_always, reason = "only an inlined call has a constant length")]
+// The length of a full line is only constant once this is inlined.
 #[inline(always)]
 fn append_move_line(out: &mut Vec<u8>, moves: &[Move]) {
     static TEMPLATE: [[u8; 6]; MOVES_PER_LINE] = [*b";B[..]"; MOVES_PER_LINE];
