@@ -1,4 +1,4 @@
-//! The game-info properties that FF[4] defines for Go.
+//! The game-info properties that FF\[4\] defines for Go.
 
 use std::str::FromStr;
 

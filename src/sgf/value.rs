@@ -1,4 +1,4 @@
-//! The FF[4] value types. Each holds its text unescaped, and is never empty.
+//! The FF\[4\] value types. Each holds its text unescaped, and is never empty.
 
 use chrono::{Datelike, NaiveDate};
 
