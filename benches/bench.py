@@ -125,6 +125,7 @@ def measure(
         bench.compare(label, 20_000, [static, *tree[1:]], tree)
     rerun: Command = [ngf2sgf, "-q", scratch / "tree", "-d", scratch / "kept"]
     bench.compare("Those files again, unchanged | the first run", 20_000, rerun, tree)
+    bench.compare("Those files with `--check` | the rerun", 20_000, [*rerun, "--check"], rerun)
     shutil.rmtree(scratch / "kept")
     first = convert_tree("studied", games, 2_000)
     rerun = [ngf2sgf, "-q", scratch / "studied", "-d", scratch / "kept"]
@@ -136,6 +137,9 @@ def measure(
     ordered = corpus.write_stream(scratch / "ordered.ngf", games, 20_000)
     backwards = [games[number % len(games)] for number in reversed(range(20_000))]
     bench.seconds([ngf2sgf, ordered, "-o", scratch / "stored.sgf"])
+    rerun = [ngf2sgf, "-q", ordered, "-o", scratch / "stored.sgf"]
+    label = "20,000 games with `-o` and `--check` | the rerun"
+    bench.compare(label, 20_000, [*rerun, "--check"], rerun)
     over_existing = Bench(bench.output, rounds, (scratch / "stored.sgf", scratch / "all.sgf"))
     for order, path in [
         ("in order", ordered),

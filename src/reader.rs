@@ -185,7 +185,7 @@ fn detect_file_within_utf16(line: Line<'_>, utf16: Charset) -> Option<Error> {
     let mut detector = FormatDetector::default();
     let format = lines.find_map(|line| detector.push_line(line))?.name();
     let message = format!(
-        "found {format} in another encoding; expected only {utf16} in this input, so convert \
+        "found {format} in another encoding in an input that started as {utf16}; convert \
          those files separately"
     );
     Some(into_fatal(Error::at(line.number, ErrorKind::OtherFormat, message)))

@@ -122,15 +122,11 @@ impl RecordBuilder {
         self.record.outcome = Some(parsed.map_or(Outcome::Unknown, |parsed| parsed.outcome));
         let why = match parsed.map(|parsed| parsed.issue) {
             Some(None) => return parsed,
-            None => "cannot be read; expected a winner, a draw or a stopped game",
-            Some(Some(ResultIssue::UnknownWords)) => {
-                "has unknown words; expected a side, a win or loss, and a reason or margin"
-            }
-            Some(Some(ResultIssue::UnclearMargin)) => {
-                "has no clear reason or margin; expected just one, such as \"by 3.5 points\""
-            }
+            None => "is not recognized as a win, a draw or a stopped game",
+            Some(Some(ResultIssue::UnknownWords)) => "has unknown words, so it may be misread",
+            Some(Some(ResultIssue::UnclearMargin)) => "has a winner, but no clear reason or margin",
             Some(Some(ResultIssue::StonesOrPoints)) => {
-                "may count stones or points; expected totals, or a fraction of a stone"
+                "has a margin that could be in stones or in points"
             }
         };
         let message = format!("the result {} {why}", Quoted(&line.text));
@@ -149,18 +145,13 @@ impl RecordBuilder {
 
     pub fn warn_caption(&mut self, line: Line<'_>) {
         let header_line = self.first_line;
-        let message = format!(
-            "found {} above the header on line {header_line}; expected the header first",
-            self.quote(line)
-        );
+        let message =
+            format!("unexpected text {} above the header on line {header_line}", self.quote(line));
         self.warnings.add(line.number, WarningKind::Caption, message);
     }
 
     pub fn warn_trailing_text(&mut self, line: Line<'_>) {
-        let message = format!(
-            "found {} after the last move; expected the end of the record",
-            self.quote(line)
-        );
+        let message = format!("unexpected text {} after the last move", self.quote(line));
         self.warnings.add(line.number, WarningKind::TrailingText, message);
     }
 
@@ -200,13 +191,13 @@ impl RecordBuilder {
         match (self.record.handicap_stones.len(), first.color) {
             (0, Color::White) => {
                 let message = "White has the first move and there are no handicap stones, so the \
-                               handicap may be missing; expected Black to move first";
+                     handicap may be missing";
                 self.warnings.add(line_of_move(1), WarningKind::WhiteFirst, message);
             }
             (stones @ 1.., Color::Black) => {
                 let message = format!(
-                    "Black has the first move after a handicap of {stones}, so the handicap may be \
-                     wrong; expected White to move first"
+                    "Black has the first move after a handicap of {stones}, so the handicap \
+                     may be wrong"
                 );
                 self.warnings.add(line_of_move(1), WarningKind::BlackFirst, message);
             }
@@ -220,10 +211,7 @@ impl RecordBuilder {
         if let Err(IllegalMove { number, violation }) = replay(record) {
             let played = record.moves[number - 1];
             let place = played.point.map_or("pass".into(), |point| record.size.point_name(point));
-            let message = format!(
-                "move {number} ({} {place}) {violation}; expected a legal move",
-                played.color
-            );
+            let message = format!("move {number} ({} {place}) {violation}", played.color);
             self.warnings.add(line_of_move(number), WarningKind::IllegalMove, message);
         }
     }

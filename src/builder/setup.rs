@@ -22,8 +22,9 @@ pub fn parse_handicap(text: &str, line: u64, size: BoardSize) -> Result<(u8, Vec
     };
     let handicap = parse_integer(text).filter(|&handicap| handicap <= 9);
     let handicap = handicap.ok_or_else(|| error("a number from 0 to 9"))?;
-    let stones = handicap_stones(size, handicap)
-        .ok_or_else(|| error("0 or 1, as only odd boards from 7x7 up have handicap points"))?;
+    let stones = handicap_stones(size, handicap).ok_or_else(|| {
+        error("0 or 1, because only odd-sized boards from 7x7 up have star points")
+    })?;
     Ok((handicap, stones))
 }
 

@@ -105,9 +105,7 @@ impl<'a> Decoding<'a> {
         let Some(GuessedText { line, text, .. }) = self.guesses.first() else { return };
         let text = Quoted(text);
         let charset = self.charset;
-        let message = format!(
-            "guessed the encoding {charset}, which gives {text}; no rank or result word confirms it"
-        );
+        let message = format!("{text} is a guess ({charset})");
         warnings.add(*line, WarningKind::EncodingGuess, message);
     }
 
@@ -118,14 +116,12 @@ impl<'a> Decoding<'a> {
             match damage {
                 Damage::None => {}
                 Damage::TruncatedName => {
-                    let message = format!(
-                        "the name in {text} ends in part of a character; \
-                         expected whole {charset} characters"
-                    );
+                    let message =
+                        format!("the name in {text} ends in a truncated {charset} character");
                     warnings.add(*number, WarningKind::CutName, message);
                 }
                 Damage::InvalidBytes => {
-                    let message = format!("{text} has bytes that are not text; expected {charset}");
+                    let message = format!("{text} has bytes that are not valid {charset}");
                     warnings.add(*number, WarningKind::InvalidBytes, message);
                 }
             }

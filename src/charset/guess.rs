@@ -79,13 +79,19 @@ impl GuessedText {
             Self { line: raw_texts[index].line.number, text: text_in(guessed), others: Vec::new() };
         for CharsetCandidate { decoding, .. } in others {
             let text = text_in(decoding);
-            if text != found.text && found.others.iter().all(|(_, other)| text != *other) {
+            let is_new = text != found.text && found.others.iter().all(|(_, other)| text != *other);
+            if is_new && !text.is_empty() && !text.contains(is_private_use) {
                 found.others.push((decoding.charset, text));
             }
         }
         found.others.truncate(MAX_ALTERNATIVES);
         found
     }
+}
+
+/// Legacy decoders map user-defined codes to these characters, which nobody can recognize.
+fn is_private_use(c: char) -> bool {
+    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
 impl<'a> CharsetCandidate<'a> {

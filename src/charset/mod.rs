@@ -112,7 +112,7 @@ fn decode_explicit<'a>(
             decoding.lines.iter().zip(&other.lines).find(|(a, b)| a.text != b.text)
     {
         let message = format!(
-            "the record confirms the encoding {}, which gives {}; expected {explicit}, which gives {}",
+            "the record is in {}, which gives {}, but was read as {explicit}, which gives {}",
             other.charset,
             Quoted(&theirs.text),
             Quoted(&ours.text)

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use encoding_rs::SHIFT_JIS;
 use ngf2sgf::{Charset, GuessedText, OtherFormat, Printable, Warning, WarningKind};
 
 use super::config::Config;
@@ -37,14 +38,17 @@ pub fn explain_warning(
 /// Returns how the conversion went on after a warning, where the message does not make that plain.
 fn recovery(kind: WarningKind) -> Option<&'static str> {
     Some(match kind {
-        WarningKind::Caption | WarningKind::TrailingText => "that text is left out",
+        WarningKind::Caption
+        | WarningKind::TrailingText
+        | WarningKind::UnknownCommand
+        | WarningKind::Commentary => "it is ignored",
+        WarningKind::Title => "it is written to GC instead of EV",
         WarningKind::InvalidBytes => "those bytes are replaced",
-        WarningKind::CutName => "that character is left out",
+        WarningKind::CutName => "that character is dropped",
         WarningKind::KomiMismatch => "the komi line is used",
         WarningKind::CoordinateMismatch => "the first is used",
         WarningKind::IllegalMove => "the move is kept",
-        WarningKind::TakeBack => "that move is left out",
-        WarningKind::UnknownCommand | WarningKind::Commentary => "it is left out",
+        WarningKind::TakeBack => "that move is dropped",
         _ => return None,
     })
 }
@@ -58,72 +62,90 @@ fn advice_on_warning(
     let reconvert = || reconvert_advice(input.output.as_deref());
     Some(match kind {
         WarningKind::EncodingGuess => {
-            let others = guesses.first().map(other_readings).unwrap_or_default();
+            let labels = labels_with_readings(guesses.first());
             if config.collection_file().is_some() {
                 format!(
-                    "{others}if the guess is wrong, and all guessed names are in one language, run \
-                     again with -u, and give the right label to --prefer-encoding"
+                    "if all guesses are in one language, fix with -u --prefer-encoding {labels}"
                 )
             } else {
-                format!("{others}if the guess is wrong, {}", reconvert())
+                format!("if wrong, {} {labels}", reconvert())
             }
         }
         WarningKind::EncodingMismatch => {
-            "--encoding holds for every file, so name only the files that need it".into()
+            "--encoding applies to every input, so use it only on the files that need it".into()
         }
-        WarningKind::InvalidBytes => format!("if the encoding is wrong, {}", reconvert()),
+        WarningKind::InvalidBytes => format!("if the encoding is wrong, {} LABEL", reconvert()),
         _ => return None,
     })
 }
 
-/// Formats the other readings of a guess, such as `-e gbk gives "清风"; `.
-fn other_readings(guess: &GuessedText) -> String {
-    let describe = |(charset, text): &(Charset, String)| {
-        format!("-e {} gives \"{:.60}\"", encoding_label(*charset), Printable(text))
-    };
-    let readings: Vec<_> = guess.others.iter().map(describe).collect();
-    if readings.is_empty() { String::new() } else { readings.join(", ") + "; " }
-}
-
-/// Returns the label to pass to `--encoding` for a charset.
-pub fn encoding_label(charset: Charset) -> String {
-    charset.name().to_ascii_lowercase()
-}
-
-/// Says how to convert one input again so that it is written to the same `output`. That needs its
-/// own `-d`, because a file that is named directly does not keep its directories.
-pub fn reconvert_advice(output: Option<&Path>) -> String {
-    let advice = "convert this file on its own with --encoding";
-    let Some(output) = output else { return advice.into() };
-    let directory = printable(parent_dir(output));
-    if directory.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        format!("{advice} and -d {directory}")
-    } else {
-        format!("{advice} and -d \"{directory}\"")
+/// Formats the other readings of a guess, such as `gbk ("清风") or sjis ("ラ瑞")`.
+fn labels_with_readings(guess: Option<&GuessedText>) -> String {
+    let others = guess.map_or(&[][..], |guess| &guess.others);
+    let readings: Vec<_> = others
+        .iter()
+        .map(|(charset, text)| {
+            format!("{} (\"{:.60}\")", encoding_label(*charset), Printable(text))
+        })
+        .collect();
+    match &readings[..] {
+        [] => "LABEL".into(),
+        [only] => only.clone(),
+        [rest @ .., last] => format!("{} or {last}", rest.join(", ")),
     }
 }
 
-/// Adds advice to an error from reading `input`.
+/// Returns a short label that `--encoding` accepts for a charset.
+pub fn encoding_label(charset: Charset) -> String {
+    if charset.encoding() == SHIFT_JIS {
+        return "sjis".into();
+    }
+    charset.name().to_ascii_lowercase().replace("windows-", "cp")
+}
+
+/// Says how to convert one input again so that it is written to the same `output`. The caller adds
+/// the label. This needs its own `-d`, because a file that is named directly loses its directories.
+pub fn reconvert_advice(output: Option<&Path>) -> String {
+    let out_dir = match output.map(|output| printable(parent_dir(output))) {
+        None => String::new(),
+        Some(plain) if plain.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => {
+            format!("-d {plain} ")
+        }
+        Some(needs_quotes) => format!("-d \"{needs_quotes}\" "),
+    };
+    format!("convert this file alone with {out_dir}--encoding")
+}
+
+/// Adds advice to an error from reading `input`, or to the warning of an empty directory.
 pub fn explain_error(error: Diagnostic, input: &Input, config: &Config) -> Diagnostic {
-    let advice = if is_mistaken_output(&input.path, config) {
-        "to write to this file, put -o before its name".into()
+    let advice = if let Some(advice) = advice_on_forgotten_flag(input, config) {
+        advice.into()
     } else if error.other_format == Some(OtherFormat::UnmarkedUtf16) {
-        "pass -e utf-16le, or -e utf-16be if that fails".into()
+        "use --encoding utf-16le, or utf-16be if that fails".into()
     } else if error.is_misnamed_sgf(&input.path)
         && let Ok(new_path) = unused_sgf_path(&input.path)
     {
-        format!("Go programs go by the name, so rename it to {}", printable(&new_path))
+        format!("Go programs need the extension, so rename it to {}", printable(&new_path))
     } else {
         return error;
     };
     error.with_advice(Some(advice))
 }
 
-/// Returns whether `path` is the `out.sgf` of `ngf2sgf in.ngf out.sgf`. An existing file does not
-/// count, because it may be a review that `-o` must not be advised for.
-fn is_mistaken_output(path: &Path, config: &Config) -> bool {
-    matches!(&config.inputs[..], [_, .., last] if last == path)
-        && config.collection().is_some_and(is_dash)
-        && has_sgf_extension(path)
-        && is_missing(path).unwrap_or(false)
+/// Returns advice if `input` seems meant as the destination, as in `ngf2sgf in.ngf out.sgf` and
+/// `ngf2sgf games sgf`. An existing file never counts, because it may be a review.
+fn advice_on_forgotten_flag(input: &Input, config: &Config) -> Option<&'static str> {
+    let path = &input.path;
+    let is_last_of_several = matches!(&config.inputs[..], [_, .., last] if last == path);
+    if !is_last_of_several || !config.collection().is_some_and(is_dash) {
+        return None;
+    }
+    let is_missing = is_missing(path).unwrap_or(false);
+    if is_missing && has_sgf_extension(path) {
+        Some("to write to this file, put -o before its name")
+    } else if input.is_empty_source() || (is_missing && path.extension().is_none()) {
+        Some("to write into this directory, put -d before its name")
+    } else {
+        None
+    }
 }

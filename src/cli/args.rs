@@ -7,119 +7,168 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::{ArgGroup, CommandFactory, Parser, ValueHint};
-use ngf2sgf::sgf::{GameInfo, InfoId};
+use ngf2sgf::sgf::{GameInfo, InfoId, InvalidProperty};
 use ngf2sgf::{Charset, Options};
 
 use super::config::{Config, Destination, OverwritePolicy, SearchMode};
 use super::diagnostic::Code;
-use super::help::{after_help, write_man_page};
+use super::help::{after_long_help, write_man_page};
 use super::paths::{is_dash, printable};
 
-const INPUT: &str = "Reading";
-const OUTPUT: &str = "Writing";
-const CONTENT: &str = "Properties";
-const REPORTING: &str = "Checking and reporting";
+const USAGE: &str = "\
+ngf2sgf game.ngf > game.sgf
+       ngf2sgf games -d sgf
+       ngf2sgf [OPTIONS] [INPUT]...";
 
-/// Convert NGF Go game records (WBaduk, CyberOro) to SGF FF[4]. Tygem's GIB is read too
+// The flags under these headings appear only in `--help`, so that `-h` fits on a screen.
+const INPUT: &str = "Input options";
+const OUTPUT: &str = "Output options";
+const REPORTING: &str = "Reporting options";
+const OTHER: &str = "Other options";
+
+/// Convert NGF (WBaduk, CyberOro) and GIB (Tygem) Go game records to SGF
 #[derive(Parser)]
-#[command(name = "ngf2sgf", version, after_help = after_help())]
-#[command(override_usage = "ngf2sgf games -d sgf\n       ngf2sgf [OPTIONS] [INPUT]...")]
-#[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside", "check"])))]
+#[command(name = "ngf2sgf", version, max_term_width = 80)]
+#[command(override_usage = USAGE, after_long_help = after_long_help())]
+#[command(group(ArgGroup::new("destination").args(["output", "out_dir", "beside"])))]
 struct Args {
-    /// NGF or GIB files, directories to search for them, or - for standard input (the default)
+    /// Files, directories to search, or - for standard input
+    ///
+    /// A directory is searched recursively for .ngf and .gib files. With no input, standard input is
+    /// read. Without -d, --beside or -o, all games go to standard output.
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     inputs: Vec<PathBuf>,
 
-    /// Read more inputs from FILE, one path a line; under -d they keep their folders
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = INPUT)]
-    files_from: Option<PathBuf>,
-
-    /// Take every file in a directory that holds a record, whatever its name
-    #[arg(short, long, help_heading = INPUT)]
-    all: bool,
-
-    /// Read every file in this encoding, such as cp949, sjis, gbk, big5 or tis-620
-    #[arg(short, long, value_name = "LABEL", help_heading = INPUT)]
-    encoding: Option<Charset>,
-
-    /// Read this encoding in place of a guess; only if all guessed files are in one language
-    #[arg(long, value_name = "LABEL", help_heading = INPUT)]
-    prefer_encoding: Option<Charset>,
-
-    /// Write all games to FILE instead of standard output, unless FILE would lose something
-    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = OUTPUT)]
-    output: Option<PathBuf>,
-
-    /// Write one SGF file for each input, in the same folders under DIR
-    #[arg(short = 'd', long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = OUTPUT)]
+    /// Write one SGF file for each input under DIR
+    ///
+    /// Subdirectories are kept, so with the input `games`, games/a/x.ngf becomes DIR/a/x.sgf. A later
+    /// run converts new games, and never replaces an SGF file that you have edited.
+    #[arg(short = 'd', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out_dir: Option<PathBuf>,
 
-    /// Write x.sgf next to each x.ngf
-    #[arg(long, help_heading = OUTPUT)]
+    /// Write x.sgf next to each x.ngf or x.gib
+    #[arg(long)]
     beside: bool,
 
-    /// Take corrections too, such as another name or komi
-    #[arg(short, long, conflicts_with_all = ["force", "skip_existing"], help_heading = OUTPUT)]
+    /// Write all games to FILE
+    ///
+    /// An existing FILE is replaced only if you have not edited it, and if the new SGF has all of its
+    /// games, moves and values.
+    #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    /// Also replace unedited SGF whose values have changed
+    ///
+    /// Without this flag, it is an error if an input now has a different name, komi or other value
+    /// than its existing SGF file. Files that you have edited are still kept.
+    #[arg(short, long, conflicts_with_all = ["force", "skip_existing"])]
     update: bool,
 
-    /// Replace outputs that differ, even edited ones
-    #[arg(short, long, help_heading = OUTPUT)]
+    /// Replace any SGF file that differs, even an edited one
+    #[arg(short, long)]
     force: bool,
 
-    /// Write no SGF, but name each file that would be written, replaced or kept
-    #[arg(short = 'n', long, help_heading = OUTPUT)]
+    /// Show what would be written, but write no SGF
+    #[arg(short = 'n', long)]
     dry_run: bool,
 
-    /// With -d or --beside, leave outputs that differ, and succeed
-    #[arg(long, conflicts_with_all = ["force", "output"], help_heading = OUTPUT)]
-    skip_existing: bool,
-
-    /// With -d or --beside, give each new output its input's modification time
-    #[arg(long, help_heading = OUTPUT)]
-    keep_times: bool,
-
-    /// Add or replace a game-info property, such as RU=Japanese; repeatable
-    #[arg(long, value_name = "ID=VALUE", help_heading = CONTENT)]
-    set: Vec<GameInfo>,
-
-    /// Leave out a game-info property, such as RU; repeatable
-    #[arg(long, value_name = "ID", help_heading = CONTENT)]
-    unset: Vec<InfoId>,
-
-    /// Write no SGF, only diagnostics
-    #[arg(long, help_heading = REPORTING)]
+    /// Check the inputs, or that the SGF is up to date
+    ///
+    /// No SGF is written. Alone, this only reports the errors and warnings in the inputs. With -d,
+    /// --beside or -o, it is a dry run that exits with 1 if any SGF file would be written or replaced.
+    #[arg(long)]
     check: bool,
 
-    /// Fail a record that draws a warning
-    #[arg(long, help_heading = REPORTING)]
+    /// Treat a record's warnings as errors
+    #[arg(long)]
     strict: bool,
 
-    /// Give no warning with this code, under --strict too; repeatable
-    #[arg(long, value_name = "CODE", value_parser = parse_warning_code, help_heading = REPORTING)]
-    allow: Vec<Code>,
-
-    /// Write one line of JSON for each input to FILE
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = REPORTING)]
-    report: Option<PathBuf>,
-
-    /// Write one line of JSON for each game to FILE
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = REPORTING)]
-    index: Option<PathBuf>,
+    /// Read all inputs as cp949, sjis, gbk, big5, ...
+    ///
+    /// By default, the encoding of each record is detected. LABEL is a WHATWG encoding label or a
+    /// Windows code page, such as utf-8, tis-620 or cp1252.
+    #[arg(short, long, value_name = "LABEL")]
+    encoding: Option<Charset>,
 
     /// Print only errors
-    #[arg(short, long, help_heading = REPORTING)]
+    #[arg(short, long)]
     quiet: bool,
 
-    /// Convert on at most N threads [default: one for each core, and at most eight]
+    /// Also convert the paths that FILE lists, or standard input for -
+    ///
+    /// The paths are separated by newlines, or by NULs as from `find -print0`. Under -d, they keep
+    /// their directories.
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(help_heading = INPUT, hide_short_help = true)]
+    files_from: Option<PathBuf>,
+
+    /// Search directories for records in files with any extension
+    #[arg(short, long)]
+    #[arg(help_heading = INPUT, hide_short_help = true)]
+    all: bool,
+
+    /// Use this encoding wherever the encoding would be guessed
+    ///
+    /// Use it only if all guessed names are in one language, because it garbles the others without a
+    /// warning.
+    #[arg(long, value_name = "LABEL")]
+    #[arg(help_heading = INPUT, hide_short_help = true)]
+    prefer_encoding: Option<Charset>,
+
+    /// With -d or --beside, keep every existing SGF file without an error
+    #[arg(long, conflicts_with_all = ["force", "output"])]
+    #[arg(help_heading = OUTPUT, hide_short_help = true)]
+    skip_existing: bool,
+
+    /// With -d or --beside, give each new file its input's modification time
+    #[arg(long)]
+    #[arg(help_heading = OUTPUT, hide_short_help = true)]
+    keep_times: bool,
+
+    /// Set an SGF game-info property in every game, such as RU=Japanese
+    ///
+    /// Repeat the flag to set several properties.
+    #[arg(long, value_name = "ID=VALUE")]
+    #[arg(help_heading = OUTPUT, hide_short_help = true)]
+    set: Vec<GameInfo>,
+
+    /// Omit SGF game-info properties from every game, such as RU,PC
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = parse_property_id)]
+    #[arg(help_heading = OUTPUT, hide_short_help = true)]
+    unset: Vec<InfoId>,
+
+    /// Suppress warnings by their codes, such as reverse-komi,move-count
+    ///
+    /// A warning's code is in brackets at its end. An allowed warning does not fail --strict.
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_warning_code)]
+    #[arg(help_heading = REPORTING, hide_short_help = true)]
+    allow: Vec<Code>,
+
+    /// Write one line of JSON for each input to FILE, or to standard output for -
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(help_heading = REPORTING, hide_short_help = true)]
+    report: Option<PathBuf>,
+
+    /// Write one line of JSON for each game to FILE, or to standard output for -
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    #[arg(help_heading = REPORTING, hide_short_help = true)]
+    index: Option<PathBuf>,
+
+    /// Use at most N threads [default: one for each core, up to 8]
     #[arg(short, long, value_name = "N")]
+    #[arg(help_heading = OTHER, hide_short_help = true)]
     jobs: Option<NonZeroUsize>,
 
     /// Print a completion script for SHELL
     #[arg(long, value_name = "SHELL", exclusive = true)]
+    #[arg(help_heading = OTHER, hide_short_help = true)]
     completions: Option<clap_complete::Shell>,
 
-    /// Print the manual page, as roff
+    /// Print the man page, which also explains every diagnostic code
+    ///
+    /// To read it, run: ngf2sgf --man | man -l -
     #[arg(long, exclusive = true)]
+    #[arg(help_heading = OTHER, hide_short_help = true)]
     man: bool,
 }
 
@@ -157,8 +206,8 @@ impl Args {
             && let Some(path) = self.find_path_with_quote()
         {
             let message = format!(
-                "the name {} has a quotation mark, which no name on Windows can have; a backslash \
-                 before a closing mark makes that mark a part of the name, so leave that backslash out",
+                "the path {} has a quotation mark, which Windows does not allow; if there is \
+                 a backslash before a closing quotation mark, remove that backslash",
                 printable(path)
             );
             return Err(Self::command().error(ErrorKind::InvalidValue, message));
@@ -175,6 +224,7 @@ impl Args {
         }
 
         let destination = self.destination();
+        let checks_outputs = self.check && !matches!(destination, Destination::Nowhere);
         let overwrite = self.overwrite_policy();
         let mut options = Options::default();
         options.charset = self.encoding;
@@ -188,7 +238,8 @@ impl Args {
             skips_non_records: false,
             destination,
             overwrite,
-            is_dry_run: self.dry_run,
+            is_dry_run: self.dry_run || checks_outputs,
+            checks_outputs,
             keeps_times: self.keep_times,
             options,
             is_strict: self.strict,
@@ -244,17 +295,21 @@ impl Args {
             ),
             (
                 reads_stdin && self.files_from.as_deref().is_some_and(is_dash),
-                "standard input cannot hold both games and the list of files",
+                "standard input cannot be both an input and the list for --files-from",
             ),
             (
                 self.update && !is_per_input && self.output.is_none(),
                 "--update needs -d, --beside or -o",
             ),
+            (
+                self.check && self.output.as_deref().is_some_and(is_dash),
+                "--check cannot compare standard output, so give -o a file",
+            ),
             (self.skip_existing && !is_per_input, "--skip-existing needs -d or --beside"),
             (self.keep_times && !is_per_input, "--keep-times needs -d or --beside"),
             (
                 self.encoding.is_some() && self.prefer_encoding.is_some(),
-                "--encoding leaves nothing for --prefer-encoding to settle",
+                "--encoding and --prefer-encoding cannot be used together",
             ),
             (
                 self.set.iter().any(|property| self.unset.contains(&property.id())),
@@ -266,10 +321,16 @@ impl Args {
 }
 
 fn parse_warning_code(name: &str) -> Result<Code, String> {
-    Code::warnings().find(|code| code.name() == name).ok_or_else(|| {
-        let is_error = Code::errors().any(|code| code.name() == name);
-        let found = if is_error { "an error's code" } else { "an unknown code" };
-        let names: Vec<_> = Code::warnings().map(Code::name).collect();
-        format!("found {found}; expected that of a warning: {}", names.join(" "))
-    })
+    let name = name.trim();
+    if let Some(code) = Code::warnings().find(|code| code.name() == name) {
+        return Ok(code);
+    }
+    let is_error = Code::errors().any(|code| code.name() == name);
+    let problem = if is_error { "an error cannot be allowed" } else { "unknown code" };
+    let names: Vec<_> = Code::warnings().map(Code::name).collect();
+    Err(format!("{problem}; the warnings are {}", names.join(", ")))
+}
+
+fn parse_property_id(id: &str) -> Result<InfoId, InvalidProperty> {
+    id.trim().parse()
 }

@@ -20,6 +20,8 @@ pub struct Config {
     pub destination: Destination,
     pub overwrite: OverwritePolicy,
     pub is_dry_run: bool,
+    /// `--check` with a destination: a dry run that fails if it would write any SGF.
+    pub checks_outputs: bool,
     pub keeps_times: bool,
     pub options: Options,
     pub is_strict: bool,

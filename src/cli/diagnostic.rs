@@ -125,14 +125,15 @@ impl Code {
         match self {
             Self::RecordError(kind) => (kind.code(), kind.cause()),
             Self::RecordWarning(kind) => (kind.code(), kind.cause()),
-            Self::NothingFound => ("nothing-found", "A directory or a list has no file to convert. Among other inputs, that is a warning."),
+            Self::NothingFound => ("nothing-found", "A directory or a list has no file to convert."),
             Self::WriteFailed => ("write-failed", "An output cannot be written."),
-            Self::OutputExists => ("output-exists", "The output has something that would be lost, or is another game, or is not SGF."),
+            Self::OutputExists => ("output-exists", "The output has data that would be changed or lost, or is another game, or is \
+                 not SGF."),
             Self::OutputCollision => ("output-collision", "Another input has the same output."),
             Self::OutputProtected => ("output-protected", "The output is an input, an NGF or GIB file, or not a regular file."),
             Self::OutputOutdated => ("output-outdated", "The output is out of date, but it is read-only or a symbolic link."),
-            Self::OutputEdited => ("output-edited", "The output is edited, and has only the start of the input."),
-            Self::OutputUnreadable => ("output-unreadable", "The output cannot be read. That is an error, unless it is allowed."),
+            Self::OutputEdited => ("output-edited", "The output has been edited, and has only the start of the input."),
+            Self::OutputUnreadable => ("output-unreadable", "The existing output cannot be read."),
         }
     }
 

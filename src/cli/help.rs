@@ -9,29 +9,27 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::diagnostic::Code;
 
 const EXAMPLES: [(&str, &str); 8] = [
-    ("ngf2sgf games -d sgf", "Convert a folder, or bring it up to date"),
-    ("ngf2sgf games -d sgf -u -n", "See what taking corrections would change"),
-    ("ngf2sgf games --beside", "Put each SGF file next to its game"),
     ("ngf2sgf game.ngf > game.sgf", "Convert one game"),
-    ("ngf2sgf games -o all.sgf", "Make one collection of a folder"),
+    ("ngf2sgf games -d sgf", "Convert a directory, or its new games"),
+    ("ngf2sgf games --beside", "Put each SGF file next to its input"),
+    ("ngf2sgf games -o all.sgf", "Put all games into one file"),
     ("gzip -dc many.ngf.gz | ngf2sgf", "Read from a pipe"),
-    ("ngf2sgf --check --strict games", "Fail on any doubt, and write nothing"),
-    ("ngf2sgf --check --index - games", "List the games as JSON Lines"),
+    ("ngf2sgf games -d sgf --check", "Fail unless the SGF files are up to date"),
+    ("ngf2sgf games --check --strict", "Fail on any warning, and write nothing"),
+    ("ngf2sgf games --check --index -", "List the games as JSON Lines"),
 ];
 
 const EXIT_STATUSES: [(&str, &str); 3] = [
     ("0", "Everything converted, with or without warnings"),
-    ("1", "A record, an input or a write failed, or there was nothing to convert"),
-    ("2", "Wrong usage; nothing was done"),
+    ("1", "Something failed, no input was found, or --check found outdated SGF"),
+    ("2", "The command line is invalid, so nothing was done"),
 ];
 
 /// Returns the examples and exit statuses that end `--help`.
-pub fn after_help() -> String {
-    let examples =
-        EXAMPLES.map(|(line, description)| format!("\n  {line:34}{description}")).concat();
-    let statuses =
-        EXIT_STATUSES.map(|(code, description)| format!("\n  {code}  {description}")).concat();
-    format!("Examples:{examples}\n\nExit status:{statuses}")
+pub fn after_long_help() -> String {
+    let examples = EXAMPLES.map(|(command, description)| format!("\n  {command:34}{description}"));
+    let statuses = EXIT_STATUSES.map(|(code, description)| format!("\n  {code}  {description}"));
+    format!("Examples:{}\n\nExit status:{}", examples.concat(), statuses.concat())
 }
 
 pub fn write_man_page(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
@@ -55,11 +53,7 @@ pub fn write_man_page(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
         "WARNING CODES",
         Code::warnings().map(Code::name_and_description),
     );
-    add_definition_list(
-        &mut page,
-        "ENVIRONMENT",
-        [("NO_COLOR", "Turns off the colour of messages")],
-    );
+    add_definition_list(&mut page, "ENVIRONMENT", [("NO_COLOR", "Turns off coloured messages")]);
     page.to_writer(out)
 }
 

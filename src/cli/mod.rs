@@ -27,10 +27,14 @@ use report::{CommandReporter, console};
 const USAGE_EXIT_CODE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    if let Some(config) = player::config_from_args() {
-        let code = exit_code(run::run(config, PlayerReporter::default()));
-        player::wait_for_enter();
-        return code;
+    match player::parse_args() {
+        Some(Request::Convert(config)) => {
+            let code = exit_code(run::run(*config, PlayerReporter::default()));
+            player::wait_for_enter();
+            return code;
+        }
+        Some(Request::Print(text)) => return exit_code(print_to_stdout(&text)),
+        None => {}
     }
     match args::parse() {
         Ok(Request::Convert(config)) => exit_code(run::run(*config, CommandReporter)),

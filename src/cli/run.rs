@@ -165,15 +165,12 @@ impl<R: Reporter> Run<R> {
 
     fn finish_input(&mut self, input: &Input, outcome: Option<Outcome>) {
         let mut summary = mem::take(&mut self.current);
-        let mut refusal_message = None;
-        let mut notes = Vec::new();
-        if let (Some(outcome), Some(path)) = (&outcome, &input.output) {
-            notes = messages::notes(outcome, path, self.config);
-            if let Outcome::Refused(refusal) = outcome {
-                let diagnostic = messages::explain_per_input_refusal(refusal, path);
-                summary.add_diagnostic(diagnostic.clone());
-                refusal_message = Some(diagnostic);
-            }
+        let refusal = outcome.as_ref().and_then(Outcome::refusal);
+        let refusal_message = refusal
+            .zip(input.output.as_deref())
+            .map(|(refusal, path)| messages::explain_per_input_refusal(refusal, path));
+        if let Some(diagnostic) = &refusal_message {
+            summary.add_diagnostic(diagnostic.clone());
         }
         let result = InputResult::new(input, summary, outcome);
 
@@ -184,8 +181,8 @@ impl<R: Reporter> Run<R> {
             self.console.discard_deferred();
         }
         self.console.print_diagnostics(Some(input), refusal_message.as_slice());
-        for note in &notes {
-            self.console.note(Some(input), note);
+        if let (Some(outcome), Some(path)) = (&result.outcome, &input.output) {
+            self.report_outcome(Some(input), outcome, path);
         }
         self.reporter.input_finished(&result, &mut self.console);
         self.tally.add_input(&result);
@@ -195,6 +192,17 @@ impl<R: Reporter> Run<R> {
         }
         if self.config.has_per_input_outputs() {
             self.flush_deferred_rows(result.status != Status::Failed);
+        }
+    }
+
+    /// Counts and mentions what became of the SGF file at `path`.
+    fn report_outcome(&mut self, input: Option<&Input>, outcome: &Outcome, path: &Path) {
+        self.tally.written_files += u64::from(outcome.writes_file());
+        for note in messages::notes(outcome, path, self.config) {
+            // Under `--check` these notes say why the run fails, so even `--quiet` prints them.
+            if self.config.checks_outputs || !self.config.is_quiet {
+                self.console.note_always(input, &note);
+            }
         }
     }
 
@@ -214,7 +222,15 @@ impl<R: Reporter> Run<R> {
         self.flush_deferred_rows(is_collection_complete);
         let are_rows_complete = self.close_json_lines(JsonLinesWriter::finish);
         let has_input = self.tally.inputs() > 0 || self.config.allows(Code::NothingFound);
-        is_collection_complete && are_rows_complete && has_input && self.tally.failed == 0
+        let fails_check = self.config.checks_outputs && self.tally.written_files > 0;
+        if fails_check {
+            print_fatal(&anyhow::Error::msg(messages::outdated_outputs(self.tally.written_files)));
+        }
+        is_collection_complete
+            && are_rows_complete
+            && has_input
+            && !fails_check
+            && self.tally.failed == 0
     }
 
     /// Ends a run that stopped early, and discards its temporary files. Returns whether it still
@@ -240,13 +256,12 @@ impl<R: Reporter> Run<R> {
         // one so that `make` retries.
         if matches!(outcome, Outcome::Unchanged(_))
             && !has_failed_input
+            && !self.config.checks_outputs
             && let Err(error) = mtime::touch_output(path, self.config.is_dry_run)
         {
             outcome = Outcome::write_failed(error);
         }
-        for note in messages::notes(&outcome, path, self.config) {
-            self.console.note(None, &note);
-        }
+        self.report_outcome(None, &outcome, path);
         let Outcome::Refused(refusal) = &outcome else { return true };
         let diagnostic =
             messages::explain_collection_refusal(refusal, path, self.config, has_failed_input);

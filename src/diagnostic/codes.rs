@@ -32,19 +32,19 @@ kinds! {
     ErrorKind {
         /// The input could not be read.
         Read = "read-failed",
-        /// The input has no text.
+        /// The input is empty.
         Empty = "empty-input",
         /// The input is another kind of file, such as SGF or ZIP, or changes its format or encoding.
         OtherFormat = "other-format",
-        /// Text or moves have no complete header, or a GIB header has no body.
+        /// A record has no complete header, or a GIB record has no body.
         NoHeader = "no-header",
-        /// A line, a record or the search for a header passed its limit.
+        /// A line or a record exceeds a size limit.
         Limit = "limit-exceeded",
         /// The board size is not from 2 to 25.
         Size = "bad-size",
-        /// The handicap is not from 0 to 9, or does not fit the board.
+        /// The handicap is not from 0 to 9, or the board has no star points for it.
         Handicap = "bad-handicap",
-        /// A move is off the board or has no colour, or other text stands among the moves.
+        /// A move is off the board or has no colour, or other text is among the moves.
         Move = "bad-move",
     }
 }
@@ -52,19 +52,19 @@ kinds! {
 kinds! {
     /// A problem in a record that was still converted.
     WarningKind {
-        /// Text stands above the header.
+        /// There is text above the header.
         Caption = "caption",
         /// Blank lines let the header be read in two ways.
         AmbiguousHeader = "ambiguous-header",
         /// No rank or result word confirms the encoding.
         EncodingGuess = "encoding-guess",
-        /// Some bytes are not text in the record's encoding.
+        /// Some bytes are not valid in the record's encoding.
         InvalidBytes = "invalid-bytes",
         /// A name ends in the middle of a character.
         CutName = "cut-name",
         /// The byo-yomi line is unreadable.
         Byoyomi = "bad-byoyomi",
-        /// The komi is missing or unreadable, or no game could have it.
+        /// The komi is missing, unreadable or impossible.
         Komi = "bad-komi",
         /// The totals in the result imply another komi.
         KomiMismatch = "komi-mismatch",
@@ -74,27 +74,27 @@ kinds! {
         MainTime = "bad-main-time",
         /// The result is unreadable, wholly or in part.
         Result = "bad-result",
-        /// The number of moves is unreadable or is not the number found, or the record stops short.
+        /// The move count is unreadable or wrong, or the record is truncated.
         MoveCount = "move-count",
         /// A move's counter is out of sequence.
         MoveCounter = "move-counter",
         /// A move's two pairs of coordinates differ.
         CoordinateMismatch = "coordinate-mismatch",
-        /// The last move line is cut short.
+        /// The last move is truncated.
         CutMove = "cut-move",
         /// Text follows the last move.
         TrailingText = "trailing-text",
         /// A move breaks the rules of Go.
         IllegalMove = "illegal-move",
-        /// The number of comments is missing, or is not the number found.
+        /// The comment count is missing or wrong.
         CommentCount = "comment-count",
         /// A comment is not closed.
         CutComment = "cut-comment",
         /// A comment is for a move that the record does not have.
         CommentMove = "comment-move",
-        /// The record confirms another encoding than the one that was named.
+        /// The record confirms a different encoding from the one that was specified.
         EncodingMismatch = "encoding-mismatch",
-        /// The komi is read as Black's, and the record does not confirm that twice.
+        /// The komi seems to be Black's, but only one part of the record says so.
         ReverseKomi = "reverse-komi",
         /// A GIB player's level is unreadable, or is not the rank beside the name.
         Rank = "bad-rank",
@@ -102,9 +102,9 @@ kinds! {
         HandicapMismatch = "handicap-mismatch",
         /// A GIB record takes a move back.
         TakeBack = "take-back",
-        /// A GIB record has a command that is not known.
+        /// A GIB record has an unknown command.
         UnknownCommand = "unknown-command",
-        /// A GIB record goes on with a review or commentary.
+        /// A GIB record has a review or commentary after the game.
         Commentary = "commentary",
         /// A GIB player's name is not in the script of that player's country, and may be garbled.
         WrongScript = "wrong-script",
@@ -112,7 +112,7 @@ kinds! {
         BlackFirst = "black-first",
         /// White has the first move on an empty board, so the handicap may be missing.
         WhiteFirst = "white-first",
-        /// The text above is cut short, and its end may be stuck to the title.
+        /// The end of a truncated record may be joined to the title.
         Title = "bad-title",
     }
 }

@@ -163,7 +163,7 @@ impl fmt::Display for Printable<'_> {
             if f.precision() == Some(index) {
                 return f.write_str("...");
             }
-            if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            if c.is_control() || is_separator_or_bidi_control(c) {
                 write!(f, "{}", c.escape_default())?;
             } else {
                 f.write_char(c)?;
@@ -171,4 +171,8 @@ impl fmt::Display for Printable<'_> {
         }
         Ok(())
     }
+}
+
+fn is_separator_or_bidi_control(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -124,7 +124,7 @@ impl<'a> BodyParser<'a, '_> {
     ) -> Result<Next, Error> {
         self.has_command = true;
         if command != Command::Stone && contains_command(rest) {
-            let why = "has a second command; expected one on each line";
+            let why = "has a second command on the same line";
             return Err(self.builder.bad_move_error(line, why));
         }
         self.check_serial(command, consume_number(&mut rest), line);
@@ -136,11 +136,11 @@ impl<'a> BodyParser<'a, '_> {
             Command::Pass => self.add_pass(line),
             Command::Undo => self.undo_move(line),
             Command::Review => {
-                self.warn(line, WarningKind::Commentary, "starts a review; expected only the game");
+                self.warn(line, WarningKind::Commentary, "starts a review after the game");
                 return Ok(Next::Review);
             }
             Command::Unknown => {
-                let why = "is not known; expected one such as STO or SKI";
+                let why = "is unknown";
                 self.warn(line, WarningKind::UnknownCommand, why);
             }
             Command::Init | Command::Scoring | Command::ResetSerial => {}
@@ -156,7 +156,7 @@ impl<'a> BodyParser<'a, '_> {
             return;
         }
         if self.next_serial.is_some() && serial != self.next_serial {
-            let why = "is out of sequence; expected the next serial number";
+            let why = "is out of sequence, so moves may be missing or repeated";
             self.warn(line, WarningKind::MoveCounter, why);
         }
         self.next_serial = serial.map(|serial| serial.saturating_add(1));
@@ -168,11 +168,11 @@ impl<'a> BodyParser<'a, '_> {
         let column = consume_number(&mut arguments);
         let row = consume_number(&mut arguments);
         if !arguments.is_empty() && (row.is_some() || contains_command(arguments)) {
-            let why = "goes on after its row; expected only a colour, a column and a row";
+            let why = "has extra text after its colour, column and row";
             return Err(self.builder.bad_move_error(line, why));
         }
         if self.may_be_truncated(row) {
-            self.warn(line, WarningKind::CutMove, "may be cut short; expected \\GE after it");
+            self.warn(line, WarningKind::CutMove, "may be truncated, because no \\GE follows it");
             return Ok(Next::End);
         }
         self.add_move(stone_to_move([color, column, row], line, self.builder)?, line);
@@ -204,7 +204,7 @@ impl<'a> BodyParser<'a, '_> {
         self.builder.record.moves.pop();
         self.body.move_lines.pop();
         self.body.is_countable = false;
-        self.warn(line, WarningKind::TakeBack, "takes a move back; expected only moves that stand");
+        self.warn(line, WarningKind::TakeBack, "takes back a move");
     }
 
     /// Reports unparsed text. In a body with no moves it is an error, since it may be the moves.

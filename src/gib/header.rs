@@ -98,8 +98,7 @@ fn set_outcome_from_code(
     }
     if contradicts(parsed.outcome, from_code) {
         let message = format!(
-            "the result {} disagrees with the result code, which gives {from_code}; expected the \
-             same in both",
+            "the result {} disagrees with the result code, which gives {from_code}",
             Quoted(&sentence.text)
         );
         builder.warnings.add(sentence.number, WarningKind::Result, message);
@@ -199,7 +198,7 @@ pub(super) fn parse_komi(
     builder.record.komi = komi;
     if let Some((line, komi)) = reverse.zip(komi) {
         let message = format!(
-            "DUM is {}, which seems to mean a komi of {komi}; expected 0",
+            "DUM is {}, which is read as points given to Black, for a komi of {komi}",
             Quoted(&line.text)
         );
         builder.warnings.add(line.number, WarningKind::ReverseKomi, message);

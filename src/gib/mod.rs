@@ -69,7 +69,7 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
         builder.warnings.add(
             line,
             WarningKind::Commentary,
-            "found commentary; expected only the game",
+            "the record has commentary after the game",
         );
     }
 
@@ -119,7 +119,7 @@ fn parse_board(
         && !parse_integer(&header_handicap.text).is_some_and(agrees)
     {
         let message = format!(
-            "the handicap is {}, and the body has an INI with {handicap}; expected the same in both",
+            "the header has a handicap of {}, but the INI command has {handicap}",
             Quoted(&header_handicap.text)
         );
         builder.warnings.add(header_handicap.number, WarningKind::HandicapMismatch, message);
@@ -137,7 +137,7 @@ fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuil
         builder.warnings.add(
             line,
             WarningKind::MoveCount,
-            "the record may be cut short; expected \\GE next",
+            "the record may be truncated, because it does not end with \\GE",
         );
     }
     if !body.is_countable {
@@ -159,7 +159,7 @@ fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuil
     if [0, found, swapped(found)].contains(&stated) {
         return;
     }
-    let message = format!("found {found} stones; expected {stated}, as TCNT on this line says");
+    let message = format!("TCNT says {stated} stones were played, but the record has {found}");
     builder.warnings.add(line.number, WarningKind::MoveCount, message);
     let is_swapped = stated > MAX_PLAUSIBLE_MOVES && swapped(stated) <= MAX_PLAUSIBLE_MOVES;
     builder.add_missing_moves_note(found, if is_swapped { swapped(stated) } else { stated });

@@ -148,7 +148,8 @@ impl PlayerKeys {
         if !is_expected {
             let nickname = entries.text(self.nickname).map(|nickname| builder.quote(nickname));
             let message = format!(
-                "the name {} may be garbled; expected the script of its player's country{}",
+                "the name {} may be garbled, because it is not in the script of the player's \
+                 country{}",
                 Quoted(name),
                 nickname
                     .map(|nickname| format!("; the player's nickname is {nickname}"))
@@ -188,7 +189,7 @@ fn parse_level(
         && (displayed.level != level || (displayed.grade == Grade::Kyu) != (grade == Grade::Kyu))
     {
         let message = format!(
-            "the level {} means {rank}; expected {displayed}, as beside the name",
+            "the level {} means {rank}, but the rank next to the name is {displayed}",
             Quoted(&line.text)
         );
         builder.warnings.add(line.number, WarningKind::Rank, message);

@@ -50,10 +50,10 @@ pub fn detect_in_line(line: &[u8]) -> Option<Error> {
     } else if starts_with_any(&["[Header]", "Ver=UGF"]) {
         (
             "a PandaNet UGF file",
-            "open it as it is in PandaNet's client, or get the game from PandaNet as SGF",
+            "open it in PandaNet's client, or get the game from PandaNet as SGF",
         )
     } else if starts_with_any(&["<!doctype html", "<html", "<head", "<body"]) {
-        ("an HTML page", "open it as it is in a browser, and download the game from there")
+        ("an HTML page", "open it in a browser, and download the game from there")
     } else {
         return detect_archive(line).or_else(|| detect_utf16_without_bom(line));
     };
@@ -74,7 +74,7 @@ pub fn detect_in_lines(mut lines: Lines<'_>, detect: fn(&[u8]) -> Option<Error>)
 /// Returns the error for an NGF record in a GIB input, or vice versa.
 pub fn mixed_formats_error(name: &str, expected: &str) -> Error {
     let message = format!(
-        "found {name}; expected only {expected} in this input, so convert each format on its own"
+        "found {name} in an input that started as {expected}; convert each format separately"
     );
     Error::without_line(ErrorKind::OtherFormat, message)
 }
@@ -105,6 +105,6 @@ fn starts_sgf_node(text: &[u8]) -> bool {
 fn unsupported_format_error(name: &str, advice: &str) -> Error {
     Error::without_line(
         ErrorKind::OtherFormat,
-        format!("found {name}; expected NGF or GIB text, so {advice}"),
+        format!("found {name} instead of NGF or GIB; {advice}"),
     )
 }

@@ -187,11 +187,12 @@ impl<'a> Comments<'a> {
             let moves = record.moves.len();
             if !comment.is_closed {
                 let text = Quoted(&line.text);
-                let message = format!("the comment {text} is not closed; expected [EndTxt]");
+                let message = format!("the comment {text} is not closed with [EndTxt]");
                 warnings.add(line.number, WarningKind::CutComment, message);
             }
             if number > moves {
-                let message = format!("found a comment on move {number}; expected at most {moves}");
+                let message =
+                    format!("the comment is for move {number}, but the game ends at move {moves}");
                 warnings.add(line.number, WarningKind::CommentMove, message);
                 record.notes.push(format!("Comment on move {number}: {}", line.text));
                 continue;
@@ -214,8 +215,7 @@ impl<'a> Comments<'a> {
     fn check_structure(&self, builder: &mut RecordBuilder) -> Result<(), Error> {
         if let Some(line) = self.stray_move {
             let text = builder.quote(line);
-            let message =
-                format!("found the move {text} among the comments; expected all moves before them");
+            let message = format!("the move {text} comes after the comments have begun");
             return Err(Error::at(line.number, ErrorKind::Move, message));
         }
         if let Some(line) = self.stray_text {
@@ -225,11 +225,13 @@ impl<'a> Comments<'a> {
         let (line, message) = match self.stated_count {
             Some(stated) if stated.count == found => return Ok(()),
             Some(StatedCount { count: stated, line }) => {
-                (line, format!("found {found} comments; expected {stated}, as this line says"))
+                (line, format!("the comment count is {stated}, but the record has {found}"))
             }
             None => (
                 self.last_line,
-                "the record may be cut short; expected GI and the number of comments next".into(),
+                "the record may be truncated, because no comment count such as GI0 follows \
+                 the moves"
+                    .into(),
             ),
         };
         builder.warnings.add(line, WarningKind::CommentCount, message);

@@ -177,7 +177,7 @@ fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
         ),
         Some(stated) if stated == found || stated == builder.record.stone_count() => {}
         Some(stated) => {
-            let message = format!("found {found} moves; expected {stated}, as this line says");
+            let message = format!("the move count is {stated}, but the record has {found}");
             builder.warnings.add(line.number, WarningKind::MoveCount, message);
             builder.add_missing_moves_note(found, stated);
         }

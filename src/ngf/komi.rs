@@ -62,20 +62,20 @@ pub(super) fn parse_komi(
     let result_line = result.map_or(line.number, |result| result.line.number);
     if let Some(flag) = reverse_flag {
         let message = format!(
-            "the 1 on this line means a reverse komi, {komi}; expected totals in the result to \
-             confirm it"
+            "the 1 on this line is read as a reverse komi, {komi}, but the result does not \
+             confirm that"
         );
         builder.warnings.add(flag.number, WarningKind::ReverseKomi, message);
     }
     if reversed.is_some() {
         let message = format!(
-            "the totals in the result imply a reverse komi, {komi}; expected a 1 above the komi \
-             line to confirm it"
+            "the totals in the result imply a reverse komi, {komi}, but the header does not \
+             confirm that"
         );
         builder.warnings.add(result_line, WarningKind::ReverseKomi, message);
     } else if let Some(implied) = implied.map(Score::from_thousandths) {
         let message = format!(
-            "the totals in the result imply a komi of {implied}; expected {komi}, as on line {}",
+            "the totals in the result imply a komi of {implied}, but line {} gives {komi}",
             line.number
         );
         builder.warnings.add(result_line, WarningKind::KomiMismatch, message);

@@ -30,7 +30,7 @@ pub(super) fn parse_moves(mut lines: Lines<'_>, builder: &mut RecordBuilder) -> 
         // Truncating a file damages only its last line. Damage above another move may hide moves.
         if lines.clone().any(is_move) {
             return Err(if MoveLine::is_truncated(text) {
-                let why = "is cut short, and is not the last; expected nine letters";
+                let why = "is truncated, and more moves follow it";
                 builder.bad_move_error(line, why)
             } else {
                 builder.text_between_moves_error(line, "a move such as PMABBREER")
@@ -72,7 +72,7 @@ fn add_move(move_line: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) ->
         warn_move(line, WarningKind::MoveCounter, &why, builder);
     }
     if !move_line.has_matching_coordinates() {
-        let why = "has two different points; expected the same one twice";
+        let why = "names two different points";
         warn_move(line, WarningKind::CoordinateMismatch, why, builder);
     }
     Ok(())
@@ -89,7 +89,7 @@ fn parse_trailing_lines(
         builder.warn_trailing_text(line);
         return Ok(());
     }
-    warn_move(line, WarningKind::CutMove, "is cut short; expected nine letters", builder);
+    warn_move(line, WarningKind::CutMove, "is truncated", builder);
     if let Some(stray) = rest.find(|line| !line.is_blank()) {
         builder.warn_trailing_text(stray);
     }

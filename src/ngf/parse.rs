@@ -7,7 +7,7 @@ use super::moves::{line_of_move, parse_moves};
 use super::split::NgfText;
 use crate::builder::{Format, ParsedRecord, RecordBuilder};
 use crate::charset::{Charset, CharsetHints, RawText, TextKind, decode_record};
-use crate::diagnostic::{Error, WarningKind, Warnings};
+use crate::diagnostic::{Error, Quoted, WarningKind, Warnings};
 use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
 use crate::record::NoteLabel;
 
@@ -51,8 +51,8 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
         warn_ambiguous_title(line, hints, &mut builder);
     }
     if layout.has_ambiguous_spacing {
-        let message = "blank lines let the header be read in two ways, of which one starts on \
-                       this line; expected twelve lines in a row";
+        let message =
+            "blank lines make the header ambiguous, so it is read as starting on this line";
         builder.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
     }
 
@@ -75,8 +75,13 @@ fn warn_ambiguous_title(line: Line<'_>, hints: CharsetHints, builder: &mut Recor
     let hints = CharsetHints { explicit, ..hints };
     let raw_text = RawText { line, kind: TextKind::Other };
     let decoding = decode_record(&[raw_text], hints, &mut Warnings::default());
-    let expected = "a line of its own, but the text above is cut short and may end in this line";
-    builder.warn_unreadable(NoteLabel::Title, &decoding.lines[0], WarningKind::Title, expected);
+    let title = &decoding.lines[0];
+    builder.add_note(NoteLabel::Title, title);
+    let message = format!(
+        "the title {} may start with the end of the truncated record above it",
+        Quoted(&title.text)
+    );
+    builder.warnings.add(title.number, WarningKind::Title, message);
 }
 
 /// Returns the undecoded text of each header field, and advances `lines` past the header.

@@ -28,10 +28,10 @@ pub enum Violation {
     #[error("is a suicide")]
     Suicide,
     /// The move retakes a ko immediately.
-    #[error("retakes a ko at once")]
+    #[error("retakes a ko immediately")]
     Ko,
     /// The same side made the previous move.
-    #[error("is by the same colour as the move before")]
+    #[error("is by the same colour as the previous move")]
     SameColor,
 }
 

@@ -56,10 +56,10 @@ fn a_file_that_would_lose_something_is_kept_unless_forced() {
             "(game 3); it may be the only copy, so choose",
             "it had 702 games",
         ),
-        (sgf_with(&input, "--set GN=Cup"), r#"it has GN "Cup", and the input has none"#, "had GN"),
-        (unedited.replace("EV[g1]", "EV[g1]C[mine]"), "it is edited", "which was edited"),
-        (unedited.clone() + "(;)", "it is edited", "which was edited"),
-        ("my notes".into(), "is not our SGF", "which was edited"),
+        (sgf_with(&input, "--set GN=Cup"), r#"it has GN "Cup", but the input has none"#, "had GN"),
+        (unedited.replace("EV[g1]", "EV[g1]C[mine]"), "it has been edited", "which was edited"),
+        (unedited.clone() + "(;)", "it has been edited", "which was edited"),
+        ("my notes".into(), "was not written by ngf2sgf", "which was edited"),
         (sgf_of(&short), "it is read-only", "replaced a.sgf\n"),
     ] {
         let dir = TestDir::new(&[("a.ngf", &input), ("a.sgf", &existing)]);
@@ -68,7 +68,7 @@ fn a_file_that_would_lose_something_is_kept_unless_forced() {
         }
         for flags in ["", "-u --allow output-outdated --allow output-edited"] {
             let result = dir.run(&format!("a.ngf -o a.sgf --report - {flags}")).exits(1);
-            assert!(json_lines(&result.stderr_contains(why).stderr_contains("-f/--force").stdout)[0]["output"].is_null());
+            assert!(json_lines(&result.stderr_contains(why).stderr_contains("--force").stdout)[0]["output"].is_null());
         }
         assert_eq!((dir.read("a.sgf"), dir.files(".").len()), (existing, 2));
         dir.run("a.ngf -o a.sgf -f").succeeds().stderr_contains(forced);
@@ -83,16 +83,16 @@ fn a_changed_value_needs_update_and_a_corrected_name_is_kept() {
     dir.run(". -o all.sgf -e gbk").succeeds_silently();
     dir.run(". -o all.sgf -q").succeeds_silently();
     dir.write("c.ngf", game("c"));
-    dir.run(". -o all.sgf").exits(1).stderr_contains("; pass --prefer-encoding gbk;");
+    dir.run(". -o all.sgf").exits(1).stderr_contains("; use --prefer-encoding gbk;");
     dir.write("b.ngf", ambiguous_gbk(ngf().with(KOMI, 5)));
-    dir.run(". -o all.sgf").exits(1).stderr_contains("; pass --prefer-encoding gbk and -u;");
+    dir.run(". -o all.sgf").exits(1).stderr_contains("; use --prefer-encoding gbk and --update;");
     dir.run(". -o all.sgf -e gbk")
         .exits(1)
-        .stderr_contains("pass -u/--update")
-        .stderr_contains("-f/--force");
+        .stderr_contains("use --update")
+        .stderr_contains("--force");
     let result = dir.run(". -o all.sgf -e gbk -u").succeeds();
     result.stderr_contains(
-        r#"replaced all.sgf: it had KM "6.5", and the input has "5.5" (game 901)"#,
+        r#"replaced all.sgf: it had KM "6.5", but the input has "5.5" (game 901)"#,
     );
     assert_eq!(dir.read("all.sgf"), dir.run(". -e gbk").stdout);
 }
@@ -106,8 +106,8 @@ fn advised_flags(result: &RunResult, set: &str) -> String {
     for pair in words.windows(2) {
         match pair[0] {
             "--prefer-encoding" | "--encoding" if !pair[1].is_empty() => flags.push(pair.join(" ")),
-            "-u" => flags.push("-u".into()),
-            "--set" => flags.push(set.into()),
+            "--update" => flags.push("--update".into()),
+            "--set," => flags.push(set.into()),
             _ => {}
         }
     }
@@ -130,8 +130,8 @@ fn the_advice_on_corrected_names_leads_to_a_clean_run_with_every_name_right() {
         if !set.is_empty() {
             let result = dir.run("in -o all.sgf --prefer-encoding gbk").exits(1);
             result
-                .stderr_contains("pass the same --set again")
-                .stderr_lacks("if the stored text is right");
+                .stderr_contains("came from --set, repeat")
+                .stderr_lacks("if the existing text is right");
         }
     }
 }
@@ -163,8 +163,9 @@ fn the_advice_escalates_if_a_preferred_encoding_cannot_reproduce_the_existing_na
 fn the_advice_on_a_guessed_encoding_fixes_the_collection() {
     let dir = TestDir::new(&[("b.ngf", &ngf_of("Baa").with(WHITE, "황조롱이 1D").text())]);
     dir.write("a.ngf", ambiguous_gbk(ngf()));
-    let result = dir.run(". -o all.sgf").exits(0).stderr_contains(r#"-e gbk gives "清风""#);
-    result.stderr_contains("run again with -u, and give the right label to --prefer-encoding");
+    let advice =
+        r#"if all guesses are in one language, fix with -u --prefer-encoding gbk ("清风")"#;
+    dir.run(". -o all.sgf").exits(0).stderr_contains(advice);
     dir.run(". -o all.sgf -u --prefer-encoding gbk").succeeds();
     assert!(["清风", "황조롱이"].iter().all(|name| dir.read("all.sgf").contains(name)));
 }
@@ -189,8 +190,8 @@ fn update_drops_a_truncated_copy_whose_input_was_deleted() {
             }
             let result = dir.run(". -o all.sgf").exits(1).stderr_lacks("the only copy");
             result
-                .stderr_contains("has 1 cut or unfinished game that the input has in full")
-                .stderr_contains("no move would be lost, so pass -u");
+                .stderr_contains("has 1 truncated or unfinished game that the input has in full")
+                .stderr_contains("no move would be lost, so use --update");
             dir.run(". -o all.sgf -u").succeeds();
             assert_eq!(dir.read("all.sgf"), dir.run(".").stdout);
         }
@@ -243,7 +244,7 @@ fn the_report_and_the_index_replace_only_a_report_or_an_index() {
             assert_eq!(
                 result
                     .stderr_contains(
-                        "a.gib.dll is kept: it is not a report or an index; choose another"
+                        "not replacing a.gib.dll: it is not a report or an index; choose another"
                     )
                     .stdout,
                 ""
@@ -260,7 +261,9 @@ fn the_report_and_the_index_replace_only_a_report_or_an_index() {
         assert_eq!(json_lines(&dir.read("rows"))[0]["output"], "a.sgf");
     }
     dir.make_read_only("rows");
-    dir.run("a.ngf --check --index rows").exits(2).stderr_contains("rows is kept: it is read-only");
+    dir.run("a.ngf --check --index rows")
+        .exits(2)
+        .stderr_contains("not replacing rows: it is read-only");
     dir.run("a.ngf --check --index rows -f").exits(0);
     assert_eq!(dir.read("rows"), index);
 }
@@ -287,7 +290,7 @@ fn a_partial_report_or_index_gets_the_advice_to_delete_it() {
 #[test]
 fn a_failed_input_does_not_block_the_good_games() {
     let dir = TestDir::new(&[("a.ngf", &game("a")), ("empty.ngf", ""), ("all.sgf", "")]);
-    dir.run(". -o all.sgf").exits(1).stderr_contains("[empty-input]").stderr_lacks("is kept");
+    dir.run(". -o all.sgf").exits(1).stderr_contains("[empty-input]").stderr_lacks("not replacing");
     dir.write("b.ngf", ngf_of("Baa").with(EVENT, "b").text());
     dir.run(". -o all.sgf").exits(1).stderr_contains("replaced all.sgf");
     dir.run(". -o new.sgf").exits(1);
@@ -310,13 +313,16 @@ fn a_failed_input_must_be_fixed_before_its_game_is_dropped() {
     dir.write("b.ngf", game_with_error());
     let result =
         dir.run(". -o all.sgf -u").exits(1).stderr_contains("it has 1 game that the input lacks");
-    result.stderr_contains("; first mend the input that has failed").stderr_lacks("another name");
+    result.stderr_contains("; fix the input that failed").stderr_lacks("another name");
     assert_eq!(events(&dir.read("all.sgf")), ["a", "b"]);
     dir.write("b.ngf", &other);
     dir.run(". -o all.sgf").succeeds_silently();
 
     dir.write("a.ngf", game("corrected"));
-    dir.run(". gone.ngf -o all.sgf").exits(1).stderr_contains("pass -u").stderr_lacks("mend");
+    dir.run(". gone.ngf -o all.sgf")
+        .exits(1)
+        .stderr_contains("use --update")
+        .stderr_lacks("fix the");
 }
 
 #[test]
@@ -324,7 +330,9 @@ fn no_input_and_no_ngf_file_is_ever_written_to() {
     let text = game("a");
     let dir = TestDir::new(&[("a.NGF", &text), ("b.ngf", &text), ("dir/c.txt", &text)]);
     for flag in ["-f -o", "--check --report"] {
-        dir.run(&format!("{flag} a.NGF b.ngf")).exits(2).stderr_contains("a.NGF is an NGF file");
+        dir.run(&format!("{flag} a.NGF b.ngf"))
+            .exits(2)
+            .stderr_contains("a.NGF: it is an NGF file");
         dir.run(&format!("{flag} dir/../dir/c.txt dir/c.txt"))
             .exits(2)
             .stderr_contains("is an input");
@@ -337,5 +345,5 @@ fn a_file_that_cannot_be_created_is_an_error() {
     let dir = TestDir::new(&[("dir/a.ngf", &game("a"))]);
     dir.run("dir -o missing/all.sgf").exits(1).stderr_contains("cannot write missing/all.sgf");
     dir.run("dir -o missing/").exits(1).stderr_contains("cannot write missing/");
-    dir.run("dir -o dir").exits(1).stderr_contains("cannot write dir").stderr_contains("pass -d");
+    dir.run("dir -o dir").exits(1).stderr_contains("cannot write dir").stderr_contains("use -d");
 }

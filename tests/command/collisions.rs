@@ -11,13 +11,12 @@ fn the_first_of_two_colliding_inputs_gets_the_output() {
         ("b/x.ngf", &game("b")),
         ("b/x.txt", &game("text")),
     ]);
-    let result =
-        dir.run("a b -d out --force").exits(1).stderr_contains("name a directory above both");
+    let result = dir.run("a b -d out --force").exits(1).stderr_contains("naming a parent of both");
     result.stderr_contains("a/x.ngf and b/x.ngf both map to out/x.sgf");
     assert_eq!(events(&dir.read("out/x.sgf")), ["a"]);
     dir.run("b a/../b/x.txt --beside --force")
         .exits(1)
-        .stderr_contains("is left out; rename it")
+        .stderr_contains("is not converted; rename it")
         .stderr_contains("[output-collision]");
     assert_eq!(events(&dir.read("b/x.sgf")), ["b"]);
 }
@@ -36,8 +35,8 @@ fn an_output_stays_with_the_input_whose_game_it_has() {
             let result =
                 dir.run(&format!(". --beside --all {flags}")).exits(1).stderr_contains("2 failed");
             result
-                .stderr_contains("so ./g.ngf is left out; rename it")
-                .stderr_contains("so ./g.txt is left out");
+                .stderr_contains("so ./g.ngf is not converted; rename it")
+                .stderr_contains("so ./g.txt is not converted");
             fs::rename(dir.path("g.ngf"), dir.path("h.ngf")).unwrap();
             dir.run(". --beside").exits(0).stderr_contains(": 1 ok");
             assert!(dir.read("g.sgf").contains(";B[cg]") && dir.read("h.sgf").contains(";B[aa]"));
@@ -54,9 +53,9 @@ fn an_output_stays_with_the_input_whose_game_it_has() {
         ]);
         dir.run(". --beside --all")
             .exits(1)
-            .stderr_contains("g.gib is left out")
-            .stderr_contains("g.bak is left out");
-        dir.run("g.bak g.gib --beside").exits(1).stderr_contains("g.bak is left out");
+            .stderr_contains("g.gib is not converted")
+            .stderr_contains("g.bak is not converted");
+        dir.run("g.bak g.gib --beside").exits(1).stderr_contains("g.bak is not converted");
     }
 }
 
@@ -111,7 +110,7 @@ fn finding_the_owner_holds_no_input_in_memory() {
     let dir = TestDir::new(&[("a/x.ngf", &game("a")), ("b/x.ngf", &long)]);
     dir.run("b -d out").exits(0);
     let result = shell(&dir, r#"ulimit -d 24000; "$0" a b -d out -j 1"#).exits(1);
-    result.stderr_contains("so a/x.ngf is left out").stderr_contains("1 unchanged");
+    result.stderr_contains("so a/x.ngf is not converted").stderr_contains("1 unchanged");
 }
 
 #[cfg(target_os = "linux")]
@@ -138,6 +137,6 @@ fn an_output_that_has_neither_game_goes_to_the_first_input() {
     {
         let dir =
             TestDir::new(&[("a/x.ngf", &first), ("b/x.ngf", &later), ("out/x.sgf", &existing)]);
-        dir.run("a b -d out").exits(1).stderr_contains("so b/x.ngf is left out");
+        dir.run("a b -d out").exits(1).stderr_contains("so b/x.ngf is not converted");
     }
 }

@@ -36,12 +36,12 @@ fn lists_what_would_be_written_replaced_or_kept() {
         dir.write(format!("{name}.ngf"), ngf().text());
     }
     let before = dir.snapshot();
-    let komi = r#"KM "5.5", and the input has "6.5""#;
+    let komi = r#"KM "5.5", but the input has "6.5""#;
     for (flags, code, corrected, edited) in [
         (
             "",
             1,
-            format!("error: ./corrected.sgf is kept: it has {komi}"),
+            format!("error: not replacing ./corrected.sgf: it has {komi}"),
             "keep ./edited.sgf, which is edited",
         ),
         (
@@ -80,7 +80,7 @@ fn lists_what_would_be_written_replaced_or_kept() {
         .stderr_contains("ngf2sgf: note: would write all.sgf\n");
     dir.run("new.ngf -n -o edited.sgf")
         .exits(1)
-        .stderr_contains("edited.sgf is kept: it is edited");
+        .stderr_contains("not replacing edited.sgf: it has been edited");
     assert_eq!(
         dir.run("new.ngf -n").exits(0).stderr_contains("would write standard output").stdout,
         ""

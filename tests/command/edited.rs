@@ -67,12 +67,12 @@ fn an_edited_output_may_be_in_another_encoding() {
             format!("(;PB[{text}]CA[{label}]{})", SGF_MOVES.replace(";W", &format!("C[{text}];W")));
         assert_kept(game("a"), encode(&sgf, label), "").reports_no_changes();
         assert_kept(ngf_of(&format!("{MOVES} Waa")).text(), encode(&sgf, label), "")
-            .stderr_contains("has 5 of 6 moves");
+            .stderr_contains("first 5 of the input's 6 moves");
     }
     let escaped_as_bytes = [b"(;CA[Shift_JIS]C[\x95\\\\]", SGF_MOVES.as_bytes(), b")"].concat();
     assert_kept(game("a"), &escaped_as_bytes, "").reports_no_changes();
     assert_kept(ngf_of(&format!("{MOVES} Waa")).text(), &escaped_as_bytes, "")
-        .stderr_contains("has 5 of 6 moves");
+        .stderr_contains("first 5 of the input's 6 moves");
     for label in ["utf-16le", "utf-16be", "utf-8"] {
         assert_kept(game("a"), encode(&format!("\u{feff}(;C[崀]{SGF_MOVES})"), label), "")
             .reports_no_changes();
@@ -116,10 +116,7 @@ fn twenty_stones_show_that_an_edited_output_is_the_same_game() {
     ] {
         let result =
             assert_kept(record.text(), existing, "").exits(0).stderr_contains("[output-edited]");
-        result.stderr_contains(&format!(
-            "parts from the input at move {at}, so it has {} of 30 moves;",
-            at - 1
-        ));
+        result.stderr_contains(&format!("has only the first {} of the input's 30 moves;", at - 1));
     }
 }
 
@@ -127,29 +124,41 @@ fn twenty_stones_show_that_an_edited_output_is_the_same_game() {
 fn an_edited_output_that_lacks_moves_warns_with_both_counts() {
     let other = ngf_of("Baa Wbb").text();
     for (input, existing, numbers) in [
-        (game_with_warning(), "(;B[cg];W[gc]C[mine])", "at move 3, so it has 2 of 5 moves;"),
-        (game("a"), "(;C[mine])", "at move 1, so it has 0 of 5 moves;"),
-        (game("a"), "(;(;B[cg](;W[gc])(;W[aa]))(;B[aa])(;B[bb]))", "2 of 5"),
-        (game("a"), "(;(;B[cg])(;B[cg];W[gc];B[aa]))", "2 of 5"),
-        (ngf_of("Bcg W Bgg Wcc").text(), "(;B[cg];B[gg])", "at move 4, so it has 3 of 4 moves;"),
-        (ngf_of("Bcg W B Wcc").text(), "(;B[cg])", "at move 2, so it has 1 of 4 moves;"),
-        (ngf_of("Bcg W B Wcc").text(), "(;B[cg];W[])", "2 of 4"),
-        (ngf_of("Bcg W Bgg W Bee").text(), "(;B[cg];W[];B[gg])", "3 of 5"),
-        (ngf_of("Bcg W Bcc").text(), "(;B[cg](;W[];B[tt];W[])(;W[]))", "2 of 3"),
-        // This is the worked example in the docs of the command's move comparison.
-        (ngf_of("Bpd Wdp Bqp Wdc").text(), "(;B[dd];W[pp](;B[cp])(;B[dp];W[qd]))", "3 of 4"),
-        (handicap_game(), "(;B[dd];B[dp];B[pd])", "0 of 3"),
+        (game_with_warning(), "(;B[cg];W[gc]C[mine])", "only the first 2 of the input's 5 moves;"),
+        (game("a"), "(;C[mine])", "only the first 0 of the input's 5 moves;"),
+        (game("a"), "(;(;B[cg](;W[gc])(;W[aa]))(;B[aa])(;B[bb]))", "first 2 of the input's 5"),
+        (game("a"), "(;(;B[cg])(;B[cg];W[gc];B[aa]))", "first 2 of the input's 5"),
+        (
+            ngf_of("Bcg W Bgg Wcc").text(),
+            "(;B[cg];B[gg])",
+            "only the first 3 of the input's 4 moves;",
+        ),
+        (ngf_of("Bcg W B Wcc").text(), "(;B[cg])", "only the first 1 of the input's 4 moves;"),
+        (ngf_of("Bcg W B Wcc").text(), "(;B[cg];W[])", "first 2 of the input's 4"),
+        (ngf_of("Bcg W Bgg W Bee").text(), "(;B[cg];W[];B[gg])", "first 3 of the input's 5"),
+        (ngf_of("Bcg W Bcc").text(), "(;B[cg](;W[];B[tt];W[])(;W[]))", "first 2 of the input's 3"),
+        // This is the worked example in `compare/prefixes.rs`.
+        (
+            ngf_of("Bpd Wdp Bqp Wdc").text(),
+            "(;B[dd];W[pp](;B[cp])(;B[dp];W[qd]))",
+            "first 3 of the input's 4",
+        ),
+        (handicap_game(), "(;B[dd];B[dp];B[pd])", "first 0 of the input's 3"),
         (
             game("a") + &other,
             &format!("(;B[aa])( ;{SGF_MOVES})"),
-            "move 2 (game 2), so it has 1 of 2",
+            "first 1 of the input's 2 moves (game 2)",
         ),
-        (other.clone() + &game("a"), &format!("(;{SGF_MOVES})"), "has 1 of the input's 2 games"),
-        (many_games(5000), &format!("(;{SGF_MOVES})"), "has 1 of the input's 5000 games"),
+        (
+            other.clone() + &game("a"),
+            &format!("(;{SGF_MOVES})"),
+            "has only 1 of the input's 2 games",
+        ),
+        (many_games(5000), &format!("(;{SGF_MOVES})"), "has only 1 of the input's 5000 games"),
     ] {
         let result = assert_kept(input, existing, "")
             .exits(0)
-            .stderr_contains("warning: a.sgf is kept")
+            .stderr_contains("warning: not replacing a.sgf")
             .stderr_contains(numbers);
         result
             .stderr_contains("rename or move it")
@@ -162,8 +171,10 @@ fn an_edited_output_that_lacks_moves_warns_with_both_counts() {
 
 #[test]
 fn an_output_with_another_game_or_invalid_sgf_fails_its_input() {
-    let [other, no_sgf] =
-        ["a.sgf is kept: it holds another game", "a.sgf is kept: it is not readable SGF"];
+    let [other, no_sgf] = [
+        "not replacing a.sgf: it holds another game",
+        "not replacing a.sgf: it is not complete SGF",
+    ];
     for (input, existing, what) in [
         (game("a"), "(;B[cg];W[gd])", other),
         (game("a"), "(;W[cg])", other),

@@ -149,7 +149,7 @@ fn a_filesystem_that_cannot_set_mtimes_gets_its_sgf_and_one_note() {
         let code = i32::from(!is_refusal);
         let result = under_strace(&dir, &inject, "in -d out --keep-times").exits(code);
         assert_eq!(
-            result.stderr.matches("times could not be kept").count(),
+            result.stderr.matches("times could not be set").count(),
             usize::from(is_refusal)
         );
         let written: String =

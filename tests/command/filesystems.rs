@@ -58,12 +58,12 @@ fn the_temporary_file_is_kept_only_if_the_copy_fails_midway() {
         fs::rename(before, output).unwrap();
         dir.run("a.ngf -u -d disk/nearly-full").exits(1).stderr_contains("No space left")
     };
-    run_over("--unset RU").stderr_lacks("its text is in");
+    run_over("--unset RU").stderr_lacks("the new contents are in");
     assert_eq!(dir.files("disk/nearly-full"), ["a.sgf"]);
 
     // The old file is as long as the new SGF, so the command does not reserve space before the
     // copy.
-    let result = run_over("--set EV=b").stderr_contains("; its text is in ");
+    let result = run_over("--set EV=b").stderr_contains("; the new contents are in ");
     let temp_file = dir.files("disk/nearly-full").remove(0);
     result.stderr_contains(&temp_file);
     assert_eq!(dir.read(format!("disk/nearly-full/{temp_file}")), dir.run("a.ngf").stdout);

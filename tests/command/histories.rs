@@ -286,7 +286,7 @@ proptest! {
                         after == before && !can_pair(&old, &new, &|a, b| a == b),
                         "{history}"
                     );
-                    let is_refused = result.code == 1 && result.stderr.contains("is kept");
+                    let is_refused = result.code == 1 && result.stderr.contains("not replacing");
                     prop_assert!(
                         is_refused
                             || (result.code == code

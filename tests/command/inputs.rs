@@ -28,10 +28,10 @@ fn one_bad_or_missing_file_does_not_stop_the_rest() {
 fn finding_nothing_at_all_is_a_failure() {
     let dir = TestDir::new(&[("empty/notes.txt", ""), ("a.ngf", &game("a"))]);
     for arguments in ["empty", "empty -d out", "empty -o out", "empty --check"] {
-        dir.run(arguments).exits(1).stderr_contains("empty: error: found no file");
+        dir.run(arguments).exits(1).stderr_contains("empty: error: found no .ngf or .gib files");
     }
     assert!(!dir.path("out").exists());
-    dir.run("empty a.ngf").exits(0).stderr_contains("empty: warning: found no file");
+    dir.run("empty a.ngf").exits(0).stderr_contains("empty: warning: found no .ngf or .gib files");
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn sgf_with_a_record_extension_gets_the_advice_to_rename_it_to_an_unused_name() 
 fn utf16_without_a_bom_gets_the_advice_to_pass_its_encoding() {
     let dir = TestDir::new(&[]);
     let input = support::encode(&game("a"), "utf-16le");
-    dir.run_with_stdin("", &*input).exits(1).stderr_contains("; pass -e utf-16le");
+    dir.run_with_stdin("", &*input).exits(1).stderr_contains("; use --encoding utf-16le");
     assert_eq!(events(&dir.run_with_stdin("-e utf-16le", input).succeeds_silently().stdout), ["a"]);
 }
 
@@ -141,17 +141,17 @@ fn files_that_a_search_skips_are_counted_by_kind() {
         "h.zip/zip",
     ];
     let dir = TestDir::new(&names.map(|name| (name, "")));
-    let all = "passed over 1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive, 3 files \
-        with more after .ngf or .gib in the name (--all takes any record)";
+    let all = "ignored 1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive, 3 files with an \
+         extra extension after .ngf or .gib (use --all to convert any records among them)";
     dir.run(". --check").exits(1).stderr_contains(&format!("{all} [nothing-found]"));
     dir.run(". --check --all")
         .exits(1)
-        .stderr_contains("expected a file that holds a record;")
+        .stderr_contains("found no NGF or GIB records;")
         .stderr_lacks("--all");
     dir.write("x.ngf", game("x"));
     dir.run(". --check --all")
         .exits(0)
-        .stderr_contains("and no record inside")
+        .stderr_contains("and no record in them")
         .stderr_lacks("--all");
     dir.run(". --check").exits(0).stderr_contains(&format!("1 game, 0 warnings\n{all}\n"));
     dir.run(". --check -q").succeeds_silently();
@@ -234,11 +234,11 @@ fn a_list_that_is_empty_missing_or_also_the_output_is_an_error() {
     let dir = TestDir::new(&[("list", "gone.ngf\n")]);
     dir.run_with_stdin("--files-from - -d out", "\n")
         .exits(1)
-        .stderr_contains("<stdin>: error: found no file");
+        .stderr_contains("<stdin>: error: the list of files is empty");
     dir.run_with_stdin("--files-from - -d out --allow nothing-found", "").reports_no_changes();
     dir.run("--files-from none").exits(1).stderr_contains("none: error: cannot read");
     dir.run("--files-from list").exits(1).stderr_contains("gone.ngf: error: cannot read");
-    dir.run("--files-from list -o list").exits(2).stderr_contains("list is an input");
+    dir.run("--files-from list -o list").exits(2).stderr_contains("list: it is an input");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! End-to-end tests, which run the binary in temporary directories.
 
+mod check;
 mod collection;
 mod collisions;
 #[cfg(target_os = "linux")]

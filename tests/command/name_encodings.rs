@@ -18,7 +18,7 @@ fn a_corrected_name_changes_only_with_an_explicit_encoding() {
         let corrected = sgf_with(&input, "-e gbk");
         assert_replaced(&input, &sgf_with(&input, ""), "-e gbk")
             .stderr_contains("replaced a.sgf: it had ")
-            .stderr_contains(", and the input has ");
+            .stderr_contains(", but the input has ");
         for flags in ["", "-u", "--skip-existing"] {
             assert_kept(&input, &corrected, flags)
                 .reports_no_changes()
@@ -31,7 +31,7 @@ fn a_corrected_name_changes_only_with_an_explicit_encoding() {
     let input = ambiguous_gbk(ngf());
     for wrong in ["", "-e big5", "-e sjis", "-e tis-620", "-e cp1252"] {
         assert_replaced(&input, &sgf_with(&input, wrong), "-e gbk")
-            .stderr_contains(r#"and the input has "清风""#);
+            .stderr_contains(r#"but the input has "清风""#);
     }
     // A wrong encoding may lose some of the bytes, in either of the two runs.
     let input = encode(&ngf().with(EVENT, "a清风").text(), "gbk");
@@ -50,7 +50,7 @@ fn a_name_that_changed_in_the_input_is_not_mistaken_for_a_corrected_name() {
     let existing = sgf_with(in_cp949("돌부쳐 1D", 6), "");
     for komi in [5, 6] {
         assert_needs_update(in_cp949("돌부처 1D", komi), &existing, "")
-            .stderr_contains(r#""돌부쳐", and the input has "돌부처""#)
+            .stderr_contains(r#""돌부쳐", but the input has "돌부처""#)
             .stderr_lacks("preferred");
     }
     let named = |name: &str| ngf().with(EVENT, name).text();
@@ -83,12 +83,10 @@ fn an_output_with_corrected_names_fails_if_anything_else_differs_and_the_advice_
         for update in ["", "-u"] {
             let result = assert_kept(&input, &corrected, &format!("{update} {flags}")).exits(1);
             let set =
-                if advised == "-u" { "; if you set KM, pass the same --set again too" } else { "" };
-            let advice = format!("--encoding and -d . and {advised}");
-            result.stderr_contains("has PW \"清风\", and").stderr_contains(&format!(
-                "{}{set} [output-exists]",
-                advice.trim_end_matches(" and ")
-            ));
+                if advised == "-u" { "; if KM came from --set, repeat that flag too" } else { "" };
+            let update = if advised == "-u" { " and --update" } else { "" };
+            let advice = format!("alone with -d . --encoding gbk{update}{set} [output-exists]");
+            result.stderr_contains("has PW \"清风\", but").stderr_contains(&advice);
         }
         assert_replaced(&input, &corrected, &format!("{advised} {flags} -e gbk"));
     }
@@ -103,7 +101,7 @@ fn the_advice_on_a_guessed_encoding_fixes_the_output_in_its_directory() {
         dir.write(&input, ambiguous_gbk(ngf()));
         let result = dir.run("games -d sgf").exits(0);
         let shown = if cfg!(windows) { format!("\"sgf/{folder}\"") } else { shown.into() };
-        result.stderr_contains(&format!("on its own with --encoding and -d {shown} ["));
+        result.stderr_contains(&format!("this file alone with -d {shown} --encoding gbk ("));
         dir.run(&format!("{input} --encoding gbk -d sgf/{folder}")).exits(0);
         dir.run("games -d sgf").reports_no_changes();
         assert_eq!(dir.files("sgf"), [format!("{folder}/x.sgf")]);
@@ -115,7 +113,7 @@ fn the_advice_on_a_guessed_encoding_fixes_the_output_in_its_directory() {
 fn a_name_decoded_differently_is_not_attributed_to_set() {
     let existing = sgf_with(ambiguous_gbk(ngf()), "");
     assert_needs_update(ambiguous_gbk(ngf().with(KOMI, 5)), &existing, "-e gbk")
-        .stderr_contains("if you set KM, pass");
+        .stderr_contains("if KM came from --set, repeat");
 }
 
 #[test]
@@ -131,7 +129,7 @@ fn a_dry_run_lists_each_corrected_name_once() {
     for destination in ["--beside", "-o a.sgf"] {
         let result = dir.run(&format!("a.ngf -n {destination}")).exits(0);
         let result = result.stderr_contains(
-            "note: would keep a.sgf, which was read in another encoding: it has PW",
+            "note: would keep a.sgf, which was converted with a different encoding: it has PW",
         );
         for name in names {
             assert_eq!(
@@ -151,15 +149,46 @@ fn a_dry_run_lists_a_hundred_corrected_names_and_counts_the_rest() {
     let input = encode(&records.map(|record| record.text()).collect::<String>(), "euc-kr");
     let result = assert_kept(&input, sgf_with(&input, "-e gbk"), "-n")
         .exits(0)
-        .stderr_contains("it has 20 more such texts");
-    assert_eq!(result.stderr.matches("and the input has").count(), 100);
+        .stderr_contains("it has 20 more such values");
+    assert_eq!(result.stderr.matches("but the input has").count(), 100);
 }
 
 /// Returns the (label, decoded name) pairs that a warning suggests.
 fn suggested_decodings(result: &RunResult) -> Vec<(&str, &str)> {
-    let decodings =
-        result.stderr.split(" -e ").skip(1).map(|rest| rest.split_once(" gives \"").unwrap());
-    decodings.map(|(label, rest)| (label, rest.split('"').next().unwrap())).collect()
+    let warning = result.stderr.lines().find(|line| line.ends_with("[encoding-guess]"));
+    let suggestions = warning.unwrap_or_default().split("\")").filter_map(|part| {
+        let (before, decoding) = part.rsplit_once(" (\"")?;
+        Some((before.rsplit(' ').next()?, decoding))
+    });
+    suggestions.collect()
+}
+
+#[test]
+fn the_warning_for_a_short_name_is_short_and_has_no_empty_or_private_use_decoding() {
+    // Every pair of these bytes, as a name of one and of two double-byte characters.
+    let bytes = [0x81, 0x8e, 0xa1, 0xa4, 0xaa, 0xb0, 0xc7, 0xc9, 0xe5, 0xf0, 0xf8, 0xfe];
+    let text = ngf().with(WHITE, "~ 1D").text();
+    let (before, after) = text.split_once('~').unwrap();
+    let mut input = Vec::new();
+    for pair in bytes.iter().flat_map(|&lead| bytes.map(|trail| [lead, trail])) {
+        for name in [pair.to_vec(), [pair, [0xb7, 0xe7]].concat()] {
+            input.extend([before.as_bytes(), &name, after.as_bytes()].concat());
+        }
+    }
+    let dir = TestDir::new(&[]);
+    dir.write("games/a.ngf", input);
+    for destination in ["", "-d sgf", "-o all.sgf"] {
+        let result = dir.run(&format!("games {destination}")).exits(0);
+        let warnings: Vec<_> =
+            result.stderr.lines().filter(|line| line.ends_with("-guess]")).collect();
+        assert!(warnings.len() > 200);
+        for warning in warnings {
+            let (_, advice) = warning.split_once("); ").unwrap();
+            assert!(warning.chars().count() < 190, "{warning}");
+            assert!(!advice.contains("(\"\")"), "{warning}");
+            assert!(!advice.contains(|c| ('\u{e000}'..='\u{f8ff}').contains(&c)), "{warning}");
+        }
+    }
 }
 
 #[test]
@@ -203,14 +232,16 @@ fn a_guessed_name_is_right_or_suggested_and_each_label_yields_its_suggestion() {
 fn a_name_with_no_other_decoding_gets_only_the_advice() {
     let input = encode(&ngf().with(WHITE, "Zÿx 1D").text(), "windows-1252");
     let dir = TestDir::new(&[]);
-    dir.run_with_stdin("", input).exits(0).stderr_contains("confirms it; if the guess is wrong");
+    dir.run_with_stdin("", input)
+        .exits(0)
+        .stderr_contains("alone with --encoding LABEL [encoding-guess]");
     // These bytes are invalid in every encoding.
     let text = ngf().with(WHITE, "~ 1D").text();
     let (before, after) = text.split_once('~').unwrap();
     let input = [before.as_bytes(), b"\xc7\xe5\x81\xff\xffx", after.as_bytes()].concat();
     dir.run_with_stdin("", input)
         .exits(0)
-        .stderr_contains("confirms it; if the guess is wrong")
+        .stderr_contains("alone with --encoding LABEL [encoding-guess]")
         .stderr_contains("invalid-bytes");
 }
 
@@ -219,13 +250,13 @@ fn the_likeliest_other_decoding_comes_first_and_has_no_control_characters() {
     let dir = TestDir::new(&[]);
     let result = dir.run_with_stdin("", encode(&ngf().with(WHITE, "棋迷 1D").text(), "big5"));
     let labels: Vec<_> = suggested_decodings(&result).into_iter().map(|(label, _)| label).collect();
-    assert_eq!(labels, ["windows-874", "euc-kr", "gbk"]);
+    assert_eq!(labels, ["cp874", "euc-kr", "gbk"]);
 
     let input = encode(&ngf().with(WHITE, "清风\x1b[2J 1D").text(), "gbk");
     let result = dir.run_with_stdin("--check --report -", input).exits(0).stderr_lacks("\x1b");
     let message = json_lines(&result.stdout)[0]["diagnostics"][0]["message"].clone();
     assert!(
-        message.as_str().unwrap().contains("-e gbk gives \"清风")
+        message.as_str().unwrap().contains("--encoding gbk (\"清风")
             && !result.stdout.contains("u001b")
     );
 }
@@ -235,8 +266,8 @@ fn a_preferred_encoding_changes_a_name_only_with_update() {
     let input = encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr");
     let existing = sgf_with(&input, "");
     assert_needs_update(&input, &existing, "--prefer-encoding gbk")
-        .stderr_contains(r#"has PW "바둑왕", and the input has ""#)
-        .stderr_contains("run with no named or preferred encoding");
+        .stderr_contains(r#"has PW "바둑왕", but the input has ""#)
+        .stderr_contains("run without the encoding flag");
     assert_needs_update(
         ngf().with(KOMI, 5).text(),
         &sgf_of(&ngf().text()),
@@ -263,7 +294,7 @@ fn an_encoding_that_the_record_contradicts_changes_a_name_only_with_update() {
         assert!(existing.contains("PW[바둑왕"), "{existing}");
         for flags in ["--unset BR -e gbk", "--unset BR -e gbk --allow encoding-mismatch"] {
             assert_needs_update(&input, &existing, flags)
-                .stderr_contains("if the stored text is right, run with no");
+                .stderr_contains("if the existing text is right, run without");
         }
     }
 }
@@ -273,11 +304,11 @@ fn an_existing_name_needs_update_if_the_bytes_differ_or_the_encoding_is_confirme
     let record = |rank| ngf().with(WHITE, format!("清风 {rank}"));
     let garbled = sgf_with(ambiguous_gbk(ngf()), "");
     assert_needs_update(record("1D").text(), &garbled, "")
-        .stderr_contains(r#"and the input has "清风""#);
+        .stderr_contains(r#"but the input has "清风""#);
     assert_needs_update(record("1D").text(), &sgf_with(ambiguous_gbk(opening()), ""), "");
     let confirmed = encode(&record("1D").with(RESULT, "黑中盘胜").text(), "gbk");
     let garbled = sgf_with(&confirmed, "-e cp949 --set RE=B+R");
-    assert_needs_update(&confirmed, &garbled, "").stderr_contains(r#"and the input has "清风""#);
+    assert_needs_update(&confirmed, &garbled, "").stderr_contains(r#"but the input has "清风""#);
 
     // Nothing confirms that this name is UTF-8, but its bytes differ from those behind the existing
     // name.

@@ -141,7 +141,7 @@ fn the_summary_counts_only_games_that_are_in_an_output() {
         .stderr_contains("1 skipped, 1 failed; 1 game,");
     result
         .stderr_contains(
-            "a.ngf: note: nothing is written for this input; -o would write its 2 good games",
+            "a.ngf: note: no SGF is written for this file, because a record failed; use -o FILE to get its 2 valid games",
         )
         .stderr_lacks("c.ngf");
     TestDir::new(&[("a.ngf", &game_with_error())])

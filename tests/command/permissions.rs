@@ -101,7 +101,7 @@ fn a_file_is_replaced_by_rename_if_its_permissions_can_be_kept_and_otherwise_in_
                 let result = shell(&dir, &format!("{AS_USER} {flags}")).succeeds();
                 let (owner, _) = ids;
                 let is_mtime_lost = flags.contains("times") && owner != 1001;
-                assert_eq!(result.stderr.contains("times could not be kept"), is_mtime_lost);
+                assert_eq!(result.stderr.contains("times could not be set"), is_mtime_lost);
                 assert_eq!(permissions_of(&output), before, "{access} {flags}");
                 assert_eq!(output.metadata().unwrap().ino() != inode, is_renamed, "{access}");
                 let expected =
@@ -258,7 +258,7 @@ fn a_kill_during_the_copy_leaves_a_complete_or_a_detectably_partial_file() {
             partial_files += 1;
             shell(&dir, &format!("{AS_USER} --beside"))
                 .exits(1)
-                .stderr_contains("not readable SGF");
+                .stderr_contains("not complete SGF");
             shell(&dir, "cat .ngf2sgf-*.tmp > a.sgf && rm .ngf2sgf-*.tmp").exits(0);
         }
         shell(&dir, &format!("{AS_USER} --beside")).succeeds();
@@ -272,9 +272,7 @@ fn a_kill_during_the_copy_leaves_a_complete_or_a_detectably_partial_file() {
 #[ignore = "needs root and strace"]
 fn a_run_waits_for_another_runs_lock_and_sees_what_it_wrote() {
     let theirs = sgf_of(&ngf_of("Baa").text());
-    for (is_copying, message) in
-        [(false, "it has changed during this run"), (true, "the only copy")]
-    {
+    for (is_copying, message) in [(false, "another program changed it"), (true, "the only copy")] {
         let dir = shared_directory(&game("a"), (0, 0), "666");
         let file = fs::File::open(dir.path("a.sgf")).unwrap();
         // A shared lock lets the command compare the file, and blocks only its in-place copy.

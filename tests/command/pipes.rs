@@ -152,7 +152,7 @@ fn an_interrupted_run_leaves_the_report_and_the_index_unchanged() {
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
-        assert_eq!(stderr, "ngf2sgf: error: rows is not written, because the run was cut off\n");
+        assert_eq!(stderr, "ngf2sgf: error: rows was not written, because the run stopped early\n");
         assert_eq!((output.status.code(), dir.read("rows")), (Some(1), complete));
         assert_eq!(dir.files(".").len(), 3);
     }

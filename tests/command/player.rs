@@ -60,8 +60,8 @@ fn with_nothing_dropped_it_converts_the_folder_that_it_is_in() {
             .exits(1)
             .stderr_contains("c.ngf:2: error")
             .stderr_contains(
-                "\n\n1 game was brought up to date.\n\
-             1 file has failed.\n1 SGF file was already there.\n",
+                "\n\n1 game was brought up to date.\n1 file could not be converted.\n1 SGF \
+                 file was already there.\n",
             );
         let converted = dir.read(file("a.sgf")) + &dir.read(file("sub/b.sgf"));
         assert_eq!(events(&converted), ["Club night"; 2]);
@@ -182,7 +182,8 @@ fn an_archive_gets_the_advice_to_extract_it_until_that_is_done() {
     let is_advised = |dropped: &str| {
         let result = drop_on(&program, &dir, &[dropped]).exits(1).stderr_lacks("error");
         result
-            .stderr_contains("* in/week.zip\nEach file above is a zip")
+            .stderr_contains("Each file below is a zip")
+            .stderr_contains("folder.\n  * in/week.zip\n")
             .stderr_contains("Extract All")
             .stderr_lacks("Drag your");
     };
@@ -195,7 +196,8 @@ fn an_archive_gets_the_advice_to_extract_it_until_that_is_done() {
 
     dir.write("in/old.tar.gz", "");
     drop_on(&program, &dir, &["in"])
-        .stderr_contains("* in/old.tar.gz\nEach file above is an archive")
+        .stderr_contains("Each file below is an archive")
+        .stderr_contains("folder.\n  * in/old.tar.gz\n")
         .stderr_lacks("Extract All");
     dir.write("in/old/a.ngf", game("a"));
     drop_on(&program, &dir, &["in"]).stderr_lacks("archive");
@@ -206,11 +208,11 @@ fn summary_paragraphs(result: &RunResult) -> Vec<String> {
     format!("\n{}", result.stderr).split("\n\n").skip(1).map(String::from).collect()
 }
 
-/// Splits a paragraph of the summary into its listed files and its advice.
+/// Splits a paragraph of the summary into its listed files and the advice above them.
 fn files_and_advice(group: &str) -> (Vec<&str>, String) {
-    let files: Vec<_> = group.lines().map_while(|line| line.strip_prefix("* ")).collect();
-    let advice = group.lines().skip(files.len()).collect();
-    (files, advice)
+    let mut parts = group.split("\n  * ");
+    let advice = parts.next().unwrap().lines().collect();
+    (parts.collect(), advice)
 }
 
 #[test]
@@ -242,7 +244,7 @@ fn following_the_final_advice_leads_to_a_run_with_no_changes() {
     let program = install(&dir, "convert-games");
     let result = drop_on(&program, &dir, &["in"])
         .exits(1)
-        .stderr_contains("\n\n9 files need you. Scroll up");
+        .stderr_contains("\n\n9 files need your attention. They are listed above");
     let result = result
         .stderr_contains("1 SGF file was already there")
         .stderr_lacks(" here")
@@ -299,11 +301,17 @@ fn a_file_that_cannot_be_opened_or_saved_is_named() {
     std::os::unix::fs::symlink("empty", dir.path("b.sgf")).unwrap();
     dir.write("empty", "");
     let line = "trap '' XFSZ; ulimit -f 0; LANGUAGE=en ./convert-games.exe a.ngf b.ngf gone.ngf";
-    shell(&dir, line)
-        .exits(1)
-        .stderr_contains("* a.sgf\nEach SGF file above cannot be saved.")
-        .stderr_contains("* b.ngf\nEach file above needs an SGF name")
-        .stderr_contains("* gone.ngf\nEach file above cannot be opened.");
+    let paragraphs = summary_paragraphs(&shell(&dir, line).exits(1));
+    let expected = [
+        ("b.ngf", "Each file below needs an SGF name"),
+        ("gone.ngf", "Each file below cannot be opened."),
+        ("a.sgf", "Each SGF file below cannot be saved."),
+    ];
+    assert_eq!(paragraphs.len(), expected.len() + 2);
+    for (group, (file, start)) in paragraphs[1..].iter().zip(expected) {
+        let (files, advice) = files_and_advice(group);
+        assert!(files == [file] && advice.starts_with(start), "{group}");
+    }
 }
 
 #[test]
@@ -320,7 +328,7 @@ fn a_truncated_game_is_listed_again_only_if_a_new_download_is_truncated_too() {
     drop_on(&program, &dir, &["in"])
         .exits(0)
         .stderr_contains("* in/cut.ngf\n")
-        .stderr_contains("1 file needs you");
+        .stderr_contains("1 file needs your attention");
 }
 
 #[test]
@@ -328,16 +336,19 @@ fn guessed_names_are_shown_with_their_files_once() {
     let dir = TestDir::new(&[("in/b.ngf", &ngf().with(WHITE, "솔개 3단").text())]);
     dir.write("in/a.ngf", encode(&ngf().with(WHITE, "바둑왕 1D").text(), "euc-kr").repeat(2));
     let program = install(&dir, "convert-games");
-    let result =
-        drop_on(&program, &dir, &["in"]).exits(0).stderr_contains("1 file needs you. It is");
+    let result = drop_on(&program, &dir, &["in"])
+        .exits(0)
+        .stderr_contains("1 file needs your attention. It is");
     let paragraphs = summary_paragraphs(&result);
-    let (files, _) = files_and_advice(&paragraphs[1]);
-    assert_eq!(files, ["in/a.sgf: 바둑왕 ( 官迪空 / 夥舜諾 / นูตฯฟี )"]);
+    assert!(
+        paragraphs[1].ends_with("\n바둑왕 ( 官迪空 / 夥舜諾 / นูตฯฟี )\n  * in/a.sgf"),
+        "{result:?}"
+    );
     drop_on(&program, &dir, &["in"]).exits(0).stderr_lacks("바둑왕");
 }
 
 #[test]
-fn each_guessed_name_has_its_own_decodings() {
+fn each_guessed_name_is_listed_once_with_its_own_decodings_and_its_files() {
     let dir = TestDir::new(&[]);
     dir.write("in/a.ngf", ambiguous_gbk(ngf().with(BLACK, "清风2 1D")));
     let tygem = gib().short().with("kestrel77", "清风").with("marten88", "清风2");
@@ -346,10 +357,27 @@ fn each_guessed_name_has_its_own_decodings() {
         encode(&tygem.with("WNICK:W_0042", "WNICK:").with("BNICK:marten", "BNICK:").text, "gbk"),
     );
     let result = drop_on(&install(&dir, "convert-games"), &dir, &["in"]).exits(0);
-    for name in ["a", "b"] {
-        let names = "헌루 ( 清风 / วๅท็ / ラ瑞 ), 헌루2 ( 清风2 / วๅท็2 / ラ瑞2 )";
-        assert!(result.stderr.contains(&format!("* in/{name}.sgf: {names}\n")), "{result:?}");
+    let names = "\n\
+        헌루 ( 清风 / วๅท็ / ラ瑞 )\n  * in/a.sgf\n  * in/b.sgf\n\
+        헌루2 ( 清风2 / วๅท็2 / ラ瑞2 )\n  * in/a.sgf\n  * in/b.sgf\n\n2 files need";
+    result.stderr_contains(names);
+}
+
+#[test]
+fn it_prints_help_and_its_version() {
+    let dir = TestDir::new(&[("a.ngf", &game("a"))]);
+    let program = install(&dir, "convert-games");
+    for (language, flag, expected) in [
+        ("en", "--help", "Usage: convert-games"),
+        ("ko", "-h", "사용법: convert-games"),
+        ("en", "/?", "Usage: convert-games"),
+        ("en", "--version", env!("CARGO_PKG_VERSION")),
+        ("en", "-V", env!("CARGO_PKG_VERSION")),
+    ] {
+        let result = drop_on_in_language(language, &program, &dir, &[flag]).succeeds_silently();
+        assert!(result.stdout.contains(expected), "{result:?}");
     }
+    assert!(!dir.path("a.sgf").exists());
 }
 
 #[test]
@@ -361,7 +389,7 @@ fn every_file_of_every_kind_is_listed_by_its_full_name_in_every_language() {
     let name = |kind: &str, number| format!("in/{} {kind}{number:02}", "바둑 기보 ★ ".repeat(12));
     // The kinds of problem in each group, in order, each with the extension of the listed file.
     let groups: [&[(&str, &str)]; 8] = [
-        &[("guess", "sgf: 헌루 ( 清风 / ")],
+        &[("guess", "sgf")],
         &[("rar", "rar")],
         &[("zip", "zip")],
         &[("review", "gib  →  ")],
@@ -372,9 +400,9 @@ fn every_file_of_every_kind_is_listed_by_its_full_name_in_every_language() {
     ];
     let languages = [
         ("en", "files need you", "drag"),
-        ("ko", "스크롤", "끌어다"),
-        ("ja", "スクロール", "ドラッグ"),
-        ("zh", "滚动", "拖到"),
+        ("ko", "위에", "끌어다"),
+        ("ja", "上に", "ドラッグ"),
+        ("zh", "上面", "拖到"),
     ];
     for (language, end, drag) in languages {
         let dir = TestDir::new(&[]);
@@ -423,7 +451,9 @@ fn every_file_of_every_kind_is_listed_by_its_full_name_in_every_language() {
                 !["guess", "review"].contains(&first_kind),
                 "{advice}"
             );
-            assert_eq!(advice.is_ascii(), language == "en");
+            let (text, name) = advice.split_once("헌루 ( 清风 / ").unwrap_or((&advice, ""));
+            assert_eq!(name.is_empty(), first_kind != "guess");
+            assert_eq!(text.is_ascii(), language == "en");
         }
     }
 }

@@ -70,7 +70,7 @@ pub fn assert_needs_update(input: impl AsRef<[u8]>, existing: &str, flags: &str)
         .stderr_contains("replaced a.sgf: it had ");
     assert_kept(input, existing, flags)
         .exits(1)
-        .stderr_contains("pass -u/--update")
+        .stderr_contains("use --update")
         .stderr_contains("[output-exists]")
 }
 
@@ -247,7 +247,7 @@ fn a_truncated_game_is_replaced_by_a_longer_download_and_never_replaces_one() {
     ] {
         let result = assert_kept(input, sgf_of(complete), "-u")
             .exits(1)
-            .stderr_contains("keep it, and download the game again");
+            .stderr_contains("move it elsewhere and download the game again");
         result.stderr_lacks("rename");
     }
     assert_kept_as_only_copy(truncate(14), &sgf_of(&ngf_of("Baa Wbb Bcc").text()), "")
@@ -264,20 +264,20 @@ fn a_refusal_lists_a_few_values_and_suggests_set_for_those_the_user_may_have_set
     let existing = sgf_of(&ngf().text());
     let input = ngf().with(KOMI, 5).with(WHITE, "kite 4D*");
     assert_needs_update(input.text(), &existing, "").stderr_contains(
-        r#"it has PW "kestrel", and the input has "kite"; it has KM "6.5", and the input has "5.5"; pass -u/--update to take the correction; if you set PW or KM, pass the same --set again"#,
+        r#"it has PW "kestrel", but the input has "kite"; it has KM "6.5", but the input has "5.5"; use --update to write the input's values; if PW or KM came from --set, repeat that flag"#,
     );
     let twice = |game: &Ngf| game.text() + &game.clone().with(DATE, "20200101").text();
     assert_needs_update(twice(&input), &sgf_of(&twice(&ngf())), "")
-        .stderr_contains("if you set PW or KM, pass");
+        .stderr_contains("if PW or KM came from --set, repeat");
     let input = input.with(EVENT, "b").with(PLACE, "c").with(BLACK, "wren 1D").with(MAIN_TIME, 0);
     let result = assert_kept_as_only_copy(input.text(), &existing, "")
         .stderr_contains("it has 2 more differences;");
-    result.stderr_contains(r#"kept: it has TM "600", and the input has none;"#);
+    result.stderr_contains(r#"a.sgf: it has TM "600", but the input has none;"#);
     assert_needs_update(commented("[2] Good"), &sgf_of(&commented("[2] Slow")), "")
         .stderr_lacks("--set");
     assert_kept_as_only_copy(opening().text(), &existing, "").stderr_lacks("--set");
     assert_kept_as_only_copy(ngf().text(), &sgf_with(ngf().text(), "--set GC=a"), "")
-        .stderr_contains("and run again; if you set GC, pass the same --set again instead [");
+        .stderr_contains("and run again; if GC came from --set, repeat that flag instead [");
 }
 
 #[test]
@@ -286,16 +286,16 @@ fn a_game_may_have_any_number_of_values() {
     let [old, new] =
         [5, 6].map(|komi| ngf().with(KOMI, komi).gi(&["GI40000", &lines.concat()]).text());
     assert_needs_update(new, &sgf_of(&old), "")
-        .stderr_contains(r#"it has KM "5.5", and the input has "6.5"; pass"#);
+        .stderr_contains(r#"it has KM "5.5", but the input has "6.5"; use"#);
 }
 
 #[test]
 fn an_output_with_moves_that_the_input_lacks_may_be_the_only_copy() {
     let existing = sgf_of(&ngf().text());
     for (input, what) in [
-        (opening(), "has 5 moves, and the input has 2 moves;"),
-        (ngf_of("Bcg Wcc Bgg Wgc Bee Waa"), "the input has 6 moves, which differ at move 2;"),
-        (ngf().with(SIZE, 9), "has a 19x19 board with 0 handicap stones, and the input has a 9x9"),
+        (opening(), "has 5 moves, but the input has 2 moves;"),
+        (ngf_of("Bcg Wcc Bgg Wgc Bee Waa"), "the input has 6 moves, and they differ at move 2;"),
+        (ngf().with(SIZE, 9), "has a 19x19 board with 0 handicap stones, but the input has a 9x9"),
         (ngf().with(HANDICAP, 2), "the input has a 19x19 board with 2 handicap stones;"),
     ] {
         assert_kept_as_only_copy(input.text(), &existing, "").stderr_contains(what);
@@ -312,17 +312,17 @@ fn an_output_with_moves_that_the_input_lacks_may_be_the_only_copy() {
 fn a_changed_value_needs_update_and_the_message_has_both() {
     let existing = sgf_of(&ngf().text());
     for (line, text, what) in [
-        (KOMI, "5", r#"has KM "6.5", and the input has "5.5";"#),
-        (WHITE, "kestre 4D*", r#"has PW "kestrel", and the input has "kestre";"#),
-        (DATE, "20190412 [21:00]", r#"the GC line "Time: 20:15", and the input has "Time: 21:00""#),
-        (RESULT, "White wins", r#"has RE "B+R", and the input has "W+";"#),
+        (KOMI, "5", r#"has KM "6.5", but the input has "5.5";"#),
+        (WHITE, "kestre 4D*", r#"has PW "kestrel", but the input has "kestre";"#),
+        (DATE, "20190412 [21:00]", r#"the GC line "Time: 20:15", but the input has "Time: 21:00""#),
+        (RESULT, "White wins", r#"has RE "B+R", but the input has "W+";"#),
     ] {
         assert_needs_update(ngf().with(line, text).text(), &existing, "").stderr_contains(what);
     }
     assert_needs_update(with_result("B+3"), &sgf_of(&with_result("B+3.5")), "");
     assert_needs_update(commented("[2] Good"), &sgf_of(&commented("[2] Slow")), "")
-        .stderr_contains(r#"has on move 2 the comment "Slow", and the input has "Good""#);
-    for (length, shown) in [(200, r#"é", and"#), (201, r#"é...", and"#)] {
+        .stderr_contains(r#"has the move 2 comment "Slow", but the input has "Good""#);
+    for (length, shown) in [(200, r#"é", but"#), (201, r#"é...", but"#)] {
         let existing = sgf_of(&commented(&format!("[2] {}", "é".repeat(length))));
         assert_needs_update(commented("[2] Good"), &existing, "")
             .stderr_contains(shown)
@@ -336,12 +336,12 @@ fn a_changed_value_needs_update_and_the_message_has_both() {
 fn no_value_may_go_missing() {
     let no_comment = ngf().gi(&["GI0"]);
     for (existing, input, what) in [
-        (ngf().text(), ngf().with(BLACK, "").text(), r#"PB "marten", and the input has none"#),
+        (ngf().text(), ngf().with(BLACK, "").text(), r#"PB "marten", but the input has none"#),
         (ngf().text(), ngf().with(KOMI, "six").text(), "has KM"),
         (ngf().text(), ngf().with(DATE, "20190412").text(), "Time: 20:15"),
         (ngf().text(), with_result(""), "has RE"),
-        (ngf().text(), with_result("Progressing!"), r#"RE "B+R", and the input has "?""#),
-        (ngf().text(), with_result("Black wins"), r#"RE "B+R", and the input has "B+""#),
+        (ngf().text(), with_result("Progressing!"), r#"RE "B+R", but the input has "?""#),
+        (ngf().text(), with_result("Black wins"), r#"RE "B+R", but the input has "B+""#),
         (with_result("Progressing!"), with_result(""), "has RE"),
         (commented("[2] Too slow"), no_comment.text(), "Too slow"),
         (commented("[2] Too slow"), commented("[3] Too slow"), "Too slow"),
@@ -524,7 +524,7 @@ pub fn run_with_unreadable_output(flags: &str) -> RunResult {
 fn an_unreadable_output_is_kept_and_the_os_error_is_shown() {
     run_with_unreadable_output("-o a.sgf")
         .exits(1)
-        .stderr_contains("a.sgf is kept: it cannot be read: ");
+        .stderr_contains("not replacing a.sgf: it cannot be read: ");
     for flags in ["--beside", "--beside -u"] {
         let result =
             run_with_unreadable_output(flags).exits(1).stderr_contains("[output-unreadable]");
@@ -551,7 +551,7 @@ fn a_read_only_output_is_kept_and_warns_if_it_is_out_of_date() {
             let result =
                 dir.run(&format!("a.ngf --beside {flags}")).exits(0).stderr_contains("1 skipped");
             result
-                .stderr_contains("is kept: it is read-only, and is out of date")
+                .stderr_contains(": it is read-only, and is out of date")
                 .stderr_contains("[output-outdated]");
         }
         dir.run("a.ngf --beside --allow output-outdated")
@@ -570,7 +570,7 @@ fn a_read_only_output_is_kept_and_warns_if_it_is_out_of_date() {
 fn the_advice_on_a_read_only_output_with_a_correction_works() {
     let corrected = sgf_with(ambiguous_gbk(ngf()), "-e gbk");
     for (existing, input, advised, flags) in [
-        (sgf_of(&ngf().text()), ngf().with(KOMI, 5).text().into(), "and pass -u/--update", "-u"),
+        (sgf_of(&ngf().text()), ngf().with(KOMI, 5).text().into(), "and use --update", "-u"),
         (corrected, ambiguous_gbk(ngf()).repeat(2), "encoding", "-e gbk"),
     ] {
         for destination in ["--beside", "-o a.sgf"] {

@@ -95,11 +95,13 @@ fn any_number_of_warnings_can_be_buffered_until_the_input_ends() {
 #[test]
 fn skipped_files_are_only_counted_when_nothing_changed() {
     let dir = TestDir::new(&[("in/a.ngf", &game("a")), ("in/b.zip", ""), ("empty/notes.txt", "")]);
-    let result =
-        dir.run("in empty -d out").exits(0).stderr_contains("empty: warning: found no file");
-    result.stderr_contains("1 warning\npassed over 1 ZIP archive\n");
+    let result = dir
+        .run("in empty -d out")
+        .exits(0)
+        .stderr_contains("empty: warning: found no .ngf or .gib files");
+    result.stderr_contains("1 warning\nignored 1 ZIP archive\n");
     dir.run("in empty -d out")
         .reports_no_changes()
-        .stderr_contains("0 warnings; passed over 1 ZIP archive\n");
-    dir.run("in empty --check").stderr_contains("empty: warning").stderr_contains("\npassed over");
+        .stderr_contains("0 warnings; ignored 1 ZIP archive\n");
+    dir.run("in empty --check").stderr_contains("empty: warning").stderr_contains("\nignored");
 }

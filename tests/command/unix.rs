@@ -42,7 +42,7 @@ fn no_link_or_redirection_leads_to_overwriting_an_input() {
     ] {
         shell(&dir, &format!(r#""$0" -f {arguments}"#))
             .exits(2)
-            .stderr_contains("never written to");
+            .stderr_contains("refusing to write");
     }
     dir.run("a.txt --beside -f").exits(1).stderr_contains("[output-protected]");
     shell(&dir, r#""$0" a.txt -o new.sgf >> a.txt"#).succeeds_silently();
@@ -73,7 +73,9 @@ fn outputs_that_resolve_to_one_file_through_a_symlink_collide() {
 fn a_colliding_fifo_is_not_opened_to_find_the_outputs_owner() {
     let dir = TestDir::new(&[("a.ngf", &game("a"))]);
     dir.run("a.ngf --beside").exits(0);
-    shell(&dir, r#"mkfifo a; "$0" a.ngf a --beside"#).exits(1).stderr_contains("so a is left out");
+    shell(&dir, r#"mkfifo a; "$0" a.ngf a --beside"#)
+        .exits(1)
+        .stderr_contains("so a is not converted");
     shell(&dir, r#"rm a.sgf; mkfifo a.sgf; "$0" a.ngf a --beside"#)
         .stderr_contains("not a regular file");
 }
@@ -242,7 +244,7 @@ fn a_rerun_keeps_a_symlink_and_reports_it_if_it_is_out_of_date() {
     dir.write("a.ngf", game("a") + &game("b"));
     dir.run("a.ngf --beside")
         .exits(0)
-        .stderr_contains("a.sgf is kept: it is a symbolic link, and is out");
+        .stderr_contains("not replacing a.sgf: it is a symbolic link, and is out");
     dir.write("a.ngf", game("corrected"));
     dir.run("a.ngf --beside")
         .exits(1)
@@ -410,7 +412,7 @@ mod linux {
                 ),
             )
         };
-        assert!(on_terminal(r#""$N""#).exits(2).stdout.contains("Examples:"));
+        assert!(on_terminal(r#""$N""#).exits(2).stdout.contains("Usage:"));
         // `loud` reads games until its progress bar is on the screen. The run that must show no bar
         // spans it: that run has started, since it has read more than a pipe buffer, and it ends
         // later.

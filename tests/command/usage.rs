@@ -104,7 +104,9 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "a.ngf --unset SZ",
         "a.ngf --unset RU --set RU=AGA",
         "a.ngf -e gbk --prefer-encoding big5",
-        "a.ngf -o x --check",
+        "a.ngf -o - --check",
+        "a.ngf --allow bad-komi,bad-move",
+        "a.ngf --unset RU,SZ",
         "a.ngf -d x --beside",
         "a.ngf -d x --force --skip-existing",
         "a.ngf -o x --skip-existing",
@@ -120,8 +122,8 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         assert_eq!(dir.run(arguments).exits(2).stderr_contains("error").stdout, "");
     }
     assert_eq!(dir.files("."), ["a.ngf"]);
-    dir.run("a.ngf --allow bad-move").stderr_contains("found an error's code");
-    dir.run("a.ngf --allow nonsense").stderr_contains("found an unknown code");
+    dir.run("a.ngf --allow bad-move").stderr_contains("an error cannot be allowed");
+    dir.run("a.ngf --allow nonsense").stderr_contains("unknown code");
 }
 
 #[test]
@@ -173,7 +175,7 @@ fn unset_and_the_preferred_encoding_reach_the_output() {
         .stderr_lacks("--prefer");
     let confirmed = encode(&ngf().with(WHITE, "치킨 1단").text(), "euc-kr");
     dir.run_with_stdin("-e gbk", confirmed)
-        .stderr_contains("name only the files that need it [encoding-mismatch]")
+        .stderr_contains("use it only on the files that need it [encoding-mismatch]")
         .stderr_lacks("--prefer");
     let result = dir
         .run_with_stdin("--prefer-encoding cp949 --unset RU --unset PB", input)
@@ -192,7 +194,7 @@ fn under_strict_no_message_says_what_became_of_a_dropped_record() {
     ];
     let input: String = records.iter().map(Ngf::text).collect();
     let claims =
-        |result: RunResult| ["kept", "used", "left out"].map(|claim| result.stderr.contains(claim));
+        |result: RunResult| ["kept", "used", "ignored"].map(|claim| result.stderr.contains(claim));
     assert_eq!(claims(TestDir::new(&[]).run_with_stdin("", &*input).exits(0)), [true; 3]);
     assert_eq!(claims(TestDir::new(&[]).run_with_stdin("--strict", &*input).exits(1)), [false; 3]);
 }
@@ -223,4 +225,52 @@ fn a_last_argument_that_looks_like_a_new_output_gets_the_advice_to_use_the_flag(
     }
     assert_eq!(dir.files("."), ["a.ngf", "review.sgf"]);
     dir.run("a.ngf -o new.SGF").succeeds_silently();
+}
+
+#[test]
+fn a_last_argument_that_looks_like_a_directory_for_the_outputs_is_pointed_to_the_flag() {
+    let dir = TestDir::new(&[("games/a.ngf", &game("a"))]);
+    let advice = "to write into this directory, put -d before its name";
+    dir.run("games sgf").exits(1).stderr_contains(advice);
+    dir.run("games -d sgf").succeeds();
+    dir.run("games sgf").exits(0).stderr_contains(advice);
+    dir.run("games sgf --strict").exits(1).stderr_contains(advice);
+    for arguments in
+        ["sgf", "sgf games", "games gone.ngf", "games sgf -o all.sgf", "games sgf --check"]
+    {
+        dir.run(arguments).stderr_contains("]\n").stderr_lacks("-d ");
+    }
+}
+
+#[test]
+fn allow_and_unset_take_lists() {
+    let input = ngf().with(KOMI, "six").with(DATE, "soon").text();
+    for separator in [",", ", "] {
+        let dir = TestDir::new(&[]);
+        let mut command = dir.command("--strict");
+        command.args(["--allow", &["bad-komi", "bad-date"].join(separator)]);
+        command.args(["--unset", &["PB", "RU"].join(separator)]);
+        let game = read_sgf(&run_command(command, &*input).succeeds_silently().stdout).remove(0);
+        assert_eq!(["PB", "RU", "PW"].map(|id| game.get(id)), [None, None, Some("kestrel")]);
+    }
+}
+
+#[test]
+fn the_short_help_fits_on_a_screen() {
+    let help = TestDir::new(&[]).run("-h").succeeds_silently().stdout;
+    assert!(help.lines().count() < 24 && help.lines().all(|line| line.len() <= 80), "{help}");
+    assert!(
+        ["--out-dir", "--output", "--check", "--encoding"].iter().all(|flag| help.contains(flag))
+    );
+}
+
+#[test]
+fn direction_marks_never_reach_the_terminal() {
+    let marks = ['\u{61c}', '\u{200e}', '\u{200f}', '\u{202e}', '\u{2066}'];
+    for mark in marks {
+        let result =
+            TestDir::new(&[]).run_with_stdin("", ngf().with(KOMI, format!("a{mark}b")).text());
+        assert!(!result.stderr.contains(mark), "{result:?}");
+        result.stderr_contains(&format!("u{{{:x}}}b", u32::from(mark)));
+    }
 }

@@ -59,7 +59,7 @@ fn a_backslash_that_swallows_a_quotation_mark_is_named_as_the_cause() {
         run(line)
             .exits(2)
             .stderr_contains("has a quotation mark")
-            .stderr_contains("leave that backslash out");
+            .stderr_contains("remove that backslash");
         assert_eq!(dir.files("."), ["my games/a.ngf"]);
         run(&format!(r#"{} -n --set GN=\"Cup\""#, line.replace(r#"\""#, r#"""#)))
             .exits(0)

@@ -177,7 +177,7 @@ proptest! {
                 return Err(TestCaseError::fail(format!("lost game {index} of\n{text}")));
             };
             let mut expected = alone.clone();
-            // Below damage, the title may be unclear.
+            // Below damage, the title may be ambiguous.
             let note = format!("Title: {}", record.lines[0]);
             if game.notes.contains(&note)
                 && records[..index].iter().any(|(_, damage)| damage.is_some())

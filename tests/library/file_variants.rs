@@ -136,10 +136,11 @@ fn other_kinds_of_file_are_named() {
     ] {
         let ngf2sgf::Error { kind, message, .. } = error_of(bytes);
         assert!(message.contains(name), "{message}");
-        let says_what_to_do = message.contains("unpack it") || message.contains("so open it");
+        let says_what_to_do = message.contains("unpack it") || message.contains("; open it");
         assert_eq!(says_what_to_do, kind.code() == "other-format", "{message}");
     }
-    for text in ["", "ERROR: no such game\n", "[대회명 \"장기\"]\n1. 79졸78 2. 02마83\n"] {
+    assert_eq!(error_of("").message, "the input is empty");
+    for text in ["ERROR: no such game\n", "[대회명 \"장기\"]\n1. 79졸78 2. 02마83\n"] {
         assert!(error_of(text).message.ends_with("expected a Go record in NGF or GIB"), "{text}");
     }
     assert!(error_of(ngf().without(KOMI).text()).message.contains("twelve lines"));

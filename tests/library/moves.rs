@@ -52,7 +52,7 @@ fn small_faults_warn_and_lose_no_move() {
 fn text_joined_to_the_last_move_is_quoted_without_that_move() {
     let text = ngf().with(17, "PMAFBFFFFbye").text();
     let warnings = ngf2sgf::convert(text.as_bytes(), &Options::default()).unwrap().warnings;
-    assert!(warnings[0].message.starts_with("found \"bye\" after"), "{warnings:?}");
+    assert!(warnings[0].message.starts_with("unexpected text \"bye\" after"), "{warnings:?}");
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn only_the_last_move_may_be_truncated() {
             let damaged = truncate(ngf(), lines, length);
             let error = crate::error_of(damaged.text());
             assert_eq!((error.kind.code(), error.line), ("bad-move", Some(lines[0] as u64)));
-            assert!(error.message.contains("is cut short"), "{error}");
+            assert!(error.message.contains("is truncated"), "{error}");
             assert_eq!(
                 crate::error_of(damaged.clone().gi(&["GI0"]).text()).kind.code(),
                 "bad-move"

@@ -23,9 +23,9 @@ fn the_warning_names_the_line_the_move_and_the_point() {
         ("Bpd Wpd", "line 14: move 2 (White Q16) is on an occupied point"),
         ("Bbs W Bar Was", "line 16: move 4 (White A1) is a suicide"),
         ("Bca Waa Bab Wss Bbb Wba", "line 18: move 6 (White B19) is a suicide"),
-        (&format!("{KO} Wbb"), "line 22: move 10 (White B18) retakes a ko at once"),
-        ("Bhj Bij", "line 14: move 2 (Black J10) is by the same colour as the move before"),
-        ("Bhj W W", "line 15: move 3 (White pass) is by the same colour as the move before"),
+        (&format!("{KO} Wbb"), "line 22: move 10 (White B18) retakes a ko immediately"),
+        ("Bhj Bij", "line 14: move 2 (Black J10) is by the same colour as the previous move"),
+        ("Bhj W W", "line 15: move 3 (White pass) is by the same colour as the previous move"),
     ] {
         assert_eq!(warning_of(&ngf_of(moves)), expected);
     }

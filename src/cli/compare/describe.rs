@@ -22,7 +22,7 @@ pub fn differences(differences: &Differences, verb: &str) -> String {
 /// Returns a phrase for each listed encoding fix, and one that counts any others.
 pub fn encoding_fixes(differences: &Differences) -> impl Iterator<Item = String> {
     let fixes = &differences.encoding_fixes;
-    fixes.listed.iter().map(subject).chain(more(fixes.count() - fixes.listed.len(), "such text"))
+    fixes.listed.iter().map(subject).chain(more(fixes.count() - fixes.listed.len(), "such value"))
 }
 
 /// Returns ` (game 2)` or the like, or nothing if the file has only one game.
@@ -35,18 +35,18 @@ fn more(count: usize, noun: &str) -> Option<String> {
 }
 
 fn subject(subject: &Subject) -> String {
-    let versus = |old: String, new: String| format!("{old}, and the input has {new}");
+    let versus = |old: String, new: String| format!("{old}, but the input has {new}");
     let moves = |count: usize| pluralize(count as u64, "move");
     match subject {
         Subject::MissingGames { count, example } => games(*count, "game", "lacks", example),
         Subject::IncompleteCopies { count, example } => {
-            games(*count, "cut or unfinished game", "has in full", example)
+            games(*count, "truncated or unfinished game", "has in full", example)
         }
         Subject::Setup { old, new } => versus(setup(*old), setup(*new)),
         Subject::Moves { old_count, new_count, first_difference } => {
             let counts = versus(moves(*old_count), moves(*new_count));
             match first_difference {
-                Some(number) => format!("{counts}, which differ at move {number}"),
+                Some(number) => format!("{counts}, and they differ at move {number}"),
                 None => counts,
             }
         }
@@ -54,7 +54,7 @@ fn subject(subject: &Subject) -> String {
             let field = match field {
                 Field::Property(id) => id.escape_ascii().to_string(),
                 Field::Note(_) | Field::OtherNote(_) => "the GC line".into(),
-                Field::Comment(number) => format!("on move {number} the comment"),
+                Field::Comment(number) => format!("the move {number} comment"),
             };
             versus(format!("{field} {}", quote(old)), new.as_deref().map_or("none".into(), quote))
         }

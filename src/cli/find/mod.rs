@@ -74,7 +74,7 @@ impl Finder<'_> {
             }
         };
         if paths.is_empty() && !self.config.allows(Code::NothingFound) {
-            self.push_empty_source(list.into(), "one path a line");
+            self.push_empty_source(list.into(), "the list of files is empty".into());
         }
         for path in paths {
             // Keep only the components after any root or `..`, so that no output escapes `--out-dir`.
@@ -111,16 +111,14 @@ impl Finder<'_> {
             }
         }
         if self.inputs.len() == inputs_before {
-            let mut expected = String::from(match self.config.search_mode {
-                SearchMode::All => "a file that holds a record",
-                SearchMode::ByExtension | SearchMode::LikelyNames => {
-                    "names that end in .ngf or .gib"
-                }
+            let mut problem = String::from(match self.config.search_mode {
+                SearchMode::All => "found no NGF or GIB records",
+                SearchMode::ByExtension | SearchMode::LikelyNames => "found no .ngf or .gib files",
             });
             if let Some(summary) = skipped.summary(self.config.search_mode) {
-                expected = format!("{expected}; {summary}");
+                problem = format!("{problem}; {summary}");
             }
-            self.push_empty_source(root, &expected);
+            self.push_empty_source(root, problem);
         }
         self.skipped.files.extend(skipped.files);
     }
@@ -138,8 +136,7 @@ impl Finder<'_> {
         Ok(looks_inside && contains_record(path, &self.config.options)?)
     }
 
-    fn push_empty_source(&mut self, path: PathBuf, expected: &str) {
-        let problem = format!("found no file to convert; expected {expected}");
+    fn push_empty_source(&mut self, path: PathBuf, problem: String) {
         let reason = Diagnostic::error(Code::NothingFound, problem);
         self.push(path, InputKind::Rejected(Box::new(reason)), 1);
     }

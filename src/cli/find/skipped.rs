@@ -56,7 +56,7 @@ impl SkippedFiles {
                 parts.push(describe(kind, count as u64, search_mode));
             }
         }
-        (!parts.is_empty()).then(|| format!("passed over {}", parts.join(", ")))
+        (!parts.is_empty()).then(|| format!("ignored {}", parts.join(", ")))
     }
 }
 
@@ -67,11 +67,11 @@ fn describe(kind: SkippedKind, count: u64, search_mode: SearchMode) -> String {
         SkippedKind::Archive(name) => pluralize(count, &format!("{name} archive")),
         SkippedKind::Misnamed => {
             let remark = match search_mode {
-                SearchMode::ByExtension => "(--all takes any record)",
-                SearchMode::LikelyNames | SearchMode::All => "and no record inside",
+                SearchMode::ByExtension => "(use --all to convert any records among them)",
+                SearchMode::LikelyNames | SearchMode::All => "and no record in them",
             };
             format!(
-                "{} with more after .ngf or .gib in the name {remark}",
+                "{} with an extra extension after .ngf or .gib {remark}",
                 pluralize(count, "file")
             )
         }

@@ -15,7 +15,8 @@ use crate::cli::config::Config;
 use crate::cli::diagnostic::{Code, Diagnostic, Severity, pluralize};
 use crate::cli::paths::{output_name, parent_dir, printable};
 
-pub const MTIME_REFUSED: &str = "times could not be kept, because the disk refuses to set them, or lets only a file's owner do so";
+pub const MTIME_REFUSED: &str = "some modification times could not be set, because the filesystem does not allow it or \
+     another user owns the file";
 
 const MOVE_IT: &str = "rename or move it, and run again";
 const CHOOSE_ANOTHER_NAME: &str = "choose another name for -o";
@@ -28,24 +29,26 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", output_name(path)))
 }
 
-/// Returns the notes to print for an outcome. A real run mentions only the files that it replaces.
+/// Returns the notes to print for an outcome. A real run mentions only the files that it replaces,
+/// and `--check` only those that make it fail.
 pub fn notes(outcome: &Outcome, path: &Path, config: &Config) -> Vec<String> {
     let note = |verb: &str, detail: &str| format!("{verb} {}{detail}", output_name(path));
+    let lists_kept_files = config.is_dry_run && !config.checks_outputs;
     match outcome {
         Outcome::Replaced(comparison) => {
             let verb = if config.is_dry_run { "would replace" } else { "replaced" };
             vec![note(verb, &replacement_detail(comparison))]
         }
         Outcome::Written if config.is_dry_run => vec![note("would write", "")],
-        Outcome::Skipped { is_edited } if config.is_dry_run => {
+        Outcome::Skipped { is_edited } if lists_kept_files => {
             vec![note("would keep", if *is_edited { ", which is edited" } else { "" })]
         }
-        Outcome::Unchanged(differences) if config.is_dry_run => {
+        Outcome::Unchanged(differences) if lists_kept_files => {
             describe::encoding_fixes(differences)
                 .map(|fix| {
                     note(
                         "would keep",
-                        &format!(", which was read in another encoding: it has {fix}"),
+                        &format!(", which was converted with a different encoding: it has {fix}"),
                     )
                 })
                 .collect()
@@ -55,6 +58,15 @@ pub fn notes(outcome: &Outcome, path: &Path, config: &Config) -> Vec<String> {
         | Outcome::Unchanged(_)
         | Outcome::Refused(_) => Vec::new(),
     }
+}
+
+/// Returns the last line of a `--check` that would write this many files.
+pub fn outdated_outputs(count: u64) -> String {
+    let (verb, pronoun) = if count == 1 { ("is", "it") } else { ("are", "them") };
+    format!(
+        "{} {verb} missing or out of date; run without --check to write {pronoun}",
+        pluralize(count, "SGF file")
+    )
 }
 
 fn replacement_detail(comparison: &io::Result<Comparison>) -> String {
@@ -73,17 +85,22 @@ pub fn explain_collision(owner: &Path, rejected: &Path, output: &Path) -> Diagno
     let advice = if parent_dir(owner) == parent_dir(rejected) {
         "rename it"
     } else {
-        "rename it, or keep their folders: name a directory above both, or list them with --files-from"
+        "rename it, or keep their directories by naming a parent of both or by using \
+         --files-from"
     };
     let [owner, rejected, output] = [owner, rejected, output].map(printable);
-    let problem = format!("{owner} and {rejected} both map to {output}, so {rejected} is left out");
+    let problem =
+        format!("{owner} and {rejected} both map to {output}, so {rejected} is not converted");
     Diagnostic::error(Code::OutputCollision, problem).with_advice(Some(advice.into()))
 }
 
 pub fn explain_per_input_refusal(refusal: &Refusal, path: &Path) -> Diagnostic {
     let advice = match refusal {
         Refusal::Differs(differences, protection) => {
-            advice_on_differences(differences, *protection, MOVE_IT, &reconvert_advice(Some(path)))
+            let charset = differences.encoding_fixes.charsets.first().copied();
+            let label = charset.map_or("LABEL".into(), encoding_label);
+            let repeat_fix = format!("{} {label}", reconvert_advice(Some(path)));
+            advice_on_differences(differences, *protection, MOVE_IT, &repeat_fix)
         }
         _ => general_advice(refusal, MOVE_IT),
     };
@@ -100,7 +117,7 @@ pub fn explain_collection_refusal(
         Refusal::Differs(differences, _)
             if has_failed_input && differences.worst_kind() == Some(DifferenceKind::Loss) =>
         {
-            Some("first mend the input that has failed, and run again".into())
+            Some("fix the input that failed, and run again".into())
         }
         Refusal::Differs(differences, protection) => {
             advice_on_collection(differences, *protection, &config.options)
@@ -108,7 +125,7 @@ pub fn explain_collection_refusal(
         Refusal::EditedCollection | Refusal::Unreadable(_) => Some(CHOOSE_ANOTHER_NAME.into()),
         _ => general_advice(refusal, CHOOSE_ANOTHER_NAME),
     };
-    let advice = advice.map(|advice| advice + "; -f/--force would replace it anyway");
+    let advice = advice.map(|advice| advice + "; --force would replace it anyway");
     to_diagnostic(refusal, path, OutputKind::Collection).with_advice(advice)
 }
 
@@ -132,7 +149,7 @@ fn problem(refusal: &Refusal, path: &Path) -> String {
         Refusal::Differs(differences, _) => {
             let list = describe::differences(differences, "has");
             if differences.worst_kind() == Some(DifferenceKind::EncodingFix) {
-                format!("it is out of date, but was read in another encoding; {list}")
+                format!("it is out of date, and was converted with a different encoding: {list}")
             } else {
                 list
             }
@@ -140,25 +157,26 @@ fn problem(refusal: &Refusal, path: &Path) -> String {
         Refusal::Protected(protection) if protection.yields_to_force() => {
             format!("it {protection}, and is out of date")
         }
-        Refusal::Protected(protection) => format!("it {protection}, and is never replaced"),
-        Refusal::EditedCollection => "it is edited, or is not our SGF".into(),
+        Refusal::Protected(protection) => format!("it {protection}"),
+        Refusal::EditedCollection => "it has been edited, or was not written by ngf2sgf".into(),
         Refusal::EditedPartial(Gap::Moves { game, shared, total }) => format!(
-            "it is edited, and parts from the input at move {}{}, so it has {shared} of {}",
-            shared + 1,
+            "it has been edited, and has only the first {shared} of the input's {}{}",
+            pluralize(*total as u64, "move"),
             describe::game_suffix(*game),
-            pluralize(*total as u64, "move")
         ),
         Refusal::EditedPartial(Gap::Games { present, total }) => {
-            format!("it is edited, and has {present} of the input's {total} games")
+            format!("it has been edited, and has only {present} of the input's {total} games")
         }
         Refusal::OtherGame => "it holds another game".into(),
-        Refusal::NotSgf => "it is not readable SGF".into(),
+        Refusal::NotSgf => "it is not complete SGF".into(),
         Refusal::NotJsonLines => "it is not a report or an index".into(),
         Refusal::PartialJsonLines => "an interrupted run has left it incomplete".into(),
-        Refusal::ChangedConcurrently => "it has changed during this run, so run again".into(),
+        Refusal::ChangedConcurrently => {
+            "another program changed it during this run; run again".into()
+        }
         Refusal::Unreadable(error) => format!("it cannot be read: {error}"),
     };
-    format!("{} is kept: {reason}", output_name(path))
+    format!("not replacing {}: {reason}", output_name(path))
 }
 
 /// `keep_both` says how to get the new SGF and keep the existing file too.
@@ -167,7 +185,7 @@ fn general_advice(refusal: &Refusal, keep_both: &str) -> Option<String> {
         Refusal::Protected(Protection::ReadOnly) => {
             Some(format!("{MAKE_IT_WRITABLE}, and run again"))
         }
-        Refusal::EditedPartial(_) => Some(format!("to get all of the input too, {keep_both}")),
+        Refusal::EditedPartial(_) => Some(format!("to convert the whole input too, {keep_both}")),
         Refusal::Protected(Protection::Symlink) | Refusal::OtherGame | Refusal::NotSgf => {
             Some(keep_both.into())
         }
@@ -188,17 +206,17 @@ fn advice_on_collection(
     if differences.worst_kind() == Some(DifferenceKind::EncodingFix) {
         if charset.is_none() {
             return Some(format!(
-                "its names were read in several encodings, so {CHOOSE_ANOTHER_NAME}"
+                "its names were converted with several encodings, so {CHOOSE_ANOTHER_NAME}"
             ));
         }
         if charset == options.preferred_charset {
             return Some(format!(
-                "if every input is in that encoding, pass --encoding {label} in place of \
+                "if every input is in that encoding, use --encoding {label} instead of \
                  --prefer-encoding; if not, {CHOOSE_ANOTHER_NAME}"
             ));
         }
     }
-    let repeat_fix = format!("pass --prefer-encoding {label}");
+    let repeat_fix = format!("use --prefer-encoding {label}");
     advice_on_differences(differences, protection, CHOOSE_ANOTHER_NAME, &repeat_fix)
 }
 
@@ -226,32 +244,33 @@ fn advice_on_differences(
             format!("it may be the only copy, so {keep_both}{}", set_hint(&how))
         }
         DifferenceKind::Truncation => {
-            "the input seems to be cut short, so move it elsewhere and keep it, and \
-             download the game again to the same place, under the same name"
+            "the input seems to be truncated, so move it elsewhere and download the game \
+             again to the same path"
                 .into()
         }
         _ if protection == Some(Protection::Symlink) => {
             format!("it is a symbolic link, so {keep_both}")
         }
         DifferenceKind::EncodingFix if differences.has_correction() => {
-            format!("{first}{repeat_fix} and -u{}", set_hint("too"))
+            format!("{first}{repeat_fix} and --update{}", set_hint("too"))
         }
         DifferenceKind::EncodingFix => format!("{first}{repeat_fix}"),
         DifferenceKind::Correction | DifferenceKind::Redecoded => {
             if differences.has_doubtful_decoding {
                 format!(
-                    "if the stored text is right, run with no named or preferred encoding; if not, \
-                     {first}pass -u/--update{}",
+                    "if the existing text is right, run without the encoding flag; if not, \
+                     {first}use --update{}",
                     set_hint("too")
                 )
             } else if differences.count == 1
                 && matches!(worst.subject, Subject::IncompleteCopies { .. })
             {
                 format!(
-                    "no move would be lost, so {first}pass -u/--update to keep only the whole copy"
+                    "no move would be lost, so {first}use --update to keep only the complete \
+                     copy"
                 )
             } else {
-                format!("{first}pass -u/--update to take the correction{}", set_hint("instead"))
+                format!("{first}use --update to write the input's values{}", set_hint("instead"))
             }
         }
     })
@@ -264,5 +283,5 @@ fn set_hint(differences: &Differences, how: &str) -> String {
     if ids.is_empty() {
         return String::new();
     }
-    format!("; if you set {}, pass the same --set again {how}", ids.join(" or "))
+    format!("; if {} came from --set, repeat that flag {how}", ids.join(" or "))
 }

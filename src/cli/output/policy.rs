@@ -162,6 +162,10 @@ impl Outcome {
         Self::Refused(Refusal::WriteFailed(error))
     }
 
+    pub fn writes_file(&self) -> bool {
+        matches!(self, Self::Written | Self::Replaced(_))
+    }
+
     pub fn refusal(&self) -> Option<&Refusal> {
         if let Self::Refused(refusal) = self { Some(refusal) } else { None }
     }

@@ -52,7 +52,7 @@ fn protection_problem(path: &Path, context: &WriteContext) -> io::Result<Option<
         protection = context.protected.check_stdout()?;
     }
     Ok(protection
-        .map(|protection| format!("{} {protection}, and is never written to", output_name(path))))
+        .map(|protection| format!("refusing to write to {}: it {protection}", output_name(path))))
 }
 
 /// Checks `path` against the `earlier` outputs of the run, and against the per-input outputs.
@@ -134,7 +134,7 @@ pub fn is_in_uncreated_out_dir(path: &Path, config: &Config) -> io::Result<bool>
 pub fn open_collection(context: &'static WriteContext) -> io::Result<Option<Sink>> {
     let Some(path) = context.config.collection() else { return Ok(None) };
     if names_directory(path).map_err(|error| cannot_write(path, &error))? {
-        let error = io::Error::other("-o takes a file; pass -d to write into a directory");
+        let error = io::Error::other("-o needs a file; use -d to write into a directory");
         return Err(cannot_write(path, &error));
     }
     Sink::open(path, OutputKind::Collection, context).map(Some)

@@ -13,17 +13,21 @@ use std::path::{Path, PathBuf};
 use sentences::{Language, Sentence};
 pub use summary::PlayerReporter;
 
+use super::args::Request;
 use super::config::{Config, Destination, OverwritePolicy, SearchMode};
 use super::paths::{escape_dash, file_name, parent_dir, resolve};
 use super::report::console;
 
-/// Returns the settings for the dropped paths, or `None` if the binary is not named `convert-games`.
-pub fn config_from_args() -> Option<Config> {
-    let mut arguments = env::args_os().map(PathBuf::from);
+/// Returns what the arguments ask for, or `None` if the binary is not named `convert-games`.
+pub fn parse_args() -> Option<Request> {
+    let mut arguments = env::args_os().map(PathBuf::from).peekable();
     let argv0 = arguments.next()?;
     // A browser names a second download `convert-games (1).exe`.
     if !file_name(&argv0).to_string_lossy().to_ascii_lowercase().starts_with("convert-games") {
         return None;
+    }
+    if let Some(text) = arguments.peek().and_then(|first| help_or_version(first)) {
+        return Some(Request::Print(text.into()));
     }
     // A shell passes only the bare name of a program that it has found on the `PATH`.
     let is_bare_name = argv0.as_os_str() == file_name(&argv0);
@@ -37,7 +41,7 @@ pub fn config_from_args() -> Option<Config> {
     if inputs.is_empty() {
         inputs.push(parent_dir(&program).into());
     }
-    Some(Config {
+    let config = Config {
         inputs,
         search_mode: SearchMode::LikelyNames,
         skips_non_records: true,
@@ -45,7 +49,22 @@ pub fn config_from_args() -> Option<Config> {
         overwrite: OverwritePolicy::Update,
         hides_advice: true,
         ..Config::default()
-    })
+    };
+    Some(Request::Convert(Box::new(config)))
+}
+
+/// Returns the text that `argument` asks for, if any. Dropped files always have absolute paths, so
+/// they cannot be mistaken for these flags.
+fn help_or_version(argument: &Path) -> Option<String> {
+    match argument.to_str()? {
+        "--help" | "-h" | "/?" => {
+            Some(format!("{}\n", Sentence::Help.text(Language::from_environment())))
+        }
+        "--version" | "-V" => {
+            Some(format!("convert-games (ngf2sgf) {}\n", env!("CARGO_PKG_VERSION")))
+        }
+        _ => None,
+    }
 }
 
 /// Waits for Enter on a terminal, because Windows closes the window as soon as the program exits.

@@ -25,14 +25,22 @@ use crate::cli::report::tally::Tally;
 
 #[derive(Default)]
 pub struct PlayerReporter {
-    /// Maps each piece of advice to a line for each of its files.
+    /// Maps each piece of advice to the files that it is for.
     groups: BTreeMap<Sentence, Vec<String>>,
+    guessed_names: BTreeMap<String, GuessedName>,
     new_games: u64,
     updated_games: u64,
     existing_outputs: u64,
     /// Whether any input had a game in it, or the extension of one.
     has_seen_game: bool,
     current: CurrentInput,
+}
+
+/// A name that may be garbled, and the SGF files that have it.
+#[derive(Default)]
+struct GuessedName {
+    other_readings: Vec<String>,
+    files: Vec<String>,
 }
 
 /// What the chunks of the current input have shown so far.
@@ -65,11 +73,11 @@ impl Reporter for PlayerReporter {
             }
             Some(Outcome::Written) => {
                 self.new_games += result.summary.games;
-                self.list_written(&current, input, output);
+                self.list_written(current, input, output);
             }
             Some(Outcome::Replaced(_)) => {
                 self.updated_games += result.summary.games;
-                self.list_written(&current, input, output);
+                self.list_written(current, input, output);
             }
             Some(Outcome::Unchanged(_) | Outcome::Skipped { .. }) => {
                 // A new download that is just as incomplete changes nothing, but is worth saying.
@@ -96,7 +104,7 @@ impl Reporter for PlayerReporter {
 
 impl PlayerReporter {
     fn list(&mut self, advice: Sentence, file: &Path, suffix: &str) {
-        self.groups.entry(advice).or_default().push(format!("* {}{suffix}\n", printable(file)));
+        self.groups.entry(advice).or_default().push(printable(file) + suffix);
     }
 
     fn list_failed_input(&mut self, input: &Path, error: &Diagnostic) {
@@ -118,17 +126,22 @@ impl PlayerReporter {
         self.list(advice, input, "");
     }
 
-    fn list_written(&mut self, current: &CurrentInput, input: &Path, output: &Path) {
+    fn list_written(&mut self, current: CurrentInput, input: &Path, output: &Path) {
         if current.has_incomplete_game {
             self.list(Sentence::Damaged, input, "");
         }
-        let names: Vec<_> = current.uncertain_names.iter().map(format_with_readings).collect();
-        if !names.is_empty() {
-            self.list(
-                Sentence::GuessedNames,
-                output,
-                &format!(": {}", Printable(&names.join(", "))),
-            );
+        let file = printable(output);
+        for UncertainName { name, other_readings } in current.uncertain_names {
+            let entry = self.guessed_names.entry(name).or_default();
+            // The rest of a record can rule out a reading, so two files may not offer the same ones.
+            for reading in other_readings {
+                if !entry.other_readings.contains(&reading) {
+                    entry.other_readings.push(reading);
+                }
+            }
+            if entry.files.last() != Some(&file) {
+                entry.files.push(file.clone());
+            }
         }
     }
 
@@ -165,14 +178,35 @@ impl PlayerReporter {
                 text.extend(["\n", &sentence.with_count(count, language)]);
             }
         }
-        for (advice, files) in &self.groups {
-            text.extend(["\n\n", &files.concat(), advice.text(language)]);
+        if !self.guessed_names.is_empty() {
+            text.extend(["\n\n", Sentence::GuessedNames.text(language)]);
         }
-        let files = self.groups.values().flatten().count() as u64;
-        if files > 0 {
-            text.extend(["\n\n", &Sentence::NeedAttention.with_count(files, language)]);
+        for (name, GuessedName { other_readings, files }) in &self.guessed_names {
+            text.extend([
+                "\n",
+                &Printable(&format_with_readings(name, other_readings)).to_string(),
+            ]);
+            push_file_list(&mut text, files);
+        }
+        for (advice, files) in &self.groups {
+            text.extend(["\n\n", advice.text(language)]);
+            push_file_list(&mut text, files);
+        }
+        let files_with_guesses = self.guessed_names.values().flat_map(|name| &name.files);
+        let files: BTreeSet<_> = self.groups.values().flatten().chain(files_with_guesses).collect();
+        if !files.is_empty() {
+            text.extend([
+                "\n\n",
+                &Sentence::NeedAttention.with_count(files.len() as u64, language),
+            ]);
         }
         text
+    }
+}
+
+fn push_file_list(text: &mut String, files: &[String]) {
+    for file in files {
+        text.extend(["\n  * ", file]);
     }
 }
 
@@ -181,9 +215,9 @@ fn mtime(path: &Path) -> Option<SystemTime> {
 }
 
 /// Formats a name like `헌루 ( 清风 / ь瑞 )`. The spaces let a double click select one reading.
-fn format_with_readings(UncertainName { name, other_readings }: &UncertainName) -> String {
+fn format_with_readings(name: &str, other_readings: &[String]) -> String {
     if other_readings.is_empty() {
-        name.clone()
+        name.into()
     } else {
         format!("{name} ( {} )", other_readings.join(" / "))
     }

@@ -128,7 +128,14 @@ impl Console {
 
     /// Prints a message that is neither an error nor a warning, unless the run is quiet.
     pub fn note(&mut self, input: Option<&Input>, text: &str) {
-        self.info(&format!("{}: note: {text}", source_name(input)));
+        if !self.config.is_quiet {
+            self.note_always(input, text);
+        }
+    }
+
+    /// Like [`Self::note`], but ignores `--quiet`.
+    pub fn note_always(&mut self, input: Option<&Input>, text: &str) {
+        self.print_above_bar(&format!("{}: note: {text}\n", source_name(input)));
     }
 
     /// Prints a line, unless the run is quiet.

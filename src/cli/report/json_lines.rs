@@ -71,9 +71,9 @@ impl JsonLinesWriter {
     /// Drops the file of a run that stopped early. Always returns an error, which says so.
     pub fn abort(self) -> io::Result<()> {
         let sink = self.sink?;
-        let result = if sink.is_regular_file() { "is not written" } else { "lacks rows" };
+        let result = if sink.is_regular_file() { "was not written" } else { "is incomplete" };
         Err(io::Error::other(format!(
-            "{} {result}, because the run was cut off",
+            "{} {result}, because the run stopped early",
             output_name(sink.path)
         )))
     }

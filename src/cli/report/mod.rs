@@ -9,6 +9,7 @@ use console::Console;
 use input::InputResult;
 use tally::Tally;
 
+use super::advice::explain_error;
 use super::config::Config;
 use super::convert::ConvertedChunk;
 use super::diagnostic::{Code, pluralize};
@@ -38,8 +39,11 @@ impl Reporter for CommandReporter {
     fn input_finished(&mut self, result: &InputResult<'_>, console: &mut Console) {
         let summary = &result.summary;
         if result.is_output_withheld() && summary.games > 0 && summary.failed_games > 0 {
-            let games = pluralize(summary.games, "good game");
-            let note = format!("nothing is written for this input; -o would write its {games}");
+            let games = pluralize(summary.games, "valid game");
+            let note = format!(
+                "no SGF is written for this file, because a record failed; use -o FILE to get \
+                 its {games}"
+            );
             console.note(Some(result.input), &note);
         }
     }
@@ -55,7 +59,12 @@ impl Reporter for CommandReporter {
         let is_idle_rerun = config.has_per_input_outputs() && tally.ok + tally.failed == 0;
         if !is_idle_rerun && !config.allows(Code::NothingFound) {
             for input in &found.inputs {
-                console.print_diagnostics(Some(input), input.warning().cloned().as_slice());
+                if let Some(warning) = input.warning() {
+                    console.print_diagnostics(
+                        Some(input),
+                        &[explain_error(warning.clone(), input, config)],
+                    );
+                }
             }
         }
 
@@ -69,7 +78,7 @@ impl Reporter for CommandReporter {
         {
             parts.push(skipped);
         }
-        if config.is_dry_run && config.has_per_input_outputs() {
+        if config.is_dry_run && !config.checks_outputs && config.has_per_input_outputs() {
             parts.push("this is a dry run, so no SGF is written".into());
         }
         if !parts.is_empty() {

@@ -12,6 +12,8 @@ pub struct Tally {
     pub failed: u64,
     /// The games that are in an output or, if the run has none, that converted.
     pub games: u64,
+    /// The SGF files that are written or replaced, or that would be in a dry run.
+    pub written_files: u64,
 }
 
 impl Tally {
@@ -36,7 +38,7 @@ impl Tally {
     }
 
     pub fn summary(&self, warnings: u64) -> String {
-        let Self { ok, unchanged, skipped, failed, games } = *self;
+        let Self { ok, unchanged, skipped, failed, games, .. } = *self;
         let legend = if skipped > 0 {
             "; skipped means that the SGF file is kept as you left it"
         } else {

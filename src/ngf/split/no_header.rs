@@ -9,7 +9,7 @@ use crate::ngf::move_syntax::MoveLine;
 /// Returns the error for text with no header, which says if the text is empty or in another format.
 pub(super) fn no_header_error(mut lines: Lines<'_>) -> Error {
     let Some(first) = lines.clone().find(|line| !line.is_blank()) else {
-        let message = "the input is empty; expected a Go record in NGF or GIB";
+        let message = "the input is empty";
         return Error::without_line(ErrorKind::Empty, message.into());
     };
     if let Some(error) = other_format::detect_in_lines(lines.clone(), detect_other_format) {

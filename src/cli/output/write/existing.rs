@@ -114,8 +114,8 @@ impl<'a> ExistingFile<'a> {
         // Writing through a link would change another file too, such as a backup.
         if self.is_symlink || has_hard_links(self.path)? {
             return Err(io::Error::other(
-                "it is a link, and a new file could not get its access rights; rename or move it, \
-                 and run again",
+                "it is a link, and a new file cannot be given its owner and permissions; \
+                 rename or move it, and run again",
             ));
         }
         check_writable(self.path).map_err(|error| match error.kind() {

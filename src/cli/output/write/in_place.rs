@@ -28,7 +28,7 @@ pub fn lock(file: File, try_lock: fn(&File) -> Result<(), TryLockError>) -> io::
             Err(TryLockError::Error(error)) => return Err(error),
         }
     }
-    let message = "another program keeps it locked; run again when that has ended";
+    let message = "another program has locked it; run again when that program has finished";
     Err(io::Error::new(io::ErrorKind::WouldBlock, message))
 }
 

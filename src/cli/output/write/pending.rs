@@ -63,7 +63,10 @@ impl PendingFile {
         if file.is_dry_run() {
             // Unlike `-d`, these outputs do not create their directory, so it must exist.
             fs::metadata(parent_dir(&file.path))?;
-            check_dir_writable(parent_dir(&file.path))?;
+            // `--check` must pass in a read-only checkout if there is nothing to write.
+            if !context.config.checks_outputs {
+                check_dir_writable(parent_dir(&file.path))?;
+            }
         } else {
             file.temp = Some(TempFile::for_replacing(&file.path)?);
         }

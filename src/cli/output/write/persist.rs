@@ -119,7 +119,7 @@ fn copy_into(
 /// to the error.
 fn keep_after_error(mut temp: TempPath, error: &io::Error) -> io::Error {
     temp.disable_cleanup(true);
-    io::Error::other(format!("{error}; its text is in {}", printable(&temp)))
+    io::Error::other(format!("{error}; the new contents are in {}", printable(&temp)))
 }
 
 /// Calls `rename` with the path of `temp`, unless `is_target_unchanged` returns `false`.
