@@ -9,6 +9,10 @@ use crate::*;
 
 const COMMAND_PAGE: &str = include_str!("../../docs/command.md");
 #[cfg(unix)]
+const GUIDE_PAGE: &str = include_str!("../../docs/guide.md");
+#[cfg(unix)]
+const README: &str = include_str!("../../README.md");
+#[cfg(unix)]
 const REPORTS_PAGE: &str = include_str!("../../docs/reports.md");
 
 #[test]
@@ -16,7 +20,8 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
     let dir = TestDir::new(&[]);
     let help = dir.run("--help").stdout;
     let manual = dir.run("--man").stdout.replace(r"\-", "-");
-    for heading in ["Reading:", "Writing:", "Checking and reporting:", "Examples:", "Exit status:"]
+    for heading in
+        ["Input options:", "Output options:", "Reporting options:", "Examples:", "Exit status:"]
     {
         assert!(help.contains(&format!("\n{heading}\n")), "{heading}");
     }
@@ -58,12 +63,79 @@ fn the_manual_and_the_docs_have_every_flag_and_code() {
         in_manual.filter_map(|line| line.strip_prefix(r"\fB")?.strip_suffix(r"\fR")).collect()
     );
 
-    let words = help.split([' ', ',', ';', '\n']);
+    // In the man page, each code is followed by a line with its description.
+    let man_lines: Vec<_> = manual.lines().collect();
+    for code in &codes {
+        let index = man_lines.iter().position(|line| *line == format!(r"\fB{code}\fR")).unwrap();
+        let row = format!("| `{code}` | {} |", man_lines[index + 1].replace(r"\*(Aq", "'"));
+        assert!(COMMAND_PAGE.contains(&row), "{row}");
+    }
+
+    let words = help.split([' ', ',', ';', '.', '\n']);
     let flags =
         words.filter(|word| word.starts_with("--") && !["--help", "--version"].contains(word));
     for name in flags.chain(codes) {
         assert!(COMMAND_PAGE.contains(&format!("`{name}")), "{name}");
     }
+}
+
+/// The release archives have only `README.md`, `LICENSE` and `docs`, so links must stay among those.
+#[test]
+fn every_link_resolves_within_the_files_of_a_release_archive() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut pages: Vec<_> =
+        root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    pages.push(root.join("README.md"));
+    let mut checked = 0;
+    for page in &pages {
+        let text = fs::read_to_string(page).unwrap();
+        let prose: String = text.split("```").step_by(2).collect();
+        for rest in prose.split("](").skip(1) {
+            let (link, _) = rest.split_once(')').unwrap();
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            if link.starts_with("https://") {
+                continue;
+            }
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(
+                pages.contains(&target) || target == root.join("LICENSE"),
+                "{link} in {page:?}"
+            );
+            let target_text = fs::read_to_string(target).unwrap();
+            let mut headings = target_text.lines().filter(|line| line.starts_with('#'));
+            assert!(
+                anchor.is_empty() || headings.any(|heading| to_anchor(heading) == anchor),
+                "{link} in {page:?}"
+            );
+            checked += 1;
+        }
+    }
+    assert!(checked > 20);
+}
+
+/// Returns the anchor that GitHub gives a Markdown heading.
+fn to_anchor(heading: &str) -> String {
+    let text = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    text.chars().filter(|&c| c.is_alphanumeric() || c == '-').collect()
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "builds a crate"]
+fn the_readme_program_converts_a_game() {
+    let checkout = env!("CARGO_MANIFEST_DIR");
+    let dependency = code_block(README, "toml", "ngf2sgf").replace("../ngf2sgf", checkout);
+    let dir = TestDir::new(&[
+        ("Cargo.toml", &format!("[package]\nname = \"readme\"\nedition = \"2024\"\n{dependency}")),
+        ("Cargo.lock", include_str!("../../Cargo.lock")),
+        ("src/main.rs", code_block(README, "rust", "convert")),
+        ("game.ngf", &game_with_warning()),
+    ]);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--target-dir", concat!(env!("CARGO_TARGET_TMPDIR"), "/readme")]);
+    cargo.current_dir(dir.path("."));
+    let result = run_command(cargo, "").exits(0).stderr_contains("line 8: the komi");
+    assert_eq!(result.stdout, dir.run("game.ngf").stdout);
 }
 
 #[cfg(unix)]
@@ -114,7 +186,7 @@ fn run_on_path(dir: &TestDir, program: &[&str], last_argument: &str) -> RunResul
 #[ignore = "needs GNU make"]
 fn the_make_recipe_handles_any_name_keeps_reviews_and_reports_damaged_inputs() {
     let dir = TestDir::new(&[
-        ("Makefile", code_block(COMMAND_PAGE, "make", "ngf2sgf")),
+        ("Makefile", code_block(GUIDE_PAGE, "make", "ngf2sgf")),
         ("games/a (1) [x].ngf", &game("a")),
         ("games/b.gib", &gib().text),
     ]);
@@ -179,12 +251,28 @@ const BASH: [&str; 4] = ["bash", "-eo", "pipefail", "-c"];
 #[ignore = "needs jq, zip, unzip and GNU csplit"]
 fn the_shell_recipes_do_what_they_say() {
     let run = |page, words| run_recipe(code_block(page, "sh", words), &BASH);
+    assert_eq!(events(&run(GUIDE_PAGE, "> game.sgf").dir.read("game.sgf")), ["a"]);
     assert_eq!(
-        run(COMMAND_PAGE, "-d sgf").dir.files("sgf"),
+        run(GUIDE_PAGE, "ngf2sgf games -d sgf\n").dir.files("sgf"),
         ["a.sgf", "c.sgf", "d.sgf", "old/B.sgf"]
     );
-    assert_eq!(sorted_events(&run(COMMAND_PAGE, "unzip").dir, ["all.sgf"]), "a b c d");
-    assert_eq!(events(&run(COMMAND_PAGE, "csplit").dir.read("game-00002.sgf")), ["g2"]);
+    assert_eq!(events(&run(GUIDE_PAGE, "--beside").dir.read("games/c.sgf")), ["c"]);
+    assert_eq!(run(GUIDE_PAGE, "--dry-run").dir.files("sgf").len(), 4);
+    assert_eq!(sorted_events(&run(GUIDE_PAGE, "games -o all.sgf\n").dir, ["all.sgf"]), "a b c d");
+    assert_eq!(sorted_events(&run(GUIDE_PAGE, "unzip").dir, ["all.sgf"]), "a b c d");
+    assert_eq!(sorted_events(&run(GUIDE_PAGE, "gzip").dir, ["many.sgf"]), "g0 g1 g2");
+    assert_eq!(events(&run(GUIDE_PAGE, "csplit").dir.read("game-00002.sgf")), ["g2"]);
+    assert_eq!(run(GUIDE_PAGE, "--strict").stdout, "");
+    let check = code_block(GUIDE_PAGE, "sh", "-d sgf --check");
+    let dir = run(GUIDE_PAGE, "ngf2sgf games -d sgf\n").dir;
+    run_on_path(&dir, &BASH, check).succeeds();
+    dir.write("games/a/x.ngf", crate::rerun::ambiguous_gbk(ngf()));
+    run_on_path(&dir, &BASH, check).exits(1);
+    let warning = code_block(GUIDE_PAGE, "text", "[encoding-guess]");
+    dir.run("games -d sgf").stderr_contains(warning);
+    run_on_path(&dir, &BASH, code_block(GUIDE_PAGE, "sh", "--encoding gbk")).succeeds();
+    assert!(dir.read("sgf/a/x.sgf").contains("清风"));
+    run_on_path(&dir, &BASH, check).succeeds();
     assert_eq!(json_lines(&run(REPORTS_PAGE, "--index").dir.read("games.jsonl")).len(), 4);
     assert_eq!(run(REPORTS_PAGE, "kestrel").stdout, "games/a.ngf:1\ngames/c.ngf:1\n");
     assert_eq!(run(REPORTS_PAGE, "length > 1").stdout, "games/a.ngf:1 = games/old/B.NGF:1\n");
@@ -197,11 +285,10 @@ fn the_shell_recipes_do_what_they_say() {
 #[ignore = "needs zip"]
 fn the_readme_commands_work_and_download_blocks_are_ignored() {
     let download = "```sh\ncurl -LO https://example.org/ngf2sgf.tar.gz\n```\n";
-    let readme = [download, include_str!("../../README.md"), download].concat();
-    let run = |words| run_recipe(code_block(&readme, "sh", words), &BASH).dir;
-    assert_eq!(events(&run("ngf2sgf games -d sgf\n").read("sgf/c.sgf")), ["c"]);
-    let used = run("--dry-run");
-    let made = ["game.sgf", "all.sgf", "many.sgf"].map(|name| sorted_events(&used, [name]));
+    let readme = [download, README, download].concat();
+    let dir = run_recipe(code_block(&readme, "sh", "-d sgf"), &BASH).dir;
+    assert_eq!(events(&dir.read("sgf/c.sgf")), ["c"]);
+    let made = ["game.sgf", "all.sgf", "many.sgf"].map(|name| sorted_events(&dir, [name]));
     assert_eq!(made, ["a", "a b c d", "g0 g1 g2"]);
 }
 
@@ -214,11 +301,12 @@ fn the_corpus_has_each_finished_game_once_whatever_its_file_name() {
         ["--index", "-d corpus"].map(|words| code_block(REPORTS_PAGE, "sh", words)).concat();
     let dir = run_recipe(&recipes, &BASH).dir;
     assert_eq!(dir.files("corpus/games"), ["c.sgf", "d.sgf", "old/B.sgf"]);
-    // Add a duplicate whose name sorts earlier, and three unfinished games.
+    // Add a duplicate whose name sorts earlier, three unfinished games and an illegal one.
     dir.write("games/b.ngf", ngf().text());
     dir.write("games/cut.ngf", ngf().take_lines(14).text());
     dir.write("games/live.ngf", ngf_of("Bcg Wgc Bgg").with(RESULT, "Progressing!").text());
     dir.write("games/void.ngf", ngf_of("Bcg Wgc Baa").with(RESULT, "No result").text());
+    dir.write("games/illegal.ngf", ngf_of("Bcg Wgc Bcg").text());
     run_on_path(&dir, &BASH, &recipes).exits(0);
     assert_eq!(dir.files("corpus/games"), ["b.sgf", "c.sgf", "d.sgf"]);
     assert!(dir.files(".").iter().any(|name| name.ends_with("old/B.sgf")));
