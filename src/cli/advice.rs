@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use encoding_rs::SHIFT_JIS;
-use ngf2sgf::{Charset, GuessedText, OtherFormat, Printable, Warning, WarningKind};
+use ngf2sgf::{Charset, GuessedText, Options, OtherFormat, Printable, Warning, WarningKind};
 
 use super::config::Config;
 use super::diagnostic::{Code, Diagnostic, Message, Severity};
@@ -59,13 +59,14 @@ fn advice_on_warning(
     input: &Input,
     config: &Config,
 ) -> Option<String> {
-    let reconvert = || reconvert_advice(input.output.as_deref());
+    let reconvert = || reconvert_advice(input.output.as_deref(), &config.options);
     Some(match kind {
         WarningKind::EncodingGuess => {
             let labels = labels_with_readings(guesses.first());
             if config.collection_file().is_some() {
                 format!(
-                    "if all guesses are in one language, fix with -u --prefer-encoding {labels}"
+                    "if wrong and all guesses share a language: -u --prefer-encoding \
+                     {labels}"
                 )
             } else {
                 format!("if wrong, {} {labels}", reconvert())
@@ -105,7 +106,10 @@ pub fn encoding_label(charset: Charset) -> String {
 
 /// Says how to convert one input again so that it is written to the same `output`. The caller adds
 /// the label. This needs its own `-d`, because a file that is named directly loses its directories.
-pub fn reconvert_advice(output: Option<&Path>) -> String {
+pub fn reconvert_advice(output: Option<&Path>, options: &Options) -> String {
+    // Without these flags, the result would differ from what the next run expects.
+    let has_overrides = !options.overrides.is_empty() || !options.omitted.is_empty();
+    let overrides = if has_overrides { "the same --set and --unset flags, and " } else { "" };
     let out_dir = match output.map(|output| printable(parent_dir(output))) {
         None => String::new(),
         Some(plain) if plain.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => {
@@ -113,7 +117,7 @@ pub fn reconvert_advice(output: Option<&Path>) -> String {
         }
         Some(needs_quotes) => format!("-d \"{needs_quotes}\" "),
     };
-    format!("convert this file alone with {out_dir}--encoding")
+    format!("convert this file alone with {overrides}{out_dir}--encoding")
 }
 
 /// Adds advice to an error from reading `input`, or to the warning of an empty directory.
@@ -121,7 +125,7 @@ pub fn explain_error(error: Diagnostic, input: &Input, config: &Config) -> Diagn
     let advice = if let Some(advice) = advice_on_forgotten_flag(input, config) {
         advice.into()
     } else if error.other_format == Some(OtherFormat::UnmarkedUtf16) {
-        "use --encoding utf-16le, or utf-16be if that fails".into()
+        "use --encoding utf-16le, or utf-16be if that fails, or save it as UTF-8".into()
     } else if error.is_misnamed_sgf(&input.path)
         && let Ok(new_path) = unused_sgf_path(&input.path)
     {

@@ -57,7 +57,7 @@ struct Args {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 
-    /// Also replace unedited SGF whose values have changed
+    /// Update SGF files if a name, komi, etc. has changed
     ///
     /// Without this flag, it is an error if an input now has a different name, komi or other value
     /// than its existing SGF file. Files that you have edited are still kept.
@@ -72,9 +72,9 @@ struct Args {
     #[arg(short = 'n', long)]
     dry_run: bool,
 
-    /// Check the inputs, or that the SGF is up to date
+    /// Write no SGF; fail on bad inputs or outdated outputs
     ///
-    /// No SGF is written. Alone, this only reports the errors and warnings in the inputs. With -d,
+    /// Alone, this only reports the errors and warnings in the inputs. With -d,
     /// --beside or -o, it is a dry run that exits with 1 if any SGF file would be written or replaced.
     #[arg(long)]
     check: bool,
@@ -86,7 +86,8 @@ struct Args {
     /// Read all inputs as cp949, sjis, gbk, big5, ...
     ///
     /// By default, the encoding of each record is detected. LABEL is a WHATWG encoding label or a
-    /// Windows code page, such as utf-8, tis-620 or cp1252.
+    /// Windows code page, such as utf-8, tis-620 or cp1252. This flag replaces guessed names in
+    /// existing SGF files even without --update, so use it only on the files that need it.
     #[arg(short, long, value_name = "LABEL")]
     encoding: Option<Charset>,
 
@@ -94,7 +95,7 @@ struct Args {
     #[arg(short, long)]
     quiet: bool,
 
-    /// Also convert the paths that FILE lists, or standard input for -
+    /// Also convert the paths that FILE lists (- is standard input)
     ///
     /// The paths are separated by newlines, or by NULs as from `find -print0`. Under -d, they keep
     /// their directories.
@@ -128,7 +129,7 @@ struct Args {
     /// Set an SGF game-info property in every game, such as RU=Japanese
     ///
     /// Repeat the flag to set several properties.
-    #[arg(long, value_name = "ID=VALUE")]
+    #[arg(long, value_name = "ID=VALUE", value_parser = parse_property)]
     #[arg(help_heading = OUTPUT, hide_short_help = true)]
     set: Vec<GameInfo>,
 
@@ -144,12 +145,12 @@ struct Args {
     #[arg(help_heading = REPORTING, hide_short_help = true)]
     allow: Vec<Code>,
 
-    /// Write one line of JSON for each input to FILE, or to standard output for -
+    /// Write one line of JSON for each input to FILE (- is standard output)
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(help_heading = REPORTING, hide_short_help = true)]
     report: Option<PathBuf>,
 
-    /// Write one line of JSON for each game to FILE, or to standard output for -
+    /// Write one line of JSON for each game to FILE (- is standard output)
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     #[arg(help_heading = REPORTING, hide_short_help = true)]
     index: Option<PathBuf>,
@@ -291,7 +292,8 @@ impl Args {
         let conflicts = [
             (
                 is_per_input && reads_stdin,
-                "-d and --beside name each output after its input, so they cannot read standard input",
+                "-d and --beside need files or directories as inputs, as in: ngf2sgf games -d \
+                 sgf",
             ),
             (
                 reads_stdin && self.files_from.as_deref().is_some_and(is_dash),
@@ -327,8 +329,17 @@ fn parse_warning_code(name: &str) -> Result<Code, String> {
     }
     let is_error = Code::errors().any(|code| code.name() == name);
     let problem = if is_error { "an error cannot be allowed" } else { "unknown code" };
-    let names: Vec<_> = Code::warnings().map(Code::name).collect();
+    let mut names: Vec<_> = Code::warnings().map(Code::name).collect();
+    names.sort_unstable();
     Err(format!("{problem}; the warnings are {}", names.join(", ")))
+}
+
+fn parse_property(text: &str) -> Result<GameInfo, String> {
+    // A value may contain commas, so `RU=AGA,KM=7.5` would otherwise be one property.
+    if text.split(',').skip(1).any(|part| part.trim().parse::<GameInfo>().is_ok()) {
+        return Err("repeat --set for each property".into());
+    }
+    text.parse().map_err(|error: InvalidProperty| error.to_string())
 }
 
 fn parse_property_id(id: &str) -> Result<InfoId, InvalidProperty> {

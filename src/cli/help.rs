@@ -14,14 +14,14 @@ const EXAMPLES: [(&str, &str); 8] = [
     ("ngf2sgf games --beside", "Put each SGF file next to its input"),
     ("ngf2sgf games -o all.sgf", "Put all games into one file"),
     ("gzip -dc many.ngf.gz | ngf2sgf", "Read from a pipe"),
-    ("ngf2sgf games -d sgf --check", "Fail unless the SGF files are up to date"),
+    ("ngf2sgf games -d sgf --check", "Fail if a run would write any SGF file"),
     ("ngf2sgf games --check --strict", "Fail on any warning, and write nothing"),
     ("ngf2sgf games --check --index -", "List the games as JSON Lines"),
 ];
 
 const EXIT_STATUSES: [(&str, &str); 3] = [
     ("0", "Everything converted, with or without warnings"),
-    ("1", "Something failed, no input was found, or --check found outdated SGF"),
+    ("1", "Something failed, no input was found, or --check found SGF to write"),
     ("2", "The command line is invalid, so nothing was done"),
 ];
 

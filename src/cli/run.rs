@@ -168,7 +168,7 @@ impl<R: Reporter> Run<R> {
         let refusal = outcome.as_ref().and_then(Outcome::refusal);
         let refusal_message = refusal
             .zip(input.output.as_deref())
-            .map(|(refusal, path)| messages::explain_per_input_refusal(refusal, path));
+            .map(|(refusal, path)| messages::explain_per_input_refusal(refusal, path, self.config));
         if let Some(diagnostic) = &refusal_message {
             summary.add_diagnostic(diagnostic.clone());
         }

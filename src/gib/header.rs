@@ -9,7 +9,7 @@ use super::syntax::parse_u32;
 use crate::builder::RecordBuilder;
 use crate::builder::setup::{implied_rules, is_possible_score};
 use crate::charset::DecodedLine;
-use crate::diagnostic::{Quoted, WarningKind};
+use crate::diagnostic::{Printable, Quoted, WarningKind};
 use crate::input::text::Line;
 use crate::language::date::{parse_date, plausible_date};
 use crate::language::result::{ParsedResult, parse_result};
@@ -198,8 +198,8 @@ pub(super) fn parse_komi(
     builder.record.komi = komi;
     if let Some((line, komi)) = reverse.zip(komi) {
         let message = format!(
-            "DUM is {}, which is read as points given to Black, for a komi of {komi}",
-            Quoted(&line.text)
+            "Black seems to get {} points of reverse komi (DUM), so the komi is {komi}",
+            Printable(&line.text)
         );
         builder.warnings.add(line.number, WarningKind::ReverseKomi, message);
     }

@@ -159,7 +159,8 @@ fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuil
     if [0, found, swapped(found)].contains(&stated) {
         return;
     }
-    let message = format!("TCNT says {stated} stones were played, but the record has {found}");
+    let message =
+        format!("the header says {stated} stones were played, but the record has {found}");
     builder.warnings.add(line.number, WarningKind::MoveCount, message);
     let is_swapped = stated > MAX_PLAUSIBLE_MOVES && swapped(stated) <= MAX_PLAUSIBLE_MOVES;
     builder.add_missing_moves_note(found, if is_swapped { swapped(stated) } else { stated });

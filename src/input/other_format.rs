@@ -41,8 +41,7 @@ pub fn detect_in_line(line: &[u8]) -> Option<Error> {
         })
     };
     if line.strip_prefix(b"(").is_some_and(starts_sgf_node) {
-        let error =
-            unsupported_format_error("an SGF file", "open it in a Go program, as an .sgf file");
+        let error = unsupported_format_error("an SGF file", "open it in a Go program");
         return Some(error.with_other_format(OtherFormat::Sgf));
     }
     let (name, advice) = if matches!(line, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {

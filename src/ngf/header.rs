@@ -127,7 +127,7 @@ fn parse_date_line(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
             if builder.record.time.is_some() || rest.is_empty() {
                 return;
             }
-            "nothing after the day but a time such as [21:07]"
+            "only a valid time such as [21:07] after the day"
         }
     };
     builder.warn_unreadable(NoteLabel::Date, line, WarningKind::Date, expected);
@@ -177,7 +177,8 @@ fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
         ),
         Some(stated) if stated == found || stated == builder.record.stone_count() => {}
         Some(stated) => {
-            let message = format!("the move count is {stated}, but the record has {found}");
+            let message =
+                format!("the header says {stated} moves were played, but the record has {found}");
             builder.warnings.add(line.number, WarningKind::MoveCount, message);
             builder.add_missing_moves_note(found, stated);
         }

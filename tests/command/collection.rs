@@ -53,7 +53,7 @@ fn a_file_that_would_lose_something_is_kept_unless_forced() {
     for (existing, why, forced) in [
         (
             sgf_of(&many_games(704)),
-            "(game 3); it may be the only copy, so choose",
+            "(game 3); this SGF may be the only copy, so choose",
             "it had 702 games",
         ),
         (sgf_with(&input, "--set GN=Cup"), r#"it has GN "Cup", but the input has none"#, "had GN"),
@@ -107,7 +107,7 @@ fn advised_flags(result: &RunResult, set: &str) -> String {
         match pair[0] {
             "--prefer-encoding" | "--encoding" if !pair[1].is_empty() => flags.push(pair.join(" ")),
             "--update" => flags.push("--update".into()),
-            "--set," => flags.push(set.into()),
+            "--set" => flags.push(set.into()),
             _ => {}
         }
     }
@@ -130,7 +130,7 @@ fn the_advice_on_corrected_names_leads_to_a_clean_run_with_every_name_right() {
         if !set.is_empty() {
             let result = dir.run("in -o all.sgf --prefer-encoding gbk").exits(1);
             result
-                .stderr_contains("came from --set, repeat")
+                .stderr_contains("came from --set on all these inputs, repeat")
                 .stderr_lacks("if the existing text is right");
         }
     }
@@ -163,8 +163,7 @@ fn the_advice_escalates_if_a_preferred_encoding_cannot_reproduce_the_existing_na
 fn the_advice_on_a_guessed_encoding_fixes_the_collection() {
     let dir = TestDir::new(&[("b.ngf", &ngf_of("Baa").with(WHITE, "황조롱이 1D").text())]);
     dir.write("a.ngf", ambiguous_gbk(ngf()));
-    let advice =
-        r#"if all guesses are in one language, fix with -u --prefer-encoding gbk ("清风")"#;
+    let advice = r#"if wrong and all guesses share a language: -u --prefer-encoding gbk ("清风")"#;
     dir.run(". -o all.sgf").exits(0).stderr_contains(advice);
     dir.run(". -o all.sgf -u --prefer-encoding gbk").succeeds();
     assert!(["清风", "황조롱이"].iter().all(|name| dir.read("all.sgf").contains(name)));

@@ -141,8 +141,8 @@ fn files_that_a_search_skips_are_counted_by_kind() {
         "h.zip/zip",
     ];
     let dir = TestDir::new(&names.map(|name| (name, "")));
-    let all = "ignored 1 UGF file, 1 ZIP archive, 1 tar archive, 1 other archive, 3 files with an \
-         extra extension after .ngf or .gib (use --all to convert any records among them)";
+    let all = "ignored 1 UGF file, 1 ZIP archive, 1 tar archive, 1 compressed archive, 3 files with \
+         an extra extension after .ngf or .gib (use --all to convert any records among them)";
     dir.run(". --check").exits(1).stderr_contains(&format!("{all} [nothing-found]"));
     dir.run(". --check --all")
         .exits(1)

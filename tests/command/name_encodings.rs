@@ -82,10 +82,15 @@ fn an_output_with_corrected_names_fails_if_anything_else_differs_and_the_advice_
         let corrected = sgf_with(&earlier, "-e gbk");
         for update in ["", "-u"] {
             let result = assert_kept(&input, &corrected, &format!("{update} {flags}")).exits(1);
-            let set =
-                if advised == "-u" { "; if KM came from --set, repeat that flag too" } else { "" };
+            let set = if advised == "-u" {
+                "; if KM came from --set on all these inputs, repeat that flag too"
+            } else {
+                ""
+            };
             let update = if advised == "-u" { " and --update" } else { "" };
-            let advice = format!("alone with -d . --encoding gbk{update}{set} [output-exists]");
+            let same = if flags.is_empty() { "" } else { "the same --set and --unset flags, and " };
+            let advice =
+                format!("alone with {same}-d . --encoding gbk{update}{set} [output-exists]");
             result.stderr_contains("has PW \"清风\", but").stderr_contains(&advice);
         }
         assert_replaced(&input, &corrected, &format!("{advised} {flags} -e gbk"));
@@ -113,7 +118,7 @@ fn the_advice_on_a_guessed_encoding_fixes_the_output_in_its_directory() {
 fn a_name_decoded_differently_is_not_attributed_to_set() {
     let existing = sgf_with(ambiguous_gbk(ngf()), "");
     assert_needs_update(ambiguous_gbk(ngf().with(KOMI, 5)), &existing, "-e gbk")
-        .stderr_contains("if KM came from --set, repeat");
+        .stderr_contains("if KM came from --set on all these inputs, repeat");
 }
 
 #[test]

@@ -304,7 +304,7 @@ fn a_file_that_cannot_be_opened_or_saved_is_named() {
     let paragraphs = summary_paragraphs(&shell(&dir, line).exits(1));
     let expected = [
         ("b.ngf", "Each file below needs an SGF name"),
-        ("gone.ngf", "Each file below cannot be opened."),
+        ("gone.ngf", "Each file below does not exist, or cannot be opened."),
         ("a.sgf", "Each SGF file below cannot be saved."),
     ];
     assert_eq!(paragraphs.len(), expected.len() + 2);

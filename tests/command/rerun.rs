@@ -247,7 +247,7 @@ fn a_truncated_game_is_replaced_by_a_longer_download_and_never_replaces_one() {
     ] {
         let result = assert_kept(input, sgf_of(complete), "-u")
             .exits(1)
-            .stderr_contains("move it elsewhere and download the game again");
+            .stderr_contains("move the input elsewhere and download the game again");
         result.stderr_lacks("rename");
     }
     assert_kept_as_only_copy(truncate(14), &sgf_of(&ngf_of("Baa Wbb Bcc").text()), "")
@@ -264,11 +264,11 @@ fn a_refusal_lists_a_few_values_and_suggests_set_for_those_the_user_may_have_set
     let existing = sgf_of(&ngf().text());
     let input = ngf().with(KOMI, 5).with(WHITE, "kite 4D*");
     assert_needs_update(input.text(), &existing, "").stderr_contains(
-        r#"it has PW "kestrel", but the input has "kite"; it has KM "6.5", but the input has "5.5"; use --update to write the input's values; if PW or KM came from --set, repeat that flag"#,
+        r#"it has PW "kestrel", but the input has "kite"; it has KM "6.5", but the input has "5.5"; use --update to write the input's values; if PW or KM came from --set on all these inputs, repeat that flag"#,
     );
     let twice = |game: &Ngf| game.text() + &game.clone().with(DATE, "20200101").text();
     assert_needs_update(twice(&input), &sgf_of(&twice(&ngf())), "")
-        .stderr_contains("if PW or KM came from --set, repeat");
+        .stderr_contains("if PW or KM came from --set on all these inputs, repeat");
     let input = input.with(EVENT, "b").with(PLACE, "c").with(BLACK, "wren 1D").with(MAIN_TIME, 0);
     let result = assert_kept_as_only_copy(input.text(), &existing, "")
         .stderr_contains("it has 2 more differences;");
@@ -277,7 +277,10 @@ fn a_refusal_lists_a_few_values_and_suggests_set_for_those_the_user_may_have_set
         .stderr_lacks("--set");
     assert_kept_as_only_copy(opening().text(), &existing, "").stderr_lacks("--set");
     assert_kept_as_only_copy(ngf().text(), &sgf_with(ngf().text(), "--set GC=a"), "")
-        .stderr_contains("and run again; if GC came from --set, repeat that flag instead [");
+        .stderr_contains(
+            "and run again; if GC came from --set on all these inputs, repeat that flag \
+             instead [",
+        );
 }
 
 #[test]

@@ -107,6 +107,7 @@ fn wrong_usage_exits_2_and_writes_nothing() {
         "a.ngf -o - --check",
         "a.ngf --allow bad-komi,bad-move",
         "a.ngf --unset RU,SZ",
+        "a.ngf --set RU=AGA,KM=7.5",
         "a.ngf -d x --beside",
         "a.ngf -d x --force --skip-existing",
         "a.ngf -o x --skip-existing",
@@ -253,6 +254,12 @@ fn allow_and_unset_take_lists() {
         let game = read_sgf(&run_command(command, &*input).succeeds_silently().stdout).remove(0);
         assert_eq!(["PB", "RU", "PW"].map(|id| game.get(id)), [None, None, Some("kestrel")]);
     }
+}
+
+#[test]
+fn a_value_of_set_may_contain_commas() {
+    let result = TestDir::new(&[]).run_with_stdin("--set PC=Seoul,Korea,board=2", game("a"));
+    assert!(result.succeeds_silently().stdout.contains("PC[Seoul,Korea,board=2]"));
 }
 
 #[test]

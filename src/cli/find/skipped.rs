@@ -28,7 +28,7 @@ const KINDS: [(SkippedKind, &[&str]); 7] = [
         SkippedKind::Archive("tar"),
         &[".tar", ".tgz", ".txz", ".tar.gz", ".tar.xz", ".tar.bz2", ".tar.zst"],
     ),
-    (SkippedKind::Archive("other"), &[".gz", ".xz", ".bz2", ".zst", ".lzh", ".alz", ".egg"]),
+    (SkippedKind::Archive("compressed"), &[".gz", ".xz", ".bz2", ".zst", ".lzh", ".alz", ".egg"]),
     (SkippedKind::Misnamed, &[]),
 ];
 

@@ -94,12 +94,12 @@ pub fn explain_collision(owner: &Path, rejected: &Path, output: &Path) -> Diagno
     Diagnostic::error(Code::OutputCollision, problem).with_advice(Some(advice.into()))
 }
 
-pub fn explain_per_input_refusal(refusal: &Refusal, path: &Path) -> Diagnostic {
+pub fn explain_per_input_refusal(refusal: &Refusal, path: &Path, config: &Config) -> Diagnostic {
     let advice = match refusal {
         Refusal::Differs(differences, protection) => {
             let charset = differences.encoding_fixes.charsets.first().copied();
             let label = charset.map_or("LABEL".into(), encoding_label);
-            let repeat_fix = format!("{} {label}", reconvert_advice(Some(path)));
+            let repeat_fix = format!("{} {label}", reconvert_advice(Some(path), &config.options));
             advice_on_differences(differences, *protection, MOVE_IT, &repeat_fix)
         }
         _ => general_advice(refusal, MOVE_IT),
@@ -241,11 +241,11 @@ fn advice_on_differences(
             } else {
                 format!("instead, and {repeat_fix}")
             };
-            format!("it may be the only copy, so {keep_both}{}", set_hint(&how))
+            format!("this SGF may be the only copy, so {keep_both}{}", set_hint(&how))
         }
         DifferenceKind::Truncation => {
-            "the input seems to be truncated, so move it elsewhere and download the game \
-             again to the same path"
+            "the input seems to be truncated, so move the input elsewhere and download the \
+             game again to the same path"
                 .into()
         }
         _ if protection == Some(Protection::Symlink) => {
@@ -283,5 +283,5 @@ fn set_hint(differences: &Differences, how: &str) -> String {
     if ids.is_empty() {
         return String::new();
     }
-    format!("; if {} came from --set, repeat that flag {how}", ids.join(" or "))
+    format!("; if {} came from --set on all these inputs, repeat that flag {how}", ids.join(" or "))
 }

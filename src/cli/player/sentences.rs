@@ -215,14 +215,14 @@ sentences! {
          请修改以下文件名中点号前面的部分，再把文件重新拖到 convert-games 上。",
     ],
     CannotOpen [
-        "Each file below cannot be opened.\n\
-         Close any program that has it open, and drag your games onto convert-games again.",
-        "아래 파일을 열 수 없습니다.\n\
-         그 파일을 사용 중인 프로그램을 닫고, 기보를 convert-games 위로 다시 끌어다 놓으세요.",
-        "以下のファイルを開けませんでした。\n\
-         そのファイルを使っているプログラムを閉じて、棋譜をもう一度 convert-games の上にドラッグしてください。",
-        "无法打开以下文件。\n\
-         请关闭正在使用它的程序，再把棋谱重新拖到 convert-games 上。",
+        "Each file below does not exist, or cannot be opened.\n\
+         If a program has it open, close that program, and drag your games onto convert-games again.",
+        "아래 파일은 없거나 열 수 없습니다.\n\
+         그 파일을 사용 중인 프로그램이 있으면 닫고, 기보를 convert-games 위로 다시 끌어다 놓으세요.",
+        "以下のファイルは存在しないか、開けませんでした。\n\
+         そのファイルを使っているプログラムがあれば閉じて、棋譜をもう一度 convert-games の上にドラッグしてください。",
+        "以下文件不存在或无法打开。\n\
+         如果有程序正在使用它，请先关闭，再把棋谱重新拖到 convert-games 上。",
     ],
     CannotSave [
         "Each SGF file below cannot be saved.\n\
