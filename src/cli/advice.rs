@@ -147,7 +147,7 @@ fn advice_on_forgotten_flag(input: &Input, config: &Config) -> Option<&'static s
     let is_missing = is_missing(path).unwrap_or(false);
     if is_missing && has_sgf_extension(path) {
         Some("to write to this file, put -o before its name")
-    } else if input.is_empty_source() || (is_missing && path.extension().is_none()) {
+    } else if input.is_nothing_found() || (is_missing && path.extension().is_none()) {
         Some("to write into this directory, put -d before its name")
     } else {
         None

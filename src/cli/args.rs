@@ -225,7 +225,7 @@ impl Args {
         }
 
         let destination = self.destination();
-        let checks_outputs = self.check && !matches!(destination, Destination::Nowhere);
+        let fail_if_outdated = self.check && !matches!(destination, Destination::Nowhere);
         let overwrite = self.overwrite_policy();
         let mut options = Options::default();
         options.charset = self.encoding;
@@ -236,12 +236,12 @@ impl Args {
             inputs: self.inputs,
             files_from: self.files_from,
             search_mode: if self.all { SearchMode::All } else { SearchMode::ByExtension },
-            skips_non_records: false,
+            ignore_non_records: false,
             destination,
             overwrite,
-            is_dry_run: self.dry_run || checks_outputs,
-            checks_outputs,
-            keeps_times: self.keep_times,
+            is_dry_run: self.dry_run || fail_if_outdated,
+            fail_if_outdated,
+            preserve_mtime: self.keep_times,
             options,
             is_strict: self.strict,
             allowed: self.allow,
@@ -249,7 +249,7 @@ impl Args {
             index: self.index,
             jobs: self.jobs,
             is_quiet: self.quiet,
-            hides_advice: false,
+            hide_advice: false,
         })
     }
 
@@ -324,12 +324,12 @@ impl Args {
 
 fn parse_warning_code(name: &str) -> Result<Code, String> {
     let name = name.trim();
-    if let Some(code) = Code::warnings().find(|code| code.name() == name) {
+    if let Some(code) = Code::allowable().find(|code| code.name() == name) {
         return Ok(code);
     }
     let is_error = Code::errors().any(|code| code.name() == name);
     let problem = if is_error { "an error cannot be allowed" } else { "unknown code" };
-    let mut names: Vec<_> = Code::warnings().map(Code::name).collect();
+    let mut names: Vec<_> = Code::allowable().map(Code::name).collect();
     names.sort_unstable();
     Err(format!("{problem}; the warnings are {}", names.join(", ")))
 }

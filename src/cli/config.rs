@@ -16,13 +16,13 @@ pub struct Config {
     pub search_mode: SearchMode,
     /// Whether to skip any named input that holds no game, as when a player drops a whole folder's
     /// contents on `convert-games`. Otherwise only `.sgf` files are skipped.
-    pub skips_non_records: bool,
+    pub ignore_non_records: bool,
     pub destination: Destination,
     pub overwrite: OverwritePolicy,
     pub is_dry_run: bool,
     /// `--check` with a destination: a dry run that fails if it would write any SGF.
-    pub checks_outputs: bool,
-    pub keeps_times: bool,
+    pub fail_if_outdated: bool,
+    pub preserve_mtime: bool,
     pub options: Options,
     pub is_strict: bool,
     /// The warnings that `--allow` suppresses.
@@ -32,7 +32,7 @@ pub struct Config {
     pub jobs: Option<NonZeroUsize>,
     pub is_quiet: bool,
     /// Whether to print diagnostics without their advice, which names flags.
-    pub hides_advice: bool,
+    pub hide_advice: bool,
 }
 
 /// Which files a directory search takes. It always takes `.ngf` and `.gib` files.
@@ -94,7 +94,7 @@ impl Config {
 
     /// Returns the outputs that belong to the whole run and not to one input, each with the words
     /// that messages use for it.
-    pub fn run_outputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+    pub fn shared_outputs(&self) -> impl Iterator<Item = (&'static str, &Path)> {
         let outputs = [
             ("SGF", self.collection()),
             ("the report", self.report.as_deref()),

@@ -106,7 +106,7 @@ impl Code {
     }
 
     /// Returns every code that `--allow` accepts.
-    pub fn warnings() -> impl Iterator<Item = Self> {
+    pub fn allowable() -> impl Iterator<Item = Self> {
         WarningKind::ALL.iter().copied().map(Self::RecordWarning).chain([
             Self::NothingFound,
             Self::OutputUnreadable,

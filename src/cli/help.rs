@@ -51,7 +51,7 @@ pub fn write_man_page(command: Command, out: &mut Vec<u8>) -> io::Result<()> {
     add_definition_list(
         &mut page,
         "WARNING CODES",
-        Code::warnings().map(Code::name_and_description),
+        Code::allowable().map(Code::name_and_description),
     );
     add_definition_list(&mut page, "ENVIRONMENT", [("NO_COLOR", "Turns off coloured messages")]);
     page.to_writer(out)

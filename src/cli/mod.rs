@@ -6,11 +6,11 @@ mod compare;
 mod config;
 mod convert;
 mod diagnostic;
+mod drag_drop;
 mod find;
 mod help;
 mod output;
 mod paths;
-mod player;
 mod report;
 mod run;
 
@@ -21,16 +21,16 @@ use anyhow::Context;
 
 use args::Request;
 use diagnostic::UsageError;
-use player::PlayerReporter;
+use drag_drop::DragDropReporter;
 use report::{CommandReporter, console};
 
 const USAGE_EXIT_CODE: u8 = 2;
 
 pub fn main() -> ExitCode {
-    match player::parse_args() {
+    match drag_drop::parse_args() {
         Some(Request::Convert(config)) => {
-            let code = exit_code(run::run(*config, PlayerReporter::default()));
-            player::wait_for_enter();
+            let code = exit_code(run::run(*config, DragDropReporter::default()));
+            drag_drop::wait_for_enter();
             return code;
         }
         Some(Request::Print(text)) => return exit_code(print_to_stdout(&text)),

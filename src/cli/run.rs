@@ -33,7 +33,7 @@ pub fn run(config: Config, reporter: impl Reporter) -> anyhow::Result<ExitCode> 
     assign_outputs(&mut found.inputs, config);
     let found = leak(found);
     let context = leak(WriteContext::new(config, &found.inputs));
-    preflight::check_run_outputs(config, &found.inputs, context)?;
+    preflight::check_shared_outputs(config, &found.inputs, context)?;
 
     let mut run = Run::start(context, found, reporter)?;
     let writer = PerInputWriter::new(context);
@@ -122,7 +122,7 @@ impl<R: Reporter> Run<R> {
         let input = chunk.input;
         if input.output.is_some() {
             self.console.defer(input, &chunk.diagnostics);
-        } else if input.warning().is_none() {
+        } else if input.nothing_found_warning().is_none() {
             self.console.print_diagnostics(Some(input), &chunk.diagnostics);
         }
         if let Some(index) = &mut self.index {
@@ -175,7 +175,7 @@ impl<R: Reporter> Run<R> {
         let result = InputResult::new(input, summary, outcome);
 
         // A rerun does not repeat the warnings of an input whose output stays as it is.
-        if result.status.is_change() {
+        if result.status.reports_warnings() {
             self.console.flush_deferred();
         } else {
             self.console.discard_deferred();
@@ -200,7 +200,7 @@ impl<R: Reporter> Run<R> {
         self.tally.written_files += u64::from(outcome.writes_file());
         for note in messages::notes(outcome, path, self.config) {
             // Under `--check` these notes say why the run fails, so even `--quiet` prints them.
-            if self.config.checks_outputs || !self.config.is_quiet {
+            if self.config.fail_if_outdated || !self.config.is_quiet {
                 self.console.note_always(input, &note);
             }
         }
@@ -214,15 +214,15 @@ impl<R: Reporter> Run<R> {
 
     /// Ends a run that has read all its inputs. Returns whether it succeeded.
     fn finish(mut self, found: &Found) -> bool {
-        if mtime::was_refused() {
-            self.console.note(None, messages::MTIME_REFUSED);
+        if mtime::was_denied() {
+            self.console.note(None, messages::MTIME_DENIED);
         }
         self.reporter.run_finished(&self.tally, found, self.config, &mut self.console);
         let is_collection_complete = self.finish_collection();
         self.flush_deferred_rows(is_collection_complete);
         let are_rows_complete = self.close_json_lines(JsonLinesWriter::finish);
         let has_input = self.tally.inputs() > 0 || self.config.allows(Code::NothingFound);
-        let fails_check = self.config.checks_outputs && self.tally.written_files > 0;
+        let fails_check = self.config.fail_if_outdated && self.tally.written_files > 0;
         if fails_check {
             print_fatal(&anyhow::Error::msg(messages::outdated_outputs(self.tally.written_files)));
         }
@@ -256,7 +256,7 @@ impl<R: Reporter> Run<R> {
         // one so that `make` retries.
         if matches!(outcome, Outcome::Unchanged(_))
             && !has_failed_input
-            && !self.config.checks_outputs
+            && !self.config.fail_if_outdated
             && let Err(error) = mtime::touch_output(path, self.config.is_dry_run)
         {
             outcome = Outcome::write_failed(error);

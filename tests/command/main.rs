@@ -6,6 +6,7 @@ mod collisions;
 #[cfg(target_os = "linux")]
 mod concurrent_save;
 mod docs;
+mod drag_drop;
 mod dry_run;
 mod edited;
 #[cfg(target_os = "linux")]
@@ -21,7 +22,6 @@ mod per_file;
 #[cfg(target_os = "linux")]
 mod permissions;
 mod pipes;
-mod player;
 mod report;
 mod rerun;
 mod rerun_messages;

@@ -19,10 +19,10 @@ pub enum DifferenceKind {
     /// The same bytes are now decoded with the encoding that `--encoding` names.
     Redecoded,
     /// The input now has a different value.
-    Correction,
+    ValueChanged,
     /// The old text is the same bytes in a different encoding, and this run only guesses its own. So
     /// the user has probably fixed the old text with `--encoding`, and it is kept.
-    EncodingFix,
+    RevertsEncodingFix,
     /// The input lacks something, and seems to be truncated.
     Truncation,
     /// The input lacks something.
@@ -88,7 +88,7 @@ pub struct Differences {
     pub(super) has_additions: bool,
 }
 
-/// The distinct differences of kind [`DifferenceKind::EncodingFix`].
+/// The distinct differences of kind [`DifferenceKind::RevertsEncodingFix`].
 #[derive(Default)]
 pub struct EncodingFixes {
     /// The first [`MAX_LISTED_FIXES`] of them.
@@ -123,13 +123,13 @@ impl Differences {
         self.kinds.last().copied()
     }
 
-    pub fn has_correction(&self) -> bool {
-        self.kinds.contains(&DifferenceKind::Correction)
+    pub fn has_changed_value(&self) -> bool {
+        self.kinds.contains(&DifferenceKind::ValueChanged)
     }
 
     /// Returns whether the file is up to date once its encoding fixes are accepted.
     pub fn are_only_encoding_fixes(&self) -> bool {
-        self.kinds.iter().eq([&DifferenceKind::EncodingFix]) && !self.has_additions
+        self.kinds.iter().eq([&DifferenceKind::RevertsEncodingFix]) && !self.has_additions
     }
 }
 
@@ -160,7 +160,8 @@ mod tests {
     fn only_the_most_serious_few_differences_are_kept() {
         let mut differences = Differences::default();
         for game in 0..1000 {
-            let kind = if game == 900 { DifferenceKind::Loss } else { DifferenceKind::Correction };
+            let kind =
+                if game == 900 { DifferenceKind::Loss } else { DifferenceKind::ValueChanged };
             let subject = Subject::MissingGames { count: 1, example: String::new() };
             differences.push(Difference { kind, game: Some(game), subject });
         }

@@ -16,7 +16,7 @@ pub(super) struct SgfGame {
     /// The points of `AB`, each as its two letters.
     pub handicap: Vec<[u8; 2]>,
     pub moves: Vec<SgfMove>,
-    pub values: Vec<Value>,
+    pub values: Vec<FieldValue>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ pub(super) struct SgfMove {
 
 /// A game-info property, one line of `GC`, or a move's comment.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Value {
+pub(super) struct FieldValue {
     pub field: Field,
     pub text: String,
 }
@@ -117,7 +117,8 @@ impl SgfGame {
     }
 
     fn push_values(&mut self, [_, id @ ..]: PropertyId, text: &str) {
-        let mut push = |field, text: &str| self.values.push(Value { field, text: text.into() });
+        let mut push =
+            |field, text: &str| self.values.push(FieldValue { field, text: text.into() });
         match &id {
             // These hold no information from the record. `PL` follows from the first move.
             b"AP" | b"PL" => {}

@@ -2,7 +2,7 @@
 //!
 //! - A *prefix* is the first stones of a line of play, without passes. Its hash is computed from that
 //!   of the prefix before it, so a file is read once and only hashes are kept.
-//! - A *layout* is one way in which a program may save a game. The board has eight symmetries, and
+//! - A *variant* is one way in which a program may save a game. The board has eight symmetries, and
 //!   the handicap stones may be set up or played as moves.
 //!
 //! Here a user has mirrored the board and added a variation, and the game has gone on since:
@@ -11,10 +11,10 @@
 //! the game                 (;B[pd];W[dp];B[qp];W[dc])
 //! the file                 (;B[dd];W[pp](;B[cp])(;B[dp];W[qd]))
 //! the file's prefixes      dd   dd pp   dd pp cp   dd pp dp   dd pp dp qd
-//! the mirrored layout's    dd   dd pp   dd pp cp   dd pp cp pc
+//! the mirrored variant's    dd   dd pp   dd pp cp   dd pp cp pc
 //! ```
 //!
-//! The file lacks the layout's last prefix, so it does not have the whole game. Three stones could
+//! The file lacks the variant's last prefix, so it does not have the whole game. Three stones could
 //! match by chance, but the file's main line ends with them, so it counts as a part of the game.
 
 use std::hash::BuildHasher;
@@ -53,7 +53,7 @@ pub(super) fn search_games(old: impl Read, mut new: impl Read + Seek) -> io::Res
     let mut max_size = 0;
     for game in read_moves_only(&mut new)? {
         let game = game?;
-        for hashes in layout_hashes(&game) {
+        for hashes in variant_hashes(&game) {
             wanted.extend(hashes.get(MIN_IDENTIFYING_STONES).into_iter().chain(hashes.last()));
         }
         max_size = max_size.max(game.size);
@@ -68,7 +68,7 @@ pub(super) fn search_games(old: impl Read, mut new: impl Read + Seek) -> io::Res
 
 /// Returns how many of a game's first moves the old file contains.
 pub(super) fn count_shared_moves(old: impl Read, game: &SgfGame) -> io::Result<usize> {
-    let wanted: HashSet<u64> = layout_hashes(game).flatten().collect();
+    let wanted: HashSet<u64> = variant_hashes(game).flatten().collect();
     Ok(PrefixSet::read(old, game.size, |hash| wanted.contains(&hash))?.count_shared_moves(game))
 }
 
@@ -140,9 +140,9 @@ impl PrefixSet {
             contains(hashes.get(MIN_IDENTIFYING_STONES))
                 || hashes.iter().any(|hash| self.main_lines.contains(hash))
         };
-        if layout_hashes(game).any(|hashes| contains(hashes.last())) {
+        if variant_hashes(game).any(|hashes| contains(hashes.last())) {
             Overlap::Complete
-        } else if layout_hashes(game).any(identifies_game) {
+        } else if variant_hashes(game).any(identifies_game) {
             Overlap::Partial
         } else {
             Overlap::Insignificant
@@ -155,7 +155,7 @@ impl PrefixSet {
             hashes.iter().map_while(|hash| self.passes_after.get(hash).copied()).enumerate().last()
         };
         let (stones, passes) =
-            layout_hashes(game).filter_map(longest_match).max().unwrap_or_default();
+            variant_hashes(game).filter_map(longest_match).max().unwrap_or_default();
         let stone_numbers = (1..).zip(&game.moves).filter(|(_, played)| played.point.is_some());
         let last_stone = stone_numbers.take(stones).last().map_or(0, |(number, _)| number);
         let next_moves = game.moves[last_stone..].iter().take(passes);
@@ -185,9 +185,9 @@ impl Prefix {
     }
 }
 
-/// Returns a vector for each layout of a game, in which element `n` is the hash of the prefix with
-/// `n` stones. Handicap stones do not count towards `n`, even in a layout that plays them.
-fn layout_hashes(game: &SgfGame) -> impl Iterator<Item = Vec<u64>> {
+/// Returns a vector for each variant of a game, in which element `n` is the hash of the prefix with
+/// `n` stones. Handicap stones do not count towards `n`, even in a variant that plays them.
+fn variant_hashes(game: &SgfGame) -> impl Iterator<Item = Vec<u64>> {
     let size = BoardSize::new(game.size).unwrap_or_default();
     let to_point =
         |[column, row]: [u8; 2]| size.point(column.wrapping_sub(b'a'), row.wrapping_sub(b'a'));
@@ -199,10 +199,10 @@ fn layout_hashes(game: &SgfGame) -> impl Iterator<Item = Vec<u64>> {
         .collect();
 
     let handicap_styles: &[bool] = if handicap.is_empty() { &[false] } else { &[false, true] };
-    let layouts = handicap_styles.iter().flat_map(|&plays_handicap| {
+    let variants = handicap_styles.iter().flat_map(|&plays_handicap| {
         Symmetry::all().map(move |symmetry| (plays_handicap, symmetry))
     });
-    layouts.map(move |(plays_handicap, symmetry)| {
+    variants.map(move |(plays_handicap, symmetry)| {
         let extend = |prefix: Prefix, is_black, point| {
             let image = symmetry.apply(point, size);
             prefix.with_stone(is_black, [b'a' + image.column(), b'a' + image.row()])

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
 use super::decode::{decode_from_start, decode_reader};
-use super::game::{SgfGame, Value};
+use super::game::{FieldValue, SgfGame};
 use super::prefixes::{Overlap, PrefixSet};
 use super::raw_game::{RawGame, RawGames};
 
@@ -17,11 +17,11 @@ use super::raw_game::{RawGame, RawGames};
 const MAX_HEAD_BYTES: u64 = 256 << 10;
 
 /// A summary of an existing output, so that it need not be read again for each input.
-pub struct OutputDigest {
+pub struct OutputSummary {
     /// The hash of all its games, or `None` if it has text that we did not write.
     hash: Option<u64>,
     prefixes: PrefixSet,
-    first_game_values: HashSet<Value>,
+    first_game_values: HashSet<FieldValue>,
 }
 
 /// The derived ordering compares these fields from top to bottom.
@@ -34,7 +34,7 @@ pub struct Similarity {
     shared_values: usize,
 }
 
-impl OutputDigest {
+impl OutputSummary {
     pub fn read(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
         let mut head = Vec::new();

@@ -71,7 +71,7 @@ pub(super) fn compare(
     }
     if let GameGroup { count: count @ 1.., first_number: game, example } = incomplete_copies {
         let subject = Subject::IncompleteCopies { count, example };
-        differences.push(Difference { kind: DifferenceKind::Correction, game, subject });
+        differences.push(Difference { kind: DifferenceKind::ValueChanged, game, subject });
     }
     Ok(Some(differences))
 }

@@ -7,9 +7,9 @@
 //! old         new        kind
 //! RE[?]       RE[B+R]    none, because the game has ended
 //! PW[헌루]    PW[清风]   Redecoded, if the run has `--encoding gbk`
-//! KM[6.5]     KM[7.5]    Correction
-//! RU[Korean]  nothing    Correction, because we inferred it from the old komi
-//! PW[清风]    PW[헌루]   EncodingFix, if the run has only guessed CP949
+//! KM[6.5]     KM[7.5]    ValueChanged
+//! RU[Korean]  nothing    ValueChanged, because we inferred it from the old komi
+//! PW[清风]    PW[헌루]   RevertsEncodingFix, if the run has only guessed CP949
 //! C[Too slow] C[Too]     Truncation if the record seems to be truncated, and otherwise Loss
 //! GN[Final]   nothing    Loss
 //! ```
@@ -21,7 +21,7 @@ use ngf2sgf::record::{NoteLabel, Rules, Score};
 use ngf2sgf::{Charset, Options};
 
 use super::difference::{Difference, DifferenceKind, Differences, Setup, Subject};
-use super::game::{Field, SgfGame, Value};
+use super::game::{Field, FieldValue, SgfGame};
 use super::hints::GameHints;
 use super::mojibake::explaining_encodings;
 use super::prefixes::MIN_IDENTIFYING_STONES;
@@ -55,10 +55,10 @@ impl GamePair<'_> {
             return;
         }
         let mut added = HashMap::<&Field, VecDeque<&str>>::default();
-        for Value { field, text } in multiset_difference(&self.new.values, &self.old.values) {
+        for FieldValue { field, text } in multiset_difference(&self.new.values, &self.old.values) {
             added.entry(field).or_default().push_back(text);
         }
-        for Value { field, text } in multiset_difference(&self.old.values, &self.new.values) {
+        for FieldValue { field, text } in multiset_difference(&self.old.values, &self.new.values) {
             let new_text = added.get_mut(field).and_then(VecDeque::pop_front);
             if self.is_superseded(field) {
                 differences.has_additions = true;
@@ -128,13 +128,13 @@ impl GamePair<'_> {
             Some(EncodingChange::Explicit) => DifferenceKind::Redecoded,
             Some(EncodingChange::Doubtful) => {
                 differences.has_doubtful_decoding = true;
-                DifferenceKind::Correction
+                DifferenceKind::ValueChanged
             }
             Some(EncodingChange::Guessed { old_charsets }) => {
                 differences.encoding_fixes.insert(&subject, old_charsets);
-                DifferenceKind::EncodingFix
+                DifferenceKind::RevertsEncodingFix
             }
-            Some(EncodingChange::Detected) => DifferenceKind::Correction,
+            Some(EncodingChange::Detected) => DifferenceKind::ValueChanged,
             None => {
                 differences.note_settable(field);
                 match new {
@@ -178,20 +178,20 @@ impl GamePair<'_> {
         }
         let is_loss = (field.is_date_or_player() && self.may_be_another_game())
             || (*field == Field::Property(*b"RE") && is_less_specific_result(old, new));
-        if is_loss { DifferenceKind::Loss } else { DifferenceKind::Correction }
+        if is_loss { DifferenceKind::Loss } else { DifferenceKind::ValueChanged }
     }
 
     /// Classifies a value that the new game does not have at all.
     fn classify_removed(&self, field: &Field) -> DifferenceKind {
-        let is_correction = match field {
+        let is_mere_change = match field {
             Field::Note(label) => *label == NoteLabel::Incomplete || label.repeats_a_header_line(),
             Field::Property([b'R', b'U']) => has_inferred_rules(self.old),
             // The title has moved to `GC`, so its text is not lost.
             Field::Property([b'E', b'V']) => self.new.note(NoteLabel::Title).is_some(),
             Field::Property(_) | Field::OtherNote(_) | Field::Comment(_) => false,
         };
-        if is_correction {
-            DifferenceKind::Correction
+        if is_mere_change {
+            DifferenceKind::ValueChanged
         } else if field.is_result() || matches!(field, Field::Comment(_)) {
             self.kind_of_missing_end()
         } else {
@@ -217,7 +217,7 @@ impl GamePair<'_> {
 
     /// Returns whether a selected field has changed by more than its encoding or a `--set`.
     fn differs_in(&self, is_selected: fn(&Field) -> bool) -> bool {
-        self.old.values.iter().any(|Value { field, text }| {
+        self.old.values.iter().any(|FieldValue { field, text }| {
             is_selected(field)
                 && !field.is_overridden(self.options)
                 && self
@@ -230,10 +230,10 @@ impl GamePair<'_> {
 
 /// Returns the items of `values` that are left after removing one for each equal item of `others`.
 fn multiset_difference<'a>(
-    values: &'a [Value],
-    others: &'a [Value],
-) -> impl Iterator<Item = &'a Value> {
-    let mut counts = HashMap::<&Value, isize>::default();
+    values: &'a [FieldValue],
+    others: &'a [FieldValue],
+) -> impl Iterator<Item = &'a FieldValue> {
+    let mut counts = HashMap::<&FieldValue, isize>::default();
     for value in others {
         *counts.entry(value).or_default() += 1;
     }

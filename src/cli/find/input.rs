@@ -11,7 +11,7 @@ pub struct Input {
     pub path: PathBuf,
     pub kind: InputKind,
     /// How many trailing components of `path` are recreated under `--out-dir`.
-    pub depth: usize,
+    pub kept_components: usize,
     /// The input's own SGF file, under `--out-dir` and `--beside`.
     pub output: Option<PathBuf>,
 }
@@ -42,12 +42,12 @@ impl Input {
     }
 
     /// Returns whether it is a directory or a `--files-from` list with nothing to convert.
-    pub fn is_empty_source(&self) -> bool {
+    pub fn is_nothing_found(&self) -> bool {
         matches!(&self.kind, InputKind::Rejected(reason) if reason.code == Code::NothingFound)
     }
 
     /// Returns the warning of an empty directory or list that does not fail the run.
-    pub fn warning(&self) -> Option<&Diagnostic> {
+    pub fn nothing_found_warning(&self) -> Option<&Diagnostic> {
         match &self.kind {
             InputKind::Rejected(reason) if !reason.is_error() => Some(reason),
             _ => None,

@@ -35,7 +35,7 @@ pub fn find_inputs(config: &Config) -> Found {
     if config.has_per_input_outputs() {
         finder.skip_non_records();
     }
-    finder.downgrade_empty_sources();
+    finder.downgrade_nothing_found();
     Found { inputs: finder.inputs, skipped: finder.skipped }
 }
 
@@ -74,40 +74,40 @@ impl Finder<'_> {
             }
         };
         if paths.is_empty() && !self.config.allows(Code::NothingFound) {
-            self.push_empty_source(list.into(), "the list of files is empty".into());
+            self.push_nothing_found(list.into(), "the list of files is empty".into());
         }
         for path in paths {
             // Keep only the components after any root or `..`, so that no output escapes `--out-dir`.
             let is_name = |component: &Component<'_>| matches!(component, Component::Normal(_));
-            let depth = path.components().rev().take_while(is_name).count();
-            self.add_path(path, depth);
+            let kept_components = path.components().rev().take_while(is_name).count();
+            self.add_path(path, kept_components);
         }
     }
 
-    /// Adds a file, or searches a directory. `depth` is as in [`Input::depth`], except that a file
+    /// Adds a file, or searches a directory. `kept_components` is as in [`Input::kept_components`], except that a file
     /// always keeps its name.
-    fn add_path(&mut self, path: PathBuf, depth: usize) {
+    fn add_path(&mut self, path: PathBuf, kept_components: usize) {
         let kind = match fs::metadata(&path) {
             Ok(metadata) if metadata.is_dir() => {
-                self.add_directory(path, depth);
+                self.add_directory(path, kept_components);
                 return;
             }
             Ok(metadata) if metadata.is_file() => InputKind::File,
             Ok(_) => InputKind::Special,
             Err(error) => InputKind::unreadable(error),
         };
-        self.push(path, kind, depth.max(1));
+        self.push(path, kind, kept_components.max(1));
     }
 
-    fn add_directory(&mut self, root: PathBuf, root_depth: usize) {
+    fn add_directory(&mut self, root: PathBuf, kept_in_root: usize) {
         let inputs_before = self.inputs.len();
         let mut skipped = SkippedFiles::default();
         for file in walk_files(&root) {
-            let depth = root_depth + file.depth;
+            let kept_components = kept_in_root + file.depth;
             match file.error.map_or_else(|| self.is_wanted(&file.path), Err) {
-                Ok(true) => self.push(file.path, InputKind::File, depth),
+                Ok(true) => self.push(file.path, InputKind::File, kept_components),
                 Ok(false) => skipped.add(file.path),
-                Err(error) => self.push(file.path, InputKind::unreadable(error), depth),
+                Err(error) => self.push(file.path, InputKind::unreadable(error), kept_components),
             }
         }
         if self.inputs.len() == inputs_before {
@@ -118,7 +118,7 @@ impl Finder<'_> {
             if let Some(summary) = skipped.summary(self.config.search_mode) {
                 problem = format!("{problem}; {summary}");
             }
-            self.push_empty_source(root, problem);
+            self.push_nothing_found(root, problem);
         }
         self.skipped.files.extend(skipped.files);
     }
@@ -136,13 +136,13 @@ impl Finder<'_> {
         Ok(looks_inside && contains_record(path, &self.config.options)?)
     }
 
-    fn push_empty_source(&mut self, path: PathBuf, problem: String) {
+    fn push_nothing_found(&mut self, path: PathBuf, problem: String) {
         let reason = Diagnostic::error(Code::NothingFound, problem);
         self.push(path, InputKind::Rejected(Box::new(reason)), 1);
     }
 
-    fn push(&mut self, path: PathBuf, kind: InputKind, depth: usize) {
-        self.inputs.push(Input { path, kind, depth, output: None });
+    fn push(&mut self, path: PathBuf, kind: InputKind, kept_components: usize) {
+        self.inputs.push(Input { path, kind, kept_components, output: None });
     }
 
     /// Drops named inputs that hold no game, because on a second run `games/*` matches the outputs
@@ -150,7 +150,7 @@ impl Finder<'_> {
     fn skip_non_records(&mut self) {
         let config = self.config;
         let is_record = |input: &mut Input| !is_non_record(input, config) && !input.is_rejected();
-        if config.skips_non_records || self.inputs.iter_mut().any(is_record) {
+        if config.ignore_non_records || self.inputs.iter_mut().any(is_record) {
             for input in self.inputs.extract_if(.., |input| is_non_record(input, config)) {
                 self.skipped.add(input.path);
             }
@@ -158,12 +158,12 @@ impl Finder<'_> {
     }
 
     /// Turns the error of an empty directory or list into a warning, if there are other inputs.
-    fn downgrade_empty_sources(&mut self) {
+    fn downgrade_nothing_found(&mut self) {
         let is_strict = self.config.is_strict && !self.config.allows(Code::NothingFound);
-        if is_strict || self.inputs.iter().all(Input::is_empty_source) {
+        if is_strict || self.inputs.iter().all(Input::is_nothing_found) {
             return;
         }
-        for input in self.inputs.iter_mut().filter(|input| input.is_empty_source()) {
+        for input in self.inputs.iter_mut().filter(|input| input.is_nothing_found()) {
             if let InputKind::Rejected(reason) = &mut input.kind {
                 reason.severity = Severity::Warning;
             }
@@ -174,11 +174,11 @@ impl Finder<'_> {
 /// Returns whether an input may be skipped because it holds no game. If it cannot be read, this
 /// marks it as rejected, so that it fails and is not skipped.
 fn is_non_record(input: &mut Input, config: &Config) -> bool {
-    if input.is_empty_source() {
-        return config.skips_non_records;
+    if input.is_nothing_found() {
+        return config.ignore_non_records;
     }
     let may_skip = has_sgf_extension(&input.path)
-        || (config.skips_non_records && format_from_extension(&input.path).is_none());
+        || (config.ignore_non_records && format_from_extension(&input.path).is_none());
     if !may_skip || !matches!(input.kind, InputKind::File) {
         return false;
     }

@@ -15,7 +15,7 @@ use crate::cli::config::Config;
 use crate::cli::diagnostic::{Code, Diagnostic, Severity, pluralize};
 use crate::cli::paths::{output_name, parent_dir, printable};
 
-pub const MTIME_REFUSED: &str = "some modification times could not be set, because the filesystem does not allow it or \
+pub const MTIME_DENIED: &str = "some modification times could not be set, because the filesystem does not allow it or \
      another user owns the file";
 
 const MOVE_IT: &str = "rename or move it, and run again";
@@ -33,7 +33,7 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
 /// and `--check` only those that make it fail.
 pub fn notes(outcome: &Outcome, path: &Path, config: &Config) -> Vec<String> {
     let note = |verb: &str, detail: &str| format!("{verb} {}{detail}", output_name(path));
-    let lists_kept_files = config.is_dry_run && !config.checks_outputs;
+    let lists_kept_files = config.is_dry_run && !config.fail_if_outdated;
     match outcome {
         Outcome::Replaced(comparison) => {
             let verb = if config.is_dry_run { "would replace" } else { "replaced" };
@@ -99,8 +99,9 @@ pub fn explain_per_input_refusal(refusal: &Refusal, path: &Path, config: &Config
         Refusal::Differs(differences, protection) => {
             let charset = differences.encoding_fixes.charsets.first().copied();
             let label = charset.map_or("LABEL".into(), encoding_label);
-            let repeat_fix = format!("{} {label}", reconvert_advice(Some(path), &config.options));
-            advice_on_differences(differences, *protection, MOVE_IT, &repeat_fix)
+            let encoding_advice =
+                format!("{} {label}", reconvert_advice(Some(path), &config.options));
+            advice_on_differences(differences, *protection, MOVE_IT, &encoding_advice)
         }
         _ => general_advice(refusal, MOVE_IT),
     };
@@ -148,13 +149,13 @@ fn problem(refusal: &Refusal, path: &Path) -> String {
         Refusal::WriteFailed(error) => return cannot_write(path, error).to_string(),
         Refusal::Differs(differences, _) => {
             let list = describe::differences(differences, "has");
-            if differences.worst_kind() == Some(DifferenceKind::EncodingFix) {
+            if differences.worst_kind() == Some(DifferenceKind::RevertsEncodingFix) {
                 format!("it is out of date, and was converted with a different encoding: {list}")
             } else {
                 list
             }
         }
-        Refusal::Protected(protection) if protection.yields_to_force() => {
+        Refusal::Protected(protection) if protection.is_overridable() => {
             format!("it {protection}, and is out of date")
         }
         Refusal::Protected(protection) => format!("it {protection}"),
@@ -179,15 +180,17 @@ fn problem(refusal: &Refusal, path: &Path) -> String {
     format!("not replacing {}: {reason}", output_name(path))
 }
 
-/// `keep_both` says how to get the new SGF and keep the existing file too.
-fn general_advice(refusal: &Refusal, keep_both: &str) -> Option<String> {
+/// `rename_advice` says how to get the new SGF and keep the existing file too.
+fn general_advice(refusal: &Refusal, rename_advice: &str) -> Option<String> {
     match refusal {
         Refusal::Protected(Protection::ReadOnly) => {
             Some(format!("{MAKE_IT_WRITABLE}, and run again"))
         }
-        Refusal::EditedPartial(_) => Some(format!("to convert the whole input too, {keep_both}")),
+        Refusal::EditedPartial(_) => {
+            Some(format!("to convert the whole input too, {rename_advice}"))
+        }
         Refusal::Protected(Protection::Symlink) | Refusal::OtherGame | Refusal::NotSgf => {
-            Some(keep_both.into())
+            Some(rename_advice.into())
         }
         _ => None,
     }
@@ -203,7 +206,7 @@ fn advice_on_collection(
 ) -> Option<String> {
     let charset = differences.encoding_fixes.charsets.first().copied();
     let label = charset.map(encoding_label).unwrap_or_default();
-    if differences.worst_kind() == Some(DifferenceKind::EncodingFix) {
+    if differences.worst_kind() == Some(DifferenceKind::RevertsEncodingFix) {
         if charset.is_none() {
             return Some(format!(
                 "its names were converted with several encodings, so {CHOOSE_ANOTHER_NAME}"
@@ -216,32 +219,32 @@ fn advice_on_collection(
             ));
         }
     }
-    let repeat_fix = format!("use --prefer-encoding {label}");
-    advice_on_differences(differences, protection, CHOOSE_ANOTHER_NAME, &repeat_fix)
+    let encoding_advice = format!("use --prefer-encoding {label}");
+    advice_on_differences(differences, protection, CHOOSE_ANOTHER_NAME, &encoding_advice)
 }
 
-/// `keep_both` says how to get the new SGF and keep the existing file too. `repeat_fix` says how to
+/// `rename_advice` says how to get the new SGF and keep the existing file too. `encoding_advice` says how to
 /// convert with the encoding that the existing file was made with.
 fn advice_on_differences(
     differences: &Differences,
     protection: Option<Protection>,
-    keep_both: &str,
-    repeat_fix: &str,
+    rename_advice: &str,
+    encoding_advice: &str,
 ) -> Option<String> {
-    let first = match protection {
+    let chmod_first = match protection {
         Some(Protection::ReadOnly) => format!("{MAKE_IT_WRITABLE}, and "),
         _ => String::new(),
     };
-    let set_hint = |how: &str| set_hint(differences, how);
+    let or_set = |how: &str| advice_on_set_flag(differences, how);
     let worst = differences.examples.first()?;
     Some(match worst.kind {
         DifferenceKind::Loss => {
             let how = if differences.encoding_fixes.charsets.is_empty() {
                 "instead".into()
             } else {
-                format!("instead, and {repeat_fix}")
+                format!("instead, and {encoding_advice}")
             };
-            format!("this SGF may be the only copy, so {keep_both}{}", set_hint(&how))
+            format!("this SGF may be the only copy, so {rename_advice}{}", or_set(&how))
         }
         DifferenceKind::Truncation => {
             "the input seems to be truncated, so move the input elsewhere and download the \
@@ -249,35 +252,38 @@ fn advice_on_differences(
                 .into()
         }
         _ if protection == Some(Protection::Symlink) => {
-            format!("it is a symbolic link, so {keep_both}")
+            format!("it is a symbolic link, so {rename_advice}")
         }
-        DifferenceKind::EncodingFix if differences.has_correction() => {
-            format!("{first}{repeat_fix} and --update{}", set_hint("too"))
+        DifferenceKind::RevertsEncodingFix if differences.has_changed_value() => {
+            format!("{chmod_first}{encoding_advice} and --update{}", or_set("too"))
         }
-        DifferenceKind::EncodingFix => format!("{first}{repeat_fix}"),
-        DifferenceKind::Correction | DifferenceKind::Redecoded => {
+        DifferenceKind::RevertsEncodingFix => format!("{chmod_first}{encoding_advice}"),
+        DifferenceKind::ValueChanged | DifferenceKind::Redecoded => {
             if differences.has_doubtful_decoding {
                 format!(
                     "if the existing text is right, run without the encoding flag; if not, \
-                     {first}use --update{}",
-                    set_hint("too")
+                     {chmod_first}use --update{}",
+                    or_set("too")
                 )
             } else if differences.count == 1
                 && matches!(worst.subject, Subject::IncompleteCopies { .. })
             {
                 format!(
-                    "no move would be lost, so {first}use --update to keep only the complete \
+                    "no move would be lost, so {chmod_first}use --update to keep only the complete \
                      copy"
                 )
             } else {
-                format!("{first}use --update to write the input's values{}", set_hint("instead"))
+                format!(
+                    "{chmod_first}use --update to write the input's values{}",
+                    or_set("instead")
+                )
             }
         }
     })
 }
 
 /// Returns more advice if an existing value may have come from `--set`, and otherwise nothing.
-fn set_hint(differences: &Differences, how: &str) -> String {
+fn advice_on_set_flag(differences: &Differences, how: &str) -> String {
     let ids: Vec<_> =
         differences.settable_ids.iter().map(|id| id.escape_ascii().to_string()).collect();
     if ids.is_empty() {

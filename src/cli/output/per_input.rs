@@ -76,7 +76,7 @@ impl PerInputWriter {
 
     fn append(&self, file: &mut PendingFile, chunk: &mut ConvertedChunk) -> io::Result<()> {
         file.append(mem::take(&mut chunk.sgf), &chunk.game_hints)?;
-        if self.context.config.keeps_times {
+        if self.context.config.preserve_mtime {
             file.mtime = Some(fs::metadata(&chunk.input.path)?.modified()?);
         }
         Ok(())

@@ -13,7 +13,7 @@ use ngf2sgf::{ErrorKind, Format, Options, Reader, mapper};
 
 use super::messages::{cannot_write, explain_collision};
 use super::same_file::{PathComparer, fold_name};
-use crate::cli::compare::similarity::{OutputDigest, Similarity};
+use crate::cli::compare::similarity::{OutputSummary, Similarity};
 use crate::cli::config::{Config, Destination};
 use crate::cli::diagnostic::{Code, Diagnostic};
 use crate::cli::find::{Input, InputKind};
@@ -49,7 +49,7 @@ pub fn assign_outputs(inputs: &mut Vec<Input>, config: &Config) {
 fn output_path(input: &Input, destination: &Destination) -> PathBuf {
     let mut output = match destination {
         Destination::Directory(directory) => {
-            directory.join(last_components(&input.path, input.depth))
+            directory.join(last_components(&input.path, input.kept_components))
         }
         _ => input.path.clone(),
     };
@@ -95,15 +95,15 @@ fn resolve_collision(group: &[usize], inputs: &mut [Input], options: &Options) -
 /// Returns the candidate that is most similar to the existing output. The first one wins a tie.
 fn choose_owner(candidates: &[usize], inputs: &[Input], options: &Options) -> io::Result<usize> {
     let mut owner = candidates[0];
-    let digest = match &inputs[owner].output {
-        Some(output) if candidates.len() > 1 && is_file(output)? => OutputDigest::read(output)?,
+    let summary = match &inputs[owner].output {
+        Some(output) if candidates.len() > 1 && is_file(output)? => OutputSummary::read(output)?,
         _ => return Ok(owner),
     };
     let mut best = Similarity::default();
     // A pipe can be read only once, so it is not compared.
     for &index in candidates.iter().filter(|&&index| !inputs[index].may_block()) {
         let path = &inputs[index].path;
-        let similarity = convert_and_compare(path, &digest, options).map_err(|error| {
+        let similarity = convert_and_compare(path, &summary, options).map_err(|error| {
             io::Error::other(format!("it may belong to {}: {error}", printable(path)))
         })?;
         if similarity > best {
@@ -117,7 +117,7 @@ fn choose_owner(candidates: &[usize], inputs: &[Input], options: &Options) -> io
 /// Damaged records are skipped, but a failed read is an error.
 fn convert_and_compare(
     input: &Path,
-    digest: &OutputDigest,
+    summary: &OutputSummary,
     options: &Options,
 ) -> Result<Similarity, ngf2sgf::Error> {
     let mut read_error = None;
@@ -130,7 +130,7 @@ fn convert_and_compare(
             None
         }
     });
-    let similarity = digest.similarity_to(games);
+    let similarity = summary.similarity_to(games);
     read_error.map_or(Ok(similarity), Err)
 }
 
@@ -203,7 +203,7 @@ impl<'a> OutputRegistry<'a> {
                 OutputKey { directory_id, folded_name: fold_name(file_name(output)), variant };
             let first = *self.first_inputs.entry(key).or_insert(index);
             if let Some(first_output) = &inputs[first].output
-                && (first == index || self.comparer.is_same_file(first_output, output)?)
+                && (first == index || self.comparer.is_same_path(first_output, output)?)
             {
                 return Ok(first);
             }

@@ -69,7 +69,7 @@ pub fn decide_sgf(
         Ok(Comparison::Edited(Coverage::Complete)) if !is_forced => None,
         _ => check_protection()?,
     };
-    if let Some(protection) = protection.filter(|protection| !protection.yields_to_force()) {
+    if let Some(protection) = protection.filter(|protection| !protection.is_overridable()) {
         return Ok(Outcome::Refused(Refusal::Protected(protection)));
     }
     if is_forced {
@@ -106,10 +106,10 @@ fn decide_unedited(
     }
     let may_replace = match differences.worst_kind() {
         None | Some(DifferenceKind::Redecoded) => true,
-        Some(DifferenceKind::Correction) => overwrite == OverwritePolicy::Update,
-        Some(DifferenceKind::EncodingFix | DifferenceKind::Truncation | DifferenceKind::Loss) => {
-            false
-        }
+        Some(DifferenceKind::ValueChanged) => overwrite == OverwritePolicy::Update,
+        Some(
+            DifferenceKind::RevertsEncodingFix | DifferenceKind::Truncation | DifferenceKind::Loss,
+        ) => false,
     };
     if may_replace {
         unless_protected(Outcome::Replaced(Ok(Comparison::Unedited(differences))), protection)
@@ -136,7 +136,7 @@ pub fn decide_json_lines(
     protection: Option<Protection>,
     config: &Config,
 ) -> Outcome {
-    if let Some(protection) = protection.filter(|protection| !protection.yields_to_force()) {
+    if let Some(protection) = protection.filter(|protection| !protection.is_overridable()) {
         return Outcome::Refused(Refusal::Protected(protection));
     }
     match content {
@@ -174,7 +174,7 @@ impl Outcome {
 impl Refusal {
     pub fn code(&self) -> Code {
         match self {
-            Self::Protected(protection) if protection.yields_to_force() => Code::OutputOutdated,
+            Self::Protected(protection) if protection.is_overridable() => Code::OutputOutdated,
             Self::Protected(_) => Code::OutputProtected,
             Self::EditedPartial(_) => Code::OutputEdited,
             Self::Unreadable(_) => Code::OutputUnreadable,

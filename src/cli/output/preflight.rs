@@ -7,8 +7,8 @@ use anyhow::Context;
 
 use super::messages::{cannot_write, explain_json_lines_refusal};
 use super::policy::OutputKind;
-use super::same_file::{fold_name, is_same_file};
-use super::sink::{Sink, ends_in_slash, is_replaceable};
+use super::same_file::{fold_name, is_same_path};
+use super::sink::{Sink, ends_in_slash, uses_temp_file};
 use super::stdio::is_stdout;
 use super::write::{WriteContext, check_dir_writable};
 use crate::cli::config::{Config, Destination};
@@ -21,13 +21,13 @@ use crate::cli::paths::{
 
 /// Fails with a [`UsageError`] if the collection, the report or the index would overwrite a protected
 /// file or another output of this run, or if the report or the index may not replace an existing file.
-pub fn check_run_outputs(
+pub fn check_shared_outputs(
     config: &Config,
     inputs: &[Input],
     context: &WriteContext,
 ) -> anyhow::Result<()> {
     let outputs: Vec<_> =
-        config.run_outputs().filter(|(_, path)| !is_windows_device(path)).collect();
+        config.shared_outputs().filter(|(_, path)| !is_windows_device(path)).collect();
     for (index, &(description, path)) in outputs.iter().enumerate() {
         fail_on_problem(protection_problem(path, context), path)?;
         fail_on_problem(collision_problem(description, path, &outputs[..index], inputs), path)?;
@@ -67,7 +67,7 @@ fn collision_problem(
     for &(other_description, other_path) in earlier {
         let collides = match (is_stdout(path)?, is_stdout(other_path)?) {
             (true, true) => true,
-            (false, false) => is_same_file(path, other_path)?,
+            (false, false) => is_same_path(path, other_path)?,
             (true, false) | (false, true) => false,
         };
         if collides {
@@ -86,7 +86,7 @@ fn is_per_input_output(path: &Path, inputs: &[Input]) -> io::Result<bool> {
     let target = resolve(path)?;
     let names = [path, &target].map(|path| fold_name(file_name(path)));
     for output in outputs.filter(|output| names.contains(&fold_name(file_name(output)))) {
-        if is_same_file(path, output)? {
+        if is_same_path(path, output)? {
             return Ok(true);
         }
     }
@@ -94,7 +94,7 @@ fn is_per_input_output(path: &Path, inputs: &[Input]) -> io::Result<bool> {
 }
 
 fn existing_file_problem(path: &Path, context: &WriteContext) -> io::Result<Option<String>> {
-    if !is_replaceable(path)? {
+    if !uses_temp_file(path)? {
         return Ok(None);
     }
     let outcome = context.predict_json_lines(&resolve(path)?)?;
@@ -106,7 +106,7 @@ fn existing_file_problem(path: &Path, context: &WriteContext) -> io::Result<Opti
 pub fn create_out_dir(config: &Config) -> anyhow::Result<()> {
     let Destination::Directory(directory) = &config.destination else { return Ok(()) };
     let context = || format!("cannot create {}", printable(directory));
-    if config.run_outputs().next().is_none() || is_dir(directory).with_context(context)? {
+    if config.shared_outputs().next().is_none() || is_dir(directory).with_context(context)? {
         return Ok(());
     }
     let result = if config.is_dry_run {
@@ -146,7 +146,7 @@ fn names_directory(path: &Path) -> io::Result<bool> {
 
 /// Returns whether the collection, the report or the index goes to standard output.
 pub fn uses_stdout(config: &Config) -> io::Result<bool> {
-    for (_, path) in config.run_outputs() {
+    for (_, path) in config.shared_outputs() {
         if is_stdout(path).map_err(|error| cannot_write(path, &error))? {
             return Ok(true);
         }

@@ -10,7 +10,7 @@ use std::{fmt, io};
 use ngf2sgf::Format;
 
 use super::platform::is_disk_file;
-use super::same_file::{FileId, fold_name, is_same_file};
+use super::same_file::{FileId, fold_name, is_same_path};
 use super::stdio::Stream;
 use crate::cli::find::Input;
 use crate::cli::paths::{
@@ -30,7 +30,7 @@ pub enum Protection {
 
 impl Protection {
     /// Returns whether `--force` replaces the file anyway.
-    pub fn yields_to_force(self) -> bool {
+    pub fn is_overridable(self) -> bool {
         matches!(self, Self::ReadOnly | Self::Symlink)
     }
 }
@@ -102,7 +102,7 @@ impl<'a> ProtectedFiles<'a> {
         }
         let Some(path) = path else { return Ok(false) };
         for input in index.by_name.get(&folded_target_name(path)?).into_iter().flatten() {
-            if is_same_file(input, path)? {
+            if is_same_path(input, path)? {
                 return Ok(true);
             }
         }

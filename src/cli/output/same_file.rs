@@ -57,18 +57,18 @@ pub fn fold_name(name: &OsStr) -> Cow<'_, OsStr> {
 }
 
 /// Returns whether writing to `a` would write to `b`. Neither needs to exist.
-pub fn is_same_file(a: &Path, b: &Path) -> io::Result<bool> {
-    PathComparer::default().is_same_file(a, b)
+pub fn is_same_path(a: &Path, b: &Path) -> io::Result<bool> {
+    PathComparer::default().is_same_path(a, b)
 }
 
-/// Answers [`is_same_file`] for many pairs, and caches directory listings between them.
+/// Answers [`is_same_path`] for many pairs, and caches directory listings between them.
 #[derive(Default)]
 pub struct PathComparer {
     listings: HashMap<PathBuf, HashSet<OsString>>,
 }
 
 impl PathComparer {
-    pub fn is_same_file(&mut self, a: &Path, b: &Path) -> io::Result<bool> {
+    pub fn is_same_path(&mut self, a: &Path, b: &Path) -> io::Result<bool> {
         let a = resolve(a)?;
         let b = resolve(b)?;
         if fold_name(a.as_os_str()) != fold_name(b.as_os_str()) {

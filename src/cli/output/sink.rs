@@ -31,8 +31,8 @@ enum Backend {
 
 impl Backend {
     fn open(path: &Path, kind: OutputKind, context: &'static WriteContext) -> io::Result<Self> {
-        Ok(if is_replaceable(path)? {
-            Self::Pending(PendingFile::open(resolve(path)?, kind, context)?)
+        Ok(if uses_temp_file(path)? {
+            Self::Pending(PendingFile::new_checked(resolve(path)?, kind, context)?)
         } else if context.is_dry_run(kind) {
             Self::Null
         } else if is_stdout(path)? {
@@ -104,7 +104,7 @@ impl Sink {
 ///
 /// A file that the shell holds open, as with `2>> log`, is not replaced, because that would lose its
 /// contents. Any path that is not replaced is simply opened, and the system reports what is wrong.
-pub fn is_replaceable(path: &Path) -> io::Result<bool> {
+pub fn uses_temp_file(path: &Path) -> io::Result<bool> {
     if is_stdout(path)?
         || is_inherited_descriptor(path)?
         || is_windows_device(path)

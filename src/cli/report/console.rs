@@ -115,7 +115,7 @@ impl Console {
             let source = source_name(input);
             let line = line.map(|line| format!(":{line}")).unwrap_or_default();
             let message =
-                if self.config.hides_advice { &message.problem } else { &message.to_string() };
+                if self.config.hide_advice { &message.problem } else { &message.to_string() };
             // Writing to a `String` cannot fail.
             let _ = writeln!(
                 text,

@@ -21,7 +21,7 @@ pub enum Status {
 
 impl Status {
     /// Returns `false` if the input neither failed nor had anything written for it.
-    pub fn is_change(self) -> bool {
+    pub fn reports_warnings(self) -> bool {
         matches!(self, Self::Ok | Self::Failed)
     }
 }
@@ -40,7 +40,7 @@ impl<'a> InputResult<'a> {
             Status::Failed
         } else {
             match outcome {
-                None if input.warning().is_some() => Status::Skipped,
+                None if input.nothing_found_warning().is_some() => Status::Skipped,
                 None | Some(Outcome::Written | Outcome::Replaced(_)) => Status::Ok,
                 Some(Outcome::Unchanged(_)) => Status::Unchanged,
                 Some(Outcome::Skipped { .. } | Outcome::Refused(_)) => Status::Skipped,

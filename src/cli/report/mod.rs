@@ -59,7 +59,7 @@ impl Reporter for CommandReporter {
         let is_idle_rerun = config.has_per_input_outputs() && tally.ok + tally.failed == 0;
         if !is_idle_rerun && !config.allows(Code::NothingFound) {
             for input in &found.inputs {
-                if let Some(warning) = input.warning() {
+                if let Some(warning) = input.nothing_found_warning() {
                     console.print_diagnostics(
                         Some(input),
                         &[explain_error(warning.clone(), input, config)],
@@ -73,12 +73,12 @@ impl Reporter for CommandReporter {
             parts.push(tally.summary(console.printed_warnings));
         }
         // If there was nothing to convert, the errors have already listed the skipped files.
-        if found.inputs.iter().any(|input| !input.is_empty_source())
+        if found.inputs.iter().any(|input| !input.is_nothing_found())
             && let Some(skipped) = found.skipped.summary(config.search_mode)
         {
             parts.push(skipped);
         }
-        if config.is_dry_run && !config.checks_outputs && config.has_per_input_outputs() {
+        if config.is_dry_run && !config.fail_if_outdated && config.has_per_input_outputs() {
             parts.push("this is a dry run, so no SGF is written".into());
         }
         if !parts.is_empty() {

@@ -19,7 +19,7 @@ pub struct Tally {
 impl Tally {
     pub fn add_input(&mut self, result: &InputResult<'_>) {
         // An empty directory among other inputs does not count as an input.
-        if result.input.warning().is_some() {
+        if result.input.nothing_found_warning().is_some() {
             return;
         }
         match result.status {

@@ -9,13 +9,13 @@ use std::time::SystemTime;
 use crate::cli::output::platform::{check_touchable, is_unsupported, touch};
 
 /// Lets a run mention a refusal once, and not for every file.
-static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
+static WAS_DENIED: AtomicBool = AtomicBool::new(false);
 
-/// Sets a file's mtime for `--keep-times`. A refusal is not an error, but see [`was_refused`].
+/// Sets a file's mtime for `--keep-times`. A refusal is not an error, but see [`was_denied`].
 pub(super) fn set(file: &File, time: SystemTime) -> io::Result<()> {
     match file.set_modified(time) {
-        Err(error) if is_refusal(&error) => {
-            WAS_REFUSED.store(true, Ordering::Relaxed);
+        Err(error) if is_denied_or_unsupported(&error) => {
+            WAS_DENIED.store(true, Ordering::Relaxed);
             Ok(())
         }
         result => result,
@@ -23,8 +23,8 @@ pub(super) fn set(file: &File, time: SystemTime) -> io::Result<()> {
 }
 
 /// Returns whether `--keep-times` could not be honoured for some file.
-pub fn was_refused() -> bool {
-    WAS_REFUSED.load(Ordering::Relaxed)
+pub fn was_denied() -> bool {
+    WAS_DENIED.load(Ordering::Relaxed)
 }
 
 /// Sets the mtime of an unchanged output to now. Fails if this user lacks the permission, but not if
@@ -35,11 +35,11 @@ pub fn touch_output(path: &Path, is_dry_run: bool) -> io::Result<()> {
         return Ok(());
     }
     match touch(path) {
-        Err(error) if is_refusal(&error) => Ok(()),
+        Err(error) if is_denied_or_unsupported(&error) => Ok(()),
         result => result,
     }
 }
 
-fn is_refusal(error: &io::Error) -> bool {
+fn is_denied_or_unsupported(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::PermissionDenied || is_unsupported(error)
 }

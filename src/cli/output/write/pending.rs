@@ -54,7 +54,7 @@ impl PendingFile {
 
     /// Like [`Self::new`], but creates the temporary file at once, so that an unwritable path fails
     /// before anything is converted.
-    pub fn open(
+    pub fn new_checked(
         path: PathBuf,
         kind: OutputKind,
         context: &'static WriteContext,
@@ -64,7 +64,7 @@ impl PendingFile {
             // Unlike `-d`, these outputs do not create their directory, so it must exist.
             fs::metadata(parent_dir(&file.path))?;
             // `--check` must pass in a read-only checkout if there is nothing to write.
-            if !context.config.checks_outputs {
+            if !context.config.fail_if_outdated {
                 check_dir_writable(parent_dir(&file.path))?;
             }
         } else {
@@ -85,7 +85,7 @@ impl PendingFile {
     pub fn append(&mut self, bytes: Vec<u8>, game_hints: &[GameHints]) -> io::Result<()> {
         if !self.is_dry_run() {
             return self.append_or_spill(bytes, game_hints, |path| {
-                creating_parent(path, TempFile::for_replacing)
+                with_create_dir_all(path, TempFile::for_replacing)
             });
         }
         self.is_discarded |= is_missing(&self.path)?;
@@ -142,7 +142,7 @@ impl PendingFile {
             check_dir_writable(parent_dir(&path))?;
             return Ok(Outcome::Written);
         }
-        let temp = self.take_temp(|path| creating_parent(path, TempFile::for_creating))?;
+        let temp = self.take_temp(|path| with_create_dir_all(path, TempFile::for_creating))?;
         match persist::create(temp, &path, self.mtime)? {
             Creation::Done => Ok(Outcome::Written),
             Creation::PathTaken { contents } => {
@@ -169,12 +169,12 @@ impl PendingFile {
     fn commit_over(mut self, mut existing: ExistingFile<'_>) -> io::Result<Outcome> {
         // Contents that a full disk has truncated would mislead the comparison.
         if let Some(temp) = &self.temp {
-            temp.check_writes()?;
+            temp.check_delayed_errors()?;
         }
         let outcome = match self.kind {
             OutputKind::JsonLines => self.context.decide_json_lines(&existing)?,
             OutputKind::PerInput | OutputKind::Collection => {
-                let comparison = self.compare_when_saved(&mut existing)?;
+                let comparison = self.compare_retrying_if_empty(&mut existing)?;
                 let check_protection = || existing.protection(&self.context.protected);
                 decide_sgf(comparison, self.kind, self.context.config, check_protection)?
             }
@@ -194,7 +194,7 @@ impl PendingFile {
     ///
     /// An editor truncates its file for a moment while it saves. So an empty per-input output is
     /// examined again after a short wait, and `existing` is updated if it has been filled.
-    fn compare_when_saved(
+    fn compare_retrying_if_empty(
         &self,
         existing: &mut ExistingFile<'_>,
     ) -> io::Result<io::Result<Comparison>> {
@@ -235,7 +235,10 @@ impl PendingFile {
 }
 
 /// Calls `create`. If that fails, creates the parent directory of `path` and calls it again.
-fn creating_parent(path: &Path, create: fn(&Path) -> io::Result<TempFile>) -> io::Result<TempFile> {
+fn with_create_dir_all(
+    path: &Path,
+    create: fn(&Path) -> io::Result<TempFile>,
+) -> io::Result<TempFile> {
     create(path).or_else(|_| {
         fs::create_dir_all(parent_dir(path))?;
         create(path)

@@ -72,7 +72,7 @@ impl TempFile {
         if self.access == Access::Default {
             return Ok(self);
         }
-        self.check_writes()?;
+        self.check_delayed_errors()?;
         let mut copy = Self::for_creating(path)?;
         io::copy(&mut self.rewound()?, copy.file.as_file_mut())?;
         Ok(copy)
@@ -87,7 +87,7 @@ impl TempFile {
     }
 
     /// Reports any delayed write error, by closing a duplicate of the descriptor.
-    pub fn check_writes(&self) -> io::Result<()> {
+    pub fn check_delayed_errors(&self) -> io::Result<()> {
         close(self.as_file().try_clone()?)
     }
 

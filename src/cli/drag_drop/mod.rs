@@ -11,7 +11,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use sentences::{Language, Sentence};
-pub use summary::PlayerReporter;
+pub use summary::DragDropReporter;
 
 use super::args::Request;
 use super::config::{Config, Destination, OverwritePolicy, SearchMode};
@@ -44,10 +44,10 @@ pub fn parse_args() -> Option<Request> {
     let config = Config {
         inputs,
         search_mode: SearchMode::LikelyNames,
-        skips_non_records: true,
+        ignore_non_records: true,
         destination: Destination::Beside,
         overwrite: OverwritePolicy::Update,
-        hides_advice: true,
+        hide_advice: true,
         ..Config::default()
     };
     Some(Request::Convert(Box::new(config)))

@@ -24,7 +24,7 @@ use crate::cli::report::input::InputResult;
 use crate::cli::report::tally::Tally;
 
 #[derive(Default)]
-pub struct PlayerReporter {
+pub struct DragDropReporter {
     /// Maps each piece of advice to the files that it is for.
     groups: BTreeMap<Sentence, Vec<String>>,
     guessed_names: BTreeMap<String, GuessedName>,
@@ -50,7 +50,7 @@ struct CurrentInput {
     has_incomplete_game: bool,
 }
 
-impl Reporter for PlayerReporter {
+impl Reporter for DragDropReporter {
     fn chunk_converted(&mut self, chunk: &mut ConvertedChunk) {
         self.current.uncertain_names.extend(chunk.uncertain_names.drain(..));
         self.current.has_incomplete_game |= chunk.has_incomplete_game;
@@ -102,7 +102,7 @@ impl Reporter for PlayerReporter {
     }
 }
 
-impl PlayerReporter {
+impl DragDropReporter {
     fn list(&mut self, advice: Sentence, file: &Path, suffix: &str) {
         self.groups.entry(advice).or_default().push(printable(file) + suffix);
     }
