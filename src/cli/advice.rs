@@ -110,14 +110,20 @@ pub fn reconvert_advice(output: Option<&Path>, options: &Options) -> String {
     // Without these flags, the result would differ from what the next run expects.
     let has_overrides = !options.overrides.is_empty() || !options.omitted.is_empty();
     let overrides = if has_overrides { "the same --set and --unset flags, and " } else { "" };
-    let out_dir = match output.map(|output| printable(parent_dir(output))) {
-        None => String::new(),
-        Some(plain) if plain.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => {
-            format!("-d {plain} ")
-        }
-        Some(needs_quotes) => format!("-d \"{needs_quotes}\" "),
-    };
+    let out_dir =
+        output.map(|output| format!("-d {} ", shell_quote(printable(parent_dir(output)))));
+    let out_dir = out_dir.unwrap_or_default();
     format!("convert this file alone with {overrides}{out_dir}--encoding")
+}
+
+fn shell_quote(word: String) -> String {
+    if word.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+        word
+    } else if cfg!(windows) {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
 }
 
 /// Adds advice to an error from reading `input`, or to the warning of an empty directory.
@@ -137,7 +143,7 @@ pub fn explain_error(error: Diagnostic, input: &Input, config: &Config) -> Diagn
 }
 
 /// Returns advice if `input` seems meant as the destination, as in `ngf2sgf in.ngf out.sgf` and
-/// `ngf2sgf games sgf`. An existing file never counts, because it may be a review.
+/// `ngf2sgf games sgf`. An existing file never counts, because the user may have annotated it.
 fn advice_on_forgotten_flag(input: &Input, config: &Config) -> Option<&'static str> {
     let path = &input.path;
     let is_last_of_several = matches!(&config.inputs[..], [_, .., last] if last == path);

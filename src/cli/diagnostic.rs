@@ -93,7 +93,7 @@ impl From<ngf2sgf::Error> for Diagnostic {
 }
 
 impl Code {
-    /// Returns every code that an error can have.
+    /// Returns the codes that are errors by default.
     pub fn errors() -> impl Iterator<Item = Self> {
         ErrorKind::ALL.iter().copied().map(Self::RecordError).chain([
             Self::NothingFound,
@@ -105,7 +105,7 @@ impl Code {
         ])
     }
 
-    /// Returns every code that `--allow` accepts.
+    /// Returns the codes that `--allow` accepts: the warnings, and two errors.
     pub fn allowable() -> impl Iterator<Item = Self> {
         WarningKind::ALL.iter().copied().map(Self::RecordWarning).chain([
             Self::NothingFound,

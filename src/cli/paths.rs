@@ -142,7 +142,8 @@ fn resolve_with_limit(path: &Path, symlinks_left: usize) -> io::Result<PathBuf> 
     }
     let parent = parent_dir(path);
     let is_symlink = match is_symlink(path) {
-        // `/dev/stdin` can point into a directory that this user cannot enter, and so cannot write to.
+        // Take a path in an unsearchable directory literally, since nothing can be written there
+        // anyway. `/dev/stdin` can point to such a path.
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => false,
         result => result?,
     };

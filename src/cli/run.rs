@@ -174,7 +174,6 @@ impl<R: Reporter> Run<R> {
         }
         let result = InputResult::new(input, summary, outcome);
 
-        // A rerun does not repeat the warnings of an input whose output stays as it is.
         if result.status.reports_warnings() {
             self.console.flush_deferred();
         } else {
@@ -237,9 +236,9 @@ impl<R: Reporter> Run<R> {
     /// succeeded, as a run does whose standard output is closed by `| head`.
     fn abort(mut self) -> bool {
         self.flush_deferred_rows(false);
-        let are_rows_complete = self.close_json_lines(JsonLinesWriter::abort);
+        let are_rows_complete = self.close_json_lines(|writer| Err(writer.abort()));
         // A `--check` that did not finish has not shown that all is well.
-        let is_check = self.collection.is_none();
+        let is_check = matches!(self.config.destination, Destination::Nowhere);
         are_rows_complete && !is_check && self.tally.failed == 0
     }
 

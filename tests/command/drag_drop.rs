@@ -510,3 +510,14 @@ fn on_a_terminal_it_waits_for_enter() {
         assert!(!screen.contains("Press Enter") && screen.contains("got=one"), "{screen}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_healthy_game_is_not_called_damaged_if_its_output_cannot_be_assigned() {
+    let dir = TestDir::new(&[("a.ngf", &game("a")), ("a.gib", &gib().text)]);
+    std::os::unix::fs::symlink("a.sgf", dir.path("a.sgf")).unwrap();
+    drop_on(&install(&dir, "convert-games"), &dir, &["a.ngf", "a.gib"])
+        .exits(1)
+        .stderr_contains("cannot be saved")
+        .stderr_lacks("damaged");
+}

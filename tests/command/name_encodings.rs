@@ -100,7 +100,7 @@ fn an_output_with_corrected_names_fails_if_anything_else_differs_and_the_advice_
 
 #[test]
 fn the_advice_on_a_guessed_encoding_fixes_the_output_in_its_directory() {
-    for (folder, shown) in [("a", "sgf/a"), ("a&b", "\"sgf/a&b\"")] {
+    for (folder, shown) in [("a", "sgf/a"), ("$a&b's", r"'sgf/$a&b'\''s'")] {
         let dir = TestDir::new(&[]);
         let input = format!("games/{folder}/x.ngf");
         dir.write(&input, ambiguous_gbk(ngf()));

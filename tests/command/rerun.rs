@@ -202,9 +202,10 @@ fn update_replaces_a_title_that_starts_with_a_truncated_move() {
     let truncated = ngf_of("Baa Wbb Bcc").take_lines(13).text();
     // An earlier release took the whole line for the title.
     let existing = sgf_of(&truncated) + &sgf_of(&game("PMACRated game"));
-    assert_needs_update(truncated + "PMAC" + &game("Rated game"), &existing, "")
-        .stderr_contains(r#"EV "PMACRated game""#);
+    let input = truncated.clone() + "PMAC" + &game("Rated game");
+    assert_needs_update(&input, &existing, "").stderr_contains(r#"EV "PMACRated game""#);
     // Any other title that is gone would be lost.
+    assert_kept_as_only_copy(&input, &(sgf_of(&truncated) + &sgf_of(&game("Final"))), "");
     assert_kept_as_only_copy(game(""), &sgf_of(&game("Rated game")), "")
         .stderr_contains(r#"EV "Rated game""#);
 }

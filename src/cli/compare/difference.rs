@@ -21,7 +21,7 @@ pub enum DifferenceKind {
     /// The input now has a different value.
     ValueChanged,
     /// The old text is the same bytes in a different encoding, and this run only guesses its own. So
-    /// the user has probably fixed the old text with `--encoding`, and it is kept.
+    /// the user has probably fixed the old text with `--encoding`, and a replacement would undo that.
     RevertsEncodingFix,
     /// The input lacks something, and seems to be truncated.
     Truncation,

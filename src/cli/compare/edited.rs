@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 use memchr::memmem;
 use ngf2sgf::Charset;
 
+use super::INCOMPLETE_MARKER;
 use super::decode::decode_from_start;
 use super::game::read_moves_only;
 use super::prefixes::{Overlap, SearchResult, count_shared_moves, search_games};
@@ -43,8 +44,8 @@ pub(super) fn compare(mut old: &File, mut new: impl Read + Seek) -> io::Result<C
     old.rewind()?;
     let mut reader = BufReader::new(old);
     let start = reader.fill_buf()?;
-    // An interrupted in-place copy leaves `?` for the first `(`. The games after it prove nothing.
-    if start.starts_with(b"?;") {
+    // The games after a damaged first one prove nothing.
+    if start.starts_with(&[INCOMPLETE_MARKER, b';']) {
         return Ok(Coverage::NotSgf);
     }
     let as_bytes = compare_decoded(old, None, &mut new)?;
@@ -75,11 +76,11 @@ fn compare_decoded(
     encoding: Option<&'static Encoding>,
     mut new: impl Read + Seek,
 ) -> io::Result<Coverage> {
-    let SearchResult { old_games, overlaps } =
+    let SearchResult { old_games, is_truncated, overlaps } =
         search_games(decode_from_start(old, encoding)?, &mut new)?;
     let new_games = overlaps.len();
     let recognized = overlaps.iter().filter(|&&overlap| overlap != Overlap::Insignificant).count();
-    Ok(if old_games == 0 {
+    Ok(if old_games == 0 || is_truncated {
         Coverage::NotSgf
     } else if recognized < new_games.min(old_games) {
         // A game that is not found may have been added to the input, unless the file has another

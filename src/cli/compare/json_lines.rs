@@ -6,6 +6,7 @@ use std::io::{self, BufRead, Read};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::INCOMPLETE_MARKER;
 use super::decode::decode_reader;
 
 const MAX_LINE_BYTES: u64 = 8 << 20;
@@ -52,8 +53,7 @@ pub fn inspect_json_lines(file: File) -> io::Result<JsonLinesContent> {
             ([b'{', rest @ ..], Err(error)) if rest.starts_with(FIRST_KEY) && error.is_eof() => {
                 return Ok(JsonLinesContent::Partial);
             }
-            // An interrupted in-place copy leaves `?` as the first byte.
-            ([b'?', rest @ ..], _) if rest.starts_with(FIRST_KEY) => {
+            ([INCOMPLETE_MARKER, rest @ ..], _) if rest.starts_with(FIRST_KEY) => {
                 return Ok(JsonLinesContent::Partial);
             }
             _ => return Ok(JsonLinesContent::Other),

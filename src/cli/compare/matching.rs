@@ -1,8 +1,8 @@
 //! Matches each game of an unedited file with a new game, in any order.
 //!
 //! Trying every pair would be quadratic. So games are matched by hash keys, in passes that demand
-//! less and less of them. [`match_games`] says which situation each pass is for. A wrong match can
-//! only keep a file, because every matched pair is compared in full afterwards.
+//! less and less of them. [`match_games`] says which situation each pass is for. Every matched pair
+//! is compared in full afterwards, so at worst a wrong match prevents a replacement.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -46,19 +46,19 @@ pub(super) fn match_games(
     new: impl BufRead + Seek,
     options: &Options,
 ) -> io::Result<Option<Matching>> {
-    // The inputs have changed order, or a duplicate has gone.
+    // Pass 1 is for inputs that have changed order, and for a duplicate that has gone.
     let Some(mut matcher) = Matcher::match_identical(old, new, options)? else { return Ok(None) };
-    // `--set` has changed two downloads of one game.
+    // Pass 2 is for two downloads of one game that `--set` has changed.
     matcher
-        .match_one_to_one(Key::MovesAnd(|field| *field != Field::Note(NoteLabel::Incomplete)))?;
-    // Two games with the same opening have both been finished.
-    matcher.match_one_to_one(Key::MovesAnd(Field::is_date_or_player))?;
-    // A truncated download has been deleted, and the file has the complete game too.
-    matcher.match_incomplete_copies(Key::MovesAnd(|field| !field.changes_if_truncated()))?;
-    // A name has been corrected.
-    matcher.match_one_to_one(Key::MovesAnd(|_| false))?;
-    // A download has been truncated. This match only lets the message say what would be lost.
-    matcher.match_one_to_one(Key::Only(Field::is_date))?;
+        .match_one_to_one(Key::moves_and(|field| *field != Field::Note(NoteLabel::Incomplete)))?;
+    // Pass 3 is for two games with the same opening that have both been finished.
+    matcher.match_one_to_one(Key::moves_and(Field::is_date_or_player))?;
+    // Pass 4 is for a truncated download that has been deleted, if the complete game is there too.
+    matcher.match_incomplete_copies(Key::moves_and(|field| !field.changes_if_truncated()))?;
+    // Pass 5 is for any changed value, such as a corrected name.
+    matcher.match_one_to_one(Key { includes_moves: true, includes_field: |_| false })?;
+    // Pass 6 is for a download that is now truncated, so that the message can say what would be lost.
+    matcher.match_one_to_one(Key { includes_moves: false, includes_field: Field::is_date })?;
 
     let is_added = |hash| !matcher.matched_texts.contains(hash);
     let has_added_games =
@@ -66,25 +66,28 @@ pub(super) fn match_games(
     Ok(Some(Matching { matches: matcher.matches, has_added_games }))
 }
 
-/// What two games must share to match. The function selects the fields whose values must be equal.
+/// What two games must share to match.
 #[derive(Clone, Copy)]
-enum Key {
-    /// The new game must also start with the old game's setup and moves.
-    MovesAnd(fn(&Field) -> bool),
-    Only(fn(&Field) -> bool),
+struct Key {
+    /// Whether the new game must start with the old game's setup and moves.
+    includes_moves: bool,
+    /// Selects the fields whose values must be equal.
+    includes_field: fn(&Field) -> bool,
 }
 
 impl Key {
+    fn moves_and(includes_field: fn(&Field) -> bool) -> Self {
+        Self { includes_moves: true, includes_field }
+    }
+
     /// Returns the game's own hash, and then the hashes that it would have with ever fewer moves. So
     /// a new game prefers the longest old game, which has the fewest other candidates.
     fn hashes(self, game: &SgfGame, options: &Options) -> Vec<u64> {
-        let (Self::MovesAnd(is_compared) | Self::Only(is_compared)) = self;
-        let compared = game
-            .values
-            .iter()
-            .filter(|value| is_compared(&value.field) && !value.field.is_overridden(options));
+        let compared = game.values.iter().filter(|value| {
+            (self.includes_field)(&value.field) && !value.field.is_overridden(options)
+        });
         let values_hash = compared.map(hash).fold(0, u64::wrapping_add);
-        if let Self::Only(_) = self {
+        if !self.includes_moves {
             return vec![values_hash];
         }
         let mut hashes = vec![hash((game.size, &game.handicap, values_hash))];

@@ -31,14 +31,20 @@ pub use json_lines::{JsonLinesContent, inspect_json_lines};
 use ngf2sgf::Options;
 use raw_game::RawGames;
 
+/// The first byte of a file while it is overwritten in place. It stays if that is interrupted.
+pub const INCOMPLETE_MARKER: u8 = b'?';
+
 /// How an existing file relates to the new SGF.
 pub enum Comparison {
     /// It has nothing but whitespace.
     Empty,
     /// It equals the new SGF, apart from `AP`, CRLF, a BOM and trailing whitespace.
     Same,
+    /// It has only games of ours, with valid checksums.
     Unedited(Differences),
+    /// It has been edited, or was written by another program.
     Edited(Coverage),
+    Unreadable(io::Error),
 }
 
 /// Compares an existing file with new SGF that was converted with `options`.
@@ -69,7 +75,9 @@ pub fn compare(
             return Ok(Comparison::Same);
         }
         if are_checksums_valid && is_prefix {
-            return Ok(Comparison::Unedited(Differences::default()));
+            let mut differences = Differences::default();
+            differences.has_additions = true;
+            return Ok(Comparison::Unedited(differences));
         }
         if are_checksums_valid
             && let Some(differences) = unedited::compare(old, &mut new, game_hints, options)?

@@ -40,8 +40,10 @@ pub(super) enum Overlap {
 }
 
 pub(super) struct SearchResult {
-    /// The number of games in the old file, or 0 if it ends in the middle of one.
+    /// The number of games in the old file.
     pub old_games: usize,
+    /// Whether the old file ends in the middle of a game.
+    pub is_truncated: bool,
     /// One for each new game.
     pub overlaps: Vec<Overlap>,
 }
@@ -61,7 +63,8 @@ pub(super) fn search_games(old: impl Read, mut new: impl Read + Seek) -> io::Res
     let prefixes = PrefixSet::read(old, max_size, |hash| wanted.contains(&hash))?;
     let overlaps = read_moves_only(new)?.map(|game| Ok(prefixes.overlap_with(&game?)));
     Ok(SearchResult {
-        old_games: if prefixes.is_truncated { 0 } else { prefixes.games },
+        old_games: prefixes.games,
+        is_truncated: prefixes.is_truncated,
         overlaps: overlaps.collect::<io::Result<_>>()?,
     })
 }

@@ -139,7 +139,7 @@ impl GamePair<'_> {
                 differences.note_settable(field);
                 match new {
                     Some(new) => self.classify_changed(field, old, new),
-                    None => self.classify_removed(field),
+                    None => self.classify_removed(field, old),
                 }
             }
         };
@@ -182,12 +182,14 @@ impl GamePair<'_> {
     }
 
     /// Classifies a value that the new game does not have at all.
-    fn classify_removed(&self, field: &Field) -> DifferenceKind {
+    fn classify_removed(&self, field: &Field, old: &str) -> DifferenceKind {
         let is_mere_change = match field {
             Field::Note(label) => *label == NoteLabel::Incomplete || label.repeats_a_header_line(),
             Field::Property([b'R', b'U']) => has_inferred_rules(self.old),
-            // The title has moved to `GC`, so its text is not lost.
-            Field::Property([b'E', b'V']) => self.new.note(NoteLabel::Title).is_some(),
+            // A title that has only moved to `GC` is not lost.
+            Field::Property([b'E', b'V']) => {
+                self.new.note(NoteLabel::Title).is_some_and(|note| note.contains(old))
+            }
             Field::Property(_) | Field::OtherNote(_) | Field::Comment(_) => false,
         };
         if is_mere_change {

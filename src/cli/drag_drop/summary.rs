@@ -118,12 +118,12 @@ impl DragDropReporter {
             }
             return;
         }
-        let advice = match error.code {
-            Code::RecordError(ErrorKind::Read) => Sentence::CannotOpen,
-            Code::OutputCollision => Sentence::NameTaken,
-            _ => Sentence::Damaged,
-        };
-        self.list(advice, input, "");
+        match error.code {
+            Code::RecordError(ErrorKind::Read) => self.list(Sentence::CannotOpen, input, ""),
+            Code::OutputCollision => self.list(Sentence::NameTaken, input, ""),
+            Code::WriteFailed => self.list(Sentence::CannotSave, &input.with_extension("sgf"), ""),
+            _ => self.list(Sentence::Damaged, input, ""),
+        }
     }
 
     fn list_written(&mut self, current: CurrentInput, input: &Path, output: &Path) {
@@ -162,51 +162,47 @@ impl DragDropReporter {
     }
 
     fn render(&self, tally: &Tally, language: Language) -> String {
-        // A sentence is left out if its count is 0.
-        let counts = [
-            (Sentence::NoGame, u64::from(!self.has_seen_game)),
-            (Sentence::HowToUse, u64::from(!self.has_seen_game && self.groups.is_empty())),
+        let mut lines = vec![String::new()];
+        if !self.has_seen_game {
+            lines.push(Sentence::NoGame.text(language).into());
+            if self.groups.is_empty() {
+                lines.push(Sentence::HowToUse.text(language).into());
+            }
+        }
+        for (sentence, count) in [
             (Sentence::NewGames, self.new_games),
             (Sentence::UpdatedGames, self.updated_games),
             (Sentence::FailedFiles, tally.failed),
             (Sentence::ExistingOutputs, self.existing_outputs),
-            (Sentence::OutputLocation, tally.inputs() - tally.failed),
-        ];
-        let mut text = String::new();
-        for (sentence, count) in counts {
+        ] {
             if count > 0 {
-                text.extend(["\n", &sentence.with_count(count, language)]);
+                lines.push(sentence.with_count(count, language));
             }
         }
+        if tally.inputs() > tally.failed {
+            lines.push(Sentence::OutputLocation.text(language).into());
+        }
+
+        let bullet = |file: &String| format!("  * {file}");
         if !self.guessed_names.is_empty() {
-            text.extend(["\n\n", Sentence::GuessedNames.text(language)]);
+            lines.push(format!("\n{}", Sentence::GuessedNames.text(language)));
         }
         for (name, GuessedName { other_readings, files }) in &self.guessed_names {
-            text.extend([
-                "\n",
-                &Printable(&format_with_readings(name, other_readings)).to_string(),
-            ]);
-            push_file_list(&mut text, files);
+            lines.push(Printable(&format_with_readings(name, other_readings)).to_string());
+            lines.extend(files.iter().map(bullet));
         }
         for (advice, files) in &self.groups {
-            text.extend(["\n\n", advice.text(language)]);
-            push_file_list(&mut text, files);
+            lines.push(format!("\n{}", advice.text(language)));
+            lines.extend(files.iter().map(bullet));
         }
+
         let files_with_guesses = self.guessed_names.values().flat_map(|name| &name.files);
         let files: BTreeSet<_> = self.groups.values().flatten().chain(files_with_guesses).collect();
         if !files.is_empty() {
-            text.extend([
-                "\n\n",
-                &Sentence::NeedAttention.with_count(files.len() as u64, language),
-            ]);
+            let count = files.len() as u64;
+            lines.push(format!("\n{}", Sentence::NeedAttention.with_count(count, language)));
         }
-        text
-    }
-}
-
-fn push_file_list(text: &mut String, files: &[String]) {
-    for file in files {
-        text.extend(["\n  * ", file]);
+        lines.join("\n")
     }
 }
 

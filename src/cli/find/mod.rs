@@ -148,10 +148,19 @@ impl Finder<'_> {
     /// Drops named inputs that hold no game, because on a second run `games/*` matches the outputs
     /// of the first. If there is nothing else to convert, they stay and fail.
     fn skip_non_records(&mut self) {
-        let config = self.config;
-        let is_record = |input: &mut Input| !is_non_record(input, config) && !input.is_rejected();
-        if config.ignore_non_records || self.inputs.iter_mut().any(is_record) {
-            for input in self.inputs.extract_if(.., |input| is_non_record(input, config)) {
+        let mut are_skippable = Vec::with_capacity(self.inputs.len());
+        let mut has_record = false;
+        for input in &mut self.inputs {
+            let is_skippable = is_non_record(input, self.config).unwrap_or_else(|error| {
+                input.kind = InputKind::unreadable(error);
+                false
+            });
+            has_record |= !is_skippable && !input.is_rejected();
+            are_skippable.push(is_skippable);
+        }
+        if has_record || self.config.ignore_non_records {
+            let mut are_skippable = are_skippable.into_iter();
+            for input in self.inputs.extract_if(.., |_| are_skippable.next() == Some(true)) {
                 self.skipped.add(input.path);
             }
         }
@@ -171,22 +180,14 @@ impl Finder<'_> {
     }
 }
 
-/// Returns whether an input may be skipped because it holds no game. If it cannot be read, this
-/// marks it as rejected, so that it fails and is not skipped.
-fn is_non_record(input: &mut Input, config: &Config) -> bool {
+/// Returns whether an input may be skipped because it holds no game. This may read the file.
+fn is_non_record(input: &Input, config: &Config) -> io::Result<bool> {
     if input.is_nothing_found() {
-        return config.ignore_non_records;
+        return Ok(config.ignore_non_records);
     }
     let may_skip = has_sgf_extension(&input.path)
         || (config.ignore_non_records && format_from_extension(&input.path).is_none());
-    if !may_skip || !matches!(input.kind, InputKind::File) {
-        return false;
-    }
-    match contains_record(&input.path, &config.options) {
-        Ok(is_record) => !is_record,
-        Err(error) => {
-            input.kind = InputKind::unreadable(error);
-            false
-        }
-    }
+    Ok(may_skip
+        && matches!(input.kind, InputKind::File)
+        && !contains_record(&input.path, &config.options)?)
 }

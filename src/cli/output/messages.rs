@@ -69,14 +69,14 @@ pub fn outdated_outputs(count: u64) -> String {
     )
 }
 
-fn replacement_detail(comparison: &io::Result<Comparison>) -> String {
+fn replacement_detail(comparison: &Comparison) -> String {
     match comparison {
-        Ok(Comparison::Unedited(differences)) if differences.count > 0 => {
+        Comparison::Unedited(differences) if differences.count > 0 => {
             format!(": {}", describe::differences(differences, "had"))
         }
-        Ok(Comparison::Unedited(_) | Comparison::Empty | Comparison::Same) => String::new(),
-        Ok(Comparison::Edited(_)) => ", which was edited".into(),
-        Err(_) => ", which could not be read".into(),
+        Comparison::Unedited(_) | Comparison::Empty | Comparison::Same => String::new(),
+        Comparison::Edited(_) => ", which was edited".into(),
+        Comparison::Unreadable(_) => ", which could not be read".into(),
     }
 }
 

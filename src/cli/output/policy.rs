@@ -20,10 +20,11 @@ pub enum OutputKind {
 
 /// What becomes of an output file, or what would in a dry run.
 pub enum Outcome {
-    /// There was no file, or nothing in it that a user would miss.
+    /// There was no file, or nothing in it that a user would miss: it was empty, or was an earlier
+    /// report or index.
     Written,
-    /// An existing SGF file is replaced. The comparison is an error if the file was unreadable.
-    Replaced(io::Result<Comparison>),
+    /// An existing SGF file is replaced.
+    Replaced(Comparison),
     /// The file is up to date. Any differences are encoding fixes, which are kept.
     Unchanged(Differences),
     /// The file differs, and the user wants it kept.
@@ -55,45 +56,54 @@ pub enum Refusal {
 /// Decides what to do with an existing SGF file.
 ///
 /// `check_protection` costs system calls, so it is not called for the two most common cases of a
-/// rerun: a file that is up to date, and a review that has the whole game.
+/// rerun: a file that is up to date, and an edited file that still has every move.
 pub fn decide_sgf(
-    comparison: io::Result<Comparison>,
+    comparison: Comparison,
     kind: OutputKind,
     config: &Config,
     check_protection: impl FnOnce() -> io::Result<Option<Protection>>,
 ) -> io::Result<Outcome> {
     let is_forced = config.overwrite == OverwritePolicy::Force;
-    let is_edited = matches!(comparison, Ok(Comparison::Edited(_)));
-    let protection = match &comparison {
-        Ok(Comparison::Same) => return Ok(Outcome::Unchanged(Differences::default())),
-        Ok(Comparison::Edited(Coverage::Complete)) if !is_forced => None,
-        _ => check_protection()?,
+    let may_write = match &comparison {
+        Comparison::Same => false,
+        Comparison::Edited(Coverage::Complete) => is_forced,
+        _ => true,
     };
+    let protection = if may_write { check_protection()? } else { None };
     if let Some(protection) = protection.filter(|protection| !protection.is_overridable()) {
         return Ok(Outcome::Refused(Refusal::Protected(protection)));
     }
-    if is_forced {
+    if is_forced && may_write {
         return Ok(Outcome::Replaced(comparison));
     }
 
+    let is_edited = matches!(comparison, Comparison::Edited(_));
     let outcome = match comparison {
-        Err(error) => Outcome::Refused(Refusal::Unreadable(error)),
-        Ok(Comparison::Same) => Outcome::Unchanged(Differences::default()),
-        Ok(Comparison::Empty) => unless_protected(Outcome::Written, protection),
-        Ok(Comparison::Unedited(differences)) => {
+        Comparison::Same => Outcome::Unchanged(Differences::default()),
+        Comparison::Empty => unless_protected(Outcome::Written, protection),
+        Comparison::Unedited(differences) => {
             decide_unedited(differences, protection, config.overwrite)
         }
-        Ok(Comparison::Edited(coverage)) => decide_edited(coverage, kind),
+        Comparison::Edited(coverage) => decide_edited(coverage, kind),
+        Comparison::Unreadable(error) => Outcome::Refused(Refusal::Unreadable(error)),
     };
-    let is_skipped = match &outcome {
+    Ok(if is_skipped_by_flags(&outcome, kind, config) {
+        Outcome::Skipped { is_edited }
+    } else {
+        outcome
+    })
+}
+
+/// Returns whether `--skip-existing` or `--allow` turns this outcome into a silent skip.
+fn is_skipped_by_flags(outcome: &Outcome, kind: OutputKind, config: &Config) -> bool {
+    let skips_existing = config.overwrite == OverwritePolicy::Skip;
+    match outcome {
         Outcome::Unchanged(_) | Outcome::Skipped { .. } => false,
-        Outcome::Written | Outcome::Replaced(_) => config.overwrite == OverwritePolicy::Skip,
+        Outcome::Written | Outcome::Replaced(_) => skips_existing,
         Outcome::Refused(refusal) => {
-            config.overwrite == OverwritePolicy::Skip
-                || (kind == OutputKind::PerInput && config.allows(refusal.code()))
+            skips_existing || (kind == OutputKind::PerInput && config.allows(refusal.code()))
         }
-    };
-    Ok(if is_skipped { Outcome::Skipped { is_edited } } else { outcome })
+    }
 }
 
 fn decide_unedited(
@@ -112,7 +122,7 @@ fn decide_unedited(
         ) => false,
     };
     if may_replace {
-        unless_protected(Outcome::Replaced(Ok(Comparison::Unedited(differences))), protection)
+        unless_protected(Outcome::Replaced(Comparison::Unedited(differences)), protection)
     } else {
         Outcome::Refused(Refusal::Differs(differences, protection))
     }

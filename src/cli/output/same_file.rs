@@ -1,4 +1,4 @@
-//! Tells whether two paths name the same file, by inode or by name.
+//! Two ways to identify a file: by its inode, and by the directory entry that a path leads to.
 //!
 //! Some filesystems ignore letter case, and those of macOS also ignore Unicode normalization. There
 //! is no portable way to ask which kind a directory is on, so names are tested against it.
@@ -56,7 +56,8 @@ pub fn fold_name(name: &OsStr) -> Cow<'_, OsStr> {
     }
 }
 
-/// Returns whether writing to `a` would write to `b`. Neither needs to exist.
+/// Returns whether two paths lead to the same directory entry, which need not exist. Two hard links
+/// to one file are different entries.
 pub fn is_same_path(a: &Path, b: &Path) -> io::Result<bool> {
     PathComparer::default().is_same_path(a, b)
 }

@@ -20,7 +20,8 @@ pub enum Status {
 }
 
 impl Status {
-    /// Returns `false` if the input neither failed nor had anything written for it.
+    /// Returns whether the input's warnings are printed. A rerun does not repeat those of an input
+    /// whose output stays as it is.
     pub fn reports_warnings(self) -> bool {
         matches!(self, Self::Ok | Self::Failed)
     }

@@ -68,14 +68,17 @@ impl JsonLinesWriter {
         self.sink.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// Drops the file of a run that stopped early. Always returns an error, which says so.
-    pub fn abort(self) -> io::Result<()> {
-        let sink = self.sink?;
+    /// Drops the file of a run that stopped early, and returns the error to report for it.
+    pub fn abort(self) -> io::Error {
+        let sink = match self.sink {
+            Ok(sink) => sink,
+            Err(error) => return error,
+        };
         let result = if sink.is_regular_file() { "was not written" } else { "is incomplete" };
-        Err(io::Error::other(format!(
+        io::Error::other(format!(
             "{} {result}, because the run stopped early",
             output_name(sink.path)
-        )))
+        ))
     }
 
     /// Commits the file. Fails unless it has all the rows.
@@ -102,6 +105,7 @@ fn copy_rows(
         if is_output_written {
             writeln!(buffer, "{line}")?;
         } else {
+            // The `preserve_order` feature of serde_json keeps the fields in their order.
             let mut row: Value = serde_json::from_str(&line)?;
             row["output"] = Value::Null;
             writeln!(buffer, "{row}")?;

@@ -9,6 +9,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use super::mtime;
+use crate::cli::compare::INCOMPLETE_MARKER;
 use crate::cli::output::platform::{close, is_unsupported};
 
 /// The wait for a lock is bounded, because a script may hold it for as long as this run lasts.
@@ -53,14 +54,14 @@ pub fn resize(mut file: &File, length: u64) -> io::Result<()> {
 
 /// Copies `source` over a `target` of the same length, and closes the target.
 ///
-/// The first byte is `?` until the rest has been written, so that an interrupted copy cannot be
-/// mistaken for a complete file.
+/// The first byte is [`INCOMPLETE_MARKER`] until the rest has been written, so that an interrupted
+/// copy cannot be mistaken for a complete file.
 pub fn overwrite(mut target: File, mut source: File, mtime: Option<SystemTime>) -> io::Result<()> {
     // This stays empty if the source is.
     let mut first_byte = Vec::new();
     (&source).take(1).read_to_end(&mut first_byte)?;
     target.rewind()?;
-    target.write_all(&b"?"[..first_byte.len()])?;
+    target.write_all(&[INCOMPLETE_MARKER][..first_byte.len()])?;
     io::copy(&mut source, &mut target)?;
     target.rewind()?;
     target.write_all(&first_byte)?;

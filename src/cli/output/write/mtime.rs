@@ -27,8 +27,8 @@ pub fn was_denied() -> bool {
     WAS_DENIED.load(Ordering::Relaxed)
 }
 
-/// Sets the mtime of an unchanged output to now. Fails if this user lacks the permission, but not if
-/// the filesystem refuses.
+/// Sets the mtime of an unchanged output to now. Fails if the file's owner and mode forbid that. If
+/// they allow it and the filesystem still rejects the call, as some shares do, that is ignored.
 pub fn touch_output(path: &Path, is_dry_run: bool) -> io::Result<()> {
     check_touchable(path)?;
     if is_dry_run {

@@ -190,25 +190,20 @@ impl PendingFile {
         Ok(if has_changed { Outcome::Refused(Refusal::ChangedConcurrently) } else { outcome })
     }
 
-    /// Compares the contents with `existing`. The inner error is that of the comparison.
+    /// Compares the contents with `existing`.
     ///
     /// An editor truncates its file for a moment while it saves. So an empty per-input output is
-    /// examined again after a short wait, and `existing` is updated if it has been filled.
-    fn compare_retrying_if_empty(
-        &self,
-        existing: &mut ExistingFile<'_>,
-    ) -> io::Result<io::Result<Comparison>> {
-        let is_empty =
-            |comparison: &io::Result<Comparison>| matches!(comparison, Ok(Comparison::Empty));
-        let first = self.compare_with(existing);
-        if self.kind != OutputKind::PerInput || !is_empty(&first) {
+    /// examined again after up to a second, and `existing` is updated if it has been filled.
+    fn compare_retrying_if_empty(&self, existing: &mut ExistingFile<'_>) -> io::Result<Comparison> {
+        let first = self.compare_with(existing).unwrap_or_else(Comparison::Unreadable);
+        if self.kind != OutputKind::PerInput || !matches!(first, Comparison::Empty) {
             return Ok(first);
         }
         existing.wait_for_editor();
         let Some(later) = ExistingFile::stat(existing.path)? else { return Ok(first) };
-        let second = self.compare_with(&later);
+        let second = self.compare_with(&later).unwrap_or_else(Comparison::Unreadable);
         // Keeping the first `stat` makes a file that was truncated again count as changed.
-        if !is_empty(&second) {
+        if !matches!(second, Comparison::Empty) {
             *existing = later;
         }
         Ok(second)
