@@ -10,7 +10,7 @@ use crate::charset::{Charset, CharsetHints};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::gib::{GibSplitter, GibText, is_gib_signature, parse_gib};
 use crate::input::buffer::Buffer;
-use crate::input::limits::into_fatal;
+use crate::input::limits::with_rest_unread_suffix;
 use crate::input::line_reader::LineReader;
 use crate::input::text::{Line, trim_padding};
 use crate::ngf::parse::parse_ngf;
@@ -188,7 +188,7 @@ fn detect_file_within_utf16(line: Line<'_>, utf16: Charset) -> Option<Error> {
         "found {format} in another encoding in an input that started as {utf16}; convert \
          those files separately"
     );
-    Some(into_fatal(Error::at(line.number, ErrorKind::OtherFormat, message)))
+    Some(with_rest_unread_suffix(Error::at(line.number, ErrorKind::OtherFormat, message)))
 }
 
 /// The unparsed text of one record, yielded by a [`Splitter`].

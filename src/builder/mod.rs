@@ -108,7 +108,11 @@ impl RecordBuilder {
         self.add_note(label, line);
         let what = label.text().to_ascii_lowercase();
         let text = Quoted(&line.text);
-        self.warnings.add(line.number, kind, format!("the {what} is {text}; expected {expected}"));
+        self.warnings.add_once(
+            line.number,
+            kind,
+            format!("the {what} is {text}; expected {expected}"),
+        );
     }
 
     /// Sets the outcome to the certain part of a result, and warns about the rest. Returns the
@@ -130,13 +134,13 @@ impl RecordBuilder {
             }
         };
         let message = format!("the result {} {why}", Quoted(&line.text));
-        self.warnings.add(line.number, WarningKind::Result, message);
+        self.warnings.add_once(line.number, WarningKind::Result, message);
         parsed
     }
 
     /// Warns that the komi is missing, because Go programs then assume their own.
     pub fn warn_missing_komi(&mut self, line: u64) {
-        self.warnings.add(
+        self.warnings.add_once(
             line,
             WarningKind::Komi,
             "the komi is missing, so Go programs will assume their own",
@@ -147,12 +151,12 @@ impl RecordBuilder {
         let header_line = self.first_line;
         let message =
             format!("unexpected text {} above the header on line {header_line}", self.quote(line));
-        self.warnings.add(line.number, WarningKind::Caption, message);
+        self.warnings.add_once(line.number, WarningKind::Caption, message);
     }
 
     pub fn warn_trailing_text(&mut self, line: Line<'_>) {
         let message = format!("unexpected text {} after the last move", self.quote(line));
-        self.warnings.add(line.number, WarningKind::TrailingText, message);
+        self.warnings.add_once(line.number, WarningKind::TrailingText, message);
     }
 
     pub fn bad_move_error(&self, line: Line<'_>, why: &str) -> Error {
@@ -192,14 +196,14 @@ impl RecordBuilder {
             (0, Color::White) => {
                 let message = "White has the first move and there are no handicap stones, so the \
                      handicap may be missing";
-                self.warnings.add(line_of_move(1), WarningKind::WhiteFirst, message);
+                self.warnings.add_once(line_of_move(1), WarningKind::WhiteFirst, message);
             }
             (stones @ 1.., Color::Black) => {
                 let message = format!(
                     "Black has the first move after a handicap of {stones}, so the handicap \
                      may be wrong"
                 );
-                self.warnings.add(line_of_move(1), WarningKind::BlackFirst, message);
+                self.warnings.add_once(line_of_move(1), WarningKind::BlackFirst, message);
             }
             _ => {}
         }
@@ -212,7 +216,7 @@ impl RecordBuilder {
             let played = record.moves[number - 1];
             let place = played.point.map_or("pass".into(), |point| record.size.point_name(point));
             let message = format!("move {number} ({} {place}) {violation}", played.color);
-            self.warnings.add(line_of_move(number), WarningKind::IllegalMove, message);
+            self.warnings.add_once(line_of_move(number), WarningKind::IllegalMove, message);
         }
     }
 }

@@ -106,7 +106,7 @@ impl<'a> Decoding<'a> {
         let text = Quoted(text);
         let charset = self.charset;
         let message = format!("{text} is a guess ({charset})");
-        warnings.add(*line, WarningKind::EncodingGuess, message);
+        warnings.add_once(*line, WarningKind::EncodingGuess, message);
     }
 
     pub(super) fn warn_damage(&self, warnings: &mut Warnings) {
@@ -118,11 +118,11 @@ impl<'a> Decoding<'a> {
                 Damage::TruncatedName => {
                     let message =
                         format!("the name in {text} ends in a truncated {charset} character");
-                    warnings.add(*number, WarningKind::CutName, message);
+                    warnings.add_once(*number, WarningKind::CutName, message);
                 }
                 Damage::InvalidBytes => {
                     let message = format!("{text} has bytes that are not valid {charset}");
-                    warnings.add(*number, WarningKind::InvalidBytes, message);
+                    warnings.add_once(*number, WarningKind::InvalidBytes, message);
                 }
             }
         }

@@ -9,7 +9,7 @@ mod utf8;
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_8, WINDOWS_874, WINDOWS_1252};
 
 use crate::diagnostic::{Quoted, WarningKind, Warnings};
-use crate::input::text::{UTF8_BOM, trim_ascii};
+use crate::input::text::{UTF8_BOM, trim_ascii_padding};
 use crate::language::has_non_ascii_word;
 use crate::language::player::split_rank;
 use crate::language::result::{parse_result, parse_result_comment};
@@ -47,7 +47,7 @@ impl CharsetHints {
     /// Returns the hints for one record. A UTF-8 BOM at the start of `text` overrides the explicit
     /// encoding, provided that the record is valid UTF-8.
     pub fn for_record(self, text: &[u8], raw_texts: &[RawText<'_>]) -> Self {
-        let has_bom = trim_ascii(text).starts_with(UTF8_BOM)
+        let has_bom = trim_ascii_padding(text).starts_with(UTF8_BOM)
             && !self.explicit.is_some_and(Charset::is_utf16)
             && raw_texts.iter().all(|raw_text| str::from_utf8(raw_text.line.bytes).is_ok());
         if has_bom { Self { explicit: Some(Charset::new(UTF_8)), ..self } } else { self }
@@ -117,7 +117,7 @@ fn decode_explicit<'a>(
             Quoted(&theirs.text),
             Quoted(&ours.text)
         );
-        warnings.add(ours.number, WarningKind::EncodingMismatch, message);
+        warnings.add_once(ours.number, WarningKind::EncodingMismatch, message);
     }
     decoding
 }
@@ -133,7 +133,8 @@ fn decode_hinted<'a>(
 ) -> Option<Decoding<'a>> {
     let is_possible = |charset: &Charset| {
         !charset.is_utf16()
-            && (utf8 < Likelihood::Probable || [UTF_8, WINDOWS_874].contains(&charset.encoding()))
+            && (utf8 < Likelihood::OverridesHint
+                || [UTF_8, WINDOWS_874].contains(&charset.encoding()))
     };
     [hints.regional, hints.preferred]
         .into_iter()
@@ -154,7 +155,7 @@ fn detect<'a>(raw_texts: &[RawText<'a>]) -> Detection<'a> {
     if utf8 == Likelihood::Certain {
         return Detection::Confirmed(decode(UTF_8));
     }
-    if utf8 == Likelihood::VeryLikely {
+    if utf8 == Likelihood::NeedsNoWarning {
         return Detection::Likely(decode(UTF_8));
     }
     if lines.flatten().all(|&byte| byte.is_ascii() || byte == NO_BREAK_SPACE) {

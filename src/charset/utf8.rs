@@ -9,12 +9,12 @@
 pub(super) enum Likelihood {
     Unlikely,
     /// The text decodes to a plausible name, such as `αGo`.
-    Possible,
+    WinsGuess,
     /// The text has a three-byte character, which legacy text other than Thai rarely forms by
     /// chance.
-    Probable,
+    OverridesHint,
     /// Likely enough to need no warning.
-    VeryLikely,
+    NeedsNoWarning,
     /// Likely enough to warn if the user specified another encoding.
     Certain,
 }
@@ -36,7 +36,7 @@ pub(super) fn utf8_likelihood<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone)
     if invalid_sequences > 0 {
         // UTF-8 can be invalid only because a name was truncated in the middle of a character.
         return if long_characters > invalid_sequences {
-            Likelihood::Probable
+            Likelihood::OverridesHint
         } else {
             Likelihood::Unlikely
         };
@@ -46,9 +46,9 @@ pub(super) fn utf8_likelihood<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone)
     }
     let is_unlike_legacy = bytes.clone().any(|byte| byte <= 0xa0 || byte >= MIN_NON_THAI_LEAD_BYTE);
     if is_unlike_legacy {
-        return if long_characters > 0 { Likelihood::Certain } else { Likelihood::VeryLikely };
+        return if long_characters > 0 { Likelihood::Certain } else { Likelihood::NeedsNoWarning };
     }
-    let floor = if long_characters > 0 { Likelihood::Probable } else { Likelihood::Unlikely };
+    let floor = if long_characters > 0 { Likelihood::OverridesHint } else { Likelihood::Unlikely };
     let least = lines.flat_map(str::from_utf8).map(line_likelihood).min();
     least.unwrap_or(floor).max(floor)
 }
@@ -56,10 +56,10 @@ pub(super) fn utf8_likelihood<'a>(lines: impl Iterator<Item = &'a [u8]> + Clone)
 fn line_likelihood(line: &str) -> Likelihood {
     // An account is one word, with a rank after it. More words are a full name or a sentence.
     if line.split_whitespace().nth(2).is_some() && line.chars().all(|c| c < FIRST_CYRILLIC) {
-        return Likelihood::VeryLikely;
+        return Likelihood::NeedsNoWarning;
     }
     let words = line.split([' ', '(']).filter(|word| !word.is_ascii());
-    words.map(word_likelihood).min().unwrap_or(Likelihood::VeryLikely)
+    words.map(word_likelihood).min().unwrap_or(Likelihood::NeedsNoWarning)
 }
 
 fn word_likelihood(word: &str) -> Likelihood {
@@ -74,7 +74,7 @@ fn word_likelihood(word: &str) -> Likelihood {
     let has_inner_accent = !word.trim_matches(|c| !is_ascii_letter(c)).is_ascii();
     let has_capital = word.starts_with(|c: char| c.is_ascii_uppercase());
     if has_inner_accent || (has_capital && non_ascii.clone().all(|c| ('à'..='ÿ').contains(&c))) {
-        return Likelihood::VeryLikely;
+        return Likelihood::NeedsNoWarning;
     }
     let is_possible = if word.contains(is_ascii_letter) {
         non_ascii.all(|c| c < FIRST_CYRILLIC)
@@ -82,5 +82,5 @@ fn word_likelihood(word: &str) -> Likelihood {
         non_ascii.count() > 2
             || (word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase))
     };
-    if is_possible { Likelihood::Possible } else { Likelihood::Unlikely }
+    if is_possible { Likelihood::WinsGuess } else { Likelihood::Unlikely }
 }

@@ -123,7 +123,7 @@ impl fmt::Display for LinePrefix {
 pub(crate) struct Warnings(Vec<Warning>);
 
 impl Warnings {
-    pub fn add(&mut self, line: u64, kind: WarningKind, message: impl fmt::Display) {
+    pub fn add_once(&mut self, line: u64, kind: WarningKind, message: impl fmt::Display) {
         if self.0.iter().all(|warning| warning.kind != kind) {
             self.0.push(Warning { kind, line, message: message.to_string() });
         }

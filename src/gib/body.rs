@@ -226,7 +226,7 @@ impl<'a> BodyParser<'a, '_> {
 
     fn warn(&mut self, line: Line<'_>, kind: WarningKind, why: &str) {
         let text = self.builder.quote(line);
-        self.builder.warnings.add(line.number, kind, format_args!("the command {text} {why}"));
+        self.builder.warnings.add_once(line.number, kind, format_args!("the command {text} {why}"));
     }
 }
 

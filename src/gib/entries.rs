@@ -7,7 +7,7 @@
 use memchr::memmem;
 
 use super::syntax::ENTRY_START;
-use crate::input::text::{Line, Position, trim_ascii, trim_padding};
+use crate::input::text::{Line, Position, trim_ascii_padding, trim_padding};
 
 const ENTRY_END: &[u8] = b"\\]";
 
@@ -42,7 +42,10 @@ impl<'a> Entry<'a> {
         let end = text.windows(ENTRY_END.len()).rposition(|pair| pair == ENTRY_END);
         let text = &text[..end.or_else(|| memchr::memchr(b'\n', text))?];
         let (key, value) = text.split_at(memchr::memchr(b'=', text)?);
-        Some(Self { key: trim_ascii(key), value: Line { number, bytes: trim_ascii(&value[1..]) } })
+        Some(Self {
+            key: trim_ascii_padding(key),
+            value: Line { number, bytes: trim_ascii_padding(&value[1..]) },
+        })
     }
 }
 
@@ -68,7 +71,7 @@ impl<'a> Entries<'a> {
     }
 
     /// Returns the value of the first entry named `key`, ignoring case.
-    pub fn get(&self, key: &str) -> Option<Line<'a>> {
+    pub fn entry(&self, key: &str) -> Option<Line<'a>> {
         let entry =
             self.entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key.as_bytes()))?;
         Some(entry.value)
@@ -76,22 +79,22 @@ impl<'a> Entries<'a> {
 
     /// Returns the first non-empty value under `keys`, for a field without commas, such as a
     /// number.
-    pub fn value(&self, keys: FieldKeys) -> Option<Line<'a>> {
-        let candidates = [self.packed_value(keys), self.tag_value(keys), self.get(keys.display)];
+    pub fn scalar_field(&self, keys: FieldKeys) -> Option<Line<'a>> {
+        let candidates = [self.packed_scalar(keys), self.tag_value(keys), self.entry(keys.display)];
         candidates.into_iter().flatten().find(|line| !line.bytes.is_empty())
     }
 
     /// Returns the packed value of a field without commas, or `None` if it is missing or empty.
-    pub fn packed_value(&self, keys: FieldKeys) -> Option<Line<'a>> {
+    pub fn packed_scalar(&self, keys: FieldKeys) -> Option<Line<'a>> {
         let line = self.packed_tail(keys)?;
         let end = memchr::memchr(b',', line.bytes).unwrap_or(line.bytes.len());
-        Some(Line { bytes: trim_ascii(&line.bytes[..end]), ..line })
+        Some(Line { bytes: trim_ascii_padding(&line.bytes[..end]), ..line })
             .filter(|value| !value.bytes.is_empty())
     }
 
     /// Returns the first non-empty value under `keys`, for a free-text field. A value that contains
     /// U+FFFD is used only as a last resort.
-    pub fn text(&self, keys: FieldKeys) -> Option<Line<'a>> {
+    pub fn text_field(&self, keys: FieldKeys) -> Option<Line<'a>> {
         let packed = self.packed_tail(keys).map(|line| {
             let is_end = |&at: &usize| {
                 FIELDS_AFTER_TEXT
@@ -100,9 +103,9 @@ impl<'a> Entries<'a> {
             };
             let end =
                 memchr::memchr_iter(b',', line.bytes).find(is_end).unwrap_or(line.bytes.len());
-            Line { bytes: trim_ascii(&line.bytes[..end]), ..line }
+            Line { bytes: trim_ascii_padding(&line.bytes[..end]), ..line }
         });
-        let candidates = [packed, self.tag_value(keys), self.get(keys.display)];
+        let candidates = [packed, self.tag_value(keys), self.entry(keys.display)];
         candidates
             .into_iter()
             .flatten()
@@ -114,7 +117,7 @@ impl<'a> Entries<'a> {
     /// `GRLT:3,ZIPSU:0`, that is `3,ZIPSU:0`.
     fn packed_tail(&self, keys: FieldKeys) -> Option<Line<'a>> {
         let (key, name) = keys.packed;
-        let line = self.get(key)?;
+        let line = self.entry(key)?;
         let mut starts =
             [0].into_iter().chain(memchr::memchr_iter(b',', line.bytes).map(|at| at + 1));
         Some(Line {
@@ -127,8 +130,8 @@ impl<'a> Entries<'a> {
     /// `65`.
     fn tag_value(&self, keys: FieldKeys) -> Option<Line<'a>> {
         let letter = keys.tag?;
-        let line = self.get("GAMETAG")?;
-        let mut items = line.bytes.split(|&byte| byte == b',').map(trim_ascii);
+        let line = self.entry("GAMETAG")?;
+        let mut items = line.bytes.split(|&byte| byte == b',').map(trim_ascii_padding);
         let value = items.find_map(|item| item.strip_prefix(&[letter]))?;
         Some(Line { bytes: value.strip_prefix(b":").unwrap_or(value), ..line })
     }

@@ -29,7 +29,7 @@ const fn in_info_sub(field: &'static str, tag: Option<u8>, display: &'static str
     FieldKeys { packed: ("GAMEINFOSUB", field), tag, display }
 }
 
-pub(super) const SERVICE: FieldKeys = in_info_main("GBKIND", None, "");
+pub(super) const SERVER_COUNTRY: FieldKeys = in_info_main("GBKIND", None, "");
 pub(super) const SIZE: FieldKeys = in_info_main("LINE", None, "");
 pub(super) const HANDICAP: FieldKeys = in_info_main("GCDT", Some(b'R'), "");
 pub(super) const STONE_COUNT: FieldKeys = in_info_main("TCNT", None, "");
@@ -37,7 +37,7 @@ pub(super) const EVENT: FieldKeys = in_info_sub("GNAME", None, "GAMENAME");
 pub(super) const PLACE: FieldKeys = in_info_sub("GPLC", None, "GAMEPLACE");
 pub(super) const REMARK: FieldKeys = in_info_sub("GCMT", None, "GAMECOMMENT");
 pub(super) const DATE: FieldKeys = in_info_sub("GDATE", Some(b'C'), "GAMEDATE");
-const TIME: FieldKeys = in_info_main("GTIME", Some(b'T'), "");
+const TIME_LIMIT: FieldKeys = in_info_main("GTIME", Some(b'T'), "");
 const RESULT: FieldKeys = in_info_main("GRLT", Some(b'W'), "");
 const MARGIN: FieldKeys = in_info_main("ZIPSU", Some(b'Z'), "GAMEZIPSU");
 const KOMI: FieldKeys = in_info_main("GONGJE", Some(b'G'), "GAMEGONGJE");
@@ -46,12 +46,12 @@ const REVERSE_KOMI: FieldKeys = in_info_main("DUM", Some(b'D'), "GAMEDUM");
 const TENTH: i64 = Score::ONE / 10;
 
 /// Returns the decoded text of a numeric field, or `None` if it is missing or empty.
-pub(super) fn numeric_field<'a>(
+pub(super) fn decoded_field<'a>(
     entries: &Entries<'a>,
     keys: FieldKeys,
     builder: &RecordBuilder,
 ) -> Option<DecodedLine<'a>> {
-    entries.value(keys).map(|line| DecodedLine::decode(line, builder.charset))
+    entries.scalar_field(keys).map(|line| DecodedLine::decode(line, builder.charset))
 }
 
 /// Sets the outcome and the rules.
@@ -65,7 +65,7 @@ pub(super) fn parse_outcome(
 ) {
     builder.add_note(NoteLabel::Result, sentence);
     let parsed = parse_result(&sentence.text);
-    if let Some(code) = numeric_field(entries, RESULT, builder) {
+    if let Some(code) = decoded_field(entries, RESULT, builder) {
         let parsed = parsed.filter(|parsed| parsed.outcome != Outcome::Unknown);
         set_outcome_from_code(entries, &code, sentence, parsed, builder);
     } else if !sentence.text.is_empty() {
@@ -84,7 +84,7 @@ fn set_outcome_from_code(
     parsed: Option<ParsedResult>,
     builder: &mut RecordBuilder,
 ) {
-    let margin = numeric_field(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
+    let margin = decoded_field(entries, MARGIN, builder).unwrap_or(DecodedLine::empty(code.number));
     // Nobody wins by 0 points, so the sentence takes precedence over a margin of 0.
     let ignores_margin = parsed.is_some() && matches!(&*margin.text, "0" | "");
     let from_code = parse_result_code(code, (!ignores_margin).then_some(&margin), builder);
@@ -101,7 +101,7 @@ fn set_outcome_from_code(
             "the result {} disagrees with the result code, which gives {from_code}",
             Quoted(&sentence.text)
         );
-        builder.warnings.add(sentence.number, WarningKind::Result, message);
+        builder.warnings.add_once(sentence.number, WarningKind::Result, message);
     }
 }
 
@@ -162,7 +162,7 @@ fn parse_margin(line: &DecodedLine<'_>, builder: &mut RecordBuilder) -> Victory 
 
 /// Returns the `GAMECONDITION` sentence if the header has no numeric komi.
 pub(super) fn komi_sentence<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
-    if entries.value(KOMI).is_some() { None } else { entries.get("GAMECONDITION") }
+    if entries.scalar_field(KOMI).is_some() { None } else { entries.entry("GAMECONDITION") }
 }
 
 /// Sets the komi to `GONGJE` minus the reverse komi, `DUM`.
@@ -177,8 +177,8 @@ pub(super) fn parse_komi(
     if !sentence.text.is_empty() {
         builder.warn_unreadable(NoteLabel::Komi, sentence, WarningKind::Komi, "a number in GONGJE");
     }
-    let usual = numeric_field(entries, KOMI, builder);
-    let reverse = numeric_field(entries, REVERSE_KOMI, builder).filter(|line| line.text != "0");
+    let usual = decoded_field(entries, KOMI, builder);
+    let reverse = decoded_field(entries, REVERSE_KOMI, builder).filter(|line| line.text != "0");
     let mut komi = None;
     for (line, unit, label, expected) in [
         (&usual, TENTH, NoteLabel::Komi, "tenths of a point, such as 65"),
@@ -201,7 +201,7 @@ pub(super) fn parse_komi(
             "Black seems to get {} points of reverse komi (DUM), so the komi is {komi}",
             Printable(&line.text)
         );
-        builder.warnings.add(line.number, WarningKind::ReverseKomi, message);
+        builder.warnings.add_once(line.number, WarningKind::ReverseKomi, message);
     }
 }
 
@@ -235,7 +235,7 @@ pub(super) fn parse_start_time(line: &DecodedLine<'_>, builder: &mut RecordBuild
 /// Returns the sentence that states the time limit, if the header has no numbers such as `600-30-3`
 /// for it. A `GTIME` without any digit means "no limit", and returns `None`.
 pub(super) fn time_sentence<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
-    let Some(line) = entries.value(TIME) else { return entries.get("GAMETIME") };
+    let Some(line) = entries.scalar_field(TIME_LIMIT) else { return entries.entry("GAMETIME") };
     matches!(line.bytes.iter().position(u8::is_ascii_digit), Some(1..)).then_some(line)
 }
 
@@ -251,12 +251,13 @@ pub(super) fn parse_time_limits(
         builder.warn_unreadable(NoteLabel::TimeLimit, sentence, WarningKind::MainTime, EXPECTED);
         return;
     }
-    let Some(line) = entries.value(TIME).filter(|line| line.bytes[0].is_ascii_digit()) else {
+    let Some(line) = entries.scalar_field(TIME_LIMIT).filter(|line| line.bytes[0].is_ascii_digit())
+    else {
         return;
     };
     let numbers: Option<Vec<u32>> = line.bytes.split(|&byte| byte == b'-').map(parse_u32).collect();
     let (main, seconds, periods) = match numbers.as_deref() {
-        Some(&[main, seconds, periods]) if entries.packed_value(TIME).is_some() => {
+        Some(&[main, seconds, periods]) if entries.packed_scalar(TIME_LIMIT).is_some() => {
             (main, seconds, periods)
         }
         // `GAMETAG` has the main time last.

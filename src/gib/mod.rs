@@ -16,7 +16,7 @@ use crate::language::text::parse_integer;
 use crate::record::NoteLabel;
 use body::{Body, parse_body, stated_handicap};
 use entries::Entries;
-use header::numeric_field;
+use header::decoded_field;
 use players::{BLACK, WHITE, code_page};
 pub use split::{GibSplitter, GibText};
 pub use syntax::{STONE_PREFIX, is_gib_signature};
@@ -39,18 +39,18 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     }
 
     let raw_texts = [
-        (entries.get(WHITE.display_key), TextKind::Player),
-        (entries.get(BLACK.display_key), TextKind::Player),
-        (entries.get("GAMERESULT"), TextKind::Result),
-        (entries.text(header::EVENT), TextKind::Other),
-        (entries.text(header::PLACE), TextKind::Other),
-        (entries.text(header::REMARK), TextKind::Other),
-        (entries.value(header::DATE), TextKind::Other),
+        (entries.entry(WHITE.display_key), TextKind::Player),
+        (entries.entry(BLACK.display_key), TextKind::Player),
+        (entries.entry("GAMERESULT"), TextKind::Result),
+        (entries.text_field(header::EVENT), TextKind::Other),
+        (entries.text_field(header::PLACE), TextKind::Other),
+        (entries.text_field(header::REMARK), TextKind::Other),
+        (entries.scalar_field(header::DATE), TextKind::Other),
         (header::komi_sentence(&entries), TextKind::Other),
         (header::time_sentence(&entries), TextKind::Other),
     ];
     let raw_texts = raw_texts.map(|(line, kind)| RawText { line: line.unwrap_or_default(), kind });
-    let hints = CharsetHints { regional: code_page(&entries, header::SERVICE), ..hints }
+    let hints = CharsetHints { regional: code_page(&entries, header::SERVER_COUNTRY), ..hints }
         .for_record(above, &raw_texts);
     let mut warnings = Warnings::default();
     let decoding = decode_record(&raw_texts, hints, &mut warnings);
@@ -66,7 +66,7 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     let body = parse_body(body, text.lacks_final_newline, &mut builder)?;
     check_move_count(&entries, &body, &mut builder);
     if let Some(line) = text.commentary_line {
-        builder.warnings.add(
+        builder.warnings.add_once(
             line,
             WarningKind::Commentary,
             "the record has commentary after the game",
@@ -83,7 +83,7 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     builder.record.black = BLACK.parse_player(&entries, black, hints, &mut builder);
     header::parse_komi(&entries, komi_sentence, &mut builder);
     if builder.record.komi.is_none() {
-        let line = entries.get("GAMEINFOMAIN").map_or(text.first_line, |entry| entry.number);
+        let line = entries.entry("GAMEINFOMAIN").map_or(text.first_line, |entry| entry.number);
         builder.warn_missing_komi(line);
     }
     header::parse_outcome(&entries, result, &mut builder);
@@ -102,10 +102,10 @@ fn parse_board(
     body_handicap: Option<Line<'_>>,
     builder: &mut RecordBuilder,
 ) -> Result<(), Error> {
-    if let Some(line) = numeric_field(entries, header::SIZE, builder) {
+    if let Some(line) = decoded_field(entries, header::SIZE, builder) {
         builder.record.size = parse_size(&line.text, line.number)?;
     }
-    let header_handicap = numeric_field(entries, header::HANDICAP, builder);
+    let header_handicap = decoded_field(entries, header::HANDICAP, builder);
     let mut body_handicap = body_handicap.map(|line| DecodedLine::decode(line, builder.charset));
     if header_handicap.is_some() {
         body_handicap = body_handicap.filter(|line| !line.text.is_empty());
@@ -122,7 +122,7 @@ fn parse_board(
             "the header has a handicap of {}, but the INI command has {handicap}",
             Quoted(&header_handicap.text)
         );
-        builder.warnings.add(header_handicap.number, WarningKind::HandicapMismatch, message);
+        builder.warnings.add_once(header_handicap.number, WarningKind::HandicapMismatch, message);
     }
     Ok(())
 }
@@ -134,7 +134,7 @@ fn parse_board(
 fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuilder) {
     const MAX_PLAUSIBLE_MOVES: usize = 1000;
     if let Some(line) = body.truncated_at {
-        builder.warnings.add(
+        builder.warnings.add_once(
             line,
             WarningKind::MoveCount,
             "the record may be truncated, because it does not end with \\GE",
@@ -143,7 +143,7 @@ fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuil
     if !body.is_countable {
         return;
     }
-    let Some(line) = numeric_field(entries, header::STONE_COUNT, builder) else { return };
+    let Some(line) = decoded_field(entries, header::STONE_COUNT, builder) else { return };
     let Some(stated) = parse_integer(&line.text) else {
         builder.warn_unreadable(
             NoteLabel::MoveCount,
@@ -155,13 +155,13 @@ fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuil
     };
     let swapped =
         |count: usize| u16::try_from(count).map_or(count, |count| count.swap_bytes().into());
-    let found = builder.record.stone_count();
+    let found = builder.record.non_pass_move_count();
     if [0, found, swapped(found)].contains(&stated) {
         return;
     }
     let message =
         format!("the header says {stated} stones were played, but the record has {found}");
-    builder.warnings.add(line.number, WarningKind::MoveCount, message);
+    builder.warnings.add_once(line.number, WarningKind::MoveCount, message);
     let is_swapped = stated > MAX_PLAUSIBLE_MOVES && swapped(stated) <= MAX_PLAUSIBLE_MOVES;
     builder.add_missing_moves_note(found, if is_swapped { swapped(stated) } else { stated });
 }

@@ -3,7 +3,7 @@
 use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS};
 
 use super::entries::{Entries, FieldKeys, has_replacement_char};
-use super::header::numeric_field;
+use super::header::decoded_field;
 use super::syntax::parse_u32;
 use crate::builder::RecordBuilder;
 use crate::charset::{Charset, CharsetHints, DecodedLine, RawText, TextKind, decode_record};
@@ -50,7 +50,7 @@ pub(super) const BLACK: PlayerKeys = PlayerKeys {
 /// Returns the usual encoding of the country in the `country` field, or `None` if it has none, as
 /// for 3, the international service.
 pub(super) fn code_page(entries: &Entries<'_>, country: FieldKeys) -> Option<Charset> {
-    Some(Charset::new(match parse_u32(entries.value(country)?.bytes)? {
+    Some(Charset::new(match parse_u32(entries.scalar_field(country)?.bytes)? {
         0 => EUC_KR,
         1 => SHIFT_JIS,
         2 | 5 => GBK,
@@ -69,8 +69,8 @@ impl PlayerKeys {
         hints: CharsetHints,
         builder: &mut RecordBuilder,
     ) -> Player {
-        let line = entries.get(self.display_key);
-        let account = entries.text(self.account);
+        let line = entries.entry(self.display_key);
+        let account = entries.text_field(self.account);
         // An account may end in a bracket of its own, as `heron(P)` does.
         let is_bare_account =
             line.zip(account).is_some_and(|(line, account)| line.bytes == account.bytes);
@@ -91,7 +91,7 @@ impl PlayerKeys {
         if let Some(line) = line.or(account) {
             self.check_script(&name, line.number, entries, builder);
         }
-        let rank = numeric_field(entries, self.level, builder)
+        let rank = decoded_field(entries, self.level, builder)
             .and_then(|line| parse_level(&line, display_rank, builder));
         Player { name: (!name.is_empty()).then_some(name), rank: rank.or(display_rank) }
     }
@@ -109,7 +109,7 @@ impl PlayerKeys {
             CharsetHints { regional: code_page(entries, self.country).or(hints.regional), ..hints };
         let decodings = names.into_iter().filter_map(|keys| {
             let mut warnings = Warnings::default();
-            let raw_text = RawText { line: entries.text(keys)?, kind: TextKind::Player };
+            let raw_text = RawText { line: entries.text_field(keys)?, kind: TextKind::Player };
             Some((decode_record(&[raw_text], hints, &mut warnings), warnings.into_sorted_vec()))
         });
         // An explicit encoding is always used, so a mismatch is no reason to prefer the other name.
@@ -121,7 +121,7 @@ impl PlayerKeys {
             builder.is_charset_confirmed = decoding.is_confirmed;
         }
         for warning in warnings {
-            builder.warnings.add(warning.line, warning.kind, warning.message);
+            builder.warnings.add_once(warning.line, warning.kind, warning.message);
         }
         builder.guesses.extend(decoding.guesses);
         Some(decoding.lines.into_iter().map(|line| line.text).collect())
@@ -146,7 +146,8 @@ impl PlayerKeys {
             Some(_) => name.contains(is_east_asian) && !name.contains(is_hangul),
         };
         if !is_expected {
-            let nickname = entries.text(self.nickname).map(|nickname| builder.quote(nickname));
+            let nickname =
+                entries.text_field(self.nickname).map(|nickname| builder.quote(nickname));
             let message = format!(
                 "the name {} may be garbled, because it is not in the script of the player's \
                  country{}",
@@ -155,7 +156,7 @@ impl PlayerKeys {
                     .map(|nickname| format!("; the player's nickname is {nickname}"))
                     .unwrap_or_default()
             );
-            builder.warnings.add(line, WarningKind::WrongScript, message);
+            builder.warnings.add_once(line, WarningKind::WrongScript, message);
         }
     }
 }
@@ -192,7 +193,7 @@ fn parse_level(
             "the level {} means {rank}, but the rank next to the name is {displayed}",
             Quoted(&line.text)
         );
-        builder.warnings.add(line.number, WarningKind::Rank, message);
+        builder.warnings.add_once(line.number, WarningKind::Rank, message);
     }
     Some(rank)
 }

@@ -5,7 +5,7 @@
 
 use super::syntax::{Command, GibLine, HEADER_START, STONE_PREFIX};
 use crate::diagnostic::Error;
-use crate::input::limits::{self, Limit, into_fatal};
+use crate::input::limits::{self, Limit, with_rest_unread_suffix};
 use crate::input::line_reader::RecordSplitter;
 use crate::input::other_format;
 use crate::input::text::{Line, Lines, Position, trim_padding};
@@ -61,8 +61,7 @@ pub struct GibSplitter {
     record: GibText,
     part: Part,
     moves: usize,
-    /// Where the stray text starts.
-    stray: Position,
+    stray_start: Position,
     /// Returns `true` if the lines contain an NGF record. It is injected so that this module does
     /// not depend on `ngf`.
     contains_ngf: fn(Lines<'_>) -> bool,
@@ -90,7 +89,7 @@ impl RecordSplitter for GibSplitter {
         let bytes = &mut self.record.bytes;
         let before = self.moves;
         while self.part == Part::Commands
-            && self.stray.offset == bytes.len()
+            && self.stray_start.offset == bytes.len()
             && self.moves < limits::MAX_MOVES
             && bytes.len() + MAX_STONE_LINE_BYTES < limits::MAX_RECORD_BYTES
             && let Some((text, rest)) = split_stone(unread)
@@ -99,7 +98,7 @@ impl RecordSplitter for GibSplitter {
             bytes.push(b'\n');
             *unread = rest;
             self.moves += 1;
-            self.stray = Position { line: self.stray.line + 1, offset: bytes.len() };
+            self.stray_start = Position { line: self.stray_start.line + 1, offset: bytes.len() };
         }
         Ok((self.moves - before) as u64)
     }
@@ -114,9 +113,9 @@ impl RecordSplitter for GibSplitter {
     fn abort(&mut self, cause: Error, _: Line<'_>) -> Error {
         let other_format = self.detect_other_format();
         if self.part >= Part::Ended {
-            self.emit(self.stray.offset);
+            self.emit(self.stray_start.offset);
         }
-        other_format.map_or(cause, into_fatal)
+        other_format.map_or(cause, with_rest_unread_suffix)
     }
 }
 
@@ -138,7 +137,7 @@ impl GibSplitter {
             record: GibText::default(),
             part: Part::Before,
             moves: 0,
-            stray: Position { line: 1, offset: 0 },
+            stray_start: Position { line: 1, offset: 0 },
             contains_ngf,
             ready: Vec::new(),
         }
@@ -147,7 +146,7 @@ impl GibSplitter {
     /// Adds a line to the current record, the next record or the stray text.
     fn push_classified_line(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
         let Some(part) = self.part.after(kind) else { return self.push_stray(line, kind) };
-        self.resolve_text_above(kind, part);
+        self.flush_before_part(kind, part);
         if self.part == Part::Before {
             self.start_record(line.number);
         }
@@ -156,20 +155,20 @@ impl GibSplitter {
         if self.record.commentary_line.is_none() {
             self.append(line)?;
         }
-        self.stray = Position { line: line.number + 1, offset: self.record.bytes.len() };
+        self.stray_start = Position { line: line.number + 1, offset: self.record.bytes.len() };
         Ok(())
     }
 
     /// Handles the text above a line of `kind` that belongs to `part`: drops finished commentary,
     /// emits a finished record, or reports a file in another format.
-    fn resolve_text_above(&mut self, kind: GibLine<'_>, part: Part) {
+    fn flush_before_part(&mut self, kind: GibLine<'_>, part: Part) {
         // Parts come in order, so an earlier part starts a new record, even one with no header.
         let starts_part = matches!(
             kind,
             GibLine::HeaderStart | GibLine::BodyStart | GibLine::Command(Command::Init, _)
         );
         if kind == GibLine::CommentaryEnd {
-            self.record.bytes.truncate(self.stray.offset);
+            self.record.bytes.truncate(self.stray_start.offset);
         } else if part < self.part || (part == self.part && starts_part) {
             self.end_record();
         } else if self.part != Part::Header {
@@ -215,8 +214,8 @@ impl GibSplitter {
     fn push_stray(&mut self, line: Line<'_>, kind: GibLine<'_>) -> Result<(), Error> {
         if self.part == Part::Commentary {
             if let GibLine::Command(..) = kind {
-                self.record.bytes.truncate(self.stray.offset);
-                self.stray.line = line.number + 1;
+                self.record.bytes.truncate(self.stray_start.offset);
+                self.stray_start.line = line.number + 1;
                 return Ok(());
             }
             if self.record.bytes.len() + line.bytes.len() >= limits::MAX_RECORD_BYTES {
@@ -237,14 +236,15 @@ impl GibSplitter {
         let cause = if has_record {
             Limit::Record.exceeded_at(self.record.first_line)
         } else {
-            Limit::HeaderSearch.exceeded_at(self.stray.line)
+            Limit::HeaderSearch.exceeded_at(self.stray_start.line)
         };
         Err(self.abort(cause, line))
     }
 
     fn stray_lines(&self) -> Option<Lines<'_>> {
-        let rest = &self.record.bytes[self.stray.offset..];
-        (!rest.trim_ascii().is_empty()).then_some(Lines { next_number: self.stray.line, rest })
+        let rest = &self.record.bytes[self.stray_start.offset..];
+        (!rest.trim_ascii().is_empty())
+            .then_some(Lines { next_number: self.stray_start.line, rest })
     }
 
     /// Returns an error if the stray text contains an NGF record or a file in another format.
@@ -272,7 +272,7 @@ impl GibSplitter {
     /// text.
     fn emit_other_format(&mut self) {
         if let Some(error) = self.detect_other_format() {
-            self.emit(self.stray.offset);
+            self.emit(self.stray_start.offset);
             self.ready.push(Err(error));
         }
     }
@@ -281,7 +281,7 @@ impl GibSplitter {
         self.emit_other_format();
         // Text after commentary is dropped too. The commentary warning covers it.
         let has_commentary = self.record.commentary_line.is_some();
-        self.emit(if has_commentary { self.stray.offset } else { self.record.bytes.len() });
+        self.emit(if has_commentary { self.stray_start.offset } else { self.record.bytes.len() });
     }
 
     /// Emits the first `length` bytes as a record, if one has started, and drops the rest.
@@ -295,6 +295,6 @@ impl GibSplitter {
         }
         self.part = Part::Before;
         self.moves = 0;
-        self.stray.offset = 0;
+        self.stray_start.offset = 0;
     }
 }

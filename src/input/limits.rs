@@ -22,12 +22,12 @@ impl Limit {
             Self::Moves => "the record has more than the limit of 10,000 moves",
             Self::HeaderSearch => "found no header within the limit of 1 MiB",
         };
-        into_fatal(Error::at(line, ErrorKind::Limit, what.into()))
+        with_rest_unread_suffix(Error::at(line, ErrorKind::Limit, what.into()))
     }
 }
 
 /// Extends an error's message to say that the error ends the input.
-pub fn into_fatal(mut error: Error) -> Error {
+pub fn with_rest_unread_suffix(mut error: Error) -> Error {
     error.message += "; the rest of this input is not read";
     error
 }

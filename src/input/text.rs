@@ -6,7 +6,7 @@ pub const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// Trims spaces and control bytes, which are never part of a multibyte character in any supported
 /// encoding.
-pub fn trim_ascii(mut line: &[u8]) -> &[u8] {
+pub fn trim_ascii_padding(mut line: &[u8]) -> &[u8] {
     while let [0..=b' ', rest @ ..] | [rest @ .., 0..=b' '] = line {
         line = rest;
     }
@@ -71,7 +71,7 @@ pub struct Position {
 }
 
 /// An iterator over the lines of a record whose line endings have been normalized to LF. Each line
-/// is trimmed with [`trim_ascii`].
+/// is trimmed with [`trim_ascii_padding`].
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {
     pub next_number: u64,
@@ -92,7 +92,7 @@ impl<'a> Iterator for Lines<'a> {
             return None;
         }
         let end = memchr::memchr(b'\n', self.rest).unwrap_or(self.rest.len());
-        let line = Line { number: self.next_number, bytes: trim_ascii(&self.rest[..end]) };
+        let line = Line { number: self.next_number, bytes: trim_ascii_padding(&self.rest[..end]) };
         self.rest = self.rest.get(end + 1..).unwrap_or_default();
         self.next_number += 1;
         Some(line)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::number::{Notation, Number};
-use super::tokens::{Lexeme, Token, tokenize};
+use super::tokens::{Token, TokenKind, tokenize};
 use super::words::Word;
 use crate::record::{Color, Score};
 
@@ -22,7 +22,7 @@ pub(super) struct Margin {
 }
 
 /// A result's tokens, without punctuation and filler words.
-pub(super) type Sentence<'a> = [Lexeme<'a>];
+pub(super) type Sentence<'a> = [Token<'a>];
 
 /// Parses the margin, or returns `Ok(None)` if the sentence has none.
 ///
@@ -42,7 +42,7 @@ pub(super) fn parse_margin(
     let (number, fraction) = parse_margin_phrase(phrase).ok_or(ResultIssue::UnclearMargin)?;
     let sum: i64 = number.iter().chain(&fraction).map(|part| part.thousandths).sum();
 
-    let mentions_stones = sentence.iter().any(|lexeme| lexeme.word() == Some(Word::Stones));
+    let mentions_stones = sentence.iter().any(|token| token.word() == Some(Word::Stones));
     let has_quarter = sum % Score::HALF != 0;
     let is_counted_in_stones = mentions_stones && (fraction.is_some() || has_quarter);
     if mentions_stones && !is_counted_in_stones && !has_totals {
@@ -66,44 +66,47 @@ pub(super) fn parse_margin(
 /// adjacent units.
 fn find_margin_phrase(sentence: &Sentence<'_>) -> Option<Range<usize>> {
     let mut numbers = (0..sentence.len()).filter(|&index| {
-        matches!(sentence[index].token, Token::Number(_) | Token::Word(Word::Half))
+        matches!(sentence[index].kind, TokenKind::Number(_) | TokenKind::Word(Word::Half))
             && !is_move_number(sentence, index)
     });
     let first = numbers.next()?;
     let last = numbers.next_back().unwrap_or(first);
-    let units_before = sentence[..first].iter().rev().take_while(|lexeme| is_unit(lexeme)).count();
-    let units_after = sentence[last + 1..].iter().take_while(|lexeme| is_unit(lexeme)).count();
+    let units_before = sentence[..first].iter().rev().take_while(|token| is_unit(token)).count();
+    let units_after = sentence[last + 1..].iter().take_while(|token| is_unit(token)).count();
     Some(first - units_before..last + 1 + units_after)
 }
 
-fn is_unit(lexeme: &Lexeme<'_>) -> bool {
-    matches!(lexeme.word(), Some(Word::Points | Word::Stones))
+fn is_unit(token: &Token<'_>) -> bool {
+    matches!(token.word(), Some(Word::Points | Word::Stones))
 }
 
 /// Returns `true` if a phrase between `before` and `next` can be a complete margin.
-fn can_be_margin(before: &Sentence<'_>, next: Option<&Lexeme<'_>>) -> bool {
+fn can_be_margin(before: &Sentence<'_>, next: Option<&Token<'_>>) -> bool {
     // An adjacent unknown word may be part of the phrase, such as "three" in "three and a half".
     before
         .last()
-        .is_none_or(|last| !matches!(last.token, Token::Unknown | Token::Word(Word::After)))
-        && next.is_none_or(|next| next.token != Token::Unknown)
-        && before.iter().any(|lexeme| matches!(lexeme.word(), Some(Word::Side(_))))
+        .is_none_or(|last| !matches!(last.kind, TokenKind::Unknown | TokenKind::Word(Word::After)))
+        && next.is_none_or(|next| next.kind != TokenKind::Unknown)
+        && before.iter().any(|token| matches!(token.word(), Some(Word::Side(_))))
 }
 
 /// Returns `true` if the token at `index` is an integer that belongs to the word "moves", or that
 /// starts the sentence and is followed by a side.
 fn is_move_number(sentence: &Sentence<'_>, index: usize) -> bool {
-    if !matches!(sentence[index].token, Token::Number(Number { notation: Notation::Integer, .. })) {
+    if !matches!(
+        sentence[index].kind,
+        TokenKind::Number(Number { notation: Notation::Integer, .. })
+    ) {
         return false;
     }
-    let next = sentence.get(index + 1).and_then(Lexeme::word);
+    let next = sentence.get(index + 1).and_then(Token::word);
     if next == Some(Word::Moves) {
         return true;
     }
     match &sentence[..index] {
         [] => matches!(next, Some(Word::Side(_))),
         // In "250 moves 3 points", "moves" belongs to 250 and not to 3.
-        [.., Lexeme { token: Token::Number(_), .. }, _] => false,
+        [.., Token { kind: TokenKind::Number(_), .. }, _] => false,
         [.., previous] => previous.word() == Some(Word::Moves),
     }
 }
@@ -113,21 +116,21 @@ fn parse_margin_phrase(phrase: &Sentence<'_>) -> Option<(Option<Number>, Option<
     let mut number: Option<Number> = None;
     let mut fraction = None;
     let mut has_unit = false;
-    let mut tokens = phrase.iter().map(|lexeme| lexeme.token).peekable();
-    while let Some(token) = tokens.next() {
-        let amount = match token {
-            Token::Word(Word::Points | Word::Stones) => {
+    let mut kinds = phrase.iter().map(|token| token.kind).peekable();
+    while let Some(kind) = kinds.next() {
+        let amount = match kind {
+            TokenKind::Word(Word::Points | Word::Stones) => {
                 has_unit = true;
                 continue;
             }
-            Token::Word(Word::Half) => Number::fraction(1, 2)?,
-            Token::Number(denominator)
-                if tokens.next_if_eq(&Token::Word(Word::PartsOf)).is_some() =>
+            TokenKind::Word(Word::Half) => Number::fraction(1, 2)?,
+            TokenKind::Number(denominator)
+                if kinds.next_if_eq(&TokenKind::Word(Word::PartsOf)).is_some() =>
             {
-                let Token::Number(numerator) = tokens.next()? else { return None };
+                let TokenKind::Number(numerator) = kinds.next()? else { return None };
                 Number::fraction(numerator.to_integer()?, denominator.to_integer()?)?
             }
-            Token::Number(amount) => amount,
+            TokenKind::Number(amount) => amount,
             _ => return None,
         };
         let is_proper = amount.thousandths < Score::ONE;
@@ -152,18 +155,19 @@ pub(super) fn parse_totals(text: &str) -> Option<i64> {
     let mut sign = 1;
     let mut black = None;
     let mut white = None;
-    for lexeme in tokenize(text) {
-        match lexeme.token {
-            Token::Word(Word::Side(color)) => {
+    for token in tokenize(text) {
+        match token.kind {
+            TokenKind::Word(Word::Side(color)) => {
                 side = Some(color);
                 sign = 1;
             }
-            Token::Number(amount) => {
+            TokenKind::Number(amount) => {
                 let total = if side.take()? == Color::Black { &mut black } else { &mut white };
                 *total = Some(sign * amount.thousandths);
             }
-            Token::Unknown if lexeme.text == "-" => sign = -1,
-            Token::Punctuation | Token::Word(Word::Filler | Word::Points | Word::Stones) => {}
+            TokenKind::Unknown if token.text == "-" => sign = -1,
+            TokenKind::Punctuation
+            | TokenKind::Word(Word::Filler | Word::Points | Word::Stones) => {}
             _ => return None,
         }
     }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::text::{is_east_asian, is_space, normalize};
-use super::tokens::{Token, tokenize};
+use super::tokens::{TokenKind, tokenize};
 use super::words::Word;
 use crate::record::{Certainty, Grade, InvalidRank, Player, Rank};
 
@@ -66,7 +66,7 @@ fn split_unspaced_rank(line: &str) -> Option<(&str, Rank)> {
 
 /// Parses text that consists only of a rank.
 pub fn parse_rank(text: &str) -> Option<Rank> {
-    const PROFESSIONAL: Token = Token::Word(Word::Rank(Grade::Professional));
+    const PROFESSIONAL: TokenKind = TokenKind::Word(Word::Rank(Grade::Professional));
     let normalized = normalize(text);
     let word = normalized.trim_end();
     let (word, certainty) = match (word.strip_suffix('*'), word.strip_suffix('?')) {
@@ -74,25 +74,24 @@ pub fn parse_rank(text: &str) -> Option<Rank> {
         (_, Some(word)) => (word, Some(Certainty::Uncertain)),
         _ => (word, None),
     };
-    let mut tokens = tokenize(word).map(|lexeme| lexeme.token).peekable();
+    let mut kinds = tokenize(word).map(|token| token.kind).peekable();
     let prefix =
-        tokens.next_if(|&token| token == PROFESSIONAL || token == Token::Word(Word::Amateur));
-    let level = match tokens.next()? {
+        kinds.next_if(|&kind| kind == PROFESSIONAL || kind == TokenKind::Word(Word::Amateur));
+    let level = match kinds.next()? {
         // Korean numerals are not accepted here: 구단 and 이단 are words as well as ranks.
-        Token::Number(number) => u8::try_from(number.to_integer()?).ok()?,
-        Token::Word(Word::First) => 1,
+        TokenKind::Number(number) => u8::try_from(number.to_integer()?).ok()?,
+        TokenKind::Word(Word::First) => 1,
         _ => return None,
     };
-    let Token::Word(Word::Rank(grade)) = tokens.next()? else { return None };
-    let is_professional =
-        tokens.next_if_eq(&PROFESSIONAL).is_some() || prefix == Some(PROFESSIONAL);
+    let TokenKind::Word(Word::Rank(grade)) = kinds.next()? else { return None };
+    let is_professional = kinds.next_if_eq(&PROFESSIONAL).is_some() || prefix == Some(PROFESSIONAL);
     let grade = match (grade, level) {
         (Grade::Kyu, 1..=40) if !is_professional => grade,
         (Grade::Dan, 1..=10) if is_professional => Grade::Professional,
         (Grade::Dan | Grade::Professional, 1..=10) => grade,
         _ => return None,
     };
-    tokens.next().is_none().then_some(Rank { level, grade, certainty })
+    kinds.next().is_none().then_some(Rank { level, grade, certainty })
 }
 
 impl FromStr for Rank {

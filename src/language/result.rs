@@ -4,7 +4,7 @@ pub use super::margin::ResultIssue;
 use super::margin::{Margin, Sentence, parse_margin, parse_totals};
 use super::number::Notation;
 use super::text::normalize;
-use super::tokens::{Lexeme, Token, tokenize};
+use super::tokens::{Token, TokenKind, tokenize};
 use super::words::Word;
 use crate::record::{BoardSize, Color, Outcome, Score, Victory};
 
@@ -74,17 +74,17 @@ fn strip_remarks(mut text: &str) -> &str {
         text.trim_end_matches([' ', '!', '.', '。']).strip_suffix([')', ']', '】'])
         && let Some((before, remark)) = inside.rsplit_once(['(', '[', '【'])
         && (before.len() < totals_at || remark.trim().parse::<f64>().is_err())
-        && !tokenize(remark).any(|lexeme| completes_margin(lexeme.token))
+        && !tokenize(remark).any(|token| completes_margin(token.kind))
     {
         text = before;
     }
     text
 }
 
-fn completes_margin(token: Token) -> bool {
-    match token {
-        Token::Number(number) => number.notation == Notation::Fraction,
-        _ => matches!(token, Token::Word(Word::Half | Word::Stones)),
+fn completes_margin(kind: TokenKind) -> bool {
+    match kind {
+        TokenKind::Number(number) => number.notation == Notation::Fraction,
+        _ => matches!(kind, TokenKind::Word(Word::Half | Word::Stones)),
     }
 }
 
@@ -98,20 +98,20 @@ fn parse_normalized(text: &str) -> Option<ParsedResult> {
         None => (text, None),
     };
     let mut non_ascii_words = 0;
-    let mut lexemes = Vec::with_capacity(8);
-    for lexeme in tokenize(sentence) {
-        non_ascii_words += usize::from(lexeme.is_non_ascii_word());
-        if !matches!(lexeme.token, Token::Punctuation | Token::Word(Word::Filler)) {
-            lexemes.push(lexeme);
+    let mut tokens = Vec::with_capacity(8);
+    for token in tokenize(sentence) {
+        non_ascii_words += usize::from(token.is_non_ascii_word());
+        if !matches!(token.kind, TokenKind::Punctuation | TokenKind::Word(Word::Filler)) {
+            tokens.push(token);
         }
     }
     let totals = totals.filter(|totals| !totals.is_empty());
     let black_lead_before_komi = totals.and_then(parse_totals);
 
-    let margin = parse_margin(&lexemes, black_lead_before_komi.is_some());
-    let winner_claim = parse_winner(&lexemes)?;
-    let (outcome, issue) = resolve_outcome(&lexemes, winner_claim, margin)?;
-    let has_unknown_words = lexemes.iter().any(|lexeme| is_unexpected_in_result(lexeme.token))
+    let margin = parse_margin(&tokens, black_lead_before_komi.is_some());
+    let winner_claim = parse_winner(&tokens)?;
+    let (outcome, issue) = resolve_outcome(&tokens, winner_claim, margin)?;
+    let has_unknown_words = tokens.iter().any(|token| is_unexpected_in_result(token.kind))
         || (totals.is_some() && black_lead_before_komi.is_none());
     Some(ParsedResult {
         outcome,
@@ -168,12 +168,15 @@ fn resolve_outcome(
     }
 }
 
-fn is_unexpected_in_result(token: Token) -> bool {
-    matches!(token, Token::Unknown | Token::Word(Word::Rank(_) | Word::First | Word::Amateur))
+fn is_unexpected_in_result(kind: TokenKind) -> bool {
+    matches!(
+        kind,
+        TokenKind::Unknown | TokenKind::Word(Word::Rank(_) | Word::First | Word::Amateur)
+    )
 }
 
 fn words(sentence: &Sentence<'_>) -> impl Iterator<Item = Word> {
-    sentence.iter().filter_map(Lexeme::word)
+    sentence.iter().filter_map(Token::word)
 }
 
 /// Whether the words of one kind agree with each other.

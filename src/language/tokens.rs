@@ -8,24 +8,24 @@ use super::text::normalize;
 use super::words::{KOREAN_NUMERALS, WORDS, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token {
+pub(super) enum TokenKind {
     Word(Word),
     Number(Number),
     Punctuation,
     Unknown,
 }
 
-/// A token and the text that it was read from.
+/// A number, a word or a punctuation mark, and the text that it was read from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Lexeme<'a> {
-    pub token: Token,
+pub(super) struct Token<'a> {
+    pub kind: TokenKind,
     pub text: &'a str,
 }
 
-impl Lexeme<'_> {
+impl Token<'_> {
     pub fn word(&self) -> Option<Word> {
-        match self.token {
-            Token::Word(word) => Some(word),
+        match self.kind {
+            TokenKind::Word(word) => Some(word),
             _ => None,
         }
     }
@@ -37,35 +37,40 @@ impl Lexeme<'_> {
 }
 
 /// Tokenizes text that has been through [`normalize`].
-pub(super) fn tokenize(text: &str) -> impl Iterator<Item = Lexeme<'_>> {
+pub(super) fn tokenize(text: &str) -> impl Iterator<Item = Token<'_>> {
     static DICTIONARY: LazyLock<Dictionary> = LazyLock::new(|| Dictionary::new(WORDS));
     tokenize_with(&DICTIONARY, text)
 }
 
-fn tokenize_with<'a>(dictionary: &Dictionary, text: &'a str) -> impl Iterator<Item = Lexeme<'a>> {
+fn tokenize_with<'a>(dictionary: &Dictionary, text: &'a str) -> impl Iterator<Item = Token<'a>> {
     let mut rest = text;
     std::iter::from_fn(move || {
         let start = rest.trim_start_matches(' ');
         let before = &text[..text.len() - start.len()];
-        let (token, length) = leading_token(dictionary, start, start.chars().next()?, before);
+        let (kind, length) = leading_token(dictionary, start, start.chars().next()?, before);
         rest = &start[length..];
-        Some(Lexeme { token, text: &start[..length] })
+        Some(Token { kind, text: &start[..length] })
     })
 }
 
 /// Returns `true` if `text` contains a known non-ASCII word. Full-width brackets and digits do not
 /// count.
 pub fn has_non_ascii_word(text: &str) -> bool {
-    tokenize(&normalize(text)).any(|lexeme| lexeme.is_non_ascii_word())
+    tokenize(&normalize(text)).any(|token| token.is_non_ascii_word())
 }
 
-/// Returns the token at the start of `text`, and its length in bytes. `first` is the first
+/// Returns the kind of the token at the start of `text`, and its length in bytes. `first` is the first
 /// character of `text`, and `before` is the text that precedes it.
-fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str) -> (Token, usize) {
+fn leading_token(
+    dictionary: &Dictionary,
+    text: &str,
+    first: char,
+    before: &str,
+) -> (TokenKind, usize) {
     let number = match first {
         'a'..='z' | 'A'..='Z' => None,
         // After a number, `+` means "or more" and not a win.
-        '+' if before.ends_with(|c: char| c.is_ascii_digit()) => return (Token::Unknown, 1),
+        '+' if before.ends_with(|c: char| c.is_ascii_digit()) => return (TokenKind::Unknown, 1),
         '.' if before.ends_with([' ', '+']) => parse_arabic(text),
         // Korean numerals are common syllables, so only a unit after them makes them a number.
         '가'..='힣' => parse_numerals(text, KOREAN_NUMERALS)
@@ -76,28 +81,28 @@ fn leading_token(dictionary: &Dictionary, text: &str, first: char, before: &str)
     if let Some((word, length)) = dictionary.longest_word(text, first)
         && number.is_none_or(|(_, number_length)| number_length < length)
     {
-        return (Token::Word(word), length);
+        return (TokenKind::Word(word), length);
     }
     if let Some((number, length)) = number {
-        return (Token::Number(number), length);
+        return (TokenKind::Number(number), length);
     }
     leading_unrecognized_token(text, first, before)
 }
 
 /// Returns the punctuation or unknown token at the start of `text`, and its length in bytes.
-fn leading_unrecognized_token(text: &str, first: char, before: &str) -> (Token, usize) {
+fn leading_unrecognized_token(text: &str, first: char, before: &str) -> (TokenKind, usize) {
     let is_before_digit = || text[1..].starts_with(|c: char| c.is_ascii_digit());
     let run = |belongs: fn(char) -> bool| text.len() - text.trim_start_matches(belongs).len();
     match first {
-        letter if has_case(letter) => (Token::Unknown, run(has_case)),
-        '0'..='9' => (Token::Unknown, run(|c| c.is_ascii_digit())),
+        letter if has_case(letter) => (TokenKind::Unknown, run(has_case)),
+        '0'..='9' => (TokenKind::Unknown, run(|c| c.is_ascii_digit())),
         // Before a digit, these may be a minus sign, a decimal point or "about", so they cannot be
         // skipped as punctuation.
-        '-' | '.' | '~' if is_before_digit() => (Token::Unknown, 1),
-        ',' if is_before_digit() && before.ends_with(' ') => (Token::Unknown, 1),
+        '-' | '.' | '~' if is_before_digit() => (TokenKind::Unknown, 1),
+        ',' if is_before_digit() && before.ends_with(' ') => (TokenKind::Unknown, 1),
         '!' | '.' | ',' | ':' | ';' | '-' | '~' | '(' | ')' | '[' | ']' | '、' | '。' | '・'
-        | '…' | '【' | '】' => (Token::Punctuation, first.len_utf8()),
-        _ => (Token::Unknown, first.len_utf8()),
+        | '…' | '【' | '】' => (TokenKind::Punctuation, first.len_utf8()),
+        _ => (TokenKind::Unknown, first.len_utf8()),
     }
 }
 
@@ -161,7 +166,7 @@ mod tests {
                 let normalized = normalize(spelling);
                 assert_eq!(
                     tokenize(&normalized).collect::<Vec<_>>(),
-                    [Lexeme { token: Token::Word(word), text: spelling }]
+                    [Token { kind: TokenKind::Word(word), text: spelling }]
                 );
             }
         }
@@ -181,8 +186,12 @@ mod tests {
             ("победами tốt", [None, None]),
         ] {
             let found: Vec<_> =
-                tokenize_with(&dictionary, &normalize(text)).map(|lexeme| lexeme.token).collect();
-            assert_eq!(found, words.map(|word| word.map_or(Token::Unknown, Token::Word)), "{text}");
+                tokenize_with(&dictionary, &normalize(text)).map(|token| token.kind).collect();
+            assert_eq!(
+                found,
+                words.map(|word| word.map_or(TokenKind::Unknown, TokenKind::Word)),
+                "{text}"
+            );
         }
     }
 }

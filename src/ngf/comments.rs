@@ -10,7 +10,7 @@ use super::move_syntax::MoveLine;
 use crate::builder::RecordBuilder;
 use crate::charset::{DecodedLine, RawText, TextKind};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
-use crate::input::text::{Line, Lines, trim_ascii, trim_leading_padding, trim_padding};
+use crate::input::text::{Line, Lines, trim_ascii_padding, trim_leading_padding, trim_padding};
 use crate::language::result::parse_result_comment;
 
 const COMMENT_START: &[u8] = b"IDB[";
@@ -131,12 +131,12 @@ impl<'a> Comments<'a> {
                     self.stated_count = Some(StatedCount { count, line: line.number });
                 }
                 (CommentToken::Comment { move_number: Some(move_number), text, is_closed }, _) => {
-                    let bytes = trim_ascii(text).to_vec();
+                    let bytes = trim_ascii_padding(text).to_vec();
                     self.entries.push(Comment { line: line.number, move_number, bytes, is_closed });
                 }
                 (CommentToken::Comment { text, is_closed, .. }, Some(open)) => {
                     open.bytes.push(b'\n');
-                    open.bytes.extend_from_slice(trim_ascii(text));
+                    open.bytes.extend_from_slice(trim_ascii_padding(text));
                     open.is_closed = is_closed;
                 }
                 _ => break,
@@ -155,7 +155,7 @@ impl<'a> Comments<'a> {
     pub fn raw_texts(&self) -> impl Iterator<Item = RawText<'_>> {
         let last = self.entries.iter().map(|comment| comment.move_number).max();
         self.entries.iter().map(move |comment| RawText {
-            line: Line { number: comment.line, bytes: trim_ascii(&comment.bytes) },
+            line: Line { number: comment.line, bytes: trim_ascii_padding(&comment.bytes) },
             kind: if Some(comment.move_number) == last {
                 TextKind::LastComment
             } else {
@@ -188,12 +188,12 @@ impl<'a> Comments<'a> {
             if !comment.is_closed {
                 let text = Quoted(&line.text);
                 let message = format!("the comment {text} is not closed with [EndTxt]");
-                warnings.add(line.number, WarningKind::CutComment, message);
+                warnings.add_once(line.number, WarningKind::CutComment, message);
             }
             if number > moves {
                 let message =
                     format!("the comment is for move {number}, but the game ends at move {moves}");
-                warnings.add(line.number, WarningKind::CommentMove, message);
+                warnings.add_once(line.number, WarningKind::CommentMove, message);
                 record.notes.push(format!("Comment on move {number}: {}", line.text));
                 continue;
             }
@@ -234,7 +234,7 @@ impl<'a> Comments<'a> {
                     .into(),
             ),
         };
-        builder.warnings.add(line, WarningKind::CommentCount, message);
+        builder.warnings.add_once(line, WarningKind::CommentCount, message);
         Ok(())
     }
 }

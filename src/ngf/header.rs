@@ -79,7 +79,7 @@ impl<'a> Header<'a> {
                 continue;
             }
             match field {
-                Field::Event => record.event = Some(line.text.as_ref().into()),
+                Field::Title => record.event = Some(line.text.as_ref().into()),
                 Field::Place => record.place = Some(line.text.as_ref().into()),
                 Field::White => record.white = parse_player(&line.text),
                 Field::Black => record.black = parse_player(&line.text),
@@ -175,11 +175,11 @@ fn check_move_count(line: &DecodedLine<'_>, builder: &mut RecordBuilder) {
             WarningKind::MoveCount,
             "a whole number",
         ),
-        Some(stated) if stated == found || stated == builder.record.stone_count() => {}
+        Some(stated) if stated == found || stated == builder.record.non_pass_move_count() => {}
         Some(stated) => {
             let message =
                 format!("the header says {stated} moves were played, but the record has {found}");
-            builder.warnings.add(line.number, WarningKind::MoveCount, message);
+            builder.warnings.add_once(line.number, WarningKind::MoveCount, message);
             builder.add_missing_moves_note(found, stated);
         }
     }

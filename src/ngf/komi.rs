@@ -65,20 +65,20 @@ pub(super) fn parse_komi(
             "the 1 on this line is read as a reverse komi, {komi}, but the result does not \
              confirm that"
         );
-        builder.warnings.add(flag.number, WarningKind::ReverseKomi, message);
+        builder.warnings.add_once(flag.number, WarningKind::ReverseKomi, message);
     }
     if reversed.is_some() {
         let message = format!(
             "the totals in the result imply a reverse komi, {komi}, but the header does not \
              confirm that"
         );
-        builder.warnings.add(result_line, WarningKind::ReverseKomi, message);
+        builder.warnings.add_once(result_line, WarningKind::ReverseKomi, message);
     } else if let Some(implied) = implied.map(Score::from_thousandths) {
         let message = format!(
             "the totals in the result imply a komi of {implied}, but line {} gives {komi}",
             line.number
         );
-        builder.warnings.add(result_line, WarningKind::KomiMismatch, message);
+        builder.warnings.add_once(result_line, WarningKind::KomiMismatch, message);
     }
 }
 

@@ -5,7 +5,7 @@ use crate::input::text::Line;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
     /// Twelve header lines, known only by their position.
-    Current,
+    Positional,
     /// The older dialect, in which header lines start with `GI` and comments follow the moves.
     Gi,
 }
@@ -15,7 +15,7 @@ pub(super) const GI: &[u8] = b"GI";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Field {
-    Event,
+    Title,
     Size,
     White,
     Black,
@@ -37,16 +37,16 @@ impl Dialect {
     /// Returns the field on each line of the header.
     pub fn fields(self) -> &'static [Field] {
         use Field::{
-            Black, Byoyomi, Date, Event, Handicap, Komi, MainTime, MoveCount, Place, Result, Size,
+            Black, Byoyomi, Date, Handicap, Komi, MainTime, MoveCount, Place, Result, Size, Title,
             Unknown, White,
         };
         match self {
-            Self::Current => &[
-                Event, Size, White, Black, Place, Handicap, Byoyomi, Komi, Date, MainTime, Result,
+            Self::Positional => &[
+                Title, Size, White, Black, Place, Handicap, Byoyomi, Komi, Date, MainTime, Result,
                 MoveCount,
             ],
             Self::Gi => &[
-                Event, White, Black, Unknown, Unknown, Date, Size, Handicap, Byoyomi, Komi,
+                Title, White, Black, Unknown, Unknown, Date, Size, Handicap, Byoyomi, Komi,
                 MoveCount,
             ],
         }
@@ -99,7 +99,7 @@ impl Layout {
     }
 
     /// Returns the number of the title's line, or of the next field's if there is no title.
-    pub fn first_line(&self) -> u64 {
+    pub fn first_present_line(&self) -> u64 {
         self.title_line().unwrap_or(self.second_line())
     }
 

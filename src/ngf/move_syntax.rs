@@ -58,9 +58,9 @@ impl MoveLine {
         let counter = digit(high).zip(digit(low)).map(|(high, low)| high * 26 + low);
         let line = Self { counter, play, has_long_counter: false };
         let is_entire_line = rest.is_empty() && !letters.contains(&b' ');
-        let is_damaged =
+        let is_recognizable =
             is_entire_line && (line.color().is_some() || line.has_matching_coordinates());
-        (is_damaged || line.is_well_formed()).then_some((line, rest))
+        (is_recognizable || line.is_well_formed()).then_some((line, rest))
     }
 
     /// Returns whether `text` is only the start of a move line.

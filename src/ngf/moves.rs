@@ -106,5 +106,5 @@ fn parse_trailing_lines(
 
 fn warn_move(line: Line<'_>, kind: WarningKind, why: &str, builder: &mut RecordBuilder) {
     let text = builder.quote(line);
-    builder.warnings.add(line.number, kind, format_args!("the move {text} {why}"));
+    builder.warnings.add_once(line.number, kind, format_args!("the move {text} {why}"));
 }

@@ -8,15 +8,15 @@ use super::split::NgfText;
 use crate::builder::{Format, ParsedRecord, RecordBuilder};
 use crate::charset::{Charset, CharsetHints, RawText, TextKind, decode_record};
 use crate::diagnostic::{Error, Quoted, WarningKind, Warnings};
-use crate::input::text::{Line, Lines, is_binary, trim_ascii, trim_leading_padding};
+use crate::input::text::{Line, Lines, is_binary, trim_ascii_padding, trim_leading_padding};
 use crate::record::NoteLabel;
 
 /// Parses one record. Fails if the size, the handicap or a move is unreadable. Any other problem is
 /// a warning.
 pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRecord, Error> {
     let layout = &text.layout;
-    let mut lines = Lines { next_number: text.first_line, rest: &text.bytes };
-    let lines_above = layout.first_line().saturating_sub(text.first_line) as usize;
+    let mut lines = Lines { next_number: text.text_start_line, rest: &text.bytes };
+    let lines_above = layout.first_present_line().saturating_sub(text.text_start_line) as usize;
     let mut caption = lines.clone().take(lines_above).find(|line| !line.is_blank());
     let mut raw_texts = split_off_header(layout, &mut lines);
     let title = &mut raw_texts[0].line;
@@ -53,7 +53,11 @@ pub(crate) fn parse_ngf(text: &NgfText, hints: CharsetHints) -> Result<ParsedRec
     if layout.has_ambiguous_spacing {
         let message =
             "blank lines make the header ambiguous, so it is read as starting on this line";
-        builder.warnings.add(layout.first_line(), WarningKind::AmbiguousHeader, message);
+        builder.warnings.add_once(
+            layout.first_present_line(),
+            WarningKind::AmbiguousHeader,
+            message,
+        );
     }
 
     let (header, comment_texts) = decoding.lines.split_at(header_lines);
@@ -81,7 +85,7 @@ fn warn_ambiguous_title(line: Line<'_>, hints: CharsetHints, builder: &mut Recor
         "the title {} may start with the end of the truncated record above it",
         Quoted(&title.text)
     );
-    builder.warnings.add(title.number, WarningKind::Title, message);
+    builder.warnings.add_once(title.number, WarningKind::Title, message);
 }
 
 /// Returns the undecoded text of each header field, and advances `lines` past the header.
@@ -93,8 +97,9 @@ fn split_off_header<'a>(layout: &Layout, lines: &mut Lines<'a>) -> Vec<RawText<'
             .and_then(|count| lines.nth(count as usize))
             .unwrap_or(Line { number, bytes: &[] });
         if layout.dialect == Dialect::Gi {
-            line.bytes =
-                trim_ascii(trim_leading_padding(line.bytes).get(GI.len()..).unwrap_or_default());
+            line.bytes = trim_ascii_padding(
+                trim_leading_padding(line.bytes).get(GI.len()..).unwrap_or_default(),
+            );
         }
         let kind = match field {
             Field::White | Field::Black => TextKind::Player,

@@ -65,7 +65,7 @@ impl GameRecord {
     }
 
     /// Returns the number of moves that are not passes.
-    pub(crate) fn stone_count(&self) -> usize {
+    pub(crate) fn non_pass_move_count(&self) -> usize {
         self.moves.iter().filter(|played| played.point.is_some()).count()
     }
 }

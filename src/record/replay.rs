@@ -139,21 +139,22 @@ impl Board {
     /// Places a stone. Returns `true` if it or an adjacent enemy stone is left with no adjacent
     /// liberty, in which case the caller must check for captures.
     fn place(&mut self, cell: usize, color: u8) -> Result<bool, Violation> {
-        let area = self.area(cell);
-        if area[STRIDE] & CONTENT_MASK != 0 {
+        let neighbourhood = self.neighbourhood(cell);
+        if neighbourhood[STRIDE] & CONTENT_MASK != 0 {
             return Err(Violation::Occupied);
         }
-        area[STRIDE] += color;
+        neighbourhood[STRIDE] += color;
         for next in neighbours(STRIDE) {
-            area[next] -= 1;
+            neighbourhood[next] -= 1;
         }
         let enemy = opponent(color);
-        Ok(area[STRIDE] == color || neighbours(STRIDE).iter().any(|&next| area[next] == enemy))
+        Ok(neighbourhood[STRIDE] == color
+            || neighbours(STRIDE).iter().any(|&next| neighbourhood[next] == enemy))
     }
 
     /// Returns the slice from the cell above `cell` to the cell below it, so that one bounds check
     /// covers all five cells. `cell` is at index `STRIDE`.
-    fn area(&mut self, cell: usize) -> &mut [u8] {
+    fn neighbourhood(&mut self, cell: usize) -> &mut [u8] {
         #[expect(
             clippy::range_plus_one,
             reason = "an inclusive range compiles to slower code here"
@@ -204,8 +205,10 @@ impl Board {
 
     /// Returns `true` if `cell` is next to a stone of `color` that has an adjacent liberty.
     fn touches_stone_with_liberty(&mut self, cell: usize, color: u8) -> bool {
-        let area = self.area(cell);
-        neighbours(STRIDE).iter().any(|&next| area[next].wrapping_sub(color + 1) < LIBERTIES_MASK)
+        let neighbourhood = self.neighbourhood(cell);
+        neighbours(STRIDE)
+            .iter()
+            .any(|&next| neighbourhood[next].wrapping_sub(color + 1) < LIBERTIES_MASK)
     }
 
     /// Searches the chain at `start` breadth-first, and returns `true` at the first liberty.

@@ -81,7 +81,7 @@ impl Candidate {
         match (self.layout.dialect, title) {
             // The blank line below is the title.
             (_, None) if self.has_blank_below_title => false,
-            (Dialect::Current, _) | (Dialect::Gi, None) => may_be_truncated,
+            (Dialect::Positional, _) | (Dialect::Gi, None) => may_be_truncated,
             // `GI` marks the start of the title, unless the line has a second one.
             (Dialect::Gi, Some(title)) => {
                 title.shape != Shape::Gi
@@ -135,13 +135,13 @@ impl Candidate {
         if earlier.stated_moves == Some(0) && !are_both_gi {
             self.layout.second_line()
         } else {
-            self.layout.first_line()
+            self.layout.first_present_line()
         }
     }
 
     fn total_penalty(&self) -> u8 {
-        let lacks_moves = !self.has_first_move && self.stated_moves != Some(0);
-        self.mismatch_penalty + if lacks_moves { MISSING_MOVES_PENALTY } else { 0 }
+        let lacks_first_move = !self.has_first_move && self.stated_moves != Some(0);
+        self.mismatch_penalty + if lacks_first_move { MISSING_MOVES_PENALTY } else { 0 }
     }
 }
 
@@ -161,7 +161,7 @@ fn matches_field(field: Field, shape: Shape) -> bool {
         (Field::MoveCount, _) => shape.move_count().is_some(),
         (_, Shape::Blank) => true,
         // A number of four digits or more may be a year or a date.
-        (Field::Event | Field::Date, Shape::Number(number)) => number >= 1000,
+        (Field::Title | Field::Date, Shape::Number(number)) => number >= 1000,
         (Field::Byoyomi | Field::Komi | Field::Date | Field::MainTime, _) => is_numeric,
         _ => !matches!(shape, Shape::Number(_)),
     }

@@ -9,7 +9,7 @@ use crate::ngf::comments::{CommentToken, closes_comment};
 use crate::ngf::layout::{Dialect, GI, MAX_HEADER_LINES};
 
 const GI_HEADER_LINES: usize = 11;
-// The indices of the three numbers in a header of the current dialect.
+// The indices of the three numbers in a header of the positional dialect.
 const SIZE_INDEX: usize = 1;
 const HANDICAP_INDEX: usize = 5;
 const MOVE_COUNT_INDEX: usize = 11;
@@ -30,7 +30,7 @@ impl PendingLines<'_> {
         if last.shape == Shape::Gi {
             self.gi_header()
         } else if last.shape.move_count().is_some() {
-            self.current_dialect_header(last.number(), 0)
+            self.positional_header(last.number(), 0)
         } else {
             None
         }
@@ -46,7 +46,7 @@ impl PendingLines<'_> {
         [last, below - 1, below.saturating_sub(2)]
             .into_iter()
             .filter(|&end| end >= last)
-            .find_map(|end| self.current_dialect_header(end, 1))
+            .find_map(|end| self.positional_header(end, 1))
     }
 
     /// Returns whether `candidate` ends on the last pending line.
@@ -94,7 +94,7 @@ impl PendingLines<'_> {
 
     /// Returns the twelve-line header that ends on line `end`, if at most `max_unreadable` of its
     /// three numbers are unreadable.
-    fn current_dialect_header(self, end: u64, max_unreadable: usize) -> Option<Candidate> {
+    fn positional_header(self, end: u64, max_unreadable: usize) -> Option<Candidate> {
         let span = end - self.lines[0].number();
         if span < (MOVE_COUNT_INDEX - SIZE_INDEX) as u64 {
             return None;
@@ -170,7 +170,8 @@ impl PendingLines<'_> {
         let unreadable = usize::from(!is_number(SIZE_INDEX))
             + usize::from(!is_number(HANDICAP_INDEX))
             + usize::from(shapes[MOVE_COUNT_INDEX].move_count().is_none());
-        (unreadable <= max_unreadable).then(|| Candidate::new(Dialect::Current, numbers, &shapes))
+        (unreadable <= max_unreadable)
+            .then(|| Candidate::new(Dialect::Positional, numbers, &shapes))
     }
 
     /// Returns whether line `number` is pending and not blank.

@@ -124,7 +124,7 @@ impl RecordSplitter for NgfSplitter {
         if section.is_past_moves() || self.candidate.is_some() {
             return Ok(0);
         }
-        let run = count_run(unread, counter.into(), section.size().unwrap_or(BoardSize::MAX));
+        let run = count_run(unread, counter.into(), section.board_size().unwrap_or(BoardSize::MAX));
         if run < MIN_RUN_MOVES {
             return Ok(0);
         }
@@ -176,7 +176,7 @@ impl NgfSplitter {
         {
             candidate.has_first_move = true;
             self.buffer.push_pending(line);
-            return self.end_section_early();
+            return self.try_end_section_early();
         }
         let header = self.buffer.pending().header_above(line.number());
         self.buffer.push_pending(line);
@@ -199,18 +199,18 @@ impl NgfSplitter {
             }
         }
         self.candidate = Some(new);
-        self.end_section_early()
+        self.try_end_section_early()
     }
 
     /// Ends the section without waiting for the candidate to be accepted, if the candidate has no
     /// mismatch, so that a live pipe gets the previous game at once. A candidate that starts in a
     /// comment has to wait for its moves.
-    fn end_section_early(&mut self) -> Result<(), Error> {
+    fn try_end_section_early(&mut self) -> Result<(), Error> {
         if let Some(candidate) = &mut self.candidate
             && candidate.has_no_mismatch()
             && !self.buffer.pending().starts_in_comment(candidate)
         {
-            match self.buffer.end_section_at(candidate, &mut self.ready)? {
+            match self.buffer.try_end_section_at(candidate, &mut self.ready)? {
                 Boundary::RecordStart => {}
                 Boundary::NotAHeader => self.candidate = None,
             }
@@ -222,7 +222,7 @@ impl NgfSplitter {
     /// is not a header. Either way, no candidate is left.
     fn accept_candidate(&mut self) -> Result<(), Error> {
         if let Some(mut candidate) = self.candidate.take() {
-            match self.buffer.end_section_at(&mut candidate, &mut self.ready)? {
+            match self.buffer.try_end_section_at(&mut candidate, &mut self.ready)? {
                 Boundary::RecordStart => self.buffer.start_section(candidate),
                 Boundary::NotAHeader => {}
             }
@@ -241,7 +241,7 @@ impl NgfSplitter {
             if candidate.layout.last_line() < number {
                 self.accept_candidate()?;
             } else {
-                number = number.min(candidate.layout.first_line());
+                number = number.min(candidate.layout.first_present_line());
             }
         }
         self.buffer.move_to_section_above(number, &mut self.ready)

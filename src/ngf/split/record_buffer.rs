@@ -6,7 +6,7 @@ use super::header_search::PendingLines;
 use super::no_header::{detect_other_format, no_header_error};
 use super::section::Section;
 use crate::diagnostic::{Error, ErrorKind};
-use crate::input::limits::{self, Limit, into_fatal};
+use crate::input::limits::{self, Limit, with_rest_unread_suffix};
 use crate::input::other_format;
 use crate::input::text::{Line, Lines, Position};
 use crate::ngf::layout::{AmbiguousTitle, Dialect, Layout};
@@ -18,7 +18,7 @@ const TYPICAL_RECORD_BYTES: usize = 4096;
 #[derive(Clone, Debug)]
 pub struct NgfText {
     pub bytes: Vec<u8>,
-    pub first_line: u64,
+    pub text_start_line: u64,
     pub(in crate::ngf) layout: Layout,
 }
 
@@ -32,7 +32,7 @@ impl NgfText {
 /// The records and errors that have been emitted, in input order.
 pub(super) type Ready = Vec<Result<NgfText, Error>>;
 
-/// What [`RecordBuffer::end_section_at`] found at a candidate.
+/// What [`RecordBuffer::try_end_section_at`] found at a candidate.
 #[must_use]
 pub(super) enum Boundary {
     /// The section has ended, and a record can start at the candidate.
@@ -47,7 +47,7 @@ pub(super) struct RecordBuffer {
     /// The text of the section, followed by that of the pending lines.
     bytes: Vec<u8>,
     /// The number of the line that `bytes` starts with.
-    first_line: u64,
+    text_start_line: u64,
     section: Section,
     /// The pending lines that are not blank.
     pending: Vec<ClassifiedLine>,
@@ -57,7 +57,7 @@ impl RecordBuffer {
     pub fn new(pending_capacity: usize) -> Self {
         Self {
             bytes: Vec::with_capacity(TYPICAL_RECORD_BYTES),
-            first_line: 1,
+            text_start_line: 1,
             section: Section::default(),
             pending: Vec::with_capacity(pending_capacity),
         }
@@ -115,7 +115,7 @@ impl RecordBuffer {
             self.section.push_line(&line, self.pending.first(), &self.bytes);
             let mut length = line.end().offset;
             if self.section.has_stray_game() && !self.section.is_in_comment() {
-                length -= self.emit_record(ready)?;
+                length -= self.emit_record_keeping_stray(ready)?;
             }
             self.check_move_limit(line.number())?;
             self.check_size_limit(length, ready)?;
@@ -125,12 +125,12 @@ impl RecordBuffer {
 
     /// Ends the section where `candidate` starts, and records in the candidate's layout whether its
     /// title is missing or ambiguous. The candidate's lines stay pending.
-    pub fn end_section_at(
+    pub fn try_end_section_at(
         &mut self,
         candidate: &mut Candidate,
         ready: &mut Ready,
     ) -> Result<Boundary, Error> {
-        self.move_to_section_above(candidate.layout.first_line(), ready)?;
+        self.move_to_section_above(candidate.layout.first_present_line(), ready)?;
         self.separate_title(candidate)?;
         let Some(&first) = self.pending.first() else { return Ok(Boundary::NotAHeader) };
         candidate.set_first_line(first.number());
@@ -139,12 +139,12 @@ impl RecordBuffer {
         }
         // Plain text with no header above it stays in the buffer, as the next record's caption.
         if self.section.has_header() || self.section.has_stray_game() {
-            self.end_section(first.start, ready)?;
+            self.flush_section(first.start, ready)?;
         }
         Ok(Boundary::RecordStart)
     }
 
-    /// Starts a section with `header`, for which [`Self::end_section_at`] has just returned
+    /// Starts a section with `header`, for which [`Self::try_end_section_at`] has just returned
     /// [`Boundary::RecordStart`].
     pub fn start_section(&mut self, header: Candidate) {
         let last_line = header.layout.last_line();
@@ -164,7 +164,7 @@ impl RecordBuffer {
 
     /// Emits all the remaining text, which ends on `last_line`. No line may be pending.
     pub fn finish(&mut self, last_line: u64, ready: &mut Ready) -> Result<(), Error> {
-        self.end_section(Position { line: last_line, offset: self.bytes.len() }, ready)
+        self.flush_section(Position { line: last_line, offset: self.bytes.len() }, ready)
     }
 
     /// Emits the section's record if it is complete, and returns the error that ends the input.
@@ -185,7 +185,7 @@ impl RecordBuffer {
     fn abort_at_size_limit(&mut self, ready: &mut Ready) -> Error {
         self.emit_record_if_complete(ready);
         let limit = if self.section.has_header() { Limit::Record } else { Limit::HeaderSearch };
-        self.refine_error(limit.exceeded_at(self.first_line))
+        self.refine_error(limit.exceeded_at(self.text_start_line))
     }
 
     fn check_move_limit(&self, line: u64) -> Result<(), Error> {
@@ -201,8 +201,9 @@ impl RecordBuffer {
         if self.section.has_header() || error.kind != ErrorKind::Limit {
             return error;
         }
-        let lines = Lines { next_number: self.first_line, rest: &self.bytes };
-        other_format::detect_in_lines(lines, detect_other_format).map_or(error, into_fatal)
+        let lines = Lines { next_number: self.text_start_line, rest: &self.bytes };
+        other_format::detect_in_lines(lines, detect_other_format)
+            .map_or(error, with_rest_unread_suffix)
     }
 
     /// Splits the candidate's title line between the section and the candidate. Only the
@@ -242,47 +243,47 @@ impl RecordBuffer {
     }
 
     /// Emits all the text above `end`, and starts a section with no header.
-    fn end_section(&mut self, mut end: Position, ready: &mut Ready) -> Result<(), Error> {
+    fn flush_section(&mut self, mut end: Position, ready: &mut Ready) -> Result<(), Error> {
         if self.section.has_stray_game() {
-            end.offset -= self.emit_record(ready)?;
+            end.offset -= self.emit_record_keeping_stray(ready)?;
         }
         self.check_size_limit(end.offset, ready)?;
-        self.emit(end, ready);
+        self.emit_prefix(end, ready);
         self.section = Section::default();
         Ok(())
     }
 
     /// Emits the section's record, if it has one, and leaves its stray lines in the buffer. Returns
     /// the number of bytes removed from the buffer.
-    fn emit_record(&mut self, ready: &mut Ready) -> Result<usize, Error> {
+    fn emit_record_keeping_stray(&mut self, ready: &mut Ready) -> Result<usize, Error> {
         if !self.section.has_header() {
             return Ok(0);
         }
         let end = self.section.end();
         self.check_size_limit(end.offset, ready)?;
-        self.emit(end, ready);
+        self.emit_prefix(end, ready);
         Ok(end.offset)
     }
 
     fn emit_record_if_complete(&mut self, ready: &mut Ready) {
         let end = self.section.end();
         if self.section.is_complete() && end.offset <= limits::MAX_RECORD_BYTES {
-            self.emit(end, ready);
+            self.emit_prefix(end, ready);
         }
     }
 
     /// Emits the text above `end` as a record, or as an error if the section has no header.
-    fn emit(&mut self, end: Position, ready: &mut Ready) {
+    fn emit_prefix(&mut self, end: Position, ready: &mut Ready) {
         let bytes = &self.bytes[..end.offset];
-        let first_line = self.first_line;
+        let text_start_line = self.text_start_line;
         ready.push(match self.section.take_header() {
-            Some(layout) => Ok(NgfText { bytes: bytes.to_vec(), first_line, layout }),
-            None => Err(no_header_error(Lines { next_number: first_line, rest: bytes })),
+            Some(layout) => Ok(NgfText { bytes: bytes.to_vec(), text_start_line, layout }),
+            None => Err(no_header_error(Lines { next_number: text_start_line, rest: bytes })),
         });
         self.bytes.drain(..end.offset);
         for line in &mut self.pending {
             line.start.offset -= end.offset;
         }
-        self.first_line = end.line;
+        self.text_start_line = end.line;
     }
 }

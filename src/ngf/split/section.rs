@@ -14,12 +14,12 @@ use crate::record::BoardSize;
 pub(super) struct Section {
     header: Option<Layout>,
     stated_moves: Option<usize>,
-    size: Option<BoardSize>,
-    moves: usize,
-    passes: usize,
+    board_size: Option<BoardSize>,
+    move_count: usize,
+    pass_count: usize,
     last_move: Option<MoveLine>,
     stated_comments: Option<usize>,
-    comments: usize,
+    comment_count: usize,
     is_in_comment: bool,
     /// The end of the last line that belongs to the record for certain.
     end: Position,
@@ -38,7 +38,7 @@ impl Section {
         Self {
             header: Some(header.layout),
             stated_moves,
-            size: header.size,
+            board_size: header.size,
             end,
             ..Self::default()
         }
@@ -48,12 +48,12 @@ impl Section {
         self.header.is_some()
     }
 
-    pub fn size(&self) -> Option<BoardSize> {
-        self.size
+    pub fn board_size(&self) -> Option<BoardSize> {
+        self.board_size
     }
 
     pub fn move_count(&self) -> usize {
-        self.moves
+        self.move_count
     }
 
     pub fn end(&self) -> Position {
@@ -70,7 +70,7 @@ impl Section {
 
     /// Returns whether the comments of a `GI` record have begun.
     pub fn is_past_moves(&self) -> bool {
-        self.stated_comments.is_some() || self.comments > 0
+        self.stated_comments.is_some() || self.comment_count > 0
     }
 
     /// Returns whether the record has all the moves and comments that it states.
@@ -109,15 +109,16 @@ impl Section {
     }
 
     fn may_be_truncated_in_move(&self, shape: Shape, text: &[u8]) -> bool {
-        let lacks_moves = self.stated_moves.map_or(self.moves > 0, |stated| self.moves < stated);
+        let may_lack_moves =
+            self.stated_moves.map_or(self.move_count > 0, |stated| self.move_count < stated);
         // The header's count may omit the passes at the end.
-        let has_next_counter = self.moves > 0
-            && MOVE_PREFIXES.get(self.moves + 1).is_some_and(|start| text.starts_with(start));
+        let has_next_counter = self.move_count > 0
+            && MOVE_PREFIXES.get(self.move_count + 1).is_some_and(|start| text.starts_with(start));
         // `PMFK` and the title `Baduk` make a damaged move.
         let is_damaged_last_move = self
             .last_move
             .is_some_and(|last| shape == Shape::Move(last) && !last.has_matching_coordinates());
-        lacks_moves || has_next_counter || is_damaged_last_move
+        may_lack_moves || has_next_counter || is_damaged_last_move
     }
 
     /// Removes and returns the header, for a record that is being emitted. The stray lines that are
@@ -145,7 +146,7 @@ impl Section {
     /// Adds `count` moves that are directly below the last move, in sequence and without a pass.
     /// `last_line` is the text of the last of them, which ends at `end_offset` in the buffer.
     pub fn push_run(&mut self, count: usize, last_line: &[u8], end_offset: usize) {
-        self.moves += count;
+        self.move_count += count;
         self.last_move = MoveLine::parse(last_line).map(|(played, _)| played);
         self.end = Position { line: self.end.line + count as u64, offset: end_offset };
     }
@@ -187,8 +188,8 @@ impl Section {
             Shape::Move(played) if !self.is_in_comment => {
                 let is_own = !self.belongs_to_another_game(played, restarts);
                 self.has_stray_game |= self.header.is_none();
-                self.moves += 1;
-                self.passes += usize::from(played.is_pass());
+                self.move_count += 1;
+                self.pass_count += usize::from(played.is_pass());
                 self.last_move = Some(played);
                 if is_own || self.header.is_none() { &text[played.byte_count()..] } else { text }
             }
@@ -213,15 +214,15 @@ impl Section {
 
     fn lacks_comments(&self) -> bool {
         self.may_have_comments()
-            && (self.is_in_comment || self.stated_comments != Some(self.comments))
+            && (self.is_in_comment || self.stated_comments != Some(self.comment_count))
     }
 
     /// Returns whether the record has as many moves as its header states, with or without the
     /// passes. Returns `false` if the last counter shows that moves were lost or repeated.
     fn has_all_moves(&self) -> bool {
-        let has_wrong_counter = self.moves <= LAST_COUNTED_MOVE
-            && self.last_move.is_some_and(|last| last.counter != Some(self.moves as u16));
-        let counts = self.moves - self.passes..=self.moves;
+        let has_wrong_counter = self.move_count <= LAST_COUNTED_MOVE
+            && self.last_move.is_some_and(|last| last.counter != Some(self.move_count as u16));
+        let counts = self.move_count - self.pass_count..=self.move_count;
         self.stated_moves.is_some_and(|stated| counts.contains(&stated)) && !has_wrong_counter
     }
 
@@ -233,12 +234,13 @@ impl Section {
     /// Returns whether `played` can be this record's next move. If not, its line is a title that
     /// only looks like a move.
     fn can_be_next_move(&self, played: MoveLine) -> bool {
-        let lacks_moves = self.stated_moves.is_none_or(|stated| self.moves - self.passes < stated);
+        let may_lack_non_pass_moves =
+            self.stated_moves.is_none_or(|stated| self.move_count - self.pass_count < stated);
         let is_first_move = played.counter == Some(1);
-        if self.moves == 0 {
-            self.header.is_some() && lacks_moves && is_first_move
+        if self.move_count == 0 {
+            self.header.is_some() && may_lack_non_pass_moves && is_first_move
         } else {
-            self.is_in_sequence(played) || (lacks_moves && !is_first_move)
+            self.is_in_sequence(played) || (may_lack_non_pass_moves && !is_first_move)
         }
     }
 
@@ -249,14 +251,14 @@ impl Section {
     /// record's if it has the next counter, or if it repeats the last move.
     fn belongs_to_another_game(&self, played: MoveLine, restarts: bool) -> bool {
         let is_directly_below = self.last_stray_shape.is_none() && !self.is_past_moves();
-        let is_uncounted = self.moves >= LAST_COUNTED_MOVE;
+        let is_uncounted = self.move_count >= LAST_COUNTED_MOVE;
         let is_next = self.is_in_sequence(played)
             || self.last_move == Some(played)
             || (is_uncounted && !restarts);
         if is_directly_below && is_next {
             return false;
         }
-        self.has_all_moves() || (restarts && self.moves > 0)
+        self.has_all_moves() || (restarts && self.move_count > 0)
     }
 
     /// Consumes the comments and the comment count at the start of a line. Returns the rest of the
@@ -280,7 +282,7 @@ impl Section {
                     break;
                 }
                 CommentToken::Comment { move_number: Some(_), is_closed, .. } => {
-                    self.comments += 1;
+                    self.comment_count += 1;
                     self.is_in_comment = !is_closed;
                 }
                 _ => break,
