@@ -62,12 +62,14 @@ pub struct Splitter<R> {
     hints: CharsetHints,
     state: State<R>,
     ready: VecDeque<Result<RecordText, Error>>,
+    /// Whether the input has ended or failed. This is not a `State`, because `format` still needs
+    /// the last state.
     is_finished: bool,
 }
 
 #[derive(Debug)]
 enum State<R> {
-    /// The input is `None` once it has failed to open.
+    /// The `Option` lets `read_more` move the input out. It stays `None` if opening fails.
     Unopened(Option<R>),
     Ngf(LineReader<R>, Box<NgfSplitter>),
     Gib(LineReader<R>, Box<GibSplitter>),
@@ -209,8 +211,8 @@ impl RawRecord {
     ///
     /// # Errors
     ///
-    /// Returns an error if the board size, the handicap or a move cannot be parsed. Any other
-    /// problem is a warning.
+    /// Returns an error if the board size, the handicap or a move cannot be parsed, or if a GIB
+    /// record has no header or no body. Any other problem is a warning.
     pub fn parse(&self) -> Result<ParsedRecord, Error> {
         match &self.text {
             RecordText::Ngf(text) => parse_ngf(text, self.hints),

@@ -4,7 +4,7 @@
 //! But both bytes of a common legacy character are above 0xA0, while most real UTF-8 soon has a
 //! continuation byte that is not.
 
-/// How likely it is that a text is UTF-8.
+/// How likely it is that a text is UTF-8, in increasing order. Each level is named for its effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likelihood {
     Unlikely,

@@ -58,6 +58,7 @@ impl PartialEq for IoCause {
 
 impl Eq for IoCause {}
 
+// thiserror's `source` reaches the `io::Error` by auto-deref, so callers can downcast to it.
 impl Deref for IoCause {
     type Target = io::Error;
 
@@ -123,6 +124,7 @@ impl fmt::Display for LinePrefix {
 pub(crate) struct Warnings(Vec<Warning>);
 
 impl Warnings {
+    /// Adds a warning, unless there already is one of this kind.
     pub fn add_once(&mut self, line: u64, kind: WarningKind, message: impl fmt::Display) {
         if self.0.iter().all(|warning| warning.kind != kind) {
             self.0.push(Warning { kind, line, message: message.to_string() });

@@ -45,7 +45,7 @@ const REVERSE_KOMI: FieldKeys = in_info_main("DUM", Some(b'D'), "GAMEDUM");
 
 const TENTH: i64 = Score::ONE / 10;
 
-/// Returns the decoded text of a numeric field, or `None` if it is missing or empty.
+/// Returns the decoded text of a field without commas, or `None` if it is missing or empty.
 pub(super) fn decoded_field<'a>(
     entries: &Entries<'a>,
     keys: FieldKeys,
@@ -111,7 +111,8 @@ fn contradicts(from_sentence: Outcome, from_code: Outcome) -> bool {
     match (from_sentence, from_code) {
         (Win(_, Victory::Points(_)), Win(_, Victory::Points(_))) => from_sentence != from_code,
         (Win(one, _), Win(other, _)) => one != other,
-        // A win by 0 points is a draw.
+        // An unknown code contradicts nothing. Code 0 or 1 with a margin of 0 arrives here as
+        // `Unstated`, and so does not contradict a draw.
         (_, Unknown) | (Outcome::Draw, Win(_, Victory::Unstated)) => false,
         _ => from_sentence != from_code,
     }

@@ -159,6 +159,7 @@ fn check_move_count(entries: &Entries<'_>, body: &Body, builder: &mut RecordBuil
     if [0, found, swapped(found)].contains(&stated) {
         return;
     }
+    // If the body is truncated, that warning has the same kind and takes the place of this one.
     let message =
         format!("the header says {stated} stones were played, but the record has {found}");
     builder.warnings.add_once(line.number, WarningKind::MoveCount, message);

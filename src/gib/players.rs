@@ -74,6 +74,8 @@ impl PlayerKeys {
         // An account may end in a bracket of its own, as `heron(P)` does.
         let is_bare_account =
             line.zip(account).is_some_and(|(line, account)| line.bytes == account.bytes);
+        // Clients put the rank in the last bracket, so that bracket is not part of the name even if
+        // `parse_rank` cannot read it.
         let (display_name, display_rank) = match split_last_bracket(&displayed.text) {
             Some((name, rank)) if !is_bare_account => (name.trim_end(), parse_rank(rank)),
             _ => (&*displayed.text, None),

@@ -49,10 +49,11 @@ pub(super) fn parse_margin(
         return Err(ResultIssue::StonesOrPoints);
     }
 
-    // A bare integer may be a move number. "19Win" is how the server writes a margin.
+    // A bare integer may be a move number.
     let is_marked_as_margin = has_totals
         || phrase.iter().any(is_unit)
         || before.last().is_some_and(|last| last.word() == Some(Word::By) || last.text == "+")
+        // WBaduk writes a margin of 19 points as in "White 19Win >> …".
         || next.is_some_and(|next| next.text.eq_ignore_ascii_case("win"));
     let is_bare_integer = sum % Score::ONE == 0 && !is_marked_as_margin;
     let points = if is_counted_in_stones { 2 * sum } else { sum };

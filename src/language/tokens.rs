@@ -59,8 +59,8 @@ pub fn has_non_ascii_word(text: &str) -> bool {
     tokenize(&normalize(text)).any(|token| token.is_non_ascii_word())
 }
 
-/// Returns the kind of the token at the start of `text`, and its length in bytes. `first` is the first
-/// character of `text`, and `before` is the text that precedes it.
+/// Returns the kind of the token at the start of `text`, and its length in bytes. `first` is the
+/// first character of `text`, and `before` is the text that precedes it.
 fn leading_token(
     dictionary: &Dictionary,
     text: &str,

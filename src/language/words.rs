@@ -18,10 +18,10 @@ pub enum Word {
     Reason(Victory),
     /// Something that the loser did, so a side named with only this word has lost.
     LoserAction(Victory),
-    /// Introduces a margin, or turns a `LoserAction` into a reason: in "Black by resignation",
-    /// Black did not resign.
+    /// Introduces a margin or a reason. A `LoserAction` after it does not imply who lost: "Black by
+    /// resignation" does not say that Black resigned, and so has no winner.
     By,
-    /// Turns a `LoserAction` into a reason, but never introduces a margin.
+    /// Introduces a reason, but never a margin. A `LoserAction` after it does not imply who lost.
     Because,
     /// Introduces a time or a move number.
     After,

@@ -123,6 +123,10 @@ impl<'a> Comments<'a> {
         found
     }
 
+    /// Adds the count and the comments on a line.
+    ///
+    /// `Section::consume_comments` in the splitter tracks the same count and open comment to find
+    /// where the record ends, so the two must agree.
     fn parse_line(&mut self, mut line: Line<'a>) {
         let mut is_in_comment = self.entries.last().is_some_and(|last| !last.is_closed);
         while let Some((token, rest)) = CommentToken::parse(line.bytes, is_in_comment) {

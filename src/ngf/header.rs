@@ -14,7 +14,7 @@ use crate::language::result::parse_result;
 use crate::language::text::{normalize, parse_integer};
 use crate::record::{Byoyomi, GameRecord, NoteLabel};
 
-/// The server's viewer treats this main time as a marker, not as minutes.
+/// The server's viewer does not treat this main time as minutes. What it stands for is not known.
 const MAIN_TIME_MARKER: u32 = 599;
 
 /// The decoded lines of a header, one for each field of its dialect.
@@ -47,7 +47,7 @@ impl<'a> Header<'a> {
     ) {
         self.parse_text_fields(&mut builder.record);
         let result = self.resolve_result(comment_result, builder);
-        // Line 7 is the byo-yomi, unless it is a lone 1, which awards the komi to Black.
+        // A lone 1 on the byo-yomi line is a flag that awards the komi to Black.
         let mut byoyomi = self.non_empty_line(Field::Byoyomi).filter(|line| line.text != "0");
         let reverse_flag = byoyomi.filter(|line| parse_integer(&line.text) == Some(1_u8));
         match self.non_empty_line(Field::Komi) {

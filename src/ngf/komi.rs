@@ -1,5 +1,5 @@
 //! Works out the komi. Its line omits the half point and sometimes the sign, so the handicap,
-//! line 7 and the result are needed too.
+//! the byo-yomi line and the result are needed too.
 
 use crate::builder::RecordBuilder;
 use crate::builder::setup::is_possible_score;
@@ -19,7 +19,7 @@ pub(super) struct StatedResult<'a> {
 
 /// Parses the komi line and sets the record's komi, or warns that it is unreadable.
 ///
-/// `reverse_flag` is line 7, if that has the lone `1` that awards the komi to Black.
+/// `reverse_flag` is the byo-yomi line, if that has the lone `1` that awards the komi to Black.
 pub(super) fn parse_komi(
     line: &DecodedLine<'_>,
     handicap: u8,

@@ -57,7 +57,8 @@ impl Dialect {
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
     pub dialect: Dialect,
-    /// The line number of each field. The first is 0 if the header has no title.
+    /// The 1-based line number of each field. The first is 0 if the header has no title, so read
+    /// that one with [`Self::title_line`].
     pub lines: [u64; MAX_HEADER_LINES],
     /// Whether the blank lines allow another layout.
     pub has_ambiguous_spacing: bool,

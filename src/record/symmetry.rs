@@ -31,6 +31,9 @@ impl Symmetry {
     }
 
     /// Returns where `point` goes on a board of this size.
+    ///
+    /// `point` must be on that board. Otherwise the result is off the board too, possibly beyond
+    /// the largest one, and replaying or writing a game with it may panic.
     #[inline]
     pub fn apply(self, point: Point, size: BoardSize) -> Point {
         let flip = |line: u8| (size.lines() - 1).wrapping_sub(line);

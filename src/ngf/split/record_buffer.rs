@@ -18,6 +18,7 @@ const TYPICAL_RECORD_BYTES: usize = 4096;
 #[derive(Clone, Debug)]
 pub struct NgfText {
     pub bytes: Vec<u8>,
+    /// The number of the line that `bytes` starts with, which may be above the header.
     pub text_start_line: u64,
     pub(in crate::ngf) layout: Layout,
 }

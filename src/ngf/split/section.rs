@@ -102,7 +102,8 @@ impl Section {
             (None, Some(b'G' | b'I')) => self.lacks_comments(),
             // One line that starts with `GI` may be a caption, but two in a row are a header.
             (Some(Shape::Gi), Some(b'G')) => self.has_stray_game || line.shape == Shape::Gi,
-            // Above an empty title, the last line of the truncated text is used as the title.
+            // The supposed title is really the size line of a truncated header. That happens when
+            // the next record's own title is empty.
             (Some(_), _) => line.shape.is_usual_board_size(),
             (None, _) => false,
         }
@@ -263,6 +264,9 @@ impl Section {
 
     /// Consumes the comments and the comment count at the start of a line. Returns the rest of the
     /// line, which is stray.
+    ///
+    /// `Comments::parse_line` in the parser tracks the same count and open comment to collect the
+    /// text, so the two must agree.
     fn consume_comments<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
         while let Some((token, rest)) = CommentToken::parse(text, self.is_in_comment) {
             match token {
