@@ -1,7 +1,6 @@
 //! Splits an input into lines, regardless of read boundaries, and feeds them to a splitter.
 
 use std::io::Read;
-use std::ops::Range;
 
 use super::buffer::Buffer;
 use super::limits::{self, Limit};
@@ -42,6 +41,16 @@ struct Cursor {
     is_after_cr: bool,
 }
 
+/// How much of a line is in the buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LineStatus {
+    Complete,
+    /// The line ending has not been read yet, or the input ends without one.
+    Partial,
+    /// The line exceeds `MAX_LINE_BYTES`, whether or not it is complete.
+    TooLong,
+}
+
 impl<R: Read> LineReader<R> {
     pub fn new(buffer: Buffer<R>) -> Self {
         Self { buffer, next: Cursor::default(), has_read_ahead: true }
@@ -55,20 +64,16 @@ impl<R: Read> LineReader<R> {
     ) -> Result<Option<T>, Error> {
         let mut cursor = self.next;
         while cursor.offset < limits::MAX_RECORD_BYTES {
-            let text = self.buffer.text();
-            let range = cursor.next_line(text);
-            let line = &text[range.clone().unwrap_or(cursor.offset..text.len())];
-            if line.len() > limits::MAX_LINE_BYTES {
-                break;
-            }
-            if range.is_some() {
-                if let Some(answer) = classify(line) {
-                    return Ok(Some(answer));
+            let (line, status) = cursor.next_line(self.buffer.text());
+            match status {
+                LineStatus::Complete => {
+                    if let Some(answer) = classify(line) {
+                        return Ok(Some(answer));
+                    }
                 }
-            } else if self.buffer.is_eof {
-                return Ok(classify(line));
-            } else {
-                self.buffer.read_more()?;
+                LineStatus::Partial if self.buffer.is_eof => return Ok(classify(line)),
+                LineStatus::Partial => self.buffer.read_more()?,
+                LineStatus::TooLong => break,
             }
         }
         Ok(None)
@@ -97,23 +102,21 @@ impl<R: Read> LineReader<R> {
                 next.offset = text.len() - rest.len();
             }
             let number = next.lines_before + 1;
-            let range = next.next_line(text);
-            let is_terminated = range.is_some();
-            let line = Line { number, bytes: &text[range.unwrap_or(next.offset..text.len())] };
-            let is_too_long = line.bytes.len() > limits::MAX_LINE_BYTES;
-            if !is_terminated && !is_too_long && !self.buffer.is_eof {
+            let (bytes, status) = next.next_line(text);
+            if status == LineStatus::Partial && !self.buffer.is_eof {
                 return Ok(());
             }
+            let line = Line { number, bytes };
             if let Some(cause) = reject(line) {
                 return Err(splitter.abort(cause, line));
             }
-            if is_too_long {
-                return Err(splitter.abort(Limit::Line.exceeded_at(number), line));
+            match status {
+                LineStatus::Complete => splitter.push_line(line)?,
+                LineStatus::Partial => return splitter.finish(line),
+                LineStatus::TooLong => {
+                    return Err(splitter.abort(Limit::Line.exceeded_at(number), line));
+                }
             }
-            if !is_terminated {
-                return splitter.finish(line);
-            }
-            splitter.push_line(line)?;
         }
     }
 
@@ -124,17 +127,20 @@ impl<R: Read> LineReader<R> {
 }
 
 impl Cursor {
-    /// Advances past the next line and returns its range, or `None` if its line ending has not been
-    /// read yet.
-    fn next_line(&mut self, text: &[u8]) -> Option<Range<usize>> {
-        if !self.skip_line_ending(text) {
-            return None;
-        }
-        let start = self.offset;
-        let end = start + memchr::memchr2(b'\n', b'\r', &text[start..])?;
-        let lines_before = self.lines_before + 1;
-        *self = Self { offset: end + 1, lines_before, is_after_cr: text[end] == b'\r' };
-        Some(start..end)
+    /// Returns as much of the next line as `text` has, and advances past it if it has ended.
+    fn next_line<'a>(&mut self, text: &'a [u8]) -> (&'a [u8], LineStatus) {
+        let is_at_line_start = self.skip_line_ending(text);
+        let rest = &text[self.offset..];
+        let (line, status) =
+            if is_at_line_start && let Some(length) = memchr::memchr2(b'\n', b'\r', rest) {
+                self.offset += length + 1;
+                self.lines_before += 1;
+                self.is_after_cr = rest[length] == b'\r';
+                (&rest[..length], LineStatus::Complete)
+            } else {
+                (rest, LineStatus::Partial)
+            };
+        (line, if line.len() > limits::MAX_LINE_BYTES { LineStatus::TooLong } else { status })
     }
 
     /// Skips the rest of a line ending that began with CR. Returns `false` if more input is needed

@@ -29,13 +29,30 @@ pub(super) static MOVE_PREFIXES: [[u8; 4]; LAST_COUNTED_MOVE + 1] = {
 pub(super) struct MoveLine {
     /// `None` unless the counter is two letters.
     pub counter: Option<u16>,
-    /// The colour, the column, the row, the row again and the column again.
-    play: [u8; 5],
+    color_letter: u8,
+    column: u8,
+    row: u8,
+    row_again: u8,
+    column_again: u8,
     /// Whether the counter has three letters.
     has_long_counter: bool,
 }
 
 impl MoveLine {
+    /// Creates a move line from the five letters that follow its counter.
+    fn new(counter: Option<u16>, letters: [u8; 5]) -> Self {
+        let [color_letter, column, row, row_again, column_again] = letters;
+        Self {
+            counter,
+            color_letter,
+            column,
+            row,
+            row_again,
+            column_again,
+            has_long_counter: false,
+        }
+    }
+
     /// Parses the move at the start of `text`, which must have no padding, and returns it with the
     /// rest of the text.
     ///
@@ -48,15 +65,16 @@ impl MoveLine {
             return None;
         };
         if let &[last] = rest {
-            let play = [play[1], play[2], play[3], play[4], last.to_ascii_uppercase()];
-            let long = Self { counter: None, play, has_long_counter: true };
+            let [_, color, column, row, row_again] = play;
+            let play = [color, column, row, row_again, last.to_ascii_uppercase()];
+            let long = Self { has_long_counter: true, ..Self::new(None, play) };
             if long.is_well_formed() {
                 return Some((long, &[]));
             }
         }
         let digit = |letter: u8| letter.is_ascii_uppercase().then(|| u16::from(letter - b'A'));
         let counter = digit(high).zip(digit(low)).map(|(high, low)| high * 26 + low);
-        let line = Self { counter, play, has_long_counter: false };
+        let line = Self::new(counter, play);
         let is_entire_line = rest.is_empty() && !letters.contains(&b' ');
         let is_recognizable =
             is_entire_line && (line.color().is_some() || line.has_matching_coordinates());
@@ -91,7 +109,7 @@ impl MoveLine {
     }
 
     pub fn color(self) -> Option<Color> {
-        match self.play[0] {
+        match self.color_letter {
             b'B' => Some(Color::Black),
             b'W' => Some(Color::White),
             _ => None,
@@ -99,24 +117,22 @@ impl MoveLine {
     }
 
     pub fn is_pass(self) -> bool {
-        self.play[1..3] == *b"AA"
+        [self.column, self.row] == *b"AA"
     }
 
     /// Returns whether the two pairs of coordinates name the same point.
     pub fn has_matching_coordinates(self) -> bool {
-        let [_, column, row, row_again, column_again] = self.play;
-        (column, row) == (column_again, row_again)
+        self.column == self.column_again && self.row == self.row_again
     }
 
     /// Returns the move, or `None` if it has no colour or is off the board.
     pub fn to_move(self, size: BoardSize) -> Option<Move> {
-        let [_, column, row, ..] = self.play;
-        let point = size.point(column.wrapping_sub(b'B'), row.wrapping_sub(b'B'));
+        let point = size.point(self.column.wrapping_sub(b'B'), self.row.wrapping_sub(b'B'));
         (point.is_some() || self.is_pass()).then_some(Move { color: self.color()?, point })
     }
 
     fn is_well_formed(self) -> bool {
-        let has_letters = self.play[1..3].iter().all(u8::is_ascii_uppercase);
+        let has_letters = self.column.is_ascii_uppercase() && self.row.is_ascii_uppercase();
         self.color().is_some() && self.has_matching_coordinates() && has_letters
     }
 }

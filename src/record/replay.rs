@@ -59,13 +59,15 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
         // Ignore duplicate handicap stones.
         let _ = board.place(cell, BLACK);
     }
+    // `EDGE` equals neither colour. An `Option<Color>` would make this loop slower.
     let mut last_color = EDGE;
     for (number, played) in (1..).zip(&record.moves) {
         let illegal = |violation| IllegalMove { number, violation };
         let color = if played.color == Color::Black { BLACK } else { WHITE };
-        if std::mem::replace(&mut last_color, color) == color {
+        if color == last_color {
             return Err(illegal(Violation::SameColor));
         }
+        last_color = color;
         let Some(cell) = played.point.map(cell_index) else { continue };
         if board.place(cell, color).map_err(illegal)? {
             board.capture_around(cell, color, number).map_err(illegal)?;
@@ -76,6 +78,8 @@ pub fn replay(record: &GameRecord) -> Result<Board, IllegalMove> {
 
 /// The distance between rows, in cells. It leaves room for a border beside the largest board.
 const STRIDE: usize = (BoardSize::MAX_LINES as usize + 1).next_power_of_two();
+/// The index of a cell within its own [`Board::neighbourhood`].
+const CENTRE: usize = STRIDE;
 const CELLS: usize = STRIDE * (BoardSize::MAX_LINES as usize + 2);
 
 // A cell holds its content plus the number of adjacent empty cells. A stone with no adjacent
@@ -127,6 +131,8 @@ impl Board {
 
     fn new(size: BoardSize) -> Self {
         let lines = usize::from(size.lines());
+        // `place` decrements the count of every neighbour, even in the border. Starting at 4 keeps
+        // that from borrowing from the `EDGE` bit.
         let mut cells = [EDGE + 4; CELLS];
         for (index, row) in cells.chunks_exact_mut(STRIDE).skip(1).take(lines).enumerate() {
             row[1..=lines].fill(if index == 0 || index == lines - 1 { 3 } else { 4 });
@@ -140,20 +146,20 @@ impl Board {
     /// liberty, in which case the caller must check for captures.
     fn place(&mut self, cell: usize, color: u8) -> Result<bool, Violation> {
         let neighbourhood = self.neighbourhood(cell);
-        if neighbourhood[STRIDE] & CONTENT_MASK != 0 {
+        if neighbourhood[CENTRE] & CONTENT_MASK != 0 {
             return Err(Violation::Occupied);
         }
-        neighbourhood[STRIDE] += color;
-        for next in neighbours(STRIDE) {
+        neighbourhood[CENTRE] += color;
+        for next in neighbours(CENTRE) {
             neighbourhood[next] -= 1;
         }
         let enemy = opponent(color);
-        Ok(neighbourhood[STRIDE] == color
-            || neighbours(STRIDE).iter().any(|&next| neighbourhood[next] == enemy))
+        Ok(neighbourhood[CENTRE] == color
+            || neighbours(CENTRE).iter().any(|&next| neighbourhood[next] == enemy))
     }
 
     /// Returns the slice from the cell above `cell` to the cell below it, so that one bounds check
-    /// covers all five cells. `cell` is at index `STRIDE`.
+    /// covers all five cells. `cell` is at index `CENTRE`.
     fn neighbourhood(&mut self, cell: usize) -> &mut [u8] {
         #[expect(
             clippy::range_plus_one,
@@ -206,7 +212,9 @@ impl Board {
     /// Returns `true` if `cell` is next to a stone of `color` that has an adjacent liberty.
     fn touches_stone_with_liberty(&mut self, cell: usize, color: u8) -> bool {
         let neighbourhood = self.neighbourhood(cell);
-        neighbours(STRIDE)
+        // This tests for `color + 1..=color + LIBERTIES_MASK` in one comparison, since a smaller
+        // cell wraps around. `RangeInclusive::contains` compiles to slower code here.
+        neighbours(CENTRE)
             .iter()
             .any(|&next| neighbourhood[next].wrapping_sub(color + 1) < LIBERTIES_MASK)
     }

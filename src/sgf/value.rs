@@ -38,7 +38,7 @@ impl SimpleText {
     /// Creates a value with control characters replaced by spaces. Returns `None` if the text is
     /// blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
-        replace_control_chars(text.into(), ' ').map(Self)
+        replace_control_chars(text.into(), false).map(Self)
     }
 }
 
@@ -46,16 +46,17 @@ impl Text {
     /// Creates a value with control characters other than newlines replaced by spaces. Returns
     /// `None` if the text is blank.
     pub fn new(text: impl Into<String>) -> Option<Self> {
-        replace_control_chars(text.into(), '\n').map(Self)
+        replace_control_chars(text.into(), true).map(Self)
     }
 }
 
-/// Replaces every control character except `line_end` with a space. Returns `None` if the text is
-/// blank.
-fn replace_control_chars(mut text: String, line_end: char) -> Option<String> {
-    let is_forbidden = |c: char| c.is_control() && c != line_end;
+/// Replaces every control character with a space, except for LF if `keeps_newlines` is set. Returns
+/// `None` if the text is blank.
+fn replace_control_chars(mut text: String, keeps_newlines: bool) -> Option<String> {
+    let is_kept = |c: char| keeps_newlines && c == '\n';
+    let is_forbidden = |c: char| c.is_control() && !is_kept(c);
     // Fast path for printable ASCII. Unlike `all`, `fold` does not short-circuit, so it vectorizes.
-    let is_plain = |byte| matches!(byte, b' '..=b'~') | (char::from(byte) == line_end);
+    let is_plain = |byte| matches!(byte, b' '..=b'~') || is_kept(char::from(byte));
     if !text.bytes().fold(true, |all, byte| all & is_plain(byte)) && text.contains(is_forbidden) {
         text = text.replace("\r\n", "\n").replace(is_forbidden, " ");
     }

@@ -188,7 +188,11 @@ impl Section {
         let rest = match line.shape {
             Shape::Move(played) if !self.is_in_comment => {
                 let is_own = !self.belongs_to_another_game(played, restarts);
-                self.has_stray_game |= self.header.is_none();
+                if self.header.is_none() {
+                    self.has_stray_game = true;
+                }
+                // Another game's move is counted too, because the section continues with that game
+                // once its own record has been emitted.
                 self.move_count += 1;
                 self.pass_count += usize::from(played.is_pass());
                 self.last_move = Some(played);
@@ -276,7 +280,9 @@ impl Section {
                 // Only `[EndTxt]` proves that these lines were a comment, and not a lost game.
                 CommentToken::Comment { move_number: None, is_closed: true, .. } => {
                     self.is_in_comment = false;
-                    self.has_stray_game &= self.header.is_none();
+                    if self.header.is_some() {
+                        self.has_stray_game = false;
+                    }
                 }
                 // A new comment below a stray game is that game's, and not this record's.
                 CommentToken::Comment { move_number: Some(_), .. }
@@ -296,23 +302,25 @@ impl Section {
         text
     }
 
-    /// Adds a stray line, and records whether it shows another game. Each of these does:
-    ///
-    /// - a board size with a line below it;
-    /// - two `GI` lines in a row;
-    /// - a move;
-    /// - a truncated move that cannot be this record's;
-    /// - the start of another format.
+    /// Adds a stray line, and records whether it shows another header or another game.
     fn push_stray(&mut self, text: &[u8]) {
         let shape = Shape::classify(text);
         let above = self.last_stray_shape.replace(shape);
-        self.has_stray_header |= above.is_some() && shape.is_usual_board_size();
-        self.has_stray_game |= above.and_then(Shape::board_size).is_some()
-            || (above == Some(Shape::Gi) && shape == Shape::Gi)
-            || matches!(shape, Shape::Move(_))
-            || (MoveLine::is_truncated_after_counter(text)
-                && above.is_some()
-                && self.has_all_moves())
-            || detect_other_format(text).is_some();
+        if above.is_some() && shape.is_usual_board_size() {
+            self.has_stray_header = true;
+        }
+        let is_below_board_size = above.and_then(Shape::board_size).is_some();
+        let is_second_gi_line = above == Some(Shape::Gi) && shape == Shape::Gi;
+        let is_move = matches!(shape, Shape::Move(_));
+        let is_truncated_move_of_another_game =
+            MoveLine::is_truncated_after_counter(text) && above.is_some() && self.has_all_moves();
+        if is_below_board_size
+            || is_second_gi_line
+            || is_move
+            || is_truncated_move_of_another_game
+            || detect_other_format(text).is_some()
+        {
+            self.has_stray_game = true;
+        }
     }
 }
