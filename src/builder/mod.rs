@@ -122,20 +122,25 @@ impl RecordBuilder {
         parsed: Option<ParsedResult>,
         line: &DecodedLine<'_>,
     ) -> Option<ParsedResult> {
-        let parsed = parsed.map(|parsed| parsed.without_impossible_margin(self.record.size));
-        self.record.outcome = Some(parsed.map_or(Outcome::Unknown, |parsed| parsed.outcome));
-        let why = match parsed.map(|parsed| parsed.issue) {
-            Some(None) => return parsed,
-            None => "is not recognized as a win, a draw or a stopped game",
-            Some(Some(ResultIssue::UnknownWords)) => "has unknown words, so it may be misread",
-            Some(Some(ResultIssue::UnclearMargin)) => "has a winner, but no clear reason or margin",
-            Some(Some(ResultIssue::StonesOrPoints)) => {
-                "has a margin that could be in stones or in points"
-            }
+        let mut warn = |why| {
+            let message = format!("the result {} {why}", Quoted(&line.text));
+            self.warnings.add_once(line.number, WarningKind::Result, message);
         };
-        let message = format!("the result {} {why}", Quoted(&line.text));
-        self.warnings.add_once(line.number, WarningKind::Result, message);
-        parsed
+        let Some(parsed) = parsed else {
+            warn("is not recognized as a win, a draw or a stopped game");
+            self.record.outcome = Some(Outcome::Unknown);
+            return None;
+        };
+        let parsed = parsed.without_impossible_margin(self.record.size);
+        if let Some(issue) = parsed.issue {
+            warn(match issue {
+                ResultIssue::UnknownWords => "has unknown words, so it may be misread",
+                ResultIssue::UnclearMargin => "has a winner, but no clear reason or margin",
+                ResultIssue::StonesOrPoints => "has a margin that could be in stones or in points",
+            });
+        }
+        self.record.outcome = Some(parsed.outcome);
+        Some(parsed)
     }
 
     /// Warns that the komi is missing, because Go programs then assume their own.
@@ -157,6 +162,12 @@ impl RecordBuilder {
     pub fn warn_trailing_text(&mut self, line: Line<'_>) {
         let message = format!("unexpected text {} after the last move", self.quote(line));
         self.warnings.add_once(line.number, WarningKind::TrailingText, message);
+    }
+
+    /// Adds a warning that quotes `line`, such as `the move "PMAB" is truncated`.
+    pub fn warn_line(&mut self, line: Line<'_>, kind: WarningKind, noun: &str, why: &str) {
+        let text = self.quote(line);
+        self.warnings.add_once(line.number, kind, format_args!("the {noun} {text} {why}"));
     }
 
     pub fn bad_move_error(&self, line: Line<'_>, why: &str) -> Error {

@@ -53,7 +53,7 @@ fn handicap_stones(size: BoardSize, handicap: u8) -> Option<Vec<Point>> {
 /// Returns `true` if a komi or margin is a multiple of half a point, and does not exceed the number
 /// of points on the board.
 pub fn is_possible_score(thousandths: i64, size: BoardSize) -> bool {
-    thousandths % Score::HALF == 0 && thousandths.abs() <= size.point_count() * Score::ONE
+    thousandths % Score::HALF == 0 && thousandths.abs() <= Score::max_for(size).thousandths()
 }
 
 /// Infers the rules, which neither format states.

@@ -136,12 +136,13 @@ impl<'a> BodyParser<'a, '_> {
             Command::Pass => self.add_pass(line),
             Command::Undo => self.undo_move(line),
             Command::Review => {
-                self.warn(line, WarningKind::Commentary, "starts a review after the game");
+                let why = "starts a review after the game";
+                self.builder.warn_line(line, WarningKind::Commentary, "command", why);
                 return Ok(Next::Review);
             }
             Command::Unknown => {
                 let why = "is unknown";
-                self.warn(line, WarningKind::UnknownCommand, why);
+                self.builder.warn_line(line, WarningKind::UnknownCommand, "command", why);
             }
             Command::Init | Command::Scoring | Command::ResetSerial => {}
         }
@@ -157,7 +158,7 @@ impl<'a> BodyParser<'a, '_> {
         }
         if self.next_serial.is_some() && serial != self.next_serial {
             let why = "is out of sequence, so moves may be missing or repeated";
-            self.warn(line, WarningKind::MoveCounter, why);
+            self.builder.warn_line(line, WarningKind::MoveCounter, "command", why);
         }
         self.next_serial = serial.map(|serial| serial.saturating_add(1));
     }
@@ -172,7 +173,8 @@ impl<'a> BodyParser<'a, '_> {
             return Err(self.builder.bad_move_error(line, why));
         }
         if self.may_be_truncated(row) {
-            self.warn(line, WarningKind::CutMove, "may be truncated, because no \\GE follows it");
+            let why = "may be truncated, because no \\GE follows it";
+            self.builder.warn_line(line, WarningKind::CutMove, "command", why);
             return Ok(Next::End);
         }
         self.add_move(stone_to_move([color, column, row], line, self.builder)?, line);
@@ -204,7 +206,7 @@ impl<'a> BodyParser<'a, '_> {
         self.builder.record.moves.pop();
         self.body.move_lines.pop();
         self.body.is_countable = false;
-        self.warn(line, WarningKind::TakeBack, "takes back a move");
+        self.builder.warn_line(line, WarningKind::TakeBack, "command", "takes back a move");
     }
 
     /// Reports unparsed text. In a body with no moves it is an error, since it may be the moves.
@@ -222,11 +224,6 @@ impl<'a> BodyParser<'a, '_> {
             self.builder.warn_trailing_text(line);
         }
         Ok(())
-    }
-
-    fn warn(&mut self, line: Line<'_>, kind: WarningKind, why: &str) {
-        let text = self.builder.quote(line);
-        self.builder.warnings.add_once(line.number, kind, format_args!("the command {text} {why}"));
     }
 }
 

@@ -28,8 +28,8 @@ impl ParsedResult {
     /// In Chinese counting, a number near half of the board is one side's total and not a margin,
     /// so the limit is halved.
     pub fn without_impossible_margin(self, size: BoardSize) -> Self {
-        let largest =
-            size.point_count() * if self.is_counted_in_stones { Score::HALF } else { Score::ONE };
+        let max_score = Score::max_for(size).thousandths();
+        let largest = if self.is_counted_in_stones { max_score / 2 } else { max_score };
         match self.outcome {
             Outcome::Win(winner, Victory::Points(margin))
                 if margin.thousandths() > largest && self.black_lead_before_komi.is_none() =>

@@ -12,6 +12,7 @@ use crate::charset::{DecodedLine, RawText, TextKind};
 use crate::diagnostic::{Error, ErrorKind, Quoted, WarningKind};
 use crate::input::text::{Line, Lines, trim_ascii_padding, trim_leading_padding, trim_padding};
 use crate::language::result::parse_result_comment;
+use crate::record::len_without_final_passes;
 
 const COMMENT_START: &[u8] = b"IDB[";
 const COMMENT_END: &[u8] = b"[EndTxt]";
@@ -180,11 +181,7 @@ impl<'a> Comments<'a> {
     ) -> Result<Option<StatedResult<'b>>, Error> {
         self.check_structure(builder)?;
         let RecordBuilder { record, warnings, .. } = builder;
-        let last_stone = record
-            .moves
-            .iter()
-            .rposition(|played| played.point.is_some())
-            .map_or(0, |index| index + 1);
+        let last_non_pass = len_without_final_passes(&record.moves);
         let mut result = None;
         for (comment, line) in self.entries.iter().zip(texts) {
             let number = comment.move_number;
@@ -206,7 +203,7 @@ impl<'a> Comments<'a> {
                 text.push('\n');
             }
             text.push_str(&line.text);
-            if number >= last_stone
+            if number >= last_non_pass
                 && let Some(parsed) = parse_result_comment(&line.text)
             {
                 result = Some(StatedResult { parsed, line });

@@ -69,11 +69,11 @@ fn add_move(move_line: MoveLine, line: Line<'_>, builder: &mut RecordBuilder) ->
     {
         let [high, low] = [high, low].map(char::from);
         let why = format!("is out of sequence; expected the counter {high}{low} for move {number}");
-        warn_move(line, WarningKind::MoveCounter, &why, builder);
+        builder.warn_line(line, WarningKind::MoveCounter, "move", &why);
     }
     if !move_line.has_matching_coordinates() {
         let why = "names two different points";
-        warn_move(line, WarningKind::CoordinateMismatch, why, builder);
+        builder.warn_line(line, WarningKind::CoordinateMismatch, "move", why);
     }
     Ok(())
 }
@@ -89,7 +89,7 @@ fn parse_trailing_lines(
         builder.warn_trailing_text(line);
         return Ok(());
     }
-    warn_move(line, WarningKind::CutMove, "is truncated", builder);
+    builder.warn_line(line, WarningKind::CutMove, "move", "is truncated");
     if let Some(stray) = rest.find(|line| !line.is_blank()) {
         builder.warn_trailing_text(stray);
     }
@@ -102,9 +102,4 @@ fn parse_trailing_lines(
         add_move(move_line, line, builder)?;
     }
     Ok(())
-}
-
-fn warn_move(line: Line<'_>, kind: WarningKind, why: &str, builder: &mut RecordBuilder) {
-    let text = builder.quote(line);
-    builder.warnings.add_once(line.number, kind, format_args!("the move {text} {why}"));
 }

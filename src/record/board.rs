@@ -20,10 +20,6 @@ impl BoardSize {
         self.0
     }
 
-    pub(crate) fn point_count(self) -> i64 {
-        i64::from(self.0).pow(2)
-    }
-
     /// Returns the point at a 0-based column and row from the top left, or `None` if it is off the
     /// board.
     pub fn point(self, column: u8, row: u8) -> Option<Point> {
@@ -92,6 +88,14 @@ impl Color {
             Self::White => Self::Black,
         }
     }
+
+    /// Returns `B` or `W`.
+    pub(crate) fn letter(self) -> u8 {
+        match self {
+            Self::Black => b'B',
+            Self::White => b'W',
+        }
+    }
 }
 
 impl fmt::Display for Color {
@@ -110,4 +114,9 @@ pub struct Move {
     pub color: Color,
     /// The point played, or `None` for a pass.
     pub point: Option<Point>,
+}
+
+/// Returns the number of moves up to and including the last one that is not a pass.
+pub(crate) fn len_without_final_passes(moves: &[Move]) -> usize {
+    moves.iter().rposition(|played| played.point.is_some()).map_or(0, |index| index + 1)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::board::{BoardSize, Color, Move, Point};
+use super::board::{BoardSize, Move, Point, len_without_final_passes};
 use super::symmetry::Symmetry;
 
 /// A hash that is equal for all records with the same moves, regardless of their format, header and
@@ -25,8 +25,7 @@ const FNV_PRIME: u64 = 0x100_0000_01b3;
 
 impl Fingerprint {
     pub(super) fn new(size: BoardSize, handicap_stones: &[Point], moves: &[Move]) -> Self {
-        let last_stone = moves.iter().rposition(|played| played.point.is_some());
-        let moves = &moves[..last_stone.map_or(0, |index| index + 1)];
+        let moves = &moves[..len_without_final_passes(moves)];
         let coordinates = move |point, symmetry: Symmetry| {
             let image = symmetry.apply(point, size);
             [image.column(), image.row()]
@@ -41,7 +40,7 @@ impl Fingerprint {
             moves.iter().map(move |played| {
                 let [column, row] =
                     played.point.map_or([u8::MAX; 2], |point| coordinates(point, symmetry));
-                [if played.color == Color::Black { b'B' } else { b'W' }, column, row]
+                [played.color.letter(), column, row]
             })
         };
         let order = |&a: &Symmetry, &b: &Symmetry| {

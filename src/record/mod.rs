@@ -11,6 +11,7 @@ mod symmetry;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+pub(crate) use board::len_without_final_passes;
 pub use board::{BoardSize, Color, Move, Point};
 use chrono::{NaiveDate, NaiveTime};
 pub use fingerprint::Fingerprint;

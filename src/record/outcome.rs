@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::board::Color;
+use super::board::{BoardSize, Color};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,6 +84,11 @@ impl Score {
     /// Returns the score in thousandths of a point.
     pub fn thousandths(self) -> i64 {
         self.0
+    }
+
+    /// Returns the largest possible komi or margin, which is the number of points on the board.
+    pub(crate) fn max_for(size: BoardSize) -> Self {
+        Self(i64::from(size.lines()).pow(2) * Self::ONE)
     }
 }
 

@@ -170,7 +170,7 @@ fn append_move_line(out: &mut Vec<u8>, moves: &[Move]) {
     let mut nodes = TEMPLATE;
     let mut has_pass = false;
     for ([_, color, _, column, row, _], played) in nodes.iter_mut().zip(moves) {
-        *color = if played.color == Color::Black { b'B' } else { b'W' };
+        *color = played.color.letter();
         if let Some(point) = played.point {
             *column = b'a' + point.column();
             *row = b'a' + point.row();
