@@ -26,7 +26,8 @@ pub(super) struct FieldKeys {
     pub packed: (&'static str, &'static str),
     /// The letter in `GAMETAG`.
     pub tag: Option<u8>,
-    /// The key of the entry that clients display, or `""` if there is none.
+    /// The key of the entry that clients display, or `""` if there is none. The empty key is
+    /// looked up like any other, and matches only a damaged entry such as `\[=0\]`.
     pub display: &'static str,
 }
 

@@ -166,44 +166,56 @@ pub(super) fn komi_sentence<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
     if entries.scalar_field(KOMI).is_some() { None } else { entries.entry("GAMECONDITION") }
 }
 
-/// Sets the komi to `GONGJE` minus the reverse komi, `DUM`.
+/// Sets the komi to `GONGJE` minus the reverse komi, `DUM`, or warns that it is missing or
+/// unreadable. `first_line` is the record's first line.
 ///
 /// `sentence` comes from [`komi_sentence`]. It is not parsed, but triggers a warning and is kept as
 /// a note.
 pub(super) fn parse_komi(
     entries: &Entries<'_>,
     sentence: &DecodedLine<'_>,
+    first_line: u64,
     builder: &mut RecordBuilder,
 ) {
-    if !sentence.text.is_empty() {
-        builder.warn_unreadable(NoteLabel::Komi, sentence, WarningKind::Komi, "a number in GONGJE");
-    }
     let usual = decoded_field(entries, KOMI, builder);
     let reverse = decoded_field(entries, REVERSE_KOMI, builder).filter(|line| line.text != "0");
+    if !sentence.text.is_empty() {
+        builder.warn_unreadable(NoteLabel::Komi, sentence, WarningKind::Komi, "a number in GONGJE");
+    } else if usual.is_none() && reverse.is_none() {
+        let line = entries.entry("GAMEINFOMAIN").map_or(first_line, |entry| entry.number);
+        builder.warn_missing_komi(line);
+    }
+
+    let size = builder.record.size;
+    let to_score = |thousandths| {
+        is_possible_score(thousandths, size).then(|| Score::from_thousandths(thousandths))
+    };
     let mut komi = None;
-    for (line, unit, label, expected) in [
-        (&usual, TENTH, NoteLabel::Komi, "tenths of a point, such as 65"),
-        (&reverse, -Score::ONE, NoteLabel::ReverseKomi, "whole points, such as 5"),
-    ] {
-        let Some(line) = line else { continue };
-        let sum = parse_integer::<i32>(&line.text)
-            .map(|count| komi.map_or(0, Score::thousandths) + i64::from(count) * unit);
-        komi = sum
-            .filter(|&sum| is_possible_score(sum, builder.record.size))
-            .map(Score::from_thousandths);
+    if let Some(line) = usual {
+        komi =
+            parse_integer::<i32>(&line.text).and_then(|tenths| to_score(i64::from(tenths) * TENTH));
         if komi.is_none() {
-            builder.warn_unreadable(label, line, WarningKind::Komi, expected);
+            let expected = "tenths of a point, such as 65";
+            builder.warn_unreadable(NoteLabel::Komi, &line, WarningKind::Komi, expected);
             return;
         }
     }
-    builder.record.komi = komi;
-    if let Some((line, komi)) = reverse.zip(komi) {
+    if let Some(line) = reverse {
+        let before = komi.map_or(0, Score::thousandths);
+        komi = parse_integer::<i32>(&line.text)
+            .and_then(|points| to_score(before - i64::from(points) * Score::ONE));
+        let Some(komi) = komi else {
+            let expected = "whole points, such as 5";
+            builder.warn_unreadable(NoteLabel::ReverseKomi, &line, WarningKind::Komi, expected);
+            return;
+        };
         let message = format!(
             "Black seems to get {} points of reverse komi (DUM), so the komi is {komi}",
             Printable(&line.text)
         );
         builder.warnings.add_once(line.number, WarningKind::ReverseKomi, message);
     }
+    builder.record.komi = komi;
 }
 
 /// Sets the date and the time from `2020- 8-21-22-55- 3` or `2020:08:21:22:55`. From localized text
@@ -233,11 +245,13 @@ pub(super) fn parse_start_time(line: &DecodedLine<'_>, builder: &mut RecordBuild
     }
 }
 
-/// Returns the sentence that states the time limit, if the header has no numbers such as `600-30-3`
-/// for it. A `GTIME` without any digit means "no limit", and returns `None`.
+/// Returns the sentence that states the time limit, or `None` if the header has numbers such as
+/// `600-30-3` for it, or words without any digit, which mean "no limit".
 pub(super) fn time_sentence<'a>(entries: &Entries<'a>) -> Option<Line<'a>> {
     let Some(line) = entries.scalar_field(TIME_LIMIT) else { return entries.entry("GAMETIME") };
-    matches!(line.bytes.iter().position(u8::is_ascii_digit), Some(1..)).then_some(line)
+    let is_numeric = line.bytes.first().is_some_and(u8::is_ascii_digit);
+    let is_unlimited = !line.bytes.iter().any(u8::is_ascii_digit);
+    if is_numeric || is_unlimited { None } else { Some(line) }
 }
 
 /// Sets the time limits from a value such as `600-30-3`: 600 seconds, then 3 periods of 30 seconds.

@@ -38,24 +38,26 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
         ));
     }
 
-    let raw_texts = [
-        (entries.entry(WHITE.display_key), TextKind::Player),
-        (entries.entry(BLACK.display_key), TextKind::Player),
-        (entries.entry("GAMERESULT"), TextKind::Result),
-        (entries.text_field(header::EVENT), TextKind::Other),
-        (entries.text_field(header::PLACE), TextKind::Other),
-        (entries.text_field(header::REMARK), TextKind::Other),
-        (entries.scalar_field(header::DATE), TextKind::Other),
-        (header::komi_sentence(&entries), TextKind::Other),
-        (header::time_sentence(&entries), TextKind::Other),
-    ];
-    let raw_texts = raw_texts.map(|(line, kind)| RawText { line: line.unwrap_or_default(), kind });
+    // All the texts are decoded together, so that they get one encoding.
+    let mut raw_texts = Vec::new();
+    let mut add_text = |line: Option<_>, kind| {
+        raw_texts.push(RawText { line: line.unwrap_or_default(), kind });
+        raw_texts.len() - 1
+    };
+    let white_index = add_text(entries.entry(WHITE.display_key), TextKind::Player);
+    let black_index = add_text(entries.entry(BLACK.display_key), TextKind::Player);
+    let result_index = add_text(entries.entry("GAMERESULT"), TextKind::Result);
+    let event_index = add_text(entries.text_field(header::EVENT), TextKind::Other);
+    let place_index = add_text(entries.text_field(header::PLACE), TextKind::Other);
+    let remark_index = add_text(entries.text_field(header::REMARK), TextKind::Other);
+    let date_index = add_text(entries.scalar_field(header::DATE), TextKind::Other);
+    let komi_index = add_text(header::komi_sentence(&entries), TextKind::Other);
+    let time_index = add_text(header::time_sentence(&entries), TextKind::Other);
     let hints = CharsetHints { regional: code_page(&entries, header::SERVER_COUNTRY), ..hints }
         .for_record(above, &raw_texts);
     let mut warnings = Warnings::default();
     let decoding = decode_record(&raw_texts, hints, &mut warnings);
-    let [white, black, result, event, place, remark, date, komi_sentence, time_sentence] =
-        std::array::from_fn(|at| &decoding.lines[at]);
+    let texts = &decoding.lines;
     let mut builder = RecordBuilder::new(Format::Gib, text.first_line, &decoding, warnings);
     if let Some((number, bytes)) = &text.caption {
         builder.warn_caption(Line { number: *number, bytes });
@@ -77,21 +79,18 @@ pub fn parse_gib(text: &GibText, hints: CharsetHints) -> Result<ParsedRecord, Er
     let legible = |line: &DecodedLine<'_>| {
         Some(line.text.to_string()).filter(|text| !text.is_empty() && !text.contains('\u{fffd}'))
     };
-    builder.record.event = legible(event);
-    builder.record.place = legible(place);
-    builder.record.white = WHITE.parse_player(&entries, white, hints, &mut builder);
-    builder.record.black = BLACK.parse_player(&entries, black, hints, &mut builder);
-    header::parse_komi(&entries, komi_sentence, &mut builder);
-    if builder.record.komi.is_none() {
-        let line = entries.entry("GAMEINFOMAIN").map_or(text.first_line, |entry| entry.number);
-        builder.warn_missing_komi(line);
-    }
-    header::parse_outcome(&entries, result, &mut builder);
-    header::parse_time_limits(&entries, time_sentence, &mut builder);
+    builder.record.event = legible(&texts[event_index]);
+    builder.record.place = legible(&texts[place_index]);
+    builder.record.white = WHITE.parse_player(&entries, &texts[white_index], hints, &mut builder);
+    builder.record.black = BLACK.parse_player(&entries, &texts[black_index], hints, &mut builder);
+    header::parse_komi(&entries, &texts[komi_index], text.first_line, &mut builder);
+    header::parse_outcome(&entries, &texts[result_index], &mut builder);
+    header::parse_time_limits(&entries, &texts[time_index], &mut builder);
+    let date = &texts[date_index];
     if !date.text.is_empty() {
         header::parse_start_time(date, &mut builder);
     }
-    builder.add_note(NoteLabel::Remark, remark);
+    builder.add_note(NoteLabel::Remark, &texts[remark_index]);
     Ok(builder.finish(|number| body.move_lines[number - 1]))
 }
 

@@ -19,13 +19,13 @@ const MAIN_TIME_MARKER: u32 = 599;
 
 /// The decoded lines of a header, one for each field of its dialect.
 pub(super) struct Header<'a> {
-    fields: &'static [Field],
+    dialect: Dialect,
     lines: &'a [DecodedLine<'a>],
 }
 
 impl<'a> Header<'a> {
     pub fn new(dialect: Dialect, lines: &'a [DecodedLine<'a>]) -> Self {
-        Self { fields: dialect.fields(), lines }
+        Self { dialect, lines }
     }
 
     /// Parses the size and the handicap into `record`, and returns the handicap.
@@ -48,25 +48,29 @@ impl<'a> Header<'a> {
         self.parse_text_fields(&mut builder.record);
         let result = self.resolve_result(comment_result, builder);
         // A lone 1 on the byo-yomi line is a flag that awards the komi to Black.
-        let mut byoyomi = self.non_empty_line(Field::Byoyomi).filter(|line| line.text != "0");
+        let byoyomi = self.non_empty_line(Field::Byoyomi).filter(|line| line.text != "0");
         let reverse_flag = byoyomi.filter(|line| parse_integer(&line.text) == Some(1_u8));
-        match self.non_empty_line(Field::Komi) {
-            Some(line) => parse_komi(line, handicap, reverse_flag, result, builder),
-            None => builder.warn_missing_komi(self.line(Field::Komi).number),
-        }
-        // If there is no komi to reverse, the 1 stays, and is reported as an unreadable byo-yomi.
-        if reverse_flag.is_some() && builder.record.komi.is_some() {
-            byoyomi = None;
-        }
+        let komi_line = self.line(Field::Komi);
+        let komi = if komi_line.text.is_empty() {
+            builder.warn_missing_komi(komi_line.number);
+            None
+        } else {
+            parse_komi(komi_line, handicap, reverse_flag, result, builder)
+        };
+        builder.record.komi = komi;
         let is_counted_in_stones = result.is_some_and(|result| result.parsed.is_counted_in_stones);
-        builder.record.rules = implied_rules(builder.record.komi, is_counted_in_stones);
+        builder.record.rules = implied_rules(komi, is_counted_in_stones);
         if let Some(line) = self.non_empty_line(Field::Date) {
             parse_date_line(line, builder);
         }
         if let Some(line) = self.non_empty_line(Field::MainTime) {
             parse_main_time(line, builder);
         }
-        if let Some(line) = byoyomi {
+        // If there is no komi to reverse, the 1 is reported as an unreadable byo-yomi.
+        let is_flag_used = reverse_flag.is_some() && komi.is_some();
+        if let Some(line) = byoyomi
+            && !is_flag_used
+        {
             parse_byoyomi(line, builder);
         }
         check_move_count(self.line(Field::MoveCount), builder);
@@ -74,7 +78,7 @@ impl<'a> Header<'a> {
 
     /// Parses the fields that accept any text.
     fn parse_text_fields(&self, record: &mut GameRecord) {
-        for (field, line) in self.fields.iter().zip(self.lines) {
+        for (field, line) in self.dialect.fields().iter().zip(self.lines) {
             if line.text.is_empty() {
                 continue;
             }
@@ -106,14 +110,15 @@ impl<'a> Header<'a> {
         Some(StatedResult { parsed: builder.set_result(parsed, line)?, line })
     }
 
-    /// Returns the line of `field`, or an empty line if the dialect does not have that field.
+    /// Returns the line of a field that both dialects have.
     fn line(&self, field: Field) -> &'a DecodedLine<'a> {
-        let index = self.fields.iter().position(|&other| other == field);
-        index.map_or(const { &DecodedLine::empty(0) }, |index| &self.lines[index])
+        &self.lines[self.dialect.index_of(field).expect("both dialects have the field")]
     }
 
+    /// Returns the line of `field`, or `None` if it is empty or the dialect has no such field.
     fn non_empty_line(&self, field: Field) -> Option<&'a DecodedLine<'a>> {
-        Some(self.line(field)).filter(|line| !line.text.is_empty())
+        let line = &self.lines[self.dialect.index_of(field)?];
+        (!line.text.is_empty()).then_some(line)
     }
 }
 

@@ -35,7 +35,7 @@ pub(super) const MAX_HEADER_LINES: usize = 12;
 
 impl Dialect {
     /// Returns the field on each line of the header.
-    pub fn fields(self) -> &'static [Field] {
+    pub const fn fields(self) -> &'static [Field] {
         use Field::{
             Black, Byoyomi, Date, Handicap, Komi, MainTime, MoveCount, Place, Result, Size, Title,
             Unknown, White,
@@ -50,6 +50,20 @@ impl Dialect {
                 MoveCount,
             ],
         }
+    }
+
+    /// Returns the index of `field` in [`Self::fields`], or `None` if it is not there.
+    pub const fn index_of(self, field: Field) -> Option<usize> {
+        // A `const fn` can use neither iterators nor `PartialEq`.
+        let fields = self.fields();
+        let mut index = 0;
+        while index < fields.len() {
+            if fields[index] as u8 == field as u8 {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
     }
 }
 

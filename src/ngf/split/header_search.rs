@@ -6,13 +6,12 @@ use super::candidate::Candidate;
 use super::classified_line::{ClassifiedLine, Shape};
 use crate::input::text::trim_padding;
 use crate::ngf::comments::{CommentToken, closes_comment};
-use crate::ngf::layout::{Dialect, GI, MAX_HEADER_LINES};
+use crate::ngf::layout::{Dialect, Field, GI, MAX_HEADER_LINES};
 
-const GI_HEADER_LINES: usize = 11;
-// The indices of the three numbers in a header of the positional dialect.
-const SIZE_INDEX: usize = 1;
-const HANDICAP_INDEX: usize = 5;
-const MOVE_COUNT_INDEX: usize = 11;
+const GI_HEADER_LINES: usize = Dialect::Gi.fields().len();
+const SIZE_INDEX: usize = Dialect::Positional.index_of(Field::Size).unwrap();
+const HANDICAP_INDEX: usize = Dialect::Positional.index_of(Field::Handicap).unwrap();
+const MOVE_COUNT_INDEX: usize = Dialect::Positional.index_of(Field::MoveCount).unwrap();
 /// The spacing is ambiguous if another layout's penalty is within this much of the best one's.
 const AMBIGUITY_MARGIN: u8 = 2;
 
