@@ -281,3 +281,25 @@ fn direction_marks_never_reach_the_terminal() {
         result.stderr_contains(&format!("u{{{:x}}}b", u32::from(mark)));
     }
 }
+
+#[test]
+fn a_warning_says_how_the_conversion_went_on() {
+    let with_white = |name: &[u8]| {
+        let text = encode(&ngf().with(WHITE, "~ 3단").text(), "euc-kr");
+        text.split(|&byte| byte == b'~').collect::<Vec<_>>().join(name)
+    };
+    let totals = "White wins by 2.5 >> White(42):Black(40)";
+    for (input, ending) in [
+        (
+            (ngf().take_lines(14).text() + "PMAD" + &game("a")).into(),
+            "GC instead of EV [bad-title]",
+        ),
+        (with_white(b"a\xff\xffb"), "replaced; if the encoding is wrong, convert this file alone"),
+        (with_white(b"\xb9\xd9\xb5"), "that character is dropped [cut-name]"),
+        (ngf().with(RESULT, totals).text().into(), "the komi line is used [komi-mismatch]"),
+        (ngf().with(14, "PMACWHDDD").text().into(), "the first is used [coordinate-mismatch]"),
+        (gib_of(MOVES, &["WIT 1"]).text.into(), "that move is dropped [take-back]"),
+    ] {
+        TestDir::new(&[]).run_with_stdin("", input).exits(0).stderr_contains(ending);
+    }
+}
