@@ -647,7 +647,7 @@ proptest! {
             })
             .collect();
         let dir =
-            TestDir::new(&[("untouched.ngf", &game("a").repeat(2)), ("untouched.sgf", &unedited)]);
+            TestDir::new(&[("unedited.ngf", &game("a").repeat(2)), ("unedited.sgf", &unedited)]);
         for (number, bytes) in edited.iter().enumerate() {
             dir.write(format!("{number}.ngf"), game("a").repeat(2));
             dir.write(format!("{number}.sgf"), bytes);
