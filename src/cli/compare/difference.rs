@@ -1,13 +1,12 @@
 //! What replacing an unedited file would change or lose.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
 
 use foldhash::HashSet;
-use foldhash::quality::FixedState;
 use ngf2sgf::Charset;
 
 use super::game::Field;
+use super::hash;
 
 /// A file can have a million differences, so only as many are kept as a message shows.
 const MAX_EXAMPLES: usize = 5;
@@ -141,7 +140,7 @@ impl EncodingFixes {
         } else {
             self.charsets.retain(|charset| charsets.contains(charset));
         }
-        let is_new = self.hashes.insert(FixedState::default().hash_one(subject));
+        let is_new = self.hashes.insert(hash(subject));
         if is_new && self.listed.len() < MAX_LISTED_FIXES {
             self.listed.push(subject.clone());
         }

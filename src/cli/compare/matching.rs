@@ -6,16 +6,15 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::hash::{BuildHasher, Hash};
 use std::io::{self, BufRead, Seek};
 
-use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use ngf2sgf::Options;
 use ngf2sgf::record::NoteLabel;
 
 use super::decode::decode_from_start;
 use super::game::{Field, SgfGame};
+use super::hash;
 use super::raw_game::RawGames;
 
 /// What an old game is matched with. An `offset` is that of a game in the new SGF.
@@ -212,8 +211,4 @@ impl<'a, R: BufRead + Seek> Matcher<'a, R> {
         }
         Ok(candidates)
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    FixedState::default().hash_one(value)
 }

@@ -21,11 +21,13 @@ mod unedited;
 mod values;
 
 use std::fs::File;
+use std::hash::{BuildHasher, Hash};
 use std::io::{self, BufRead, Seek};
 
 use decode::decode_reader;
 use difference::Differences;
 pub use edited::{Coverage, Gap};
+use foldhash::quality::FixedState;
 pub use hints::GameHints;
 pub use json_lines::{JsonLinesContent, inspect_json_lines};
 use ngf2sgf::Options;
@@ -86,4 +88,9 @@ pub fn compare(
         }
     }
     edited::compare(old, new).map(Comparison::Edited)
+}
+
+/// Hashes with a fixed seed, so that any two hashes of a run can be compared.
+fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
 }

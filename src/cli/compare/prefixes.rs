@@ -17,10 +17,8 @@
 //! The file lacks the variant's last prefix, so it does not have the whole game. Three stones could
 //! match by chance, but the file's main line ends with them, so it counts as a part of the game.
 
-use std::hash::BuildHasher;
 use std::io::{self, Read, Seek};
 
-use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use ngf2sgf::record::{BoardSize, Point, Symmetry};
 
@@ -180,7 +178,7 @@ impl Prefix {
         let stone = u64::from(u32::from_le_bytes([point[0], point[1], is_black.into(), 0]));
         let hash = if is_black && !self.has_white_stone {
             // Some programs play the handicap stones as moves, in any order. Addition ignores order.
-            self.hash.wrapping_add(FixedState::default().hash_one(stone))
+            self.hash.wrapping_add(super::hash(stone))
         } else {
             (self.hash.rotate_left(26) ^ stone).wrapping_mul(MULTIPLIER)
         };

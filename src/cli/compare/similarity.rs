@@ -1,12 +1,10 @@
 //! Ranks the inputs that map to one output by how similar each is to the existing file.
 
 use std::fs::File;
-use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::Path;
 
 use foldhash::HashSet;
-use foldhash::quality::FixedState;
 
 use super::decode::{decode_from_start, decode_reader};
 use super::game::{FieldValue, SgfGame};
@@ -86,6 +84,6 @@ impl OutputSummary {
     }
 }
 
-fn combine_hash(hash: u64, game: &RawGame<'_>) -> u64 {
-    FixedState::default().hash_one((hash, game.body))
+fn combine_hash(previous: u64, game: &RawGame<'_>) -> u64 {
+    super::hash((previous, game.body))
 }
