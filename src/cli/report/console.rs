@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ngf2sgf::Printable;
 use tempfile::SpooledTempFile;
 
+use super::MAX_DEFERRED_BYTES_IN_MEMORY;
 use crate::cli::config::Config;
 use crate::cli::diagnostic::{Diagnostic, Severity, pluralize};
 use crate::cli::find::Input;
@@ -18,8 +19,6 @@ const ERROR_STYLE: Style = AnsiColor::Red.on_default().bold();
 const WARNING_STYLE: Style = AnsiColor::Yellow.on_default().bold();
 /// A run that is shorter than this shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(250);
-/// Beyond this, deferred messages go to a temporary file, so that memory does not grow with them.
-const MAX_DEFERRED_BYTES_IN_MEMORY: usize = 512 << 10;
 
 pub struct Console {
     config: &'static Config,

@@ -10,12 +10,11 @@ use serde::Serialize;
 use serde_json::Value;
 use tempfile::SpooledTempFile;
 
+use super::MAX_DEFERRED_BYTES_IN_MEMORY;
 use crate::cli::output::messages::{cannot_write, explain_json_lines_refusal};
 use crate::cli::output::sink::Sink;
 use crate::cli::paths::output_name;
 
-/// Beyond this, deferred rows go to a temporary file, so that memory does not grow with them.
-const MAX_DEFERRED_BYTES_IN_MEMORY: usize = 512 << 10;
 const WRITE_BUFFER_BYTES: usize = 64 << 10;
 
 pub struct JsonLinesWriter {

@@ -15,6 +15,9 @@ use super::convert::ConvertedChunk;
 use super::diagnostic::{Code, pluralize};
 use super::find::Found;
 
+/// Beyond this, deferred messages or rows go to a temporary file, so that memory stays bounded.
+const MAX_DEFERRED_BYTES_IN_MEMORY: usize = 512 << 10;
+
 /// What the command and `convert-games` print differently. Both print the diagnostics alike.
 pub trait Reporter {
     fn chunk_converted(&mut self, _chunk: &mut ConvertedChunk) {}
