@@ -88,8 +88,8 @@ impl PendingFile {
                 with_create_dir_all(path, TempFile::for_replacing)
             });
         }
-        self.is_discarded |= is_missing(&self.path)?;
-        if self.is_discarded {
+        if self.is_discarded || is_missing(&self.path)? {
+            self.is_discarded = true;
             return Ok(());
         }
         let result = self.append_or_spill(bytes, game_hints, |_| TempFile::in_temp_dir());
