@@ -84,8 +84,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Adds a file, or searches a directory. `kept_components` is as in [`Input::kept_components`], except that a file
-    /// always keeps its name.
+    /// Adds a file, or searches a directory. `kept_components` is as in [`Input::kept_components`],
+    /// except that a file always keeps its name.
     fn add_path(&mut self, path: PathBuf, kept_components: usize) {
         let kind = match fs::metadata(&path) {
             Ok(metadata) if metadata.is_dir() => {

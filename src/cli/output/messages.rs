@@ -223,8 +223,8 @@ fn advice_on_collection(
     advice_on_differences(differences, protection, CHOOSE_ANOTHER_NAME, &encoding_advice)
 }
 
-/// `rename_advice` says how to get the new SGF and keep the existing file too. `encoding_advice` says how to
-/// convert with the encoding that the existing file was made with.
+/// `rename_advice` says how to get the new SGF and keep the existing file too. `encoding_advice`
+/// says how to convert with the encoding that the existing file was made with.
 fn advice_on_differences(
     differences: &Differences,
     protection: Option<Protection>,
